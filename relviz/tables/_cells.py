@@ -6,7 +6,7 @@ import itertools
 import warnings
 import zipfile
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import chardet
 import clevercsv
@@ -38,7 +38,7 @@ def text_lines(data: bytes, encoding: str | None, separator: str | None) -> Iter
     done = 0
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding)
-        sample = "".join(itertools.islice(text, 60))[:100_000]
+        sample = "".join(itertools.islice(text, 60))[:100_000].replace("\0", "")
         dialect = clevercsv.Sniffer().sniff(sample, delimiters=separator or ",;\t| ")
         if dialect is None:
             raise ValueError("The file's separator is unclear. Name it with the option separator.")
@@ -58,25 +58,36 @@ def text_lines(data: bytes, encoding: str | None, separator: str | None) -> Iter
         raise ValueError(
             f"The file cannot be read as {encoding}. Name its encoding with the option encoding."
         ) from error
-    except csv.Error as error:
+    except (csv.Error, clevercsv.Error) as error:
         raise ValueError(f"Check the quotation marks from line {done + 1} on: {error}.") from error
 
 
 def sheet_lines(data: bytes, sheet: str | None, notes: list[str]) -> Iterator[Line]:
-    """The rows of one sheet of an xlsx workbook, by default the first."""
+    """The rows of one sheet of an xlsx workbook, by default the first that holds a table."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         names = [page.title for page in book.worksheets]
         if sheet is not None and sheet not in names:
             raise ValueError(f"There is no sheet {sheet!r}. The workbook has {listing(names)}.")
-        page = book[sheet or names[0]]
+        for page in book.worksheets:
+            page.reset_dimensions()  # some programs record a wrong size
+        name = sheet or next((name for name in names if _holds_table(book[name])), names[0])
         if sheet is None and len(names) > 1:
-            notes.append(
-                f"Read the sheet {page.title!r}, not {listing(names[1:])} (option: sheet)."
-            )
-        page.reset_dimensions()  # some programs record a wrong size
-        for number, row in enumerate(page.iter_rows(values_only=True), 1):
-            yield Line(number, ["" if cell is None else str(cell) for cell in row])
+            others = listing(other for other in names if other != name)
+            notes.append(f"Read the sheet {name!r}, not {others} (option: sheet).")
+        for number, row in enumerate(book[name].iter_rows(values_only=True), 1):
+            yield Line(number, [_written(cell) for cell in row])
     except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise ValueError("The file is not an xlsx workbook, or it is damaged.") from error
+
+
+def _holds_table(page: Any) -> bool:
+    rows = page.iter_rows(max_row=100, values_only=True)
+    return sum(len(row) - row.count(None) > 1 for row in rows) > 5
+
+
+def _written(cell: object) -> str:
+    """A cell as text. The number 1.234 gets a fourth decimal, so that it is never 1234."""
+    text = "" if cell is None else str(cell)
+    return text + "0" if isinstance(cell, float) and text[-4:-3] == "." else text

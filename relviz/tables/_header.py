@@ -45,9 +45,14 @@ def find_header(lines: Sequence[Line], width: int) -> tuple[Line | None, int]:
     if 2 * words(lines[best]) < len(units) and not _is_ordered(_numbers(lines[best])):
         raise _unclear(lines[best])
     first = best + 1
-    if first < start and words(lines[first]) and not _numbers(lines[first]).size:
-        first += 1  # a line of units
+    if first < len(lines) and _is_units(lines[first], first < start):
+        first += 1
     return lines[best], first
+
+
+def _is_units(line: Line, has_words: bool) -> bool:
+    """Whether a line under the header has no number, and words or dashes in their place."""
+    return not _numbers(line).size and (has_words or all(map(is_gap, line.cells)))
 
 
 def _unit(cell: str) -> str | None:

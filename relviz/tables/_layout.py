@@ -22,7 +22,7 @@ _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average)\W*", re.I
 
 def _filled(lines: Iterable[Line]) -> Iterator[Line]:
     for number, cells in lines:
-        if any(cells := [cell.strip() for cell in cells]):
+        if any(cells := [cell.strip("\0").strip() for cell in cells]):
             yield Line(number, cells)
 
 
@@ -93,13 +93,11 @@ def _rows(
 
     def fitted(line: Line) -> list[str]:
         cells = line.cells
-        if len(cells) == width:
+        if len(cells) == width and cells[-1]:
             return cells
-        if len(parts := " ".join(cells).split()) == width and all(
-            read_cell(part).is_number for part in parts
-        ):
+        if numbers := _spaced_numbers(cells, width):
             seen.setdefault("Told the numbers apart by the spaces", []).append(line.number)
-            return parts
+            cells = numbers
         if _reach(cells) > width:
             raise ValueError(
                 f"Line {line.number} has {counted(_reach(cells), 'cell')}, but the table has "
@@ -125,6 +123,20 @@ def _rows(
     if held:
         seen["Skipped totals or notes below the data"] = [line.number for line in held]
     notes += [f"{what} in line {listing(numbers)}." for what, numbers in seen.items()]
+
+
+def _spaced_numbers(cells: list[str], width: int) -> list[str] | None:
+    """A line of numbers in which spaces or a second tab were typed for one separator."""
+    parts = " ".join(cells).split()
+    if len(cells) != width and len(parts) == width != _reach(cells):
+        fitted = parts
+    elif any(" " in cell and not read_cell(cell).is_number for cell in cells):
+        fitted = [part for cell in cells for part in cell.split() or [""]]
+    else:
+        return None
+    return (
+        fitted if _reach(fitted) <= width and all(read_cell(p).is_number for p in parts) else None
+    )
 
 
 def _is_footer(cells: list[str], width: int) -> bool:

@@ -16,10 +16,11 @@ MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 NO_NUMBER = {cell.lower() for cell in MISSING} | {"-", "--", "–", "—", ".", "..", "none", "missing"}
 
 _QUANTITY = re.compile(r"([$€£¥]?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?) ?(.*)")
+_DEBIT = re.compile(r"^\(([\d.,]+)\)$|^([\d.,]+)-$")  # how accounts write a negative number
 _UNIT = re.compile(r"|[$€£¥%‰]|°?[^\W\d_]{0,7}(?:/[^\W\d_]{1,4}[23]?|(?<=m)[23])?")
 _NUMERAL = {
     mark: re.compile(rf"[-+]?([1-9]\d?\d?([{group}' ]\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?")
-    for mark, group in [".,", ",."]
+    for mark, group in [(".", ","), (",", ".")]
 }
 
 
@@ -40,6 +41,7 @@ def read_cell(cell: str) -> Reading:
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
     if cell.lower().lstrip("+-") in ("inf", "infinity"):
         return Reading(float(cell), float(cell))
+    cell = _DEBIT.sub(r"-\1\2", cell)
     parts = _QUANTITY.fullmatch(cell)
     if not parts or not _UNIT.fullmatch(parts[3]):
         return Reading()
@@ -108,13 +110,10 @@ def find_numbers(
     columns: Mapping[str, np.ndarray],
     decimal: str | None = None,
     numeric: Collection[str] = (),
-    *,
-    trust_points: bool = False,
 ) -> tuple[dict[str, np.ndarray], list[str], list[str]]:
     """The columns that hold numbers, as floats; notes on them; and notes on cells that were lost.
 
-    "1,234" follows the other cells of its column, then those of the table. So does "1.234",
-    unless `trust_points` says that the source never groups thousands with points.
+    A cell such as "1,234" or "1.234" follows the rest of its column, or else of the table.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
@@ -123,8 +122,9 @@ def find_numbers(
     slow = {name: c for name, c in slow.items() if name in numeric or c.holds_numbers()}
     numbers = {name: values for name, values in quick.items() if values is not None}
     marks = set().union(*(column.marks() for column in slow.values()))
-    if decimal == "," or ("," in marks and not trust_points):  # then "1.234" may be 1234
-        slow |= {name: _Column(columns[name]) for name in numbers if (numbers[name] % 1 > 0).any()}
+    if decimal == "," or "," in marks:  # then "1.234" may be 1234
+        dotted = [name for name in numbers if (np.strings.find(columns[name], ".") >= 0).any()]
+        slow |= {name: _Column(columns[name]) for name in dotted}
         marks = marks.union(*(column.marks() for column in slow.values()))
     elif any((values[np.isfinite(values)] % 1).any() for values in numbers.values()):
         marks.add(".")
@@ -151,9 +151,9 @@ def _decimal_mark(name: str, column: _Column, table_marks: set[str]) -> str:
     for marks in (column.marks(), table_marks):
         if len(marks) == 1:
             return next(iter(marks))
-    if not any("," in cell for cell in doubtful):
+    if not doubtful or not (table_marks or any("," in cell for cell in doubtful)):
         return "."
     raise ValueError(
-        f"In column {name!r}, the comma of {next(c for c in doubtful if ',' in c)!r} may mark "
-        "decimals or thousands. Set the option decimal to ',' for decimals or '.' for thousands."
+        f"In column {name!r}, {doubtful[0]!r} may have decimals or thousands. "
+        "Set the option decimal to the file's decimal mark, ',' or '.'."
     )

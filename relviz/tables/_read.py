@@ -39,7 +39,7 @@ def read_table(
     separator, encoding : str
         For text files. Detected by default.
     sheet : str
-        For workbooks. The first by default.
+        For workbooks. By default the first that holds a table.
 
     Returns
     -------
@@ -86,8 +86,7 @@ def parse_table(
     if not data or data.isspace():
         raise ValueError("The file is empty.")
     notes: list[str] = []
-    is_workbook = name.lower().endswith((".xlsx", ".xlsm"))
-    if is_workbook:
+    if name.lower().endswith((".xlsx", ".xlsm")):
         lines = sheet_lines(data, sheet, notes)
     else:
         check_size(rows=data.count(b"\n") - 1)
@@ -97,9 +96,7 @@ def parse_table(
     if both := [name for name in as_text if name in as_numbers]:
         raise ValueError(f"{listing(both)} cannot be both text and numeric.")
     open_to_doubt = {name: cells for name, cells in columns.items() if name not in as_text}
-    numbers, remarks, losses = find_numbers(
-        open_to_doubt, decimal, as_numbers, trust_points=is_workbook
-    )
+    numbers, remarks, losses = find_numbers(open_to_doubt, decimal, as_numbers)
     frame = pd.DataFrame(
         {
             name: _whole(numbers[name])
@@ -120,5 +117,8 @@ def _whole(values: np.ndarray) -> np.ndarray:
 
 def _words(cells: np.ndarray, missing: set[str]) -> pd.Series:
     codes, distinct = pd.factorize(cells.astype(object))
-    words = [np.nan if c in missing else unicodedata.normalize("NFC", c) for c in distinct]
+    words = [
+        np.nan if c in missing else unicodedata.normalize("NFC", c).replace("\xa0", " ")
+        for c in distinct
+    ]
     return pd.Series(np.array(words, dtype=object)[codes])
