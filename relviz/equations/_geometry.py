@@ -1,0 +1,113 @@
+"""Distances between many points of standardised space, a block at a time."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from relviz.equations._arrays import CACHE, Array, Indices, blocks
+from relviz.equations._paths import SEGMENTS, Field, crossed_lengths, paired_lengths
+
+BLEND = 0.1  # λ as a share of J's mean eigenvalue
+LEAST_BLEND = 1e-6  # so that distinct points stay apart when the labels say nothing
+
+
+def tensor_diagonal(field: Field, Z: Array) -> Array:
+    """The diagonal of J at each row, (points, features), without forming J."""
+    width = field.width + field.n_classes * Z.shape[1]
+    factors = (field.factor(Z[rows]) for rows in blocks(len(Z), width))
+    return np.vstack([np.einsum("ncd,ncd->nd", F, F) for F in factors])
+
+
+def default_blend(mean_diagonal: Array) -> float:
+    """λ, the weight of the Euclidean term, from the mean diagonal of J over the data."""
+    return max(BLEND * float(mean_diagonal.mean()), LEAST_BLEND)
+
+
+def nearest_rows(A: Array, B: Array) -> Indices:
+    """For each row of A, the nearest row of B in the Euclidean metric."""
+    scaled, offsets = -2 * B.T, np.square(B).sum(axis=1)
+    nearest = np.empty(len(A), dtype=np.intp)
+    for rows in blocks(len(A), 2 * len(B)):
+        squares = A[rows] @ scaled
+        squares += offsets
+        nearest[rows] = squares.argmin(axis=1)
+    return nearest
+
+
+class Geometry:
+    """The metric J + λI of a field."""
+
+    def __init__(self, field: Field, blend: float) -> None:
+        self.field, self.blend = field, blend
+
+    def local(self, A: Array, B: Array) -> Array:
+        """Eq. 9 from every row of A, with J taken there, to every row of B."""
+        return _tiled(self._local_block, A, B, self.field.n_classes)
+
+    def _local_block(self, A: Array, B: Array) -> Array:
+        F = self.field.factor(A)
+        moved = F @ B.T - F @ A[:, :, None]  # Fδ: (a, classes, b)
+        flat = self.blend * cdist(A, B, "sqeuclidean")
+        return np.sqrt(np.einsum("acb,acb->ab", moved, moved) + flat)
+
+    def path(self, A: Array, B: Array) -> Array:
+        """The length of the straight path from every row of A to every row of B."""
+        block = partial(crossed_lengths, self.field, self.blend)
+        return _tiled(block, A, B, self.field.n_classes + 4, symmetric=A is B)
+
+    def pairs(self, A: Array, B: Array, i: Indices, j: Indices) -> Array:
+        """The lengths of the straight paths from A[i] to B[j]."""
+        lengths = np.empty(len(i))
+        for part in blocks(len(i), (SEGMENTS + 1) * self.field.width + A.shape[1]):
+            a, b = A[i[part]], B[j[part]]
+            flat = self.blend * np.einsum("nd,nd->n", a - b, a - b)
+            lengths[part] = paired_lengths(self.field, self.field.lift(a), self.field.lift(b), flat)
+        return lengths
+
+    def embed(self, Z: Array) -> Array:
+        """Points (2√p, √λ z). Their distance is a path of one segment, so no path is shorter."""
+        return np.hstack([2 * self.field.roots_at(Z).T, np.sqrt(self.blend) * Z])
+
+    def nearest(self, A: Array, B: Array) -> Indices:
+        """For each row of A, the row of B at the end of the shortest straight path."""
+        ends = self.embed(B)
+        parts = blocks(len(A), len(B), 4 * CACHE)
+        return np.concatenate([self._nearest_block(A[rows], B, ends) for rows in parts])
+
+    def _nearest_block(self, A: Array, B: Array, ends: Array) -> Indices:
+        # Measure the path with the least lower bound, then only those that could beat it.
+        bounds = cdist(self.embed(A), ends, "sqeuclidean")
+        rows, best = np.arange(len(A)), bounds.argmin(axis=1)
+        shortest = self.pairs(A, B, rows, best)
+        bounds[rows, best] = np.inf
+        rivals = bounds < np.square(shortest)[:, None]
+        crowded = np.count_nonzero(rivals, axis=1) > len(B) / 4  # cheaper as a matrix product
+        rivals[crowded] = False
+        i, j = np.divmod(np.flatnonzero(rivals), len(B))
+        lengths = self.pairs(A, B, i, j)
+        np.minimum.at(shortest, i, lengths)
+        wins = lengths == shortest[i]
+        best[i[wins]] = j[wins]
+        best[crowded] = self.path(A[crowded], B).argmin(axis=1)
+        return best
+
+
+def _tiled(
+    block: Callable[[Array, Array], Array], A: Array, B: Array, width: int, symmetric: bool = False
+) -> Array:
+    """All pairs, in tiles that fit the cache. A symmetric result is computed once and mirrored."""
+    distances = np.empty((len(A), len(B)))
+    side = max(16, int(np.sqrt(CACHE / width)))
+    height = side if symmetric else max(side, side**2 // max(1, len(B)))
+    for rows in blocks(len(A), 1, height):
+        for columns in blocks(len(B), 1, side if symmetric else max(side, side**2 // len(A))):
+            if symmetric and columns.start < rows.start:
+                distances[rows, columns] = distances[columns, rows].T
+            elif symmetric and columns == rows:
+                upper = np.triu(block(A[rows], B[columns]), 1)
+                distances[rows, columns] = upper + upper.T
+            else:
+                distances[rows, columns] = block(A[rows], B[columns])
+    return distances
