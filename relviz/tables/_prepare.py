@@ -47,7 +47,7 @@ def prepare(table: pd.DataFrame, target: Names, options: Options) -> Problem:
     categorical += [n for n in names if columns.is_declared(table[n]) and n not in numeric]
     decisions = [_from_note(note) for note in table.attrs.get("notes", [])]
     if drop := [name for name in drop if name not in targets]:
-        decisions.append(Decision(listing(drop), "set aside, as asked", "drop"))
+        decisions += [Decision(name, "set aside, as asked", "drop") for name in drop]
     typed = columns.typed(table.drop(columns=drop).reset_index(drop=True), numeric, decisions)
 
     classes = None
