@@ -1,0 +1,101 @@
+"""One ridge fit of all outputs, and what each landmark rule makes of it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.model_selection import KFold
+
+from relviz.equations._arrays import Array, Indices
+from relviz.equations._landmark_count import NOISE_FLOOR, nested_errors, spectral_count
+from relviz.equations._landmark_lasso import expansion_path, group_lasso_picks
+from relviz.equations._landmarks import coverage_picks, greedy_picks, whitened_coefficients
+from relviz.estimators._checks import standard_units
+
+RULES = ("paper", "information", "coverage", "group_lasso", "random")
+RIDGE_PENALTIES = np.logspace(-6, 4, 21)
+FOLDS = 5
+
+
+class RidgeFit:
+    """All outputs regressed on X. `X`, `Y` and `B`, shape (outputs, inputs), are standardised.
+
+    `shuffle` is the order in which the rule "random" takes the outputs.
+    """
+
+    def __init__(self, X: Array, Y: Array, rule: str, shuffle: Indices) -> None:
+        self.rule, self.shuffle = rule, shuffle
+        self.X, self.x_mean, self.x_scale = _standardise(X)
+        self.Y, self.y_mean, self.y_scale = _standardise(Y)
+        shape = (Y.shape[1], X.shape[1])
+        if rule == "paper":
+            ridge = Ridge(alpha=1.0, solver="svd").fit(self.X * self.x_scale, self.Y * self.y_scale)
+            self.channel = ridge.coef_.reshape(shape)
+            self.B = self.channel * self.x_scale / self.y_scale[:, None]
+        else:
+            alpha = RidgeCV(RIDGE_PENALTIES).fit(self.X, self.Y).alpha_
+            ridge = RidgeCV([alpha], store_cv_results=True).fit(self.X, self.Y)
+            squared_errors = ridge.cv_results_.reshape(Y.shape)  # leave-one-out
+            self.noise = np.sqrt(squared_errors.mean(axis=0)).clip(min=NOISE_FLOOR)[:, None]
+            self.B = ridge.coef_.reshape(shape)
+            self.channel = whitened_coefficients(self.B, self.X) / self.noise
+
+    def picks(self, n: int) -> Indices:
+        """The rule's first `n` landmarks. A larger `n` only adds to them."""
+        match self.rule:
+            case "paper" | "information":
+                return greedy_picks(self.channel, n)[0]
+            case "coverage":
+                return coverage_picks(self.channel * self.noise, n)
+            case "group_lasso":
+                return group_lasso_picks(self.Y, n)
+            case _:
+                return self.shuffle[:n]
+
+    def outputs(self) -> Array:
+        """What the expansion is fitted on: observed outputs in the paper, otherwise predicted."""
+        return self.Y if self.rule == "paper" else self.X @ self.B.T
+
+    def expansions(self, picks: Indices, counts: Sequence[int]) -> Iterator[Array]:
+        """Eq. 6 for each count of leading picks, in the caller's units."""
+        outputs = self.outputs()
+        for A in expansion_path(outputs[:, picks], outputs, counts):
+            landmarks = picks[: len(A)]
+            A[:, landmarks] = np.eye(len(A))  # a landmark stands for itself, unshrunk
+            yield A * self.y_scale / self.y_scale[landmarks, None]
+
+
+def fold_errors(X: Array, Y: Array, whole: RidgeFit) -> Iterator[Array]:
+    """For each fold, the held-out squared error with 1, 2, ... landmarks, and last of full ridge.
+
+    Folds are blocks of rows, so that a time series is not scored on its own neighbours.
+    """
+    most = min(*X.shape, Y.shape[1])  # the predictions have no higher rank
+    for train, test in KFold(min(FOLDS, len(X))).split(X):
+        fold = RidgeFit(X[train], Y[train], whole.rule, whole.shuffle)
+        picks, outputs = fold.picks(most), fold.outputs()
+        predicted = (X[test] - fold.x_mean) / fold.x_scale @ fold.B.T
+        observed = (Y[test] - fold.y_mean) / whole.y_scale
+        units = fold.y_scale / whole.y_scale  # every fold is scored on the same scale
+        errors = nested_errors(outputs[:, picks], outputs * units, predicted[:, picks], observed)
+        yield np.append(errors, np.sum((observed - predicted * units) ** 2))
+
+
+def automatic_count(whole: RidgeFit, errors: Array) -> tuple[int, str]:
+    """The count, and which method gave it, from the sum of `fold_errors`.
+
+    The spectral count stands if its held-out RMSE is within 5 % of full ridge's. Otherwise the
+    answer is the least count within 2 %.
+    """
+    rmse = np.sqrt(errors / whole.Y.size + NOISE_FLOOR**2)
+    by_count = rmse[:-1]
+    goal = max(rmse[-1], by_count.min())  # some rules never catch up with ridge
+    count = spectral_count(whole.X, whole.Y)
+    if count and by_count[count - 1] <= 1.05 * goal:
+        return count, "spectral"
+    return 1 + int(np.argmax(by_count <= 1.02 * goal)), "cross-validation"
+
+
+def _standardise(table: Array) -> tuple[Array, Array, Array]:
+    mean, scale = standard_units(table)
+    return (table - mean) / scale, mean, scale
