@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-CACHE = 2**17  # numbers in a block of work: 1 MB, so that it stays in the processor's cache
+CACHE = 2**16  # numbers in a block of work: 1 MB, so that it stays in the processor's cache
 
 
 def blocks(length: int, width: int, budget: int = CACHE) -> Iterator[slice]:

@@ -7,7 +7,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from relviz.equations._arrays import CACHE, Array, Indices, blocks
-from relviz.equations._paths import SEGMENTS, Field, crossed_lengths, paired_lengths
+from relviz.equations._paths import SEGMENTS, STOPS, Field, crossed_lengths, lengths_of
+
+Ends = tuple[Array, Array]  # points as columns: lifted, and their √p
 
 BLEND = 0.1  # λ as a share of J's mean eigenvalue
 LEAST_BLEND = 1e-6  # so that distinct points stay apart when the labels say nothing
@@ -27,13 +29,8 @@ def default_blend(mean_diagonal: Array) -> float:
 
 def nearest_rows(A: Array, B: Array) -> Indices:
     """For each row of A, the nearest row of B in the Euclidean metric."""
-    scaled, offsets = -2 * B.T, np.square(B).sum(axis=1)
-    nearest = np.empty(len(A), dtype=np.intp)
-    for rows in blocks(len(A), 2 * len(B)):
-        squares = A[rows] @ scaled
-        squares += offsets
-        nearest[rows] = squares.argmin(axis=1)
-    return nearest
+    parts = blocks(len(A), len(B) + A.shape[1])
+    return np.concatenate([_squared_distances(A[rows], B).argmin(axis=1) for rows in parts])
 
 
 class Geometry:
@@ -60,10 +57,11 @@ class Geometry:
     def pairs(self, A: Array, B: Array, i: Indices, j: Indices) -> Array:
         """The lengths of the straight paths from A[i] to B[j]."""
         lengths = np.empty(len(i))
-        for part in blocks(len(i), (SEGMENTS + 1) * self.field.width + A.shape[1]):
+        for part in blocks(len(i), self.field.width + A.shape[1], 16 * CACHE):
             a, b = A[i[part]], B[j[part]]
-            flat = self.blend * np.einsum("nd,nd->n", a - b, a - b)
-            lengths[part] = paired_lengths(self.field, self.field.lift(a), self.field.lift(b), flat)
+            each = np.arange(len(a))
+            flat = self.blend * np.square(a - b).sum(axis=1)
+            lengths[part] = self._between(self._ends(a), self._ends(b), each, each, flat)
         return lengths
 
     def embed(self, Z: Array) -> Array:
@@ -72,26 +70,46 @@ class Geometry:
 
     def nearest(self, A: Array, B: Array) -> Indices:
         """For each row of A, the row of B at the end of the shortest straight path."""
-        ends = self.embed(B)
-        parts = blocks(len(A), len(B), 4 * CACHE)
+        ends = self._ends(B)
+        parts = blocks(len(A), len(B) + self.field.width)
         return np.concatenate([self._nearest_block(A[rows], B, ends) for rows in parts])
 
-    def _nearest_block(self, A: Array, B: Array, ends: Array) -> Indices:
-        # Measure the path with the least lower bound, then only those that could beat it.
-        bounds = cdist(self.embed(A), ends, "sqeuclidean")
-        rows, best = np.arange(len(A)), bounds.argmin(axis=1)
-        shortest = self.pairs(A, B, rows, best)
+    def _nearest_block(self, A: Array, B: Array, ends: Ends) -> Indices:
+        # Measure the path to a good guess, then only those whose lower bound could beat it.
+        starts, rows = self._ends(A), np.arange(len(A))
+        flat = _squared_distances(np.sqrt(self.blend) * A, np.sqrt(self.blend) * B)
+        bounds = _squared_distances(2 * starts[1].T, 2 * ends[1].T)
+        bounds += flat
+        best = (3 * flat + bounds).argmin(axis=1)  # a long line tends to cross more than it seems
+        shortest = self._between(starts, ends, rows, best, np.abs(flat[rows, best]))
         bounds[rows, best] = np.inf
-        rivals = bounds < np.square(shortest)[:, None]
-        crowded = np.count_nonzero(rivals, axis=1) > len(B) / 4  # cheaper as a matrix product
-        rivals[crowded] = False
-        i, j = np.divmod(np.flatnonzero(rivals), len(B))
-        lengths = self.pairs(A, B, i, j)
+        rivals = np.flatnonzero(bounds < np.square(shortest)[:, None])
+        i, j = np.divmod(rivals, len(B))
+        lengths = self._between(starts, ends, i, j, np.abs(flat.take(rivals)))
         np.minimum.at(shortest, i, lengths)
         wins = lengths == shortest[i]
         best[i[wins]] = j[wins]
-        best[crowded] = self.path(A[crowded], B).argmin(axis=1)
         return best
+
+    def _ends(self, Z: Array) -> Ends:
+        lifted = self.field.lift(Z)
+        return lifted, self.field.roots(lifted.copy())
+
+    def _between(self, starts: Ends, ends: Ends, i: Indices, j: Indices, flat: Array) -> Array:
+        lengths = np.empty(len(i))
+        for part in blocks(len(i), SEGMENTS * self.field.width):
+            a, first = (array.take(i[part], axis=1) for array in starts)
+            b, last = (array.take(j[part], axis=1) for array in ends)
+            inner = self.field.roots_along(a, b, STOPS[1:-1])
+            roots = np.concatenate([first[:, None], inner, last[:, None]], axis=1)
+            lengths[part] = lengths_of(roots, flat[part])
+        return lengths
+
+
+def _squared_distances(A: Array, B: Array) -> Array:
+    """‖a − b‖² for all pairs by one matrix product: fast, but only as exact as ‖a‖² + ‖b‖²."""
+    left = np.column_stack([A, np.einsum("nd,nd->n", A, A), np.ones(len(A))])
+    return left @ np.vstack([-2 * B.T, np.ones(len(B)), np.einsum("nd,nd->n", B, B)])
 
 
 def _tiled(

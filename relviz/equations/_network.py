@@ -5,7 +5,7 @@ import numpy as np
 from relviz.equations._arrays import Array, softmax_in_place
 from relviz.equations._learning import neuron_logits
 from relviz.equations._neurons import activations, log_posterior_gradients, posterior
-from relviz.equations._paths import Field
+from relviz.equations._paths import STOPS, Fan, Field
 
 FLOOR = -340.0  # the product of two exponentials above this is still a normal float
 
@@ -36,6 +36,21 @@ class Network(Field):
             i, j = np.nonzero(total < np.exp(FLOOR + 40))
             halves[:, i, j] = self._halves @ softmax_in_place((1 - t) * a[:, i] + t * b[:, j])
         return _root_softmax(halves)
+
+    def fan(self, Z: Array, reach: float) -> Fan:
+        # The same factorisation, for a map's inner loop: y(x − tδ) ∝ y(x) exp(−t w·δ/σ²).
+        slopes = (self.centers.mean(axis=0) - self.centers) / self.sigma**2
+        if np.linalg.norm(slopes, axis=1).max() * reach > -FLOOR:
+            return super().fan(Z, reach)
+        slopes = (slopes[:, None, :] * STOPS[:, None]).reshape(-1, Z.shape[1])
+        y = activations(Z, self.centers, self.sigma)
+        mixes = np.vstack([self._halves, np.ones(len(self.centers))]) * y[:, None, :]
+
+        def roots(i: int, offsets: Array) -> Array:
+            sums = mixes[i].dot(np.exp(slopes.dot(offsets)).reshape(len(self.centers), -1))
+            return _root_softmax(sums[:-1] / sums[-1]).reshape(self.n_classes, len(STOPS), -1)
+
+        return roots
 
     def factor(self, Z: Array) -> Array:
         p = posterior(activations(Z, self.centers, self.sigma), self.log_probs)

@@ -1,6 +1,7 @@
 """Lengths of straight paths in the relevance metric (section 4 of the paper)."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -9,6 +10,9 @@ from relviz.equations._arrays import Array, blocks, squared_norms
 
 SEGMENTS = 5
 STOPS = np.linspace(0, 1, SEGMENTS + 1)
+TWICE = np.full(SEGMENTS, 2.0)
+
+Fan = Callable[[int, Array], Array]
 
 
 def path_length(posteriors: Array, euclidean: float = 0.0, blend: float = 0.0) -> Array:
@@ -52,15 +56,24 @@ class Field(ABC):
         points = (1 - t) * a[:, :, None] + t * b[:, None, :]
         return self.roots(points.reshape(len(a), -1)).reshape(-1, *points.shape[1:])
 
+    def roots_along(self, a: Array, b: Array, stops: Array) -> Array:
+        """√p at `stops` on the way from each lifted a to its own b, (classes, stops, points)."""
+        points = np.column_stack([1 - stops, stops]) @ np.stack([a, b], axis=1)
+        return self.roots(points.reshape(len(points), -1)).reshape(self.n_classes, len(stops), -1)
 
-def paired_lengths(field: Field, a: Array, b: Array, flat: Array) -> Array:
-    """`path_length` from each lifted a to its own b, where `flat` is λ‖δ‖²."""
-    points = STOPS[:, None] * (b - a)[:, None, :]
-    points += a[:, None, :]
-    roots = field.roots(points.reshape(len(points), -1)).reshape(-1, *points.shape[1:])
+    def fan(self, Z: Array, reach: float) -> Fan:
+        """`roots_along` the paths from Z[i] to Z[i] − offsets, none longer than `reach`."""
+        starts = self.lift(Z)
+        return lambda i, offsets: self.roots_along(
+            starts[:, [i] * offsets.shape[1]], self.lift(Z[i] - offsets.T), STOPS
+        )
+
+
+def lengths_of(roots: Array, flat: Array) -> Array:
+    """`path_length` from √p, (classes, stops, paths), where `flat` is λ‖δ‖²."""
     squares = squared_norms(roots[:, 1:] - roots[:, :-1])
     squares += flat / (2 * SEGMENTS) ** 2
-    return 2 * np.sqrt(squares, out=squares).sum(axis=0)
+    return TWICE @ np.sqrt(squares, out=squares)
 
 
 def crossed_lengths(field: Field, blend: float, A: Array, B: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from relviz.equations._arrays import Array, Indices, blocks, squared_norms
 from relviz.equations._geometry import Geometry, nearest_rows, tensor_diagonal
 from relviz.equations._lattice import spread, unit_sums
-from relviz.equations._paths import paired_lengths
+from relviz.equations._paths import lengths_of
 from relviz.estimators._history import MapUpdate
 
 # A rule takes a block of samples and gives a function of (sample's place, x − m for every unit m,
@@ -40,15 +40,15 @@ def path_rule(geometry: Geometry, Z: Array) -> Rule:
     """The winner by path length, and units move along (J + λI)(x − m), scaled not to overshoot."""
     field, blend = geometry.field, geometry.blend
     bound = tensor_diagonal(field, Z).sum(axis=1).max() + blend
+    reach = 2 * np.linalg.norm(Z - Z.mean(axis=0), axis=1).max()
 
     def rule(samples: Array) -> Step:
-        factors, lifted = field.factor(samples) / np.sqrt(bound), field.lift(samples)
+        factors, fan = field.factor(samples) / np.sqrt(bound), field.fan(samples, reach)
 
         def step(i: int, offsets: Array) -> tuple[int, Array]:
-            units = field.lift(samples[i] - offsets.T)
-            flat = blend * squared_norms(offsets)
-            winner = paired_lengths(field, lifted[:, i : i + 1], units, flat).argmin()
-            return int(winner), factors[i].T @ (factors[i] @ offsets) + blend / bound * offsets
+            winner = lengths_of(fan(i, offsets), blend * squared_norms(offsets)).argmin()
+            F = factors[i]
+            return int(winner), F.T.dot(F.dot(offsets)) + blend / bound * offsets
 
         return step
 

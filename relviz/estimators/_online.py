@@ -33,19 +33,19 @@ def train_online(
     estimates = neuron_classes(Z, labels, start, sigma)  # the running p(c|v)
     # A last column of −‖w‖²/2 against one of ones makes σ² × the logits a single product.
     weights = np.column_stack([start, np.zeros(len(start))])
-    centers, neurons = weights[:, :-1], list(weights[:, :-1])
+    centers, neurons, offsets = weights[:, :-1], list(weights[:, :-1]), weights[:, -1]
     inputs = np.column_stack([Z, np.ones(len(Z))])
 
     for block in blocks(n_steps, 1, BLOCK):
         steps = np.arange(block.start, block.stop) + 1
         rows, rates = draws.integers(len(Z), size=len(steps)), rate * (1 - (steps - 1) / n_steps)
         # The largest of logit + Gumbel noise is a draw from y(x); the next is a distinct one.
-        noise = draws.gumbel(scale=sigma**2, size=(len(steps), 2, len(start)))
+        noise = -(sigma**2) * np.log(draws.standard_exponential((len(steps), 2, len(start))))
         logits = np.empty((len(steps), len(start)))
         p = np.maximum(estimates, LEAST_PROBABILITY).T
         log_p = np.log(p).tolist()
         centers *= np.exp(-rates.sum() * 2 * decay / len(start)) if block.start else 1
-        weights[:, -1] = -np.square(centers).sum(axis=1) / 2
+        offsets[:] = -np.square(centers).sum(axis=1) / 2
 
         samples = zip(steps.tolist(), rows.tolist(), labels[rows].tolist(), strict=True)
         for (step, row, c), alpha, scores, luck in zip(
@@ -60,7 +60,7 @@ def train_online(
                 for index, signed in ((j, r),) if as_printed else ((j, r), (k, -r)):
                     w = neurons[index]
                     w += signed * (Z[row] - w)  # eq. 5
-                    weights[index, -1] = -0.5 * w.dot(w)
+                    offsets[index] = -0.5 * float(w.dot(w))
             if before is not None:
                 update = NeuronUpdate(row, j, k, alpha, p[c, j], p[c, k], before, centers[[j, k]])
                 yield centers.copy(), update
