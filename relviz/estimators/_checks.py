@@ -17,28 +17,29 @@ def check_rows(estimator: Any, X: Any, reset: bool = False) -> Array:
     try:
         rows = validate_data(estimator, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
     except (TypeError, ValueError) as error:
-        if text := _text_columns(X):
+        if text := text_columns(X):
             raise ValueError(f"X has columns that are not numbers: {text}. {error}") from error
         raise
     return check_finite(rows, getattr(X, "columns", None))
 
 
-def _text_columns(X: Any) -> list[Any]:
+def text_columns(X: Any) -> list[Any]:
+    """The names of a DataFrame's columns that are not of a numeric type."""
     kinds = X.dtypes.items() if hasattr(X, "columns") and hasattr(X.dtypes, "items") else ()
     return [name for name, dtype in kinds if dtype.kind not in "biuf"]
 
 
-def check_finite(X: Array, names: Any = None) -> Array:
+def check_finite(X: Array, names: Any = None, table: str = "X") -> Array:
     """X, unless it holds NaN or infinity."""
     bad = ~np.isfinite(X)
     if bad.any():
         column = int(bad.any(axis=0).argmax())
         row, name = int(bad[:, column].argmax()), column if names is None else list(names)[column]
         if np.isnan(X[:, column]).all():
-            raise ValueError(f"Column {name!r} of X is empty (all NaN). Drop it.")
+            raise ValueError(f"Column {name!r} of {table} is empty (all NaN). Drop it.")
         what = "NaN" if np.isnan(X[row, column]) else "infinity"
         raise ValueError(
-            f"X contains {what} in column {name!r}, first at row {row}. "
+            f"{table} contains {what} in column {name!r}, first at row {row}. "
             "Drop those rows or fill them in, for example with scikit-learn's SimpleImputer."
         )
     return X
