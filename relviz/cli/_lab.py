@@ -1,0 +1,87 @@
+"""`relviz lab`: copy the lessons into a folder and start JupyterLab on the start page."""
+
+import argparse
+from collections.abc import Collection, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from relviz._notebooks import notebook_folder
+
+DEFAULT_FOLDER = "relviz-notebooks"
+START_PAGE = "00-start.ipynb"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # DIR is not declared: argparse would take the 9999 of `--port 9999` for it.
+    parser.usage = "%(prog)s [DIR] [JUPYTER FLAGS]"
+    parser.epilog = (
+        f"The lessons go into DIR (./{DEFAULT_FOLDER} if left out). A file that is already there "
+        "is never replaced: delete a lesson to get a fresh copy. Other flags, such as "
+        "--no-browser or --port 9999, go to JupyterLab."
+    )
+    parser.set_defaults(others=[])
+
+
+def run(options: argparse.Namespace) -> int:
+    if find_spec("jupyterlab") is None:
+        raise ModuleNotFoundError(
+            "JupyterLab is not installed. Install relviz with its lab extra, "
+            "or run: pip install jupyterlab"
+        )
+    from jupyter_server.serverapp import ServerApp
+    from jupyterlab.labapp import LabApp
+
+    folder, flags = split_arguments(options.others, {*ServerApp.flags, *LabApp.flags})
+    settings = [f"--ServerApp.root_dir={folder}"]
+    if not any("default_url" in flag for flag in flags):
+        settings.append(f"--LabApp.default_url=/lab/tree/{START_PAGE}")
+    copied, kept = copy_missing(notebook_folder(), folder)
+    print(f"Lessons are in {folder}: {copied} copied, {kept} already there and kept.", flush=True)
+    LabApp.launch_instance([*settings, *flags])
+    return 0
+
+
+def split_arguments(words: Sequence[str], switches: Collection[str]) -> tuple[Path, list[str]]:
+    """The folder, and the flags for Jupyter. `switches` are the flags that take no value."""
+    folders, flags = [], []
+    value_expected = False
+    for word in words:
+        is_flag = word.startswith("-")
+        if is_flag and word.partition("=")[0].endswith(
+            ("notebook-dir", "notebook_dir", "root_dir")
+        ):
+            raise ValueError(f"Give the folder as `relviz lab DIR`, not with {word}.")
+        if word != "--":
+            (flags if is_flag or value_expected else folders).append(word)
+        value_expected = is_flag and "=" not in word and word.lstrip("-") not in {"", *switches}
+    if len(folders) > 1:
+        raise ValueError(f"Expected one folder, but got {', '.join(map(repr, folders))}.")
+    return Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().absolute(), flags
+
+
+def copy_missing(source: Path, target: Path) -> tuple[int, int]:
+    """Copy the files that `target` lacks. Returns how many were copied and how many kept."""
+    if target.exists() and not target.is_dir():
+        raise NotADirectoryError(f"{target} is a file. Name a folder for the lessons.")
+    created = []
+    for path in sorted(source.rglob("*")):
+        name = path.relative_to(source)
+        if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
+            created.append(_create(target / name, path.read_bytes()))
+    return created.count(True), created.count(False)
+
+
+def _create(path: Path, content: bytes) -> bool:
+    """Write a new file, unless the name is taken, even by a broken link or a moment ago."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file = path.open("xb")
+    except (FileExistsError, IsADirectoryError):
+        return False
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()  # or half a lesson would be kept for good
+        raise
+    return True
