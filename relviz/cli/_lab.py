@@ -43,7 +43,8 @@ def run(options: argparse.Namespace) -> int:
 
 def split_arguments(words: Sequence[str], switches: Collection[str]) -> tuple[Path, list[str]]:
     """The folder, and the flags for Jupyter. `switches` are the flags that take no value."""
-    folders, flags = [], []
+    folders: list[str] = []
+    flags: list[str] = []
     value_expected = False
     for word in words:
         is_flag = word.startswith("-")

@@ -9,6 +9,7 @@ from itertools import combinations, islice
 from math import comb
 
 import numpy as np
+from scipy.linalg import qr
 
 from relviz.equations._arrays import Array, Indices, squared_norms
 
@@ -35,7 +36,7 @@ def greedy_step(W: Array, chosen: Sequence[int] | Indices) -> int:
 def landmark_gains(W: Array, rows: Sequence[int] | Indices) -> Array:
     """How much each of `rows` adds to eq. 5, given the ones before it. Shape (rows,)."""
     # For this triangle T, TᵀT = I + W_R W_Rᵀ, and the same holds for every leading block.
-    triangle = np.linalg.qr(np.vstack([np.asarray(W)[list(rows)].T, np.eye(len(rows))]), mode="r")
+    triangle = qr(np.vstack([np.asarray(W)[list(rows)].T, np.eye(len(rows))]), mode="r")[0]
     return np.log(np.abs(triangle.diagonal()).clip(min=1))
 
 
@@ -44,8 +45,7 @@ def greedy_picks(W: Array, n: int) -> tuple[Indices, Array]:
 
     Given the rows so far, x has covariance S Sᵀ and row k would gain ½ log(1 + ‖W[k] S‖²).
     """
-    if W.shape[1] > len(W):  # only W Wᵀ matters, and this keeps S small
-        W = np.linalg.qr(W.T, mode="r").T
+    W = _narrowed(W)
     S = np.eye(W.shape[1])
     picks, gains = np.empty(n, dtype=np.intp), np.empty(n)
     variances = squared_norms(W.T)
@@ -81,8 +81,7 @@ def best_landmarks(W: Array, n: int) -> tuple[Indices, float]:
             f"There are more than {MAX_SUBSETS:,} ways to choose {n} of {len(W)} rows, which is "
             "the limit of the exhaustive search. Use fewer rows, or select_landmarks."
         )
-    if W.shape[1] > len(W):
-        W = np.linalg.qr(W.T, mode="r").T
+    W = _narrowed(W)
     subsets = combinations(range(len(W)), n)
     best, most = np.arange(n), -np.inf
     while batch := list(islice(subsets, 1 + 1_000_000 // (n * W.shape[1]))):
@@ -116,3 +115,8 @@ def coverage_picks(signal: Array, n: int) -> Indices:
         picks[step] = k = explained.argmax()
         left -= np.outer(left @ left[k], left[k] / (left[k] @ left[k] + floor * 1e-14))
     return picks
+
+
+def _narrowed(W: Array) -> Array:
+    """A matrix with the same W Wᵀ, which is all that eq. 5 sees, and no more columns than rows."""
+    return W if W.shape[1] <= len(W) else qr(W.T, mode="r")[0][: len(W)].T

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import check_array
 
 from relviz.equations._arrays import Array
-from relviz.estimators._checks import _text_columns, check_finite, check_fits, check_number
+from relviz.estimators._checks import check_finite, check_fits, check_number, text_columns
 
 MOST_GROUP_LASSO_OUTPUTS = 2_000
 MOST_LANDMARKS = 2_000
@@ -20,7 +20,7 @@ def check_outputs(Y: Any, n_rows: int) -> tuple[Array, np.ndarray]:
     try:
         outputs = check_array(Y, dtype=np.float64, ensure_2d=False, ensure_all_finite=False)
     except ValueError as error:
-        text = _text_columns(Y)
+        text = text_columns(Y)
         fault = f"has columns that are not numbers: {text}" if text else "must hold numbers"
         raise ValueError(f"Y {fault}. {error}") from error
     if len(outputs) != n_rows:
@@ -28,7 +28,7 @@ def check_outputs(Y: Any, n_rows: int) -> tuple[Array, np.ndarray]:
     if n_rows < FEWEST_ROWS:
         raise ValueError(f"Got {n_rows} sample(s), but a fit needs at least {FEWEST_ROWS}.")
     columns = getattr(Y, "columns", None)
-    table = check_finite(outputs.reshape(n_rows, -1), columns)
+    table = check_finite(outputs.reshape(n_rows, -1), columns, "Y")
     names = [f"y{k}" for k in range(table.shape[1])] if columns is None else map(str, columns)
     return outputs, np.array(list(names), dtype=object)
 
