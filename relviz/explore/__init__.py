@@ -1,0 +1,10 @@
+"""Jupyter widgets that replay the papers' experiments, or run them on your data."""
+
+from relviz.explore._explorer import Explorer
+from relviz.explore._landmarks import landmarks
+from relviz.explore._metric import metric
+from relviz.explore._sandbox import sandbox
+from relviz.explore._som import som
+from relviz.explore._training import training
+
+__all__ = ["Explorer", "landmarks", "metric", "sandbox", "som", "training"]

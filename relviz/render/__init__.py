@@ -1,0 +1,1 @@
+"""Draws any scene: matplotlib for stills, a canvas player for motion. Internal."""

@@ -1,0 +1,1 @@
+"""What to show: fitted models turned into scenes, which are plain data. Internal."""
