@@ -24,7 +24,7 @@ def spectral_count(X: Array, Y: Array) -> int | None:
     noise = (np.linalg.norm(residuals, axis=0) / np.sqrt(spare)).clip(min=NOISE_FLOOR)
     # An a x b matrix of independent unit noise has singular values up to √a + √b. Noise that
     # outputs share reaches further, and the residuals show by how much.
-    shared = max(1, _singular_values(residuals / noise)[0] / (np.sqrt(spare) + np.sqrt(n_outputs)))
+    shared = max(1, (_singular_values(residuals / noise)[0] - np.sqrt(n_outputs)) / np.sqrt(spare))
     edge = 1.05 * (shared * np.sqrt(rank) + np.sqrt(n_outputs))
     return int(np.sum(_singular_values(fitted / noise) > edge))
 

@@ -23,11 +23,15 @@ def expansion_matrix(landmarks: Array, Y: Array, penalty: float = LASSO_PENALTY)
     """
     if not penalty > 0:
         raise ValueError(f"penalty must be above zero, not {penalty!r}.")
-    return next(expansion_path(landmarks, Y, [landmarks.shape[1]], penalty))
+    return next(expansion_path(landmarks, Y, [landmarks.shape[1]], penalty, tolerance=1e-3))
 
 
 def expansion_path(
-    landmarks: Array, Y: Array, counts: Sequence[int], penalty: float = LASSO_PENALTY
+    landmarks: Array,
+    Y: Array,
+    counts: Sequence[int],
+    penalty: float = LASSO_PENALTY,
+    tolerance: float = 0.1,
 ) -> Iterator[Array]:
     """Eq. 6 for the first `count` landmarks, for rising counts; each starts from the last."""
     gram, cross = landmarks.T @ landmarks / len(Y), landmarks.T @ Y / len(Y)
@@ -37,8 +41,9 @@ def expansion_path(
         return V.clip(-step * penalty, step * penalty)
 
     for count in counts:
-        A[:count] = _admm(gram[:count, :count], cross[:count], A[:count], shrinkage, penalty)
-        yield A[:count].copy()
+        R = slice(count)
+        A[R] = _admm(gram[R, R], cross[R], A[R], shrinkage, 40 * penalty, tolerance * penalty)
+        yield A[R].copy()
 
 
 def group_lasso(gram: Array, penalty: float) -> Array:
@@ -49,7 +54,7 @@ def group_lasso(gram: Array, penalty: float) -> Array:
         norms = np.linalg.norm(A, axis=1, keepdims=True)
         return V - A * (1 - step * penalty / norms.clip(min=step * penalty))
 
-    return _admm(gram, gram, np.zeros_like(gram), shrinkage, penalty, stiffness=1, tolerance=1e-3)
+    return _admm(gram, gram, np.zeros_like(gram), shrinkage, penalty, 1e-3 * penalty)
 
 
 def group_lasso_picks(Y: Array, n: int) -> Indices:
@@ -72,16 +77,14 @@ def _admm(
     cross: Array,
     start: Array,
     shrinkage: Callable[[Array, float], Array],
-    penalty: float,
-    stiffness: float = 40.0,
-    tolerance: float = 0.1,
+    rho: float,
+    tolerance: float,
 ) -> Array:
     """Minimise ½ tr(Aᵀ gram A) - tr(crossᵀ A) plus a penalty with proximal map V - shrinkage(V).
 
-    ADMM's own weight, and the most by which the gradients may fail to cancel at the end, are
-    `stiffness` and `tolerance` times the penalty.
+    `rho` is ADMM's own weight. It stops when the two terms' gradients cancel to `tolerance`.
     """
-    rho, relaxation, identity = stiffness * penalty, 1.8, np.eye(len(gram))
+    relaxation, identity = 1.8, np.eye(len(gram))
     solve = relaxation * np.linalg.inv(gram + rho * identity)
     # With U the scaled dual variable and V = A + U, ADMM's three updates are one affine map.
     offset = solve @ cross
@@ -94,7 +97,7 @@ def _admm(
         U = shrinkage(V, 1 / rho)
         if iteration % 10 == 9:
             imbalance = cross - gram @ (V - U) - rho * U
-            if np.abs(imbalance).max() <= tolerance * penalty:
+            if np.abs(imbalance).max() <= tolerance:
                 break
     else:
         warnings.warn("The lasso stopped before it converged.", RuntimeWarning, stacklevel=2)

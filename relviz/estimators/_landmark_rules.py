@@ -4,37 +4,42 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from sklearn.linear_model import Ridge, RidgeCV
-from sklearn.model_selection import KFold
 
 from relviz.equations._arrays import Array, Indices
 from relviz.equations._landmark_count import NOISE_FLOOR, nested_errors, spectral_count
 from relviz.equations._landmark_lasso import expansion_path, group_lasso_picks
 from relviz.equations._landmarks import coverage_picks, greedy_picks, whitened_coefficients
 from relviz.estimators._checks import standard_units
+from relviz.estimators._landmark_checks import MOST_LANDMARKS
 
 RULES = ("paper", "information", "coverage", "group_lasso", "random")
 RIDGE_PENALTIES = np.logspace(-6, 4, 21)
-FOLDS = 5
 
 
 class RidgeFit:
     """All outputs regressed on X. `X`, `Y` and `B`, shape (outputs, inputs), are standardised.
 
-    `shuffle` is the order in which the rule "random" takes the outputs.
+    `shuffle` is the order in which the rule "random" takes the outputs. With no `alpha`, the
+    ridge penalty is chosen by leave-one-out error.
     """
 
-    def __init__(self, X: Array, Y: Array, rule: str, shuffle: Indices) -> None:
+    def __init__(
+        self, X: Array, Y: Array, rule: str, shuffle: Indices, alpha: float | None = None
+    ) -> None:
         self.rule, self.shuffle = rule, shuffle
         self.X, self.x_mean, self.x_scale = _standardise(X)
         self.Y, self.y_mean, self.y_scale = _standardise(Y)
         shape = (Y.shape[1], X.shape[1])
         if rule == "paper":
-            ridge = Ridge(alpha=1.0, solver="svd").fit(self.X * self.x_scale, self.Y * self.y_scale)
+            self.alpha = 1.0
+            ridge = Ridge(self.alpha, solver="svd").fit(
+                self.X * self.x_scale, self.Y * self.y_scale
+            )
             self.channel = ridge.coef_.reshape(shape)
             self.B = self.channel * self.x_scale / self.y_scale[:, None]
         else:
-            alpha = RidgeCV(RIDGE_PENALTIES).fit(self.X, self.Y).alpha_
-            ridge = RidgeCV([alpha], store_cv_results=True).fit(self.X, self.Y)
+            self.alpha = alpha or RidgeCV(RIDGE_PENALTIES).fit(self.X, self.Y).alpha_
+            ridge = RidgeCV([self.alpha], store_cv_results=True).fit(self.X, self.Y)
             squared_errors = ridge.cv_results_.reshape(Y.shape)  # leave-one-out
             self.noise = np.sqrt(squared_errors.mean(axis=0)).clip(min=NOISE_FLOOR)[:, None]
             self.B = ridge.coef_.reshape(shape)
@@ -65,35 +70,28 @@ class RidgeFit:
             yield A * self.y_scale / self.y_scale[landmarks, None]
 
 
-def fold_errors(X: Array, Y: Array, whole: RidgeFit) -> Iterator[Array]:
-    """For each fold, the held-out squared error with 1, 2, ... landmarks, and last of full ridge.
-
-    Folds are blocks of rows, so that a time series is not scored on its own neighbours.
-    """
-    most = min(*X.shape, Y.shape[1])  # the predictions have no higher rank
-    for train, test in KFold(min(FOLDS, len(X))).split(X):
-        fold = RidgeFit(X[train], Y[train], whole.rule, whole.shuffle)
-        picks, outputs = fold.picks(most), fold.outputs()
-        predicted = (X[test] - fold.x_mean) / fold.x_scale @ fold.B.T
-        observed = (Y[test] - fold.y_mean) / whole.y_scale
-        units = fold.y_scale / whole.y_scale  # every fold is scored on the same scale
-        errors = nested_errors(outputs[:, picks], outputs * units, predicted[:, picks], observed)
-        yield np.append(errors, np.sum((observed - predicted * units) ** 2))
+def fold_errors(whole: RidgeFit, X: Array, Y: Array, train: Indices, test: Indices) -> Array:
+    """Squared error on the `test` rows with 1, 2, ... landmarks learned from the `train` rows."""
+    most = min(*X.shape, Y.shape[1], MOST_LANDMARKS)  # the predictions have no higher rank
+    fold = RidgeFit(X[train], Y[train], whole.rule, whole.shuffle, whole.alpha)
+    picks, outputs = fold.picks(most), fold.outputs()
+    predicted = (X[test] - fold.x_mean) / fold.x_scale @ fold.B[picks].T
+    observed = (Y[test] - fold.y_mean) / whole.y_scale
+    units = fold.y_scale / whole.y_scale  # every fold is scored on the same scale
+    return nested_errors(outputs[:, picks], outputs * units, predicted, observed)
 
 
 def automatic_count(whole: RidgeFit, errors: Array) -> tuple[int, str]:
     """The count, and which method gave it, from the sum of `fold_errors`.
 
-    The spectral count stands if its held-out RMSE is within 5 % of full ridge's. Otherwise the
-    answer is the least count within 2 %.
+    The spectral count stands if its held-out RMSE is within 5 % of the best count's. Otherwise
+    the answer is the least count within 1 %.
     """
     rmse = np.sqrt(errors / whole.Y.size + NOISE_FLOOR**2)
-    by_count = rmse[:-1]
-    goal = max(rmse[-1], by_count.min())  # some rules never catch up with ridge
     count = spectral_count(whole.X, whole.Y)
-    if count and by_count[count - 1] <= 1.05 * goal:
+    if count and count <= len(rmse) and rmse[count - 1] <= 1.05 * rmse.min():
         return count, "spectral"
-    return 1 + int(np.argmax(by_count <= 1.02 * goal)), "cross-validation"
+    return 1 + int(np.argmax(rmse <= 1.01 * rmse.min())), "cross-validation"
 
 
 def _standardise(table: Array) -> tuple[Array, Array, Array]:

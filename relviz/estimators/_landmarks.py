@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin, clone
+from sklearn.model_selection import KFold
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
@@ -14,7 +15,9 @@ from relviz.equations._landmarks import greedy_picks, landmark_gains
 from relviz.estimators._checks import check_choice, check_fits, check_rows, check_seed
 from relviz.estimators._history import Progress, reporter
 from relviz.estimators._landmark_checks import check_count, check_outputs, check_size
-from relviz.estimators._landmark_rules import FOLDS, RULES, RidgeFit, automatic_count, fold_errors
+from relviz.estimators._landmark_rules import RULES, RidgeFit, automatic_count, fold_errors
+
+FOLDS = 5
 
 
 def select_landmarks(B: Any, n: int) -> tuple[Indices, Array]:
@@ -79,12 +82,12 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         count = 0 if automatic else check_count("n_landmarks", self.n_landmarks, len(names))
         ridge = self._fit_ridge(rows, outputs, count)
         self.count_method_ = "given"
-        report(1 / (FOLDS + 2) if automatic else 0.5)
         if automatic:
+            # Folds are blocks of rows, so that a time series is not scored on its own neighbours.
             errors = []
-            for fold in fold_errors(rows, outputs, ridge):
-                errors.append(fold)
+            for train, test in KFold(min(FOLDS, len(rows))).split(rows):
                 report((len(errors) + 1) / (FOLDS + 2))
+                errors.append(fold_errors(ridge, rows, outputs, train, test))
             count, self.count_method_ = automatic_count(ridge, np.sum(errors, axis=0))
         _expand([self], [count], ridge, names, report)
         return self
