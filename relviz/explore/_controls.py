@@ -67,6 +67,16 @@ def action(label: str, change: Callable[[Any], Any]) -> Control:
 new_seed = action("New seed", lambda seed: seed + 1)
 
 
+def rows(widgets: list[Any]) -> list[Any]:
+    """Menus and buttons on one row, and sliders on the next."""
+    sliders = [widget for widget in widgets if isinstance(widget, ipywidgets.SelectionSlider)]
+    others = [widget for widget in widgets if widget not in sliders]
+    boxes = [
+        ipywidgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in (others, sliders) if row
+    ]
+    return [box.add_class("relviz-controls") for box in boxes]
+
+
 def show(widget: Any, value: Any) -> None:
     """Put a value on a control, adding it to the options if it is not among them."""
     options = list(getattr(widget, "options", []))

@@ -13,7 +13,7 @@ from relviz.scenes._space import Space
 from relviz.scenes._study import Study
 from relviz.scenes._style import subscript
 
-FRESH_ROWS = 4000
+FRESH_ROWS = 2500
 MOST_COLUMNS = 1000
 MOST_CLASSES = 100
 
@@ -60,7 +60,7 @@ class Worlds:
         space = Space(self.names, classes, np.zeros(3), np.ones(3))
         told = f"Trained on {n_samples:,} rows{' with shuffled labels' * shuffle}."
         if shuffle:
-            y, y_test, truth = rng.permutation(y), rng.permutation(y_test), None
+            return Study(space, X, rng.permutation(y), X_test, rng.permutation(y_test), told)
         return Study(space, X, y, X_test, y_test, told, truth)
 
     def labels(self, study: Study) -> np.ndarray:
@@ -103,7 +103,7 @@ class Labelled:
             train += members[held:].tolist()
         if hold_out and not test:
             raise ValueError("No class has two rows, so none can be held out. Give more rows.")
-        train, test = rng.permutation(train) if hold_out else np.sort(train), test
+        train = rng.permutation(train).tolist() if hold_out else sorted(train)
         space = Space.around(self.rows, self.names, [str(label) for label in self.classes])
         told = origin(len(train), len(test), len(codes)) + " Labels shuffled." * shuffle
         return Study(space, self.rows[train], codes[train], self.rows[test], codes[test], told)

@@ -63,9 +63,7 @@ class Explorer(ipywidgets.VBox):
         if "code" in visible:
             bar.append(_controls.button("Code", ipywidgets.ToggleButton))
             bar[-1].observe(self._toggle_code, "value")
-        bar.sort(key=lambda widget: isinstance(widget, ipywidgets.SelectionSlider))
-        row = ipywidgets.HBox(bar, layout={"flex_flow": "row wrap"})
-        children = [row, self._player, self._lesson, self._listing]
+        children = [*_controls.rows(bar), self._player, self._lesson, self._listing]
         super().__init__(children, layout={"max_width": f"{WIDTH + 4}px"})
         self._present(frame, view)
         self._teach(preset)
@@ -140,7 +138,7 @@ class Explorer(ipywidgets.VBox):
         return replace(self._scene, panels=[*self._scene.panels, *self._overlay])
 
     def _refit(self, changes: Mapping[str, Any], preset: str | None = None) -> None:
-        self._wanted = self._wanted | changes
+        self._wanted = {**self._wanted, **changes}
         try:
             self._teach(preset)
             exhibit = self._recipe.exhibit(**self._wanted)
@@ -246,7 +244,7 @@ class Explorer(ipywidgets.VBox):
 
 
 def _preset_menu(recipe: Recipe) -> Control:
-    return _controls.menu("Preset", {"none": None} | {name: name for name in recipe.presets}, 205)
+    return _controls.menu("Preset", {"none": None} | {name: name for name in recipe.presets}, 195)
 
 
 def _visible(controls: Shown, known: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """explore.landmarks"""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -23,15 +24,16 @@ MOST_OUTPUTS = 2000
 
 PRESETS = {
     "too few landmarks": Preset(
-        "Each of these landmarks is well chosen, and each gain is large, yet the error is far above "
+        "Each landmark is well chosen, and each gain is large, yet the error is far above "
         "the noise. Good picks do not mean enough picks: look for the count where the gains drop.",
         {},
         {"frame": 7},
     ),
     "the rule as printed": Preset(
-        "As printed, eq. 5 takes every output to have unit noise. The decoys' loud noise then "
-        "passes for signal, and the rule spends picks on outputs that X cannot predict.",
+        "As printed, eq. 5 takes every output to have unit noise. Past the true 15, the decoys' "
+        "noise passes for signal: gains stay high, decoys are picked, and the error rises again.",
         {"rule": "paper", "scenario": "decoys"},
+        {"frame": 24},
     ),
     "a small problem": Preset(
         "With 14 outputs every subset can be tried. Submodularity promises greedy 63 % of the best "
@@ -66,41 +68,33 @@ def landmarks(
     one shown in detail, and `model` is its fit with the automatic count. `grid` lays the outputs
     out as (rows, columns) of a picture. `view` takes `frame`, `landmark` and `lower`.
     """
-    given = _checked(X, Y)
+    given = None if X is None and Y is None else _checked(X, Y)
 
     @lru_cache(4)
-    def sweep(progress: Progress, max_landmarks: Any, random_state: int, **problem: Any) -> Any:
-        train, test, names, told, truth = (
-            _split(*given, random_state) if given else _simulate(random_state, **problem)
-        )
-        wanted = 40 if truth is None else max(10, len(truth.landmarks) + 15)
-        most = min(
-            len(names),
-            check_number(
-                "max_landmarks", max_landmarks, 1, MOST_LANDMARKS, min(wanted, MOST_LANDMARKS)
-            ),
-        )
+    def sweep(progress: Progress, max_landmarks: Any, seed: int, **problem: Any) -> Any:
+        rows = given.split(seed) if given else _simulated(seed, **problem)
+        auto = min(MOST_LANDMARKS, len(rows.truth.landmarks) + 15) if rows.truth else 40
+        most = check_number("max_landmarks", max_landmarks, 1, MOST_LANDMARKS, auto)
         models = {}
         for k, name in enumerate(RULE_COLORS):
             progress.stage(f"Sweeping the rule {name}…", k / 6)
-            models[name] = LandmarkRegressor(rule=name, random_state=random_state).sweep(
-                *train, most
-            )
-        return train, (models, *test, names, told, truth)
+            estimator = LandmarkRegressor(rule=name, random_state=seed)
+            models[name] = estimator.sweep(rows.X, rows.Y, min(most, len(rows.names)))
+        return rows, models
 
-    def build(progress: Progress, rule: str, grid: Any, **settings: Any) -> Exhibit:
+    def build(
+        progress: Progress, rule: str, grid: Any, random_state: int, **settings: Any
+    ) -> Exhibit:
         check_choice("rule", rule, tuple(RULE_COLORS))
-        train, swept = sweep(progress, **settings)
-        if grid is not None and (np.shape(grid) != (2,) or np.prod(grid) != train[1].shape[1]):
-            raise ValueError(
-                f"grid must be (rows, columns) for {train[1].shape[1]} outputs, not {grid!r}."
-            )
+        rows, models = sweep(progress, seed=random_state, **settings)
+        if grid is not None and (np.shape(grid) != (2,) or np.prod(grid) != len(rows.names)):
+            raise ValueError(f"grid must be (rows, columns) for {len(rows.names)} outputs.")
         progress.stage("Choosing the count…", 5 / 6)
-        model = LandmarkRegressor(rule=rule, random_state=settings["random_state"]).fit(*train)
-        shown = Sweep(model, *swept, grid)
-        named = finished(model, X)
-        named.landmark_names_ = np.array(shown.names, dtype=object)[model.landmarks_]
-        return Exhibit(landmark_scene(shown), named)
+        model = LandmarkRegressor(rule=rule, random_state=random_state).fit(rows.X, rows.Y)
+        model.landmark_names_ = np.array(rows.names, dtype=object)[model.landmarks_]
+        X_test, Y_test = rows.held_out
+        shown = Sweep(model, models, X_test, Y_test, rows.names, rows.origin, rows.truth, grid)
+        return Exhibit(landmark_scene(shown), finished(model, X))
 
     synthetic = {
         "scenario": menu("Scenario", ("paper", "decoys", "loners")),
@@ -116,9 +110,24 @@ def landmarks(
     return Explorer(recipe, locals(), offered)
 
 
-def _checked(X: Any, Y: Any) -> tuple[Any, ...]:
-    if X is None and Y is None:
-        return ()
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    X: np.ndarray
+    Y: np.ndarray
+    names: list[str]
+    held_out: Any = None  # X and Y
+    origin: str = ""
+    truth: Any = None
+
+    def split(self, seed: int) -> "_Rows":
+        X, Y = self.X, self.Y
+        order = np.random.default_rng(seed).permutation(len(X))
+        test, train = np.split(order, [min(len(X) // 4, MOST_HELD_OUT)])
+        told = origin(len(train), len(test), len(X))
+        return _Rows(X[train], Y[train], self.names, (X[test], Y[test]), told)
+
+
+def _checked(X: Any, Y: Any) -> _Rows:
     if X is None or Y is None:
         raise ValueError("Give both X and its outputs Y, or neither for the paper's experiment.")
     rows = check_rows(BaseEstimator(), X, reset=True)
@@ -130,24 +139,13 @@ def _checked(X: Any, Y: Any) -> tuple[Any, ...]:
         )
     if len(rows) < 8:
         raise ValueError(f"{len(rows)} rows are too few to hold some out. Give at least 8.")
-    return rows.copy(), outputs.copy(), [str(name) for name in names]
+    return _Rows(rows.copy(), outputs.copy(), [str(name) for name in names])
 
 
-def _split(X: np.ndarray, Y: np.ndarray, names: list[str], seed: int) -> tuple[Any, ...]:
-    order = np.random.default_rng(seed).permutation(len(X))
-    test, train = np.split(order, [min(len(X) // 4, MOST_HELD_OUT)])
-    return (
-        (X[train], Y[train]),
-        (X[test], Y[test]),
-        names,
-        origin(len(train), len(test), len(X)),
-        None,
-    )
-
-
-def _simulate(seed: int, **settings: Any) -> tuple[Any, ...]:
+def _simulated(seed: int, **settings: Any) -> _Rows:
     check_number("n_outputs", settings["n_outputs"], 2, MOST_OUTPUTS)
+    check_number("n_samples", settings["n_samples"], 8, 20_000)
     problem = make_landmarks(random_state=seed, **settings)
     names = [f"y{k}" for k in range(problem.Y.shape[1])]
     told = f"Trained on {len(problem.X):,} rows; judged on {FRESH_ROWS:,} fresh ones."
-    return tuple(problem), problem.sample(FRESH_ROWS, seed), names, told, problem
+    return _Rows(problem.X, problem.Y, names, problem.sample(FRESH_ROWS, seed), told, problem)

@@ -98,10 +98,10 @@ class _PlaneMenus(ipywidgets.HBox):
 
 def _plane_menus(names: Sequence[str]) -> Control:
     """Two dropdowns that act as one control."""
-    options = {"most relevant": "auto"} | {name: name for name in names}
+    options = {"auto": "auto"} | {name: name for name in names}
 
     def make(value: Any) -> Any:
-        box = _PlaneMenus([menu(label, options, 190)("auto") for label in ("Across", "Up")])
+        box = _PlaneMenus([menu(label, options, 162)("auto") for label in ("Across", "Up")])
 
         def spread(_: Any) -> None:
             with (

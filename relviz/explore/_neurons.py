@@ -11,7 +11,7 @@ from relviz.scenes._study import Study
 MOST_ROWS = 20_000
 PAPER_SIGMA = 0.5
 
-RULE = menu("Rule", ("online", "batch", "likelihood", "paper"), 150)
+RULE = menu("Rule", ("online", "batch", "likelihood", "paper"), 135)
 NEURONS = slider("Neurons", ("auto", 2, 3, 4, 6, 8, 12, 16, 24, 32))
 SIGMA = slider("σ", ("auto", 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3))
 DECAY = slider("Decay", ("auto", 0, 0.001, 0.003, 0.01, 0.03, 0.1, 1))
@@ -19,23 +19,23 @@ DECAY = slider("Decay", ("auto", 0, 0.001, 0.003, 0.01, 0.03, 0.1, 1))
 PRESETS = {
     "the rule as printed": Preset(
         "Eq. 5 as printed draws two distinct neurons and has no decay, so it climbs a biased "
-        "gradient. The centres keep positions that the labels do not ask for, and J tilts with them.",
+        "gradient. The centres stay spread where the labels say nothing, and J tilts with them.",
         {"rule": "paper"},
     ),
     "no weight decay": Preset(
-        "With nothing to hold them, the centres fly apart. I(C;V) rises, so the score looks better, "
+        "With nothing to hold them, the centres fly apart. I(C;V) rises and looks better, "
         "while the metric collapses onto thin walls between flat regions.",
         {"rule": "batch", "weight_decay": 0},
     ),
     "σ too small": Preset(
-        "Narrow neurons divide the space into hard cells. J is zero inside a cell and huge on its "
+        "Narrow neurons divide the space into hard cells. J is zero inside a cell and large on its "
         "border, so the metric shows where the cells end, not where the classes change.",
-        {"sigma": 0.1},
+        {"rule": "batch", "sigma": 0.2},
     ),
     "σ too large": Preset(
         "Wide neurons all respond alike, so p(c|x) comes out nearly flat. A faint metric then says "
         "that the model is too blunt, not that the variables are irrelevant.",
-        {"sigma": 3},
+        {"rule": "batch", "sigma": 1.5},
     ),
 }
 

@@ -110,12 +110,13 @@ def view_fault(scene: Scene, key: str, value: Any) -> str | None:
     elif key in CAMERA:
         wanted, fits = "an angle in degrees", isinstance(value, int | float) and np.isfinite(value)
     else:
-        return f"Unknown argument {key!r}. Beside its settings, this explorer takes {[*options, *targets, *CAMERA]}."
+        known = [*options, *targets, *CAMERA]
+        return f"Unknown argument {key!r}. Beside its settings, this explorer takes {known}."
     return None if fits else f"{key} must be {wanted}, not {value!r}."
 
 
 def frame_index(scene: Scene, frame: Any) -> int:
     """A frame's number, which like a list index may count from the end."""
-    if not isinstance(frame, Integral) or not -scene.n_frames <= frame < scene.n_frames:
+    if not isinstance(frame, Integral) or not -scene.n_frames <= int(frame) < scene.n_frames:
         raise ValueError(f"frame must be from 0 to {scene.n_frames - 1}, not {frame!r}.")
     return int(frame) % scene.n_frames

@@ -29,7 +29,7 @@ PRESETS = {
     "shuffled labels": Preset(
         "These labels are pure chance, yet with few rows the training maps look well separated. "
         "The held-out maps beside them, and the accuracy, show that nothing was learned.",
-        {"shuffle": True, "n_samples": 60, "metric": "information"},
+        {"shuffle": True, "n_samples": 60, "metric": "information", "rule": "batch"},
         {"maps": "class share"},
     ),
 }
@@ -40,7 +40,7 @@ def som(
     y: Any = None,
     *,
     world: str = "cylinder",
-    shape: int | tuple[int, int] = (10, 10),
+    shape: int | tuple[int, int] | str = "auto",
     rule: str = "online",
     metric: str = "likelihood",
     n_samples: int = 10_000,
@@ -78,8 +78,9 @@ def som(
         **settings: Any,
     ) -> Exhibit:
         check_choice("metric", metric, (*METRIC_RULES, "truth"))
-        settings["shape"], seed = _lattice_shape(shape), settings["random_state"]
+        seed = settings["random_state"]
         study = data.study(*(rows := (world, n_samples, shuffle, seed)))
+        settings["shape"] = _lattice_shape(shape, len(study.X_test))
         if metric != "truth":
             learned = fit_metric(
                 progress.stage("Learning the metric…", 0, 0.2),
@@ -104,7 +105,7 @@ def som(
         "rule": menu("Rule", ("online", "batch", "paper"), 130),
         "metric": menu("Metric", [*METRIC_RULES, *["truth"] * (X is None)], 160),
         "random_state": new_seed,
-        "shape": slider("Map size", [(side, side) for side in (3, 4, 6, 8, 10, 12, 15)], 270),
+        "shape": slider("Map size", ["auto", *((n, n) for n in (3, 4, 6, 8, 10, 12, 15))], 270),
         **(
             {"n_samples": slider("Samples", (60, 200, 1000, 3000, 10_000), 250)}
             if X is None
@@ -115,7 +116,9 @@ def som(
     return Explorer(Recipe(som, data.arguments, build, PRESETS), locals(), offered)
 
 
-def _lattice_shape(shape: Any) -> Any:
+def _lattice_shape(shape: Any, held_out: int) -> Any:
+    """By default the paper's 10 x 10, or less if that would outnumber the held-out rows."""
+    shape = int(np.clip(np.sqrt(held_out), 4, 10)) if shape == "auto" else shape
     shape = (shape, shape) if isinstance(shape, int) else shape
     if (
         isinstance(shape, tuple)

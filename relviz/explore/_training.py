@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from relviz.estimators._metric import RelevanceMetric
 from relviz.explore import _neurons as neurons
 from relviz.explore._controls import new_seed, slider
 from relviz.explore._data import finished, source
@@ -43,7 +44,10 @@ def training(
             progress.stage("Training the neurons…", 0, 0.5), data, study, record=True, **settings
         )
         progress.stage("Measuring each state…", 0.5)
-        shown = Training(model, study)
+        # The likelihood rule ranks variables best, and keeps the axes still as the settings change.
+        ranker = RelevanceMetric(random_state=settings["random_state"])
+        ranked = model if len(data.names) <= 3 else ranker.fit(study.X, study.y)
+        shown = Training(model, study, ranked.feature_importances_)
         return Exhibit(shown.scene, finished(model, X), probe=shown.probe)
 
     offered = {

@@ -24,6 +24,7 @@ from relviz.scenes._scene import (
     Panel,
     Scene,
     Varying,
+    array_of,
 )
 
 LEVELS = 255  # of a colour map; the byte above the last level means "no value"
@@ -49,7 +50,7 @@ def _padded(data: bytes, filler: bytes) -> bytes:
 
 
 def _split(value: Any) -> tuple[np.ndarray, tuple[str, ...]]:
-    return (value.values, value.keys) if isinstance(value, Varying) else (np.asarray(value), ())
+    return array_of(value), value.keys if isinstance(value, Varying) else ()
 
 
 def _axis(axis: Axis, pixels: float) -> dict[str, Any]:

@@ -92,8 +92,13 @@ def _color(color: Any) -> Any:
     return THEME.get(color, color) if isinstance(color, str | None) else list(color)
 
 
+def _shifted(ax: Any, transform: Any, right: float, down: float) -> Any:
+    return offset_copy(transform, ax.figure, right, -down, units="points")
+
+
 def _backdrop(scene: Scene, state: State, dpi: float) -> tuple[Figure, list[Axes]]:
-    picture = Figure((WIDTH / 72, HEIGHT / 72), dpi, facecolor=THEME["paper"], layout="none")
+    picture = Figure((WIDTH / 72, HEIGHT / 72), dpi, facecolor=THEME["paper"])
+    picture.set_layout_engine("none")  # whatever the user's rcParams ask for
     return picture, [_add_axes(picture, panel) for panel in scene.shown(scene.panels, state)]
 
 
@@ -128,7 +133,7 @@ def _draw_panel(ax: Axes, panel: Panel, scene: Scene, state: State) -> Iterator[
     if panel.opaque:
         yield ax.axhspan(*panel.y.limits, color=THEME["paper"], zorder=0)
     if panel.title:
-        above = offset_copy(ax.transAxes, ax.figure, y=7, units="points")
+        above = _shifted(ax, ax.transAxes, 0, -7)
         style = _lettering(ha="center", weight="bold")
         yield ax.text(0.5, 1, str(panel.title), transform=above, **style)
     for order, layer in enumerate(scene.shown(panel.layers, state)):
@@ -191,8 +196,7 @@ def _text(ax: Axes, layer: Text, place: Place) -> Iterator[Artist]:
     )
     for k, line in enumerate(str(layer.text).split("\n") if np.isfinite(x + y) else []):
         right, down = layer.offset[0], layer.offset[1] + k * LEADING + FONT / 3
-        shifted = offset_copy(ax.transData, ax.figure, right, -down, units="points")
-        yield ax.text(x, y, line, transform=shifted, **style)
+        yield ax.text(x, y, line, transform=_shifted(ax, ax.transData, right, down), **style)
 
 
 PAINTERS: dict[type, Callable[[Axes, Any, Place], Iterator[Artist]]] = {

@@ -78,7 +78,7 @@ def field_layers(field: Field, scale: float) -> list[Layer]:
 
     # Steps of one length under J + λI: a circle where the labels say nothing, else squeezed.
     blends = field.blends[:, None, None]
-    radii = 0.42 * np.sqrt(blends / (field.eigenvalues + blends))[..., None] * field.eigenvectors
+    radii = 0.36 * np.sqrt(blends / (field.eigenvalues + blends))[..., None] * field.eigenvectors
     semi_axes = by((radii * cell).astype(np.float32), "frame")
     rings = Ellipses(
         field.places, semi_axes, GLYPH, 1.2, name="ellipses", when={"glyph": "ellipses"}

@@ -8,7 +8,7 @@ import numpy as np
 from relviz.scenes._maps import unit_places
 from relviz.scenes._parts import colorbar, legend, notes
 from relviz.scenes._scene import ANY, Axis, Image, Lines, Panel, Points, Targets, by
-from relviz.scenes._style import ACCENT, listing, number, shorten
+from relviz.scenes._style import ACCENT, listing, number, reading, shorten
 
 MOST_OUTPUTS = 300  # that are drawn
 EXPLAINS = 0.1  # the least weight, in standard deviations, that is spoken of
@@ -48,7 +48,7 @@ class Outputs:
             *self._chosen(),
             notes(
                 box,
-                "Point at a landmark, here or on its bar or row,\nto see the outputs that it explains.",
+                "Point at a landmark, its bar or its row\nto see the outputs that it explains.",
             ),
             notes(
                 box,
@@ -71,7 +71,7 @@ class Outputs:
         shading = shading.reshape(*shading.shape[:2], rows, columns)
         marks = {
             "output": Points(self.places, "faint", max(2, size / 3)),
-            "chosen": Points(by(picked * self.taken, "frame"), "ink", size, name="chosen"),
+            "chosen": Points(by(picked * self.taken, "frame"), "ink", size, "paper", name="chosen"),
         }
         if self.truth:
             for name, outputs in (
@@ -79,7 +79,7 @@ class Outputs:
                 ("decoy", self.truth.decoys),
             ):
                 if len(outputs):
-                    look = ("circle", ACCENT) if name != "decoy" else ("square", "faint")
+                    look: Any = ("circle", ACCENT) if name != "decoy" else ("square", "faint")
                     where = self.places[np.isin(self.drawn, outputs)]
                     marks[name] = Points(where, None, size + 5, look[1], look[0], name=name)
         layers = [
@@ -132,5 +132,5 @@ class Outputs:
         strong = np.flatnonzero(np.abs(weights) >= EXPLAINS)
         order = strong[np.argsort(-np.abs(weights[strong]))]
         order = order[order != self.picks[pick]]
-        named = listing((f"{self.names[k]} {weights[k]:.2f}" for k in order), WIDTH + 40)
+        named = listing((f"{self.names[k]} {reading(weights[k])}" for k in order), WIDTH + 40)
         return f"{told}\nOther outputs with a weight of {EXPLAINS} or more: {len(order)}\n{named}"

@@ -127,7 +127,7 @@ def _gains(model: Any, across: Axis, when: dict[str, str]) -> Panel:
 def _optimum(models: Sequence[Any], across: Axis) -> Iterator[Panel]:
     """Eq. 5 for the picks, as a share of the best that any set of that size reaches."""
     W, counts = models[-1].channel_, np.arange(1, len(models) + 1)
-    best = np.array([best_landmarks(W, count)[1] for count in counts])
+    best = np.array([best_landmarks(W, count)[1] for count in counts.tolist()])
     reached = np.array([landmark_information(W, model.landmarks_) for model in models])
     xy = np.column_stack([counts, np.divide(reached, best, out=np.ones_like(best), where=best > 0)])
     color, middle = RULE_COLORS[models[-1].rule], float(np.mean(across.limits))
@@ -152,7 +152,8 @@ def _optimum(models: Sequence[Any], across: Axis) -> Iterator[Panel]:
 
 
 def _story(sweep: Sweep, model: Any, error: float, ridge: float) -> str:
-    told = f"With {model.n_landmarks_} by the rule {model.rule}: RMSE {number(error)}, against {number(ridge)} for full ridge."
+    told = f"With {model.n_landmarks_} by the rule {model.rule}: RMSE {number(error)}, "
+    told += f"against {number(ridge)} for full ridge."
     if sweep.truth:
         found = np.isin(model.landmarks_, sweep.truth.landmarks).sum()
         told += f" It has {found} of the {len(sweep.truth.landmarks)} true landmarks."

@@ -18,6 +18,7 @@ from relviz.scenes._scene import (
     Points,
     Text,
     Words,
+    array_of,
     by,
 )
 from relviz.scenes._style import class_colors, number, shorten, text_width
@@ -77,12 +78,16 @@ def class_entries(names: Sequence[str]) -> list[tuple[str, Points | Lines]]:
 def colorbar(box: Box, image: Image, label: str, beneath: bool = False, **options: Any) -> Panel:
     """The image's scale, lying flat, with its label on the left or beneath."""
     low, high = image.limits
-    ramp = Image(np.linspace(low, high, 64)[None], (0, 1, 0, 1), image.colors, image.limits, True)
-    name = Text((0, 0.5), label, align="right", offset=(-8, 0))
-    if beneath:
-        name = Text((0.5, 0), label, align="center", offset=(0, 11))
-    ends = Axis((0, 1), ticks={0: number(low), 1: number(high)})
-    return Panel(box, ends, BLANK, [ramp, name], **options)
+    beyond = "+" * bool(np.any(array_of(image.values) > high))
+    layers = [
+        Image(np.linspace(low, high, 64)[None], (0, 1, 0, 1), image.colors, image.limits, True),
+        Text((0, 0), number(low), offset=(0, 10)),
+        Text((1, 0), number(high) + beyond, align="right", offset=(0, 10)),
+        Text((0.5, 0), label, align="center", offset=(0, 10))
+        if beneath
+        else Text((0, 0.5), label, align="right", offset=(-8, 0)),
+    ]
+    return Panel(box, BLANK, BLANK, layers, **options)
 
 
 def bars(
@@ -93,7 +98,7 @@ def bars(
     first: int = 0,
     **options: Any,
 ) -> Lines:
-    """Bars from zero at positions `first`, `first` + 1, …; `values` may have a row for each frame."""
+    """Bars from zero at positions `first`, `first` + 1, …; with a row for each frame, if 2-D."""
     places = np.broadcast_to(first + np.arange(values.shape[-1]), values.shape)
     xy = np.stack([np.stack([places, 0 * values], -1), np.stack([places, values], -1)], -2)
     xy = xy[..., ::-1] if flat else xy
@@ -122,12 +127,12 @@ def growing(places: np.ndarray, values: np.ndarray, color: Color, **options: Any
 
 
 def magnification(length: float, wanted: float) -> float:
-    """The largest of 1, 2, 5, 10, 20, … that leaves a move of that length at most `wanted`."""
-    if not 0 < length < wanted:
-        return 1
-    decade = 10 ** np.floor(np.log10(wanted / length))
-    return decade * max((k for k in (2, 5) if k * decade * length <= wanted), default=1)
+    """The largest of 1, 2, 5, … 5,000 that keeps a move within `wanted`; NaN if none shows it."""
+    fitting = [k * 10**n for n in range(4) for k in (1, 2, 5) if k * 10**n * length <= wanted]
+    return max(fitting, default=1) if 5000 * length > wanted / 10 else np.nan
 
 
 def magnified(factor: float) -> str:
-    return "true to scale" if factor == 1 else f"magnified {number(factor)} times"
+    if np.isnan(factor):
+        return "The moves are too small to draw."
+    return f"The arrows are {'true to scale' if factor == 1 else f'magnified {factor:,.0f} times'}."

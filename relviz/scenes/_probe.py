@@ -25,7 +25,7 @@ def probe(metric: Any, section: Section, points: np.ndarray, on: Panel, box: Box
         readout.append(line_of("Click a second point, B. Click outside to clear.", 5))
     else:
         route, geodesic = metric.geodesic(*points)
-        layers += cased(Lines(clicks, WHITE, 2, name="path"))
+        layers += cased(Lines(clicks, WHITE, 4, name="path"))
         layers += cased(Lines(route[:, section.plane], ACCENT, 2, name="geodesic"))
         readout.append(line_of(_lengths(metric, section, points, geodesic), 4, name="lengths"))
     layers.append(Points(clicks, ACCENT, 10, WHITE, name="clicks"))
@@ -40,7 +40,7 @@ def _contours(metric: Any, section: Section, point: np.ndarray) -> tuple[list[La
     distances = metric.pairwise_distances(point[None], section.lift(grid)).reshape(44, 44)
     spacing = float(f"{distances.max() / 7:.1g}")
     u, v = grid.T.reshape(2, 44, 44)
-    tracer = contour_generator(u, v, distances, line_type="Separate")
+    tracer: Any = contour_generator(u, v, distances, line_type="Separate")
     gap = np.full((1, 2), np.nan)
     pieces = [np.vstack([piece, gap]) for k in range(1, 11) for piece in tracer.lines(k * spacing)]
     return cased(Lines(np.vstack([gap, *pieces]), CONTOUR, 1.2, name="contours")), spacing
@@ -59,7 +59,11 @@ def _describe(metric: Any, section: Section, point: np.ndarray, width: float) ->
     relevant = (f"{space.names[i]} {shares[i]:.0%}" for i in np.argsort(-shares, kind="stable"))
     return [
         line_of(f"A = {space.spell(point, variables)}", 0, bold=True),
-        line_of("p(c | A):\n" + listing(classes, left - 10), 1, name="posterior"),
+        line_of(
+            "p(c | A):\n" + listing(classes, left if len(point) <= 3 else width),
+            1,
+            name="posterior",
+        ),
         line_of("Local relevance: " + listing(relevant, width - 110), 3, name="relevance"),
         line_of("J =" if len(point) <= 3 else "J in plane =", 1, left, align="right"),
         *(

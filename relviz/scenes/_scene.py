@@ -34,6 +34,11 @@ def by(values: Any, *keys: str) -> Varying:
     return Varying(np.asarray(values), keys)
 
 
+def array_of(value: Any) -> np.ndarray:
+    """The whole array behind a field, whether it varies or not."""
+    return value.values if isinstance(value, Varying) else np.asarray(value)
+
+
 Numbers: TypeAlias = ArrayLike | Varying
 Words: TypeAlias = str | Varying | tuple[str | Varying, ...]  # a tuple's parts are joined
 
@@ -177,7 +182,7 @@ class Scene:
     def targets(self) -> dict[str, int]:
         """For each kind of thing that can be pointed at, how many there are."""
         layers = [k for panel in self.panels for k in panel.layers if isinstance(k, Targets)]
-        return {k.key: np.shape(getattr(k.xy, "values", k.xy))[-2] for k in layers}
+        return {layer.key: array_of(layer.xy).shape[-2] for layer in layers}
 
     def panel(self, name: str) -> Panel:
         return next(panel for panel in self.panels if panel.name == name)

@@ -82,7 +82,7 @@ class TwoMaps:
     def _lattice(self, name: str, top: float) -> Panel:
         space, shown, history = self.space, self.variables, self.replays[name].model.history_
         units = space.pinned(history.codebooks, shown)
-        rows = scatter(space, self.study.X[:, shown], self.study.y, size=2.5, alpha=0.45)
+        rows = scatter(space, self.study.X[:, shown], self.study.y, size=2.5)
         layers: list[Layer] = [rows, *mesh(units, self.views.shape)]
         if self.online:
             updates, nowhere = history.updates[1:], np.full(len(shown), np.nan)
@@ -101,7 +101,7 @@ class TwoMaps:
             Points(by(units, "frame", "unit"), ACCENT, 11, WHITE, "square", name="pointed"),
             Targets(by(units, "frame"), "unit", 8),
         ]
-        box = (16, top - 4, 176, 176) if len(shown) == 3 else (8, top, 190, 168)
+        box = (16, top, 168, 168) if len(shown) == 3 else (8, top, 190, 168)
         return cloud(box, space, shown, layers, title=f"{name} map", name=f"{name} lattice")
 
     def _scores(self) -> Iterator[Panel]:
@@ -149,7 +149,7 @@ class TwoMaps:
             rows.append(("all", [h.sum(axis=-1) for h in hits]))
             layers = [line_of(by(places, "unit"), bold=True)]
             layers += [
-                line_of(name[:4] + ".", 1, 152 + 44 * k, align="right")
+                line_of(name[:3] + ".", 1, 152 + 44 * k, align="right")
                 for k, name in enumerate(COLORS)
             ]
             for line, (name, counts) in enumerate(rows, 2):
@@ -180,16 +180,16 @@ class TwoMaps:
         update = self.model.history_.updates[frame]
         label = shorten(space.classes[self.study.y[update.row]], 170)
         lines = [
-            f"Step {self.steps[frame]:,}: x = {space.spell(self.study.X[update.row], shown)}, class "
-            f"{label}. Rate α = {number(update.rate)}.",
-            f"A unit d from the winner has h = exp(−d² / (2 × {update.width:.2f}²)): 1 for the winner, "
-            f"{np.exp(-0.5 / update.width**2):.2f} beside it.",
+            f"Step {self.steps[frame]:,}: x = {space.spell(self.study.X[update.row], shown)}, "
+            f"labelled {label}. Rate α = {number(update.rate)}.",
+            f"A unit d from the winner has h = exp(−d² / (2 × {update.width:.2f}²)): "
+            f"1 for the winner, {np.exp(-0.5 / update.width**2):.2f} beside it.",
         ]
         for name, replay in self.replays.items():
             row, column = divmod(replay.model.history_.updates[frame].winner, self.views.shape[1])
             move = space.spell(self.moves[name][frame - 1], shown, move=True)
             step = STEPS.get(name, STEPS[self.model.rule])
             lines.append(
-                f"{name} winner: row {row + 1}, column {column + 1}. {step} moves it by {move}."
+                f"{name} winner: row {row + 1}, column {column + 1}. {step} moves it {move}."
             )
-        return "\n".join([*lines, f"The arrows are {magnified(self.factors[frame - 1])}. {origin}"])
+        return "\n".join([*lines, f"{magnified(self.factors[frame - 1])} {origin}"])

@@ -47,7 +47,9 @@ class MapViews:
         colors = class_colors(len(self.space.classes))
         for when, slot, c in self._paged(VIEWS[0], "classes", self.class_pages):
             values = [replay.hits[..., c] for replay in self.replays.values()]
-            limits = 0, max(1, *(int(hits[-1].max()) for hits in values))
+            last = np.array([hits[-1] for hits in values])
+            # A few crowded units would leave the rest of both maps dark.
+            limits = 0, max(1, np.ceil(np.quantile(last, 0.975)))
             look = {"colors": (GREYS[0], colors[c], WHITE), "limits": limits}
             yield from self._column(
                 slot, values, self.space.classes[c], f"hits {c}", when, look, "hits"
@@ -100,7 +102,7 @@ class MapViews:
             }
             yield map_panel((left, top, width, HEIGHT), self.shape, layers, **options)
         if look:
-            yield colorbar((left + 16, 371, width - 32, 8), image, key, beneath=True, when=when)
+            yield colorbar((left + 6, 371, width - 12, 8), image, key, beneath=True, when=when)
 
     def _winner(self, replay: Replay) -> list[Points]:
         if not (updates := replay.model.history_.updates):

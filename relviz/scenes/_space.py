@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from relviz.scenes._scene import Axis, Box, Layer, Lines, Panel, Points, Text
-from relviz.scenes._style import ACCENT, WHITE, class_colors, reading, shorten, text_width
+from relviz.scenes._style import ACCENT, WHITE, class_colors, number, reading, shorten, text_width
 
 CLOUD_ROWS = 700
 
@@ -43,8 +43,10 @@ class Space:
         return Axis((middle - half, middle + half), shorten(self.names[variable], pixels))
 
     def spell(self, point: np.ndarray, variables: Sequence[int], move: bool = False) -> str:
-        """Those coordinates of a point, as text. A move gets two more decimals."""
-        parts = [reading(point[i], self.unit[i] / (100 if move else 1)) for i in variables]
+        """Those coordinates of a point, as text. A move gets two significant digits."""
+        parts = [
+            number(point[i], 2) if move else reading(point[i], self.unit[i]) for i in variables
+        ]
         return f"({', '.join(parts)}{', …' if len(parts) < len(point) > 3 else ''})"
 
     def value(self, variable: int, value: float, pixels: float) -> str:
@@ -100,11 +102,12 @@ def most_relevant(importances: np.ndarray, n: int = 3) -> list[int]:
     return np.argsort(-importances, kind="stable")[:n].tolist()
 
 
-def scatter(space: Space, xy: np.ndarray, y: np.ndarray, **options: Any) -> Points:
+def scatter(space: Space, xy: np.ndarray, y: np.ndarray, size: float = 3.5) -> Points:
     """An even share of the rows, in their classes' colours."""
     rows = np.linspace(0, len(xy) - 1, min(len(xy), CLOUD_ROWS)).astype(int)
     colors = np.array(class_colors(len(space.classes)))[y[rows]].tolist()
-    return Points(xy[rows], colors, **{"size": 3.5, "alpha": 0.55, "name": "rows", **options})
+    few = len(rows) < CLOUD_ROWS / 2
+    return Points(xy[rows], colors, size + few, alpha=0.85 if few else 0.55, name="rows")
 
 
 def sample_mark(xy: Any) -> Points:

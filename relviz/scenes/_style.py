@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -40,6 +41,7 @@ def text_width(text: str) -> float:
     return FONT * sum(map(_ems, text))
 
 
+@cache
 def _ems(letter: str) -> float:
     if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW%":
         return 1
@@ -62,11 +64,13 @@ def wrap(text: str, pixels: float) -> str:
     for paragraph in text.split("\n"):
         first, *words = paragraph.split(" ")
         lines.append(first)
+        taken = text_width(first)
         for word in words:
-            if text_width(longer := f"{lines[-1]} {word}") <= pixels:
-                lines[-1] = longer
+            if (taken := taken + text_width(f" {word}")) <= pixels:
+                lines[-1] += f" {word}"
             else:
                 lines.append(word)
+                taken = text_width(word)
     return "\n".join(lines)
 
 

@@ -17,18 +17,21 @@ from relviz.scenes._style import ACCENT, number, shorten, subscript, wrap
 SECTION_BOXES = ((318, 22, 222, 222), (608, 22, 222, 222))
 NOTES_BOX = (372, 336, 464, 156)
 BATCH_RULES = {
-    "batch": "eq. 4, less the weight decay",
+    "batch": "eq. 4",
     "likelihood": "the likelihood of the labels, which does not aim at I(C;V)",
 }
 
 
 class Training:
-    """The scene of a model fitted with `record=True`, and probes of it."""
+    """The scene of a model fitted with `record=True`, and probes of it.
 
-    def __init__(self, model: Any, study: Study) -> None:
+    Above three variables, it shows those with the largest `importances`.
+    """
+
+    def __init__(self, model: Any, study: Study, importances: np.ndarray) -> None:
         self.model, self.study, self.history = model, study, model.history_
         self.states = [model.at(k) for k in range(len(self.history))]
-        self.variables = first, *others = most_relevant(model.feature_importances_)
+        self.variables = first, *others = most_relevant(importances)
         self.space = space = study.space.widened(self.history.centers, self.variables)
         self.sections = [Section(space, (first, other), space.middle) for other in others]
         self.updates = self.history.updates or [None] * len(self.states)
@@ -72,9 +75,9 @@ class Training:
         ]
         names = ", ".join(self.space.names[i] for i in self.variables)
         description = (
-            f"{len(self.model.centers_)} neurons learn by the {self.model.rule} rule. Their centres "
-            f"move among the rows in {names}. Cross-sections show the class probabilities and the "
-            "metric, and a curve shows the information that the neurons carry about the class."
+            f"{len(self.model.centers_)} neurons learn by the {self.model.rule} rule. Their "
+            f"centres move among the rows in {names}. Cross-sections show the class probabilities "
+            "and the metric, and a curve shows the information that they carry about the class."
         )
         captions = [f"{word} {step:,} of {self.history.steps[-1]:,}" for step in self.history.steps]
         return Scene(panels, description, captions, len(captions) - 1, [GLYPHS])
@@ -136,7 +139,7 @@ class Training:
         elif update := self.updates[frame]:
             told = self._equation(update, step, self.factors[frame])
         else:
-            told = f"Iteration {step}: L-BFGS takes all rows at once and climbs {BATCH_RULES[model.rule]}."
+            told = f"Iteration {step}: L-BFGS, on all rows, climbs {BATCH_RULES[model.rule]}."
         offsets = (self.history.centers[frame] - self.space.middle) / self.space.unit
         far = np.abs(offsets[:, self.variables]).max(axis=1)
         if (far > self.space.reach).any():
@@ -151,10 +154,10 @@ class Training:
     def _equation(self, update: Any, step: int, factor: float) -> str:
         space, shown = self.space, self.variables
         label = shorten(space.classes[self.study.y[update.row]], 170)
-        x = f"Step {step:,}: x = {space.spell(self.study.X[update.row], shown)}, class {label}"
+        x = f"Step {step:,}: x = {space.spell(self.study.X[update.row], shown)}, labelled {label}"
         j, k = subscript(update.j + 1), subscript(update.l + 1)
         if update.j == update.l:
-            return f"{x}\nBoth draws from y(x) gave neuron {update.j + 1}: log 1 = 0, and nothing moves."
+            return f"{x}\nBoth draws from y(x) gave w{j}: log 1 = 0, and nothing moves."
         ratio = np.log(update.p_j / update.p_l)
         first, second = (space.spell(move, shown, True) for move in update.after - update.before)
         other = (
@@ -163,10 +166,11 @@ class Training:
             else f"−= r (x − w{k}): moves by {second}"
         )
         return (
-            f"{x}\nr = α log(p(c|v{j}) / p(c|v{k})) = {number(update.rate)} × "
+            f"{x}\nThe draws from y(x) gave w{j} and w{k}.\n"
+            f"r = α log(p(c|v{j}) / p(c|v{k})) = {number(update.rate)} × "
             f"log({update.p_j:.3f} / {update.p_l:.3f}) = {number(update.rate * ratio)}\n"
             f"w{j} += r (x − w{j}): moves by {first}\n"
-            f"w{k} {other}\nThe arrows are {magnified(factor)}."
+            f"w{k} {other}\n{magnified(factor)}"
         )
 
 

@@ -106,14 +106,25 @@ class Painter {
 
   points({ color, size, edge, marker }, xy) {
     const c = this.context;
-    Object.assign(c, { lineWidth: 1.5, strokeStyle: this.color(edge), fillStyle: this.color(color) });
+    Object.assign(c, {
+      lineWidth: 1.5,
+      strokeStyle: this.color(edge),
+      fillStyle: this.color(color),
+    });
     const r = size * (SIDES[marker] ?? 0.5);
     for (let k = 0; k < xy.length; k += 2) {
       const [x, y] = [xy[k], xy[k + 1]];
       c.beginPath();
       if (marker === "circle") c.arc(x, y, r, 0, 2 * Math.PI);
       else if (marker === "square") c.rect(x - r, y - r, size, size);
-      else for (const [i, j] of [[r, 0], [0, r], [-r, 0], [0, -r]]) c.lineTo(x + i, y + j);
+      else
+        for (const [i, j] of [
+          [r, 0],
+          [0, r],
+          [-r, 0],
+          [0, -r],
+        ])
+          c.lineTo(x + i, y + j);
       c.closePath();
       if (Array.isArray(color)) c.fillStyle = color[k / 2];
       if (color) c.fill();
@@ -132,7 +143,10 @@ class Painter {
       const end = start + 2 * shown;
       c.beginPath();
       for (let k = start; k < end; k += 2) {
-        c[k === start || Number.isNaN(xy[k - 2] + xy[k - 1]) ? "moveTo" : "lineTo"](xy[k], xy[k + 1]);
+        c[k === start || Number.isNaN(xy[k - 2] + xy[k - 1]) ? "moveTo" : "lineTo"](
+          xy[k],
+          xy[k + 1],
+        );
       }
       c.stroke();
       if (layer.arrow) this.arrowhead(...xy.slice(end - 4, end));
@@ -143,7 +157,11 @@ class Painter {
     const length = Math.hypot(x - x0, y - y0);
     const [u, v] = [(x - x0) / length, (y - y0) / length];
     this.context.beginPath();
-    for (const [along, across] of [[2, 0], [-8, 4.5], [-8, -4.5]]) {
+    for (const [along, across] of [
+      [2, 0],
+      [-8, 4.5],
+      [-8, -4.5],
+    ]) {
       this.context.lineTo(x + along * u - across * v, y + along * v + across * u);
     }
     this.context.fill();
@@ -153,7 +171,10 @@ class Painter {
     const c = this.context;
     Object.assign(c, { strokeStyle: this.color(color), lineWidth: width });
     for (let k = 0; k < xy.length / 2; k++) {
-      const axes = Array.from(radii.data.subarray(4 * k, 4 * k + 4), (r, j) => r * (j % 2 ? -box[3] : box[2]));
+      const axes = Array.from(
+        radii.data.subarray(4 * k, 4 * k + 4),
+        (r, j) => r * (j % 2 ? -box[3] : box[2]),
+      );
       c.save();
       c.transform(...axes, xy[2 * k], xy[2 * k + 1]);
       c.beginPath();

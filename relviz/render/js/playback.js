@@ -32,6 +32,7 @@ export class Playback extends EventTarget {
     this.stop();
     this.inTurn(async () => {
       const bytes = this.model.get("scene");
+      if (!bytes.byteLength) return;
       const scene = await unpack(bytes);
       if (bytes !== this.model.get("scene")) return; // a newer one is in the queue
       Object.assign(this, { scene, loaded: bytes, overlay: [], hover: {}, sent: {} });

@@ -99,7 +99,8 @@ function mount(el, playback) {
     updateControls(scene, state);
     const scale = (devicePixelRatio * (canvas.clientWidth || scene.size.width)) / scene.size.width;
     const [width, height] = [scene.size.width, scene.size.height].map((n) => Math.round(n * scale));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
     context.setTransform(scale, 0, 0, scale, 0, 0);
     const { color, backgroundColor } = getComputedStyle(root);
@@ -122,7 +123,7 @@ function mount(el, playback) {
   root.onkeydown = (event) => press(event, playback);
   followPointer(canvas, playback);
 
-  const resizing = new ResizeObserver(schedule);
+  const resizing = new ResizeObserver(() => requestAnimationFrame(schedule));
   const theming = new MutationObserver(schedule);
   resizing.observe(canvas);
   theming.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
@@ -150,5 +151,8 @@ export function standAlone(el, settings) {
   const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   const traits = { ...settings, scene: bytes(settings.scene), overlay: bytes(settings.overlay) };
   const ignore = () => {};
-  mount(el, new Playback({ get: (name) => traits[name], on: ignore, set: ignore, save_changes: ignore }));
+  mount(
+    el,
+    new Playback({ get: (name) => traits[name], on: ignore, set: ignore, save_changes: ignore }),
+  );
 }

@@ -123,6 +123,7 @@ export function followPointer(canvas, playback) {
   canvas.addEventListener("pointercancel", () => (stroke = null));
   canvas.addEventListener("pointerleave", () => hover({}));
   // A finger scrolls the page, except where dragging means something.
-  const holdPage = (event) => playback.scene && locate(event.touches[0]).active && event.preventDefault();
+  const holdPage = (event) =>
+    playback.scene && locate(event.touches[0]).active && event.preventDefault();
   canvas.addEventListener("touchstart", holdPage, { passive: false });
 }

@@ -33,7 +33,7 @@ export function words(parts, state) {
 }
 
 export const shows = (part, state) =>
-  Object.entries(part.when).every(([key, index]) => 
+  Object.entries(part.when).every(([key, index]) =>
     index === ANY ? state[key] != null : state[key] === index,
   );
 
