@@ -22,9 +22,9 @@ def tensor_diagonal(field: Field, Z: Array) -> Array:
     return np.vstack([np.einsum("ncd,ncd->nd", F, F) for F in factors])
 
 
-def default_blend(mean_diagonal: Array) -> float:
+def default_blend(mean_diagonal: Array, share: float = BLEND) -> float:
     """λ, the weight of the Euclidean term, from the mean diagonal of J over the data."""
-    return max(BLEND * float(mean_diagonal.mean()), LEAST_BLEND)
+    return max(share * float(mean_diagonal.mean()), LEAST_BLEND)
 
 
 def nearest_rows(A: Array, B: Array) -> Indices:

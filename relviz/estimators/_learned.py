@@ -13,7 +13,7 @@ from sklearn.base import (
 from sklearn.utils.validation import check_is_fitted
 
 from relviz.equations._arrays import Array, shares
-from relviz.equations._geometry import default_blend, tensor_diagonal
+from relviz.equations._geometry import BLEND, default_blend, tensor_diagonal
 from relviz.equations._paths import Field
 from relviz.estimators._checks import check_fits, check_rows
 from relviz.estimators._methods import MetricMethods, Space
@@ -24,11 +24,13 @@ class LearnedMetric(
 ):
     """A posterior learned from rows that it keeps, for `transform` and for geodesics."""
 
-    def _adopt(self, field: Field, mean: Array, scale: Array, Z: Array) -> None:
+    def _adopt(
+        self, field: Field, mean: Array, scale: Array, Z: Array, blend: float = BLEND
+    ) -> None:
         """Make `field`, learned from the standardised rows Z, the fitted state."""
         diagonal = tensor_diagonal(field, Z).mean(axis=0)
         self.scale_ = scale
-        self.blend_ = default_blend(diagonal)
+        self.blend_ = default_blend(diagonal, blend)
         self.feature_importances_ = shares(diagonal)
         self._space = Space(field, self.blend_, mean, scale, Z)
         self._n_features_out = len(Z)
@@ -39,6 +41,11 @@ class LearnedMetric(
     def _standardize(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
         return (check_rows(self, X) - self._space.mean) / self._space.scale
+
+    def activations(self, X: ArrayLike) -> Array:
+        """The neurons' responses y_j(x), eq. 3. Shape (samples, neurons)."""
+        Z = self._standardize(X)
+        return self._space.field.activations(Z)
 
     def transform(self, X: ArrayLike) -> Array:
         """Path distances to the training rows, for a next step with metric="precomputed"."""

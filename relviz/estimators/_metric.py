@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from copy import copy
 from functools import partial
-from math import ceil
 from typing import Any, Self
 
 import numpy as np
@@ -13,20 +12,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from relviz.equations._arrays import Array, Indices
 from relviz.equations._network import Network
-from relviz.equations._neurons import activations
 from relviz.estimators import _checks as checks
 from relviz.estimators import _training as training
 from relviz.estimators._history import MetricHistory, Progress, recorded, recorded_steps, reporter
 from relviz.estimators._learned import LearnedMetric
 from relviz.estimators._online import train_online
 
-# What "auto" means: sigma (in RMS distances to a centre), n_iter, weight_decay, learning_rate.
-DEFAULTS = {
-    "likelihood": (0.7, 150, 1.0, 0.0),
-    "batch": (0.5, 150, 0.003, 0.0),
-    "online": (0.5, 100_000, 0.003, 0.05),
-    "paper": (0.5, 100_000, 0.0, 0.02),
-}
 MOST_NEURONS = 2000
 
 
@@ -97,7 +88,7 @@ class RelevanceMetric(LearnedMetric):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the metric from rows X and their class labels y."""
-        checks.check_choice("rule", self.rule, tuple(DEFAULTS))
+        checks.check_choice("rule", self.rule, tuple(training.DEFAULTS))
         report = reporter(self.progress, "RelevanceMetric")
         X = checks.check_rows(self, X, reset=True)
         classes, labels = checks.check_classes(y, len(X))
@@ -122,10 +113,6 @@ class RelevanceMetric(LearnedMetric):
         report(1.0)
         return self
 
-    def activations(self, X: ArrayLike) -> Array:
-        """The neurons' responses y_j(x), eq. 3. Shape (samples, neurons)."""
-        return activations(self._standardize(X), self._space.field.centers, self.sigma_)
-
     def at(self, k: int) -> Self:
         """The fitted metric as it stood at recorded state k."""
         check_is_fitted(self)
@@ -142,18 +129,17 @@ class RelevanceMetric(LearnedMetric):
         self._adopt(Network(centers.copy(), self.sigma_, log_probs.copy()), mean, scale, Z)
 
     def _start(self, Z: Array, labels: Indices, rng: RandomState) -> tuple[Array, float]:
-        n_classes = int(labels.max()) + 1
-        auto = n_classes * max(3, ceil(8 / n_classes))
+        auto = training.default_neurons(int(labels.max()) + 1)
         k = checks.check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, auto)
         if self.rule == "likelihood":
             centers = training.class_centers(Z, labels, k, rng)
         else:
             centers = training.cluster_centers(Z, k, rng)
-        width = DEFAULTS[self.rule][0] * training.spacing(Z, centers)
+        width = training.DEFAULTS[self.rule][0] * training.spacing(Z, centers)
         return centers, checks.check_number("sigma", self.sigma, 1e-3, 1e3, width)
 
     def _schedule(self) -> tuple[int, float, float]:
-        _, n_iter, decay, rate = DEFAULTS[self.rule]
+        _, n_iter, decay, rate = training.DEFAULTS[self.rule]
         return (
             checks.check_number("n_iter", self.n_iter, 1, 10**9, n_iter),
             checks.check_number("weight_decay", self.weight_decay, 0.0, 1e6, decay),

@@ -1,6 +1,7 @@
 """Where the neurons start, and the two rules that train them by L-BFGS. All in standard units."""
 
 from collections.abc import Callable
+from math import ceil
 
 import numpy as np
 from numpy.random import RandomState
@@ -15,7 +16,19 @@ from relviz.equations._neurons import PSEUDOCOUNT, activations
 
 Visit = Callable[[Array], None]  # hears of the start and of each iterate
 
+# What "auto" means: sigma (in RMS distances to a centre), n_iter, weight_decay, learning_rate.
+DEFAULTS = {
+    "likelihood": (0.7, 150, 1.0, 0.0),
+    "batch": (0.5, 150, 0.003, 0.0),
+    "online": (0.5, 100_000, 0.003, 0.05),
+    "paper": (0.5, 100_000, 0.0, 0.02),
+}
 CLUSTERED_ROWS = 5000  # k-means only gives a start, so a sample will do
+
+
+def default_neurons(n_classes: int) -> int:
+    """Three neurons a class, and at least eight."""
+    return n_classes * max(3, ceil(8 / n_classes))
 
 
 def cluster_centers(Z: Array, k: int, rng: RandomState) -> Array:

@@ -1,0 +1,133 @@
+"""Held-out accuracy: 5-NN in the learned metric beside LDA and NCA, and the map beside MiniSom.
+
+Every table is cut to 1,000 rows, and is used as it is and with 20 columns of noise. Every method
+sees the same five stratified folds, standardised on their training rows.
+"""
+
+import warnings
+
+import numpy as np
+from minisom import MiniSom
+from sklearn import datasets
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import StratifiedKFold, train_test_split
+from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import relviz
+from relviz import RelevanceMetric, RelevanceMetricCV, SelfOrganizingMap
+from tests.benchmarks.measure import Row
+
+BUILT_IN = ("iris", "wine", "breast_cancer", "digits")
+# The targets' tables. Any others in the folder are reported after them, apart.
+NAMED = ("ionosphere", "letter", "satimage", "seeds")
+MOST_ROWS, NOISE_COLUMNS, FOLDS = 1000, 20, 5
+
+
+def run(tables):
+    built_in = {name: getattr(datasets, f"load_{name}")(return_X_y=True) for name in BUILT_IN}
+    extra = dict(labelled_tables(tables)) if tables else {}
+    named = {name: table for name, table in extra.items() if name.startswith(NAMED)}
+    others = {name: table for name, table in extra.items() if name not in named}
+    yield from neighbour_rows(built_in | named, "tables", has_target=True)
+    if others:
+        yield from neighbour_rows(others, "further tables", has_target=False)
+    yield from map_rows(built_in)
+
+
+def labelled_tables(folder):
+    """The complete rows and numeric columns of each table that has a column of classes."""
+    for path in sorted(folder.rglob("*")):
+        if path.suffix not in (".csv", ".tsv", ".data", ".txt", ".xlsx"):
+            continue
+        try:
+            frame = relviz.read_table(path)
+        except ValueError:
+            continue
+        if any(str(name).startswith("y_") for name in frame):
+            continue
+        # The classes are in the first column if that is text with few values, else in the last.
+        first_is_text = frame.dtypes.iloc[0].kind not in "biuf"
+        target = frame.columns[0 if first_is_text and frame.iloc[:, 0].nunique() <= 30 else -1]
+        features = frame.drop(columns=target).select_dtypes("number")
+        complete = features.notna().all(axis=1) & frame[target].notna()
+        X, y = features[complete].to_numpy(float), frame[target][complete].astype(str)
+        counts = y.value_counts()
+        if X.shape[1] and 2 <= len(counts) <= 30 and counts.min() >= FOLDS:
+            yield path.stem, (X, y.to_numpy(str))
+
+
+def variants(tables):
+    for name, (X, y) in tables.items():
+        if len(X) > MOST_ROWS:
+            X, _, y, _ = train_test_split(X, y, train_size=MOST_ROWS, stratify=y, random_state=0)
+        noise = np.random.default_rng(0).standard_normal((len(X), NOISE_COLUMNS))
+        yield name, X, y
+        yield f"{name} + noise", np.hstack([X, noise]), y
+
+
+def accuracy(predict, X, y):
+    """The mean held-out accuracy, in percent, of `predict(X_train, y_train, X_test, y_test)`."""
+    scores = []
+    for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(X, y):
+        Z = StandardScaler().fit(X[train]).transform(X)
+        with warnings.catch_warnings(action="ignore"):  # the peers warn of collinear columns
+            scores.append(predict(Z[train], y[train], Z[test], y[test]))
+    return 100 * np.mean(scores)
+
+
+def scorer(*steps):
+    return lambda X, y, X_test, y_test: make_pipeline(*steps).fit(X, y).score(X_test, y_test)
+
+
+def neighbour_rows(tables, title, has_target):
+    precomputed = KNeighborsClassifier(metric="precomputed")
+    methods = [
+        scorer(RelevanceMetricCV(random_state=0), precomputed),
+        scorer(RelevanceMetric(random_state=0), precomputed),
+        scorer(LinearDiscriminantAnalysis(), KNeighborsClassifier()),
+        scorer(NeighborhoodComponentsAnalysis(random_state=0), KNeighborsClassifier()),
+        scorer(KNeighborsClassifier()),
+    ]
+
+    def cells(tuned, plain, lda, nca, euclidean):
+        ours = f"{tuned:.1f} (untuned {plain:.1f})"
+        return ours, f"LDA {lda:.1f}, NCA {nca:.1f}, Euclidean {euclidean:.1f}"
+
+    results = {}
+    for name, X, y in variants(tables):
+        results[name] = [accuracy(method, X, y) for method in methods]
+        yield Row(f"5-NN accuracy, {name}", *cells(*results[name]))
+    means = np.mean(list(results.values()), axis=0)
+    lead = means[0] - max(means[2:4])
+    ours, peer = cells(*means)
+    target = ("≥ 2.5 points ahead", bool(lead >= 2.5)) if has_target else ()
+    work = f"5-NN accuracy, mean of {len(tables)} {title}"
+    yield Row(work, f"{ours}: {lead:+.1f} on the better peer", peer, *target)
+    gap, worst = min((scores[0] - scores[4], name) for name, scores in results.items())
+    target = ("never more than 2 below", bool(gap >= -2)) if has_target else ()
+    yield Row(f"5-NN accuracy, worst of those {title}", f"{gap:+.1f} ({worst})", "Euclidean", *target)
+
+
+def minisom_accuracy(X, y, X_test, y_test):
+    """A 10 x 10 map read by majority vote. A unit without hits defers to the nearest with some."""
+    som = MiniSom(10, 10, X.shape[1], sigma=3, learning_rate=0.5, random_seed=0)
+    som.random_weights_init(X)
+    som.train(X, 10_000, random_order=True)
+    votes = som.labels_map(X, y)
+    units = [som.get_weights()[unit] for unit in votes]
+    classes = [counts.most_common(1)[0][0] for counts in votes.values()]
+    return KNeighborsClassifier(1).fit(units, classes).score(X_test, y_test)
+
+
+def map_rows(tables):
+    methods = scorer(SelfOrganizingMap(metric="relevance", random_state=0)), minisom_accuracy
+    results = []
+    for name, X, y in variants(tables):
+        results.append([accuracy(method, X, y) for method in methods])
+        yield Row(f"Map accuracy, {name}", f"{results[-1][0]:.1f}", f"MiniSom {results[-1][1]:.1f}")
+    ours, peer = np.mean(results, axis=0)
+    work = f"Map accuracy, mean of {len(tables)} tables"
+    cells = f"{ours:.1f}: {ours - peer:+.1f}", f"MiniSom {peer:.1f}"
+    yield Row(work, *cells, "≥ 8 points ahead", bool(ours - peer >= 8))
