@@ -23,9 +23,10 @@ def spectral_count(X: Array, Y: Array) -> int | None:
     residuals = Y - basis @ fitted
     noise = (np.linalg.norm(residuals, axis=0) / np.sqrt(spare)).clip(min=NOISE_FLOOR)
     # An a x b matrix of independent unit noise has singular values up to √a + √b. Noise that
-    # outputs share reaches further, and the residuals show by how much.
-    shared = max(1, (_singular_values(residuals / noise)[0] - np.sqrt(n_outputs)) / np.sqrt(spare))
-    edge = 1.05 * (shared * np.sqrt(rank) + np.sqrt(n_outputs))
+    # outputs share has a direction of larger spread, which the residuals show, and along which
+    # the fit has a length of √rank, give or take 0.7.
+    spread = (_singular_values(residuals / noise)[0] - np.sqrt(n_outputs)) / np.sqrt(spare)
+    edge = 1.05 * (np.sqrt(rank) + np.sqrt(n_outputs)) + max(0, spread - 1) * (np.sqrt(rank) + 2)
     return int(np.sum(_singular_values(fitted / noise) > edge))
 
 

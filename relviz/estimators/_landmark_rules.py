@@ -43,7 +43,8 @@ class RidgeFit:
             squared_errors = ridge.cv_results_.reshape(Y.shape)  # leave-one-out
             self.noise = np.sqrt(squared_errors.mean(axis=0)).clip(min=NOISE_FLOOR)[:, None]
             self.B = ridge.coef_.reshape(shape)
-            self.channel = whitened_coefficients(self.B, self.X) / self.noise
+            self.channel = whitened_coefficients(self.B, self.X)
+            self.channel /= self.noise
 
     def picks(self, n: int) -> Indices:
         """The rule's first `n` landmarks. A larger `n` only adds to them."""

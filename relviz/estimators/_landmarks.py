@@ -84,11 +84,12 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.count_method_ = "given"
         if automatic:
             # Folds are blocks of rows, so that a time series is not scored on its own neighbours.
-            errors = []
+            errors: list[Array] = []
             for train, test in KFold(min(FOLDS, len(rows))).split(rows):
                 report((len(errors) + 1) / (FOLDS + 2))
                 errors.append(fold_errors(ridge, rows, outputs, train, test))
             count, self.count_method_ = automatic_count(ridge, np.sum(errors, axis=0))
+        self._keep_ridge(ridge)
         _expand([self], [count], ridge, names, report)
         return self
 
@@ -104,6 +105,7 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         size = (most * (most + 1) // 2, len(names))
         check_fits("The sweep's expansions", size, "Lower max_landmarks.")
         ridge = first._fit_ridge(rows, outputs, most)
+        first._keep_ridge(ridge)
         first.count_method_ = "given"
         counts = range(1, most + 1)
         models = [copy(first) for _ in counts]
@@ -130,11 +132,12 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
 
     def _fit_ridge(self, X: Array, Y: Array, count: int) -> RidgeFit:
         check_size(self.rule, X.shape[1], Y.shape[1], count)
-        ridge = RidgeFit(X, Y, self.rule, check_seed(self.random_state).permutation(Y.shape[1]))
+        return RidgeFit(X, Y, self.rule, check_seed(self.random_state).permutation(Y.shape[1]))
+
+    def _keep_ridge(self, ridge: RidgeFit) -> None:
         self._x_mean, self._y_mean = ridge.x_mean, ridge.y_mean
         self.ridge_coef_ = ridge.B * ridge.y_scale[:, None] / ridge.x_scale
         self.channel_ = ridge.channel
-        return ridge
 
     def _take(self, picks: Indices, names: np.ndarray, gains: Array, expansion: Array) -> None:
         self.n_landmarks_ = count = len(expansion)

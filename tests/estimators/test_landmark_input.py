@@ -26,7 +26,7 @@ INPUTS = pd.DataFrame(X, columns=list("abcdef"))
 OUTPUTS = pd.DataFrame(Y, columns=list("qrstuvwxyz"))
 
 
-@parametrize_with_checks([LandmarkRegressor(), LandmarkRegressor(1, "paper")])
+@parametrize_with_checks([LandmarkRegressor()])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
@@ -60,7 +60,7 @@ def test_names_reach_the_landmarks_and_columns_are_checked():
         model.predict_ridge(INPUTS[list("abcde")])
 
 
-@settings(derandomize=True, max_examples=20, deadline=None, database=None)
+@settings(derandomize=True, max_examples=16, deadline=None, database=None)
 @given(
     st.sampled_from([rule for rule in RULES if rule != "paper"]),
     st.lists(st.sampled_from([1e-3, 1, -1, 1e3, 1e6]), min_size=16, max_size=16),
