@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
     from jupyter_server.serverapp import ServerApp
     from jupyterlab.labapp import LabApp
 
-    folder, flags = split_arguments(options.others, {*ServerApp.flags, *LabApp.flags})
+    folder, flags = split_arguments(options.others, {*ServerApp().flags, *LabApp().flags})
     settings = [f"--ServerApp.root_dir={folder}"]
     if not any("default_url" in flag for flag in flags):
         settings.append(f"--LabApp.default_url=/lab/tree/{START_PAGE}")

@@ -1,0 +1,18 @@
+name: relviz
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pip
+  - voila
+  # relviz's own dependencies, so that they sit in an image layer that outlives a change of code
+  - anywidget>=0.9.13
+  - ipywidgets>=8.1.2
+  - matplotlib-base>=3.9
+  - numpy>=2.0
+  - openpyxl>=3.1.2
+  - pandas>=2.2.2
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - pip:
+      - jupyterlab>=4.7
