@@ -1,0 +1,43 @@
+"""The start page's check that the lessons can run here."""
+
+from io import BytesIO
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from relviz.course._feedback import Feedback
+from relviz.datasets import Cylinder
+from relviz.estimators._metric import RelevanceMetric
+
+EXTENSIONS = {"ipywidgets": "@jupyter-widgets/jupyterlab-manager", "anywidget": "anywidget"}
+
+
+def check_installation() -> Feedback:
+    """Fit a small model, draw it, and look for the browser's half of the widgets."""
+    for step, advice in (
+        (_fit_and_draw, "Install relviz again in a new virtual environment."),
+        (_find_extensions, "Install it where JupyterLab runs, restart JupyterLab, and reload."),
+    ):
+        try:
+            step()
+        except Exception as error:
+            return Feedback("Not ready", f"{type(error).__name__}: {error} {advice}")
+    return Feedback("Ready", "relviz can fit and draw, and Jupyter's widget extensions are there.")
+
+
+def _fit_and_draw() -> None:
+    X, y = Cylinder().sample(2000, random_state=0)
+    importances = RelevanceMetric(random_state=0).fit(X, y).feature_importances_
+    if importances.argmin() != 2:
+        raise ArithmeticError("A test fit failed to find the irrelevant variable.")
+    figure = Figure()
+    figure.subplots().bar(list("xyz"), importances)
+    figure.savefig(BytesIO(), format="png")
+
+
+def _find_extensions() -> None:
+    from jupyter_core.paths import jupyter_path  # comes with Jupyter, which is optional
+
+    for package, folder in EXTENSIONS.items():
+        if not any(Path(place).is_dir() for place in jupyter_path("labextensions", folder)):
+            raise FileNotFoundError(f"The JupyterLab extension of {package} is missing.")
