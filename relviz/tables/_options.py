@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ._names import Names
 
+READING = ("header", "numeric", "text", "decimal", "separator", "encoding", "sheet")
+
 
 @dataclass(frozen=True)
 class Options:
@@ -20,7 +22,6 @@ class Options:
     min_class_size: int = 5
     folds: str = "auto"
     max_rows: int | None = None
-    n_landmarks: int | None = None
     random_state: int = 0
 
     def __post_init__(self) -> None:
@@ -32,7 +33,6 @@ class Options:
             "bins": 2,
             "min_class_size": 2,
             "max_rows": 50,
-            "n_landmarks": 1,
             "random_state": 0,
         }
         for name, bound in least.items():
