@@ -25,10 +25,19 @@ class LearnedMetric(
     """A posterior learned from rows that it keeps, for `transform` and for geodesics."""
 
     def _adopt(
-        self, field: Field, mean: Array, scale: Array, Z: Array, blend: float = BLEND
+        self,
+        field: Field,
+        mean: Array,
+        scale: Array,
+        Z: Array,
+        blend: float = BLEND,
+        every: int = 1,
     ) -> None:
-        """Make `field`, learned from the standardised rows Z, the fitted state."""
-        diagonal = tensor_diagonal(field, Z).mean(axis=0)
+        """Make `field`, learned from the standardised rows Z, the fitted state.
+
+        The mean of J, which sets λ and the importances, is taken over one row in `every`.
+        """
+        diagonal = tensor_diagonal(field, Z[::every]).mean(axis=0)
         self.scale_ = scale
         self.blend_ = default_blend(diagonal, blend)
         self.feature_importances_ = shares(diagonal)

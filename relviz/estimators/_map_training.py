@@ -37,18 +37,24 @@ def printed_rule(geometry: Geometry) -> Rule:
 
 
 def path_rule(geometry: Geometry, Z: Array) -> Rule:
-    """The winner by path length, and units move along (J + λI)(x − m), scaled not to overshoot."""
+    """The winner by path length, and units move along (J + λI)(x − m), scaled not to overshoot.
+
+    The step is divided by tr J(x) + λ, or by its median where that is larger. Dividing by the
+    largest instead would freeze a map on well separated classes, where J is a thin, high wall.
+    """
     field, blend = geometry.field, geometry.blend
-    bound = tensor_diagonal(field, Z).sum(axis=1).max() + blend
+    typical = np.median(tensor_diagonal(field, Z).sum(axis=1))
     reach = 2 * np.linalg.norm(Z - Z.mean(axis=0), axis=1).max()
 
     def rule(samples: Array) -> Step:
-        factors, fan = field.factor(samples) / np.sqrt(bound), field.fan(samples, reach)
+        factors, fan = field.factor(samples), field.fan(samples, reach)
+        bounds = np.maximum(np.square(factors).sum(axis=(1, 2)), typical) + blend
+        factors, flats = factors / np.sqrt(bounds)[:, None, None], (blend / bounds).tolist()
 
         def step(i: int, offsets: Array) -> tuple[int, Array]:
             winner = lengths_of(fan(i, offsets), blend * squared_norms(offsets)).argmin()
             F = factors[i]
-            return int(winner), F.T.dot(F.dot(offsets)) + blend / bound * offsets
+            return int(winner), F.T.dot(F.dot(offsets)) + flats[i] * offsets
 
         return step
 

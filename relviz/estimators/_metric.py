@@ -19,6 +19,7 @@ from relviz.estimators._learned import LearnedMetric
 from relviz.estimators._online import train_online
 
 MOST_NEURONS = 2000
+REPLAY_ROWS = 1500  # enough to set λ for a past state
 
 
 class RelevanceMetric(LearnedMetric):
@@ -117,16 +118,23 @@ class RelevanceMetric(LearnedMetric):
         """The fitted metric as it stood at recorded state k."""
         check_is_fitted(self)
         step, space, past = recorded(self.history_).steps[k], self._space, copy(self)
-        past._enter(self._states[k], step, space.mean, space.scale, space.rows)
+        every = (
+            1 if step == recorded(self.history_).steps[-1] else 1 + len(space.rows) // REPLAY_ROWS
+        )
+        past._enter(self._states[k], step, space.mean, space.scale, space.rows, every)
         return past
 
-    def _enter(self, state: Array, step: int, mean: Array, scale: Array, Z: Array) -> None:
+    def _enter(
+        self, state: Array, step: int, mean: Array, scale: Array, Z: Array, every: int = 1
+    ) -> None:
         """Adopt a state: the centres, followed by L if the rule learns it."""
         centers, log_probs = np.hsplit(state, [Z.shape[1]])
         if not log_probs.size:
             log_probs = np.log(training.neuron_classes(Z, self._labels, centers, self.sigma_))
         self.centers_, self.n_iter_ = centers * scale + mean, int(step)
-        self._adopt(Network(centers.copy(), self.sigma_, log_probs.copy()), mean, scale, Z)
+        self._adopt(
+            Network(centers.copy(), self.sigma_, log_probs.copy()), mean, scale, Z, every=every
+        )
 
     def _start(self, Z: Array, labels: Indices, rng: RandomState) -> tuple[Array, float]:
         auto = training.default_neurons(int(labels.max()) + 1)

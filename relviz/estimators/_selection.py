@@ -50,8 +50,10 @@ def fit_network(
     width, n_iter = training.DEFAULTS["likelihood"][:2]
     sigma = width * training.spacing(Z, centers)
     start = np.hstack([centers, np.log(training.neuron_classes(Z, labels, centers, sigma))])
-    penalty = {"decay": settings.weight_decay, "sparsity": settings.sparsity}
-    loss = partial(training.likelihood_loss, Z=Z, labels=labels, sigma=sigma, **penalty)
+    _, sparsity, decay = settings
+    loss = partial(
+        training.likelihood_loss, Z=Z, labels=labels, sigma=sigma, decay=decay, sparsity=sparsity
+    )
     last: deque[Array] = deque(maxlen=1)
     training.descend(loss, start, n_iter, last.append)
     centers = np.zeros((len(centers), len(support)))
@@ -98,9 +100,9 @@ def pilot_settings(labels: Indices) -> Settings:
 
 
 def first_good_enough(scores: Array) -> int:
-    """The first candidate (row) whose mean is within one paired standard error of the best."""
+    """The first candidate (row) whose mean is within two paired standard errors of the best."""
     gaps = scores[scores.mean(axis=1).argmax()] - scores
-    return int(np.argmax(gaps.mean(axis=1) <= gaps.std(axis=1) / np.sqrt(gaps.shape[1])))
+    return int(np.argmax(gaps.mean(axis=1) <= 2 * gaps.std(axis=1) / np.sqrt(gaps.shape[1])))
 
 
 def score_settings(

@@ -9,10 +9,10 @@ from scipy.cluster.vq import kmeans
 from scipy.optimize import minimize
 from sklearn.cluster import kmeans_plusplus
 
-from relviz.equations._arrays import Array, Indices, blocks
+from relviz.equations._arrays import Array, Indices, blocks, softmax_in_place
 from relviz.equations._geometry import nearest_rows
-from relviz.equations._learning import information_gradient, likelihood_gradient
-from relviz.equations._neurons import PSEUDOCOUNT, activations
+from relviz.equations._learning import information_gradient, likelihood_gradient, neuron_logits
+from relviz.equations._neurons import PSEUDOCOUNT
 
 Visit = Callable[[Array], None]  # hears of the start and of each iterate
 
@@ -60,7 +60,9 @@ def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> A
     onehot = np.eye(labels.max() + 1)
     counts = np.full((len(centers), len(onehot)), PSEUDOCOUNT)
     for rows in blocks(len(Z), len(centers) + len(onehot)):
-        counts += activations(Z[rows], centers, sigma).T @ onehot[labels[rows]]
+        counts += softmax_in_place(neuron_logits(Z[rows], centers, sigma)) @ onehot.take(
+            labels[rows], axis=0
+        )
     return counts / counts.sum(axis=1, keepdims=True)
 
 

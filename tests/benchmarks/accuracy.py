@@ -107,7 +107,9 @@ def neighbour_rows(tables, title, has_target):
     yield Row(work, f"{ours}: {lead:+.1f} on the better peer", peer, *target)
     gap, worst = min((scores[0] - scores[4], name) for name, scores in results.items())
     target = ("never more than 2 below", bool(gap >= -2)) if has_target else ()
-    yield Row(f"5-NN accuracy, worst of those {title}", f"{gap:+.1f} ({worst})", "Euclidean", *target)
+    yield Row(
+        f"5-NN accuracy, worst of those {title}", f"{gap:+.1f} ({worst})", "Euclidean", *target
+    )
 
 
 def minisom_accuracy(X, y, X_test, y_test):
