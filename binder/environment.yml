@@ -5,7 +5,7 @@ dependencies:
   - python=3.12
   - pip
   - voila
-  # relviz's own dependencies, so that they sit in an image layer that outlives a change of code
+  # relviz's large dependencies, so that they sit in an image layer that outlives a change of code
   - anywidget>=0.9.13
   - ipywidgets>=8.1.2
   - matplotlib-base>=3.9

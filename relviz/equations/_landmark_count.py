@@ -30,12 +30,15 @@ def spectral_count(X: Array, Y: Array) -> int | None:
     return int(np.sum(_singular_values(fitted / noise) > edge))
 
 
-def nested_errors(landmarks: Array, Y: Array, new_landmarks: Array, new_Y: Array) -> Array:
+def nested_errors(
+    landmarks: Array, Y: Array, new_landmarks: Array, new_Y: Array, penalty: float
+) -> Array:
     """Summed squared error on new rows, expanding from the first 1, 2, ... landmarks.
 
-    The expansions are least squares from `landmarks` to `Y`, so one factorisation serves all.
+    The expansions are ridge fits from `landmarks` to `Y`, so one factorisation serves all. Like a
+    lasso with the same `penalty`, they cannot use a landmark that all but repeats the others.
     """
-    ridge = 1e-8 * len(Y) * np.eye(landmarks.shape[1])
+    ridge = penalty * len(Y) * np.eye(landmarks.shape[1])
     triangle = np.linalg.cholesky(landmarks.T @ landmarks + ridge)
     weights = solve_triangular(triangle, landmarks.T @ Y, lower=True)  # (L, outputs)
     scores = solve_triangular(triangle, new_landmarks.T, lower=True)  # (L, new rows)

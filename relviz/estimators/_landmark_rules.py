@@ -7,13 +7,14 @@ from sklearn.linear_model import Ridge, RidgeCV
 
 from relviz.equations._arrays import Array, Indices
 from relviz.equations._landmark_count import NOISE_FLOOR, nested_errors, spectral_count
-from relviz.equations._landmark_lasso import expansion_path, group_lasso_picks
+from relviz.equations._landmark_lasso import LASSO_PENALTY, expansion_path, group_lasso_picks
 from relviz.equations._landmarks import coverage_picks, greedy_picks, whitened_coefficients
 from relviz.estimators._checks import standard_units
 from relviz.estimators._landmark_checks import MOST_LANDMARKS
 
 RULES = ("paper", "information", "coverage", "group_lasso", "random")
 RIDGE_PENALTIES = np.logspace(-6, 4, 21)
+NEGLIGIBLE_ERROR = 0.02  # in standard deviations; no landmark is added to fight the penalty's bias
 
 
 class RidgeFit:
@@ -79,7 +80,7 @@ def fold_errors(whole: RidgeFit, X: Array, Y: Array, train: Indices, test: Indic
     predicted = (X[test] - fold.x_mean) / fold.x_scale @ fold.B[picks].T
     observed = (Y[test] - fold.y_mean) / whole.y_scale
     units = fold.y_scale / whole.y_scale  # every fold is scored on the same scale
-    return nested_errors(outputs[:, picks], outputs * units, predicted, observed)
+    return nested_errors(outputs[:, picks], outputs * units, predicted, observed, LASSO_PENALTY)
 
 
 def automatic_count(whole: RidgeFit, errors: Array) -> tuple[int, str]:
@@ -88,7 +89,7 @@ def automatic_count(whole: RidgeFit, errors: Array) -> tuple[int, str]:
     The spectral count stands if its held-out RMSE is within 5 % of the best count's. Otherwise
     the answer is the least count within 1 %.
     """
-    rmse = np.sqrt(errors / whole.Y.size + NOISE_FLOOR**2)
+    rmse = np.sqrt(errors / whole.Y.size + NEGLIGIBLE_ERROR**2)
     count = spectral_count(whole.X, whole.Y)
     if count and count <= len(rmse) and rmse[count - 1] <= 1.05 * rmse.min():
         return count, "spectral"

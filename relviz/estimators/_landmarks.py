@@ -99,7 +99,7 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         They equal separate fits, to the lasso's tolerance. This estimator is left as it is.
         """
         report = reporter(self.progress, "LandmarkRegressor")
-        first = clone(self).set_params(progress=False)
+        first = clone(copy(self).set_params(progress=False))  # a callback is never deep-copied
         rows, outputs, names = first._check(X, Y)
         most = check_count("max_landmarks", max_landmarks, len(names))
         size = (most * (most + 1) // 2, len(names))

@@ -138,7 +138,7 @@ def test_nested_errors_equal_one_least_squares_fit_for_each_count():
     expected = [
         np.sum((new[:, :c] @ np.linalg.lstsq(old[:, :c], old)[0] - new) ** 2) for c in range(1, 5)
     ]
-    assert_allclose(nested_errors(old[:, :4], old, new[:, :4], new), expected, rtol=1e-6)
+    assert_allclose(nested_errors(old[:, :4], old, new[:, :4], new, 1e-9), expected, rtol=1e-6)
 
 
 @pytest.mark.parametrize("shared", [0, 3])
