@@ -15,7 +15,7 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from relviz import LandmarkRegressor
 from relviz.datasets import make_landmarks
@@ -26,9 +26,8 @@ INPUTS = pd.DataFrame(X, columns=list("abcdef"))
 OUTPUTS = pd.DataFrame(Y, columns=list("qrstuvwxyz"))
 
 
-@parametrize_with_checks([LandmarkRegressor()])
-def test_scikit_learn_conventions(estimator, check):
-    check(estimator)
+def test_scikit_learn_conventions():
+    check_estimator(LandmarkRegressor(), on_skip=None)
 
 
 def test_a_grid_search_over_a_pipeline_finds_the_count():
