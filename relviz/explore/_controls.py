@@ -1,6 +1,7 @@
 """The ipywidgets that change an explorer's settings. Each holds its setting as `value`."""
 
 from collections.abc import Callable, Iterable, Mapping
+from math import prod
 from typing import Any, TypeAlias
 
 import ipywidgets
@@ -83,13 +84,18 @@ def show(widget: Any, value: Any) -> None:
     if options and value not in [known for _, known in options]:
         options.append((_spelled(value), value))
         if isinstance(widget, ipywidgets.SelectionSlider):
-            options.sort(key=lambda option: -1 if isinstance(option[1], str) else _size(option[1]))
-        widget.options = options
+            widget.options = sorted(options, key=lambda option: _size(option[1]))
+            # A slider on show keeps its old number of stops until it is laid out anew.
+            widget.orientation, widget.orientation = "vertical", "horizontal"
+        else:
+            widget.options = options
     widget.value = value
 
 
 def _size(value: Any) -> float:
-    return value[0] * value[1] if isinstance(value, tuple) else value
+    """Where a stop belongs on a slider: words first, then numbers and shapes by size."""
+    parts = value if isinstance(value, tuple) else (value, value)
+    return abs(prod(parts)) if all(isinstance(part, int | float) for part in parts) else -1
 
 
 def _spelled(value: Any) -> str:

@@ -259,6 +259,8 @@ def _visible(controls: Shown, known: list[str]) -> list[str]:
 def _checked_clicks(exhibit: Exhibit, clicks: Any) -> tuple[Any, ...]:
     if clicks and not exhibit.probe:
         raise ValueError("This explorer has no cross-section to probe.")
-    if len(clicks) > 2 or not all(np.shape(click) in ((2,), (3,)) for click in clicks):
+    if len(clicks) > 2 or not all(
+        np.shape(click) in ((2,), (3,)) and np.isfinite(click).all() for click in clicks
+    ):
         raise ValueError(f"probe must be a list of one or two points (across, up), not {clicks!r}.")
     return tuple(clicks)

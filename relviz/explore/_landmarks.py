@@ -36,9 +36,9 @@ PRESETS = {
         {"frame": 24},
     ),
     "a small problem": Preset(
-        "With 14 outputs every subset can be tried. Submodularity promises greedy 63 % of the best "
+        "With 16 outputs every subset can be tried. Submodularity promises greedy 63 % of the best "
         "value of eq. 5, and in practice it comes much closer.",
-        {"n_outputs": 14, "n_landmarks": 5},
+        {"n_outputs": 16, "n_landmarks": 5},
         {"lower": LOWER.options[1]},
     ),
 }
@@ -99,7 +99,7 @@ def landmarks(
     synthetic = {
         "scenario": menu("Scenario", ("paper", "decoys", "loners")),
         "n_landmarks": slider("True count", (2, 3, 5, 8, 10, 12, 15, 20, 25, 30)),
-        "n_outputs": slider("Outputs", (14, 50, 100, 200)),
+        "n_outputs": slider("Outputs", (16, 50, 100, 200)),
         "noise": slider("Noise", (0, 0.1, 0.25, 0.5, 1, 2, 4)),
         "n_samples": slider("Samples", (30, 60, 100, 200, 500, 1000, 2000)),
     }

@@ -15,7 +15,6 @@ from relviz.explore._data import finished, source
 from relviz.explore._explorer import Explorer, Shown
 from relviz.explore._recipe import Exhibit, Progress, Recipe
 from relviz.scenes._metric import Slices
-from relviz.scenes._space import most_relevant
 
 
 def metric(
@@ -39,7 +38,7 @@ def metric(
     """Slice through a learned metric, beside the true one where that is known.
 
     `plane` is two variables, by name or position, such as "xz" or ("alcohol", "auto"); "auto"
-    takes the most relevant. `density` is the number of segments along a side. The frames move the
+    takes the most relevant, or xy in a world. `density` is the number of segments along a side. The frames move the
     slice along the most relevant of the other variables. `view` takes `frame`, `glyph` and `probe`.
     """
     data = source(X, y, neurons.MOST_ROWS)
@@ -53,10 +52,15 @@ def metric(
 
     def build(progress: Progress, plane: Any, density: int, **settings: Any) -> Exhibit:
         wanted = _variables(plane, data.names)
+        if wanted[0] == wanted[1] is not None:
+            raise ValueError(f"A plane needs two different variables, not {plane[0]!r} twice.")
         check_number("density", density, 2, 31)
         model, study = fit(progress, **settings)
         progress.stage("Measuring each slice…", 0.5)
-        shown = Slices(model, study, _completed(wanted, model.feature_importances_), density)
+        ranked = range(3) if X is None else np.argsort(-model.feature_importances_).tolist()
+        spare = (variable for variable in ranked if variable not in wanted)
+        across, up = (next(spare) if variable is None else variable for variable in wanted)
+        shown = Slices(model, study, (across, up), density)
         return Exhibit(shown.scene, finished(model, X), probe=shown.probe)
 
     planes = menu("Plane", {"xy": "auto", "xz": "xz", "yz": "yz"}, 110)
@@ -80,16 +84,7 @@ def _variables(plane: Any, names: Sequence[str]) -> list[int | None]:
     known |= {name: k for k, name in enumerate(names)}
     if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
         raise ValueError(f"plane must be two of the variables {list(names)[:30]}, not {plane!r}.")
-    across, up = (known[variable] for variable in pair)
-    if across == up is not None:
-        raise ValueError(f"A plane needs two different variables, not {names[up]!r} twice.")
-    return [across, up]
-
-
-def _completed(wanted: list[int | None], importances: np.ndarray) -> tuple[int, int]:
-    spare = (variable for variable in most_relevant(importances) if variable not in wanted)
-    across, up = (next(spare) if variable is None else variable for variable in wanted)
-    return across, up
+    return [known[variable] for variable in pair]
 
 
 class _PlaneMenus(ipywidgets.HBox):

@@ -20,7 +20,7 @@ def export(scene: Scene, frame: int, view: Mapping[str, Any], suffix: str) -> by
         return page("relviz", embed(scene, frame, view)).encode()
     file = BytesIO()
     if suffix == ".gif":
-        first, *rest = (raster.quantize(method=2) for raster in rasters(scene, view))
+        first, *rest = (raster.quantize() for raster in rasters(scene, view))
         milliseconds = [max(60, min(300, 6000 // scene.n_frames))] * len(rest) + [2000]
         first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
     else:

@@ -29,7 +29,6 @@ class Slices:
         ranked = np.argsort(-model.feature_importances_, kind="stable")
         self.hidden = [int(i) for i in ranked if i not in plane]
         self.barred = most_relevant(model.feature_importances_, MOST_BARS)
-        self.barred.sort(key=list(ranked).index)
         through = np.tile(space.middle, (len(OFFSETS) if self.hidden else 1, 1))
         for moved in self.hidden[:1]:
             through[:, moved] += OFFSETS * space.unit[moved]

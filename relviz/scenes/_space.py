@@ -96,8 +96,8 @@ class Section:
 
 
 def most_relevant(importances: np.ndarray, n: int = 3) -> list[int]:
-    """The variables to show: all of them in their own order, or the n most relevant."""
-    if len(importances) <= n:
+    """The variables to show: up to three in their own order, or else the n most relevant."""
+    if len(importances) <= 3:
         return list(range(len(importances)))
     return np.argsort(-importances, kind="stable")[:n].tolist()
 

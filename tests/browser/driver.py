@@ -19,6 +19,9 @@ from playwright.sync_api import expect
 PATIENCE = 120_000  # ms; only a hang should reach it
 PROJECTOR = {"width": 1280, "height": 720}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+KERNEL_READY = (
+    "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+)
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -121,8 +124,7 @@ class Lab:
         page.on("websocket", self._listen)
         name = name or server.notebook("")
         page.goto(server.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}", port))
-        session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
-        page.wait_for_function(f"{session}?.kernel?.status === 'idle'")
+        page.wait_for_function(KERNEL_READY)
 
     def _listen(self, connection):
         if "/kernels/" in connection.url:

@@ -1,0 +1,34 @@
+"""A proxy on this machine that makes a server here feel far away."""
+
+import asyncio
+import threading
+from contextlib import contextmanager, suppress
+
+from tests.browser.driver import free_port
+
+
+async def _relay(reader, writer, delay):
+    """Pass bytes on `delay` seconds after they arrive, with no limit on the rate."""
+    loop = asyncio.get_running_loop()
+    with suppress(ConnectionError):
+        while data := await reader.read(1 << 20):
+            loop.call_later(delay, lambda data=data: writer.is_closing() or writer.write(data))
+    loop.call_later(delay, writer.close)
+
+
+@contextmanager
+def distant(port, round_trip):
+    """Yields a port that leads to `port`, with `round_trip` seconds added."""
+
+    async def connect(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        there, back = (reader, far_writer), (far_reader, writer)
+        await asyncio.gather(*(_relay(*way, round_trip / 2) for way in (there, back)))
+
+    loop, near = asyncio.new_event_loop(), free_port()
+    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", near))
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    try:
+        yield near
+    finally:
+        loop.call_soon_threadsafe(server.close)
