@@ -38,8 +38,9 @@ def metric(
     """Slice through a learned metric, beside the true one where that is known.
 
     `plane` is two variables, by name or position, such as "xz" or ("alcohol", "auto"); "auto"
-    takes the most relevant, or xy in a world. `density` is the number of segments along a side. The frames move the
-    slice along the most relevant of the other variables. `view` takes `frame`, `glyph` and `probe`.
+    takes the most relevant, or xy in a world. `density` is the number of segments along a side.
+    The frames move the slice along the most relevant of the other variables. `view` takes
+    `frame`, `glyph` and `probe`.
     """
     data = source(X, y, neurons.MOST_ROWS)
 

@@ -155,7 +155,8 @@ def test_the_dark_theme_has_light_ink_on_dark_paper(lab):
     shades = """canvas => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, 20);
       const greens = data.filter((_, k) => k % 4 === 1);
-      return [greens[0], greens.reduce((a, b) => Math.abs(b - greens[0]) > Math.abs(a - greens[0]) ? b : a)];
+      const contrast = (green) => Math.abs(green - greens[0]);
+      return [greens[0], greens.reduce((a, b) => (contrast(b) > contrast(a) ? b : a))];
     }"""
     paper, ink = player.canvas.evaluate(shades)
     assert paper > 240 > 60 > ink

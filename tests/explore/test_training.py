@@ -87,7 +87,8 @@ def test_an_update_is_shown_with_its_own_numbers(default):
 def test_a_probe_asks_the_state_on_show():
     explorer = explore.training(rule="batch", n_samples=300, frame=0)
     click(explorer, "section 1", (1.0, 0.5))
-    for explorer.frame in (0, explorer.n_frames - 1):
+    for frame in (0, explorer.n_frames - 1):
+        explorer.frame = frame
         p = explorer.model.at(explorer.frame).predict_proba([[1.0, 0, 0.5]])[0, 0]
         assert f"c₁ {p:.2f}" in panels(explorer)["section 1 readout"]["posterior"].text
     assert "probe=[(1.0, 0.5, 1)]" in explorer.code
