@@ -1,6 +1,6 @@
 """The ipywidgets that change an explorer's settings. Each holds its setting as `value`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import prod
 from typing import Any, TypeAlias
 
@@ -66,6 +66,20 @@ def action(label: str, change: Callable[[Any], Any]) -> Control:
 
 
 new_seed = action("New seed", lambda seed: seed + 1)
+
+
+def preset_menu(names: Iterable[str]) -> Control:
+    return menu("Preset", {"none": None} | {name: name for name in names}, 195)
+
+
+def visible(controls: bool | Sequence[str], known: list[str]) -> list[str]:
+    """The names of the controls to show: all, none, or those asked for."""
+    if isinstance(controls, bool):
+        return known if controls else []
+    named = [controls] if isinstance(controls, str) else list(controls)
+    if unknown := [name for name in named if name not in known]:
+        raise ValueError(f"No control {unknown[0]!r} here. Choose from {known}.")
+    return named
 
 
 def rows(widgets: list[Any]) -> list[Any]:

@@ -13,8 +13,9 @@ import traitlets
 from matplotlib.figure import Figure
 
 from relviz.explore import _controls
+from relviz.explore._clicks import after_click, checked_clicks
 from relviz.explore._controls import Control
-from relviz.explore._recipe import Exhibit, Recipe, frame_index, plain, seed_from, view_fault
+from relviz.explore._recipe import Recipe, frame_index, plain, seed_from, view_fault
 from relviz.render import _still
 from relviz.render._export import export
 from relviz.render._pack import pack
@@ -45,13 +46,17 @@ class Explorer(ipywidgets.VBox):
         self.error: Exception | None = None
         view = dict(lesson.view) | {k: plain(v) for k, v in view.items() if v is not None}
         frame = frame_index(self._scene, view.pop("frame", self._scene.opening))
-        self._clicks = _checked_clicks(self._exhibit, view.pop("probe", ()))
+        self._clicks = checked_clicks(view.pop("probe", ()), self._scene)
         for key, value in view.items():
             if fault := view_fault(self._scene, key, value):
                 raise ValueError(fault)
         keys = [choice.key for choice in self._scene.choices]
-        offered = {"preset": _preset_menu(recipe), **offered} if recipe.presets else offered
-        visible = _visible(controls, [*offered, "code", *keys])
+        offered = (
+            {"preset": _controls.preset_menu(recipe.presets), **offered}
+            if recipe.presets
+            else offered
+        )
+        visible = _controls.visible(controls, [*offered, "code", *keys])
 
         self._player = Player(hidden=[key for key in keys if key not in visible])
         self._quiet = False
@@ -235,32 +240,4 @@ class Explorer(ipywidgets.VBox):
             self._fail(error)
 
     def _on_stroke(self, panel: Panel, points: np.ndarray) -> None:
-        """A click starts a probe, and a second click completes it."""
-        number = [p for p in self._scene.panels if p.action].index(panel)
-        decimals = 3 - np.floor(np.log10(np.ptp(panel.limits, axis=0))).astype(int)
-        point = tuple(map(round, points[0].tolist(), decimals.tolist()))
-        click = (*point, number) if number else point
-        self._clicks = (*self._clicks, click) if len(self._clicks) == 1 else (click,)
-
-
-def _preset_menu(recipe: Recipe) -> Control:
-    return _controls.menu("Preset", {"none": None} | {name: name for name in recipe.presets}, 195)
-
-
-def _visible(controls: Shown, known: list[str]) -> list[str]:
-    if isinstance(controls, bool):
-        return known if controls else []
-    named = [controls] if isinstance(controls, str) else list(controls)
-    if unknown := [name for name in named if name not in known]:
-        raise ValueError(f"No control {unknown[0]!r} here. Choose from {known}.")
-    return named
-
-
-def _checked_clicks(exhibit: Exhibit, clicks: Any) -> tuple[Any, ...]:
-    if clicks and not exhibit.probe:
-        raise ValueError("This explorer has no cross-section to probe.")
-    if len(clicks) > 2 or not all(
-        np.shape(click) in ((2,), (3,)) and np.isfinite(click).all() for click in clicks
-    ):
-        raise ValueError(f"probe must be a list of one or two points (across, up), not {clicks!r}.")
-    return tuple(clicks)
+        self._clicks = after_click(self._clicks, self._scene, panel, points[0])

@@ -1,21 +1,20 @@
 """An explorer without its widgets: settings in, a fitted exhibit out, and the call for both."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from inspect import signature
 from numbers import Integral
 from pprint import pformat
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
+from relviz.explore._clicks import Clicks
 from relviz.scenes._scene import CAMERA, Panel, Scene
 
 REMEMBERED = 12  # settings whose pictures come back without a new fit
 NOT_SETTINGS = ("X", "y", "Y", "preset", "controls", "view")
-
-Click: TypeAlias = tuple[float, ...]  # a point of a section, and the section's number if not 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +22,7 @@ class Exhibit:
     scene: Scene
     model: Any
     extras: Mapping[str, Any] = field(default_factory=dict)  # further attributes of the explorer
-    probe: Callable[[int, Sequence[Click]], list[Panel]] | None = None  # from frame and clicks
+    probe: Callable[[int, Clicks], list[Panel]] | None = None  # from frame and clicks
 
 
 @dataclass(frozen=True)

@@ -192,6 +192,7 @@ def test_nothing_is_left_open(make, open_widgets):
         (lambda: SMALL["metric"](glyph="dots"), "glyph must be one of"),
         (lambda: SMALL["metric"](probe=(1, 2)), "probe must be a list of one or two points"),
         (lambda: SMALL["metric"](probe=[(1, np.nan)]), "probe must be a list of one or two points"),
+        (lambda: SMALL["training"](probe=[(1, 1, 5)]), "probe must be a list of one or two points"),
         (lambda: SMALL["metric"](controls=["size"]), "No control 'size'"),
         (lambda: SMALL["metric"](random_state="a"), "random_state must be"),
     ],
