@@ -14,6 +14,8 @@ MOST_CLASSES = 500
 
 def check_rows(estimator: Any, X: Any, reset: bool = False) -> Array:
     """X as a finite matrix of floats with the columns that the estimator was fitted on."""
+    if not reset and _is_plain(X, estimator):  # a replay asks hundreds of times
+        return check_finite(X)
     try:
         rows = validate_data(estimator, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
     except (TypeError, ValueError) as error:
@@ -21,6 +23,13 @@ def check_rows(estimator: Any, X: Any, reset: bool = False) -> Array:
             raise ValueError(f"X has columns that are not numbers: {text}. {error}") from error
         raise
     return check_finite(rows, getattr(X, "columns", None))
+
+
+def _is_plain(X: Any, estimator: Any) -> bool:
+    """Whether scikit-learn's validation would return X as it is, without a word."""
+    floats = type(X) is np.ndarray and X.dtype == np.float64 and X.size > 0
+    named = hasattr(estimator, "feature_names_in_")
+    return floats and not named and X.shape[1:] == (estimator.n_features_in_,)
 
 
 def text_columns(X: Any) -> list[Any]:

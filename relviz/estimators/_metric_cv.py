@@ -31,6 +31,8 @@ class RelevanceMetricCV(LearnedMetric):
     random_state : int, RandomState or None
     cv : int
         The number of stratified folds.
+    n_iter : int
+        The most L-BFGS iterations of each fit.
     n_jobs : int or None
         How many fits joblib runs at once.
     progress : bool or callable
@@ -51,17 +53,20 @@ class RelevanceMetricCV(LearnedMetric):
         random_state: Any = None,
         *,
         cv: int = 3,
+        n_iter: int = 150,
         n_jobs: int | None = None,
         progress: Progress = False,
     ) -> None:
         self.random_state = random_state
         self.cv = cv
+        self.n_iter = n_iter
         self.n_jobs = n_jobs
         self.progress = progress
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Choose the features and settings, and learn the metric, from rows X and labels y."""
         n_folds = checks.check_number("cv", self.cv, 2, 100)
+        n_iter = checks.check_number("n_iter", self.n_iter, 1, 10**9)
         report = reporter(self.progress, "RelevanceMetricCV")
         X = checks.check_rows(self, X, reset=True)
         classes, labels = checks.check_classes(y, len(X))
@@ -70,8 +75,9 @@ class RelevanceMetricCV(LearnedMetric):
         rng = checks.check_seed(self.random_state)
         folds, seed = selection.held_out_rows(labels, n_folds, rng), rng.randint(2**31 - MEMBERS)
 
-        support = self._choose_support(Z, labels, folds, seed, lambda done: report(0.2 * done))
-        grid = selection.candidate_settings(len(classes))
+        grid = selection.candidate_settings(len(classes), n_iter)
+        plain = selection.Settings(grid[0].n_neurons, n_iter)
+        support = self._screen(Z, labels, plain, folds, seed, lambda done: report(0.2 * done))
         score = partial(selection.score_settings, Z, labels)
         trials = [(settings, support, held, seed) for settings in grid for held in folds]
         totals = self._map(score, trials, lambda done: report(0.2 + 0.65 * done))
@@ -91,16 +97,22 @@ class RelevanceMetricCV(LearnedMetric):
         report(1.0)
         return self
 
-    def _choose_support(
-        self, Z: Array, labels: Indices, folds: list[np.ndarray], seed: int, report: Callable
+    def _screen(
+        self,
+        Z: Array,
+        labels: Indices,
+        settings: selection.Settings,
+        folds: list[np.ndarray],
+        seed: int,
+        report: Callable,
     ) -> np.ndarray:
         """The smallest of three nested sets of features that predicts as well as any."""
         everything = np.ones(Z.shape[1], dtype=bool)
         if selection.telling_alone(Z, labels).all():
             return everything
-        compare = partial(selection.compare_supports, Z, labels)
+        compare = partial(selection.compare_supports, Z, labels, settings)
         scores = np.hstack(self._map(compare, [(held, seed) for held in folds], report))
-        pilot = selection.fit_network(Z, labels, selection.pilot_settings(labels), everything, seed)
+        pilot = selection.fit_network(Z, labels, settings, everything, seed)
         return selection.candidate_supports(Z, labels, pilot)[selection.first_good_enough(scores)]
 
     def _map(self, function: Callable, tasks: list[Any], report: Callable) -> list[Any]:

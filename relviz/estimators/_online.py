@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterator
 
 import numpy as np
 from numpy.random import RandomState
+from scipy.linalg.blas import daxpy, ddot, dscal
 
 from relviz.equations._arrays import Array, Indices, blocks, softmax_in_place
 from relviz.estimators._history import NeuronUpdate
@@ -32,14 +33,14 @@ def train_online(
     draws = np.random.default_rng(rng.randint(2**31))
     estimates = neuron_classes(Z, labels, start, sigma)  # the running p(c|v)
     # A last column of −‖w‖²/2 against one of ones makes σ² × the logits a single product.
-    weights = np.column_stack([start, np.zeros(len(start))])
+    weights = np.ascontiguousarray(np.column_stack([start, np.zeros(len(start))]))
     centers, neurons, offsets = weights[:, :-1], list(weights[:, :-1]), weights[:, -1]
-    inputs = np.column_stack([Z, np.ones(len(Z))])
+    inputs, d = np.column_stack([Z, np.ones(len(Z))]), Z.shape[1]
 
     for block in blocks(n_steps, 1, BLOCK):
         steps = np.arange(block.start, block.stop) + 1
         rows, rates = draws.integers(len(Z), size=len(steps)), rate * (1 - (steps - 1) / n_steps)
-        # The largest of logit + Gumbel noise is a draw from y(x); the next is a distinct one.
+        # The largest of logit + Gumbel noise is a draw from y(x).
         noise = -(sigma**2) * np.log(draws.standard_exponential((len(steps), 2, len(start))))
         logits = np.empty((len(steps), len(start)))
         p = np.maximum(estimates, LEAST_PROBABILITY).T
@@ -47,20 +48,21 @@ def train_online(
         centers *= np.exp(-rates.sum() * 2 * decay / len(start)) if block.start else 1
         offsets[:] = -np.square(centers).sum(axis=1) / 2
 
-        samples = zip(steps.tolist(), rows.tolist(), labels[rows].tolist(), strict=True)
-        for (step, row, c), alpha, scores, luck in zip(
-            samples, rates.tolist(), logits, noise, strict=True
-        ):
-            weights.dot(inputs[row], out=scores)
-            luck += scores
-            j, k = luck[0].argsort()[:-3:-1].tolist() if as_printed else luck.argmax(1).tolist()
+        numbers = steps.tolist(), rows.tolist(), labels[rows].tolist(), rates.tolist()
+        arrays = inputs[rows], logits, noise[:, 0], noise[:, 1]
+        for step, row, c, alpha, x, scores, first, second in zip(*numbers, *arrays, strict=True):
+            weights.dot(x, scores)
+            # BLAS is called directly: on vectors this short, numpy's overhead is the whole cost.
+            j = int(daxpy(scores, first).argmax())
+            if as_printed:
+                second[j] = -np.inf  # the paper's two neurons are distinct
+            k = int(daxpy(scores, second).argmax())
             before = centers[[j, k]] if step in keep else None
             if j != k:
                 r = alpha * (log_p[c][j] - log_p[c][k])
-                for index, signed in ((j, r),) if as_printed else ((j, r), (k, -r)):
-                    w = neurons[index]
-                    w += signed * (Z[row] - w)  # eq. 5
-                    offsets[index] = -0.5 * float(w.dot(w))
+                for index, pull in ((j, r),) if as_printed else ((j, r), (k, -r)):
+                    w = daxpy(x, dscal(1 - pull, neurons[index]), d, pull)  # eq. 5, in place
+                    offsets[index] = -0.5 * ddot(w, w)
             if before is not None:
                 update = NeuronUpdate(row, j, k, alpha, p[c, j], p[c, k], before, centers[[j, k]])
                 yield centers.copy(), update

@@ -22,15 +22,16 @@ class Settings(NamedTuple):
     """Arguments of a RelevanceMetric with the `likelihood` rule."""
 
     n_neurons: int
+    n_iter: int
     sparsity: float = 6.0
     weight_decay: float = 1.0
 
 
-def candidate_settings(n_classes: int) -> list[Settings]:
+def candidate_settings(n_classes: int, n_iter: int) -> list[Settings]:
     """Two sizes of network, each with four penalties from light to heavy."""
     sizes = training.default_neurons(n_classes), n_classes * max(5, ceil(32 / n_classes))
     penalties = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)
-    return [Settings(size, *penalty) for size in sizes for penalty in penalties]
+    return [Settings(size, n_iter, *penalty) for size in sizes for penalty in penalties]
 
 
 def held_out_rows(labels: Indices, n_folds: int, rng: RandomState) -> list[np.ndarray]:
@@ -47,10 +48,9 @@ def fit_network(
     """The `likelihood` rule on the features in `support`. J is zero along the others."""
     Z = Z[:, support]
     centers = training.class_centers(Z, labels, settings.n_neurons, RandomState(seed))
-    width, n_iter = training.DEFAULTS["likelihood"][:2]
-    sigma = width * training.spacing(Z, centers)
+    sigma = training.DEFAULTS["likelihood"][0] * training.spacing(Z, centers)
     start = np.hstack([centers, np.log(training.neuron_classes(Z, labels, centers, sigma))])
-    _, sparsity, decay = settings
+    _, n_iter, sparsity, decay = settings
     loss = partial(
         training.likelihood_loss, Z=Z, labels=labels, sigma=sigma, decay=decay, sparsity=sparsity
     )
@@ -85,18 +85,15 @@ def candidate_supports(Z: Array, labels: Indices, pilot: Network) -> list[np.nda
     return [s if s.any() else everything for s in (alone, alone | relied_on, everything)]
 
 
-def compare_supports(Z: Array, labels: Indices, held: np.ndarray, seed: int) -> Array:
+def compare_supports(
+    Z: Array, labels: Indices, settings: Settings, held: np.ndarray, seed: int
+) -> Array:
     """Held-out log-likelihoods, (3, held rows), of the supports that the other rows suggest."""
-    fit = partial(fit_network, Z[~held], labels[~held], pilot_settings(labels), seed=seed)
+    fit = partial(fit_network, Z[~held], labels[~held], settings, seed=seed)
     pilot = fit(np.ones(Z.shape[1], dtype=bool))
     supports = candidate_supports(Z[~held], labels[~held], pilot)
     fits = [pilot if support.all() else fit(support) for support in supports]
     return np.array([log_likelihoods(network, Z[held], labels[held]) for network in fits])
-
-
-def pilot_settings(labels: Indices) -> Settings:
-    """RelevanceMetric's defaults."""
-    return Settings(training.default_neurons(int(labels.max()) + 1))
 
 
 def first_good_enough(scores: Array) -> int:

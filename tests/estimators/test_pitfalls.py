@@ -1,0 +1,204 @@
+"""Faults that users of similar tools report."""
+
+import pickle
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+
+from relviz import RelevanceMetric, RelevanceMetricCV, SelfOrganizingMap
+from relviz.datasets import ThreeClasses
+
+X, y = ThreeClasses().sample(90, random_state=0)
+X = np.round(100 * X)
+FRAME = pd.DataFrame(X, columns=["length", "width", "mass"])
+ESTIMATORS = {
+    "likelihood": RelevanceMetric(n_iter=20, random_state=0),
+    "batch": RelevanceMetric("batch", n_iter=10, random_state=0),
+    "online": RelevanceMetric("online", n_iter=500, random_state=0),
+    "cv": RelevanceMetricCV(0, cv=2, n_iter=3),
+    "map": SelfOrganizingMap((3, 4), RelevanceMetric(n_iter=10), n_iter=4, random_state=0),
+    "online map": SelfOrganizingMap((3, 4), RelevanceMetric(n_iter=10), "online", 100, 0),
+}
+
+
+@pytest.fixture(params=ESTIMATORS)
+def model(request):
+    return clone(ESTIMATORS[request.param])
+
+
+def result(model, X, y):
+    model.fit(X, y)
+    return model.u_matrix() if hasattr(model, "codebook_") else model.transform(X)
+
+
+def spoiled(rows, value):
+    frame = FRAME.copy()
+    frame.loc[rows, "width"] = value
+    return frame
+
+
+def test_the_container_and_the_type_make_no_difference(model):
+    expected, words = result(model, X, y), np.array(["ash", "elm", "oak"])[y]
+    shuffled = np.random.default_rng(0).permutation(90)
+    for rows, labels in [
+        (X.tolist(), y.tolist()),
+        (X.astype(int), words),
+        (X.astype(np.float32), y.astype(float)),
+        (FRAME.set_axis(shuffled), pd.Series(words, dtype="category")),
+        (FRAME.set_axis([f"row {i}" for i in shuffled]).convert_dtypes(), pd.Series(words)),
+    ]:
+        assert_allclose(result(model, rows, labels), expected, atol=1e-7)
+    assert model.feature_names_in_.tolist() == ["length", "width", "mass"]
+    assert model.classes_.tolist() == ["ash", "elm", "oak"]
+
+
+def test_units_make_no_difference(model):
+    expected = result(model, X, y)
+    for rows in (X * 1e-3, X * 1e3, X * [1, 1e6, 1], X + 1e9, X * 1e-200, X * 1e200):
+        assert_allclose(result(model, rows, y), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("rows", "labels"),
+    [
+        (np.column_stack([X, np.full(90, 0.1)]), y),
+        (np.ones((90, 2)), y),
+        (X[:3].repeat(30, axis=0), y),
+        (X[:, :1], y),
+        (np.random.default_rng(0).normal(size=(9, 40)), np.arange(9) % 3),
+        (X, np.r_[7, y[1:]]),
+        (np.vstack([X, X[:10] + 1]), np.arange(100) == 0),
+        (X[:3], [0, 0, 1]),
+        (np.vstack([X[1:], [1e12, 0, 0]]), y),
+    ],
+    ids=[
+        "constant",
+        "all constant",
+        "duplicates",
+        "one feature",
+        "wide",
+        "class of one",
+        "99:1",
+        "three rows",
+        "outlier",
+    ],
+)
+def test_awkward_tables_give_finite_results(model, rows, labels):
+    assert np.isfinite(result(model, rows, labels)).all()
+    metric = getattr(model, "metric_", model)
+    for read in (metric.predict_proba, metric.metric_tensor, metric.local_relevance):
+        assert np.isfinite(read(rows + 1e4)).all()
+    assert np.isfinite(metric.pairwise_distances(rows[:3], method="geodesic")).all()
+    assert metric.blend_ > 0 and metric.feature_importances_.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "labels", "message"),
+    [
+        (spoiled(4, np.nan), y, "NaN in column 'width', first at row 4"),
+        (spoiled(4, np.inf).to_numpy(), y, "infinity in column 1, first at row 4"),
+        (spoiled(slice(None), np.nan), y, "Column 'width' of X is empty"),
+        (FRAME.assign(width="wide"), y, r"not numbers: \['width'\]"),
+        (FRAME.assign(width=pd.Timestamp(2020, 1, 1)), y, r"not numbers: \['width'\]"),
+        (X, np.r_[y[:-1], np.nan], "missing label .* row 89"),
+        (X, ["a", "b"] * 44 + ["a", np.nan], "missing label .* row 89"),
+        (X, ["a", "b"] * 44 + [None, "a"], "missing label .* row 88"),
+        (X, pd.Series(["a", "b"] * 44 + [None, "a"], dtype="string"), "missing label .* row 88"),
+        (X, pd.Series(["a", 1] * 45), "mixes text and numbers"),
+        (X, y[1:], "90 rows but y has 89"),
+        (X, None, "requires y"),
+        (X, np.zeros(90), "only one class"),
+        (X, np.arange(90), "90 distinct labels in 90 rows.*qcut"),
+        (X, X[:, 0], "distinct labels in 90 rows.*qcut"),
+        (X, y + 0.5, "continuous.*qcut"),
+    ],
+)
+def test_bad_data_is_refused_with_its_cause(rows, labels, message):
+    for model in (RelevanceMetric(), RelevanceMetricCV(), SelfOrganizingMap(metric="relevance")):
+        with pytest.raises(ValueError, match=message):
+            model.fit(rows, labels)
+
+
+def test_other_columns_are_refused(model):
+    with pytest.raises(NotFittedError):
+        model.transform(X)
+    with pytest.raises(ValueError, match="same order"):
+        model.fit(FRAME, y).predict(FRAME[["mass", "width", "length"]])
+    with pytest.raises(ValueError, match="missing:\n- mass"):
+        model.predict(FRAME[["length", "width"]])
+    with pytest.raises(ValueError, match=r"2 features, but .* is expecting 3"):
+        model.fit(X, y).predict(X[:, :2])
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (RelevanceMetric(rule="adam"), "rule must be one of 'likelihood', 'batch'"),
+        (RelevanceMetric(n_neurons=1), "n_neurons must be 'auto' or a whole number from 2"),
+        (RelevanceMetric(n_neurons=2.5), "n_neurons must be"),
+        (RelevanceMetric(sigma=0), "sigma must be"),
+        (RelevanceMetric(weight_decay=np.nan), "weight_decay must be"),
+        (RelevanceMetric(progress="yes"), "progress must be"),
+        (RelevanceMetricCV(cv=1), "cv must be"),
+        (SelfOrganizingMap(shape=10), r"shape must be \(rows, columns\)"),
+        (SelfOrganizingMap(shape=(0, 3)), "Each side of shape"),
+        (SelfOrganizingMap(metric="cosine"), "'euclidean', 'relevance'"),
+        (SelfOrganizingMap(n_iter=0), "n_iter must be"),
+    ],
+)
+def test_bad_settings_are_refused(model, message):
+    with pytest.raises(ValueError, match=message):
+        model.fit(X, y)
+
+
+def test_pickle_keeps_everything_and_a_fit_leaves_the_global_generator_alone(model):
+    before = pickle.dumps(np.random.get_state())  # noqa: NPY002
+    model.set_params(random_state=None).fit(X, y)
+    assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
+    assert_array_equal(pickle.loads(pickle.dumps(model)).transform(X + 7), model.transform(X + 7))
+
+
+def test_another_process_gets_the_same_result():
+    code = (
+        "import pickle, sys; models, X, y = pickle.load(sys.stdin.buffer);"
+        "pickle.dump([m.fit(X, y).transform(X) for m in models], sys.stdout.buffer)"
+    )
+    models = [clone(model) for model in ESTIMATORS.values()]
+    answer = subprocess.check_output(
+        [sys.executable, "-c", code], input=pickle.dumps((models, X, y))
+    )
+    for model, theirs in zip(models, pickle.loads(answer), strict=True):
+        assert_array_equal(model.fit(X, y).transform(X), theirs)
+
+
+@pytest.mark.parametrize("shape", [(1021, 122), (9000, 27)])
+@pytest.mark.parametrize("rule", ["batch", "online", "paper"])
+def test_memory_stays_small(shape, rule):
+    rows, labels = np.random.default_rng(0).normal(size=shape), np.arange(shape[0]) % 10
+    model = SelfOrganizingMap((10, 10), RelevanceMetric(n_iter=2), rule, 1, random_state=0)
+    tracemalloc.start()
+    try:
+        model.fit(rows, labels).predict(rows)
+        assert tracemalloc.get_traced_memory()[1] < 100e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_what_cannot_fit_in_memory_is_refused_before_any_work():
+    million, model = np.zeros((10**6, 3)), RelevanceMetric(n_iter=1).fit(X, y)
+    message = r"8,000.0 GB of memory, and the limit is 4 GB.*a part"
+    for method in ("path", "local", "geodesic"):
+        with pytest.raises(ValueError, match=message):
+            model.pairwise_distances(million, method=method)
+    with pytest.raises(ValueError, match=message):
+        RelevanceMetricCV().fit_transform(million, np.arange(10**6) % 2)
+    wide = np.random.default_rng(0).normal(size=(90, 3000))
+    with pytest.raises(ValueError, match="metric_factor is smaller"):
+        model.fit(wide, y).metric_tensor(wide)
