@@ -39,9 +39,9 @@ def strip(notebook):
 
 
 def with_palette(png):
-    """The picture in 256 colours, at about a third of the size."""
+    """The picture in 256 colours, at under half the size. Other methods band the grey shading."""
     picture, file = Image.open(BytesIO(png)).convert("RGB"), BytesIO()
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(file, "PNG", optimize=True)
+    picture.quantize(method=Image.Quantize.MEDIANCUT).save(file, "PNG", optimize=True)
     return file.getvalue()
 
 

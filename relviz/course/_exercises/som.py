@@ -47,7 +47,7 @@ EXERCISES = [
     Exercise(
         '''
         def som_update(codebook, x, rate, apart, width):
-            """The codebook after one Euclidean step. apart holds each unit's s, as above."""
+            """The codebook after one Euclidean step. apart holds each unit's d, as above."""
             h = «np.exp(-(apart**2) / (2 * width**2))»  # one weight for each unit
             return «codebook + rate * h[:, None] * (x - codebook)»
         ''',
