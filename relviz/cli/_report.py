@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--min-class-size", type=int, metavar="ROWS", help="set smaller classes aside (default: 5)")
     add("--folds", help="'shuffled', or 'blocks' of consecutive rows for a series")
     add("--max-rows", type=int, metavar="ROWS", help="learn from a random sample of this size")
+    add("--tune", action="store_true", help="tune the metric, which takes many times as long")
     add("--random-state", type=int, metavar="SEED", help="default: 0")
 
 
@@ -50,6 +51,7 @@ def run(options: argparse.Namespace) -> int:
     from dataclasses import fields
 
     from relviz.tables._answer import analyse, write_whole
+    from relviz.tables._names import find_columns
     from relviz.tables._options import Options
     from relviz.tables._page import report
     from relviz.tables._read import load_bytes, parse_table
@@ -60,8 +62,10 @@ def run(options: argparse.Namespace) -> int:
     output = _checked_output(options.table, options.output)
     table, _ = parse_table(content, name, **_reading(given))
     del content
+    plane = options.across, options.up
+    find_columns([name for name in plane if name != "auto" and " = " not in name], list(table))
     analysis = analyse(table, options.target, settings, _progress)
-    write_whole(output, report(analysis, name, (options.across, options.up), _progress))
+    write_whole(output, report(analysis, name, plane, _progress))
 
     ranking = analysis.ranking
     lines = [analysis.verdict, analysis.summary, "", "Variables, most relevant first:"]

@@ -39,6 +39,7 @@ def table(
     min_class_size: int = 5,
     folds: str = "auto",
     max_rows: int | None = None,
+    tune: bool = False,
     header: Header = "auto",
     text: Names = None,
     decimal: str | None = None,
@@ -66,6 +67,7 @@ def table(
     min_class_size : smaller classes are set aside
     folds : "shuffled", "blocks" of consecutive rows, or "auto"
     max_rows : learn from a random sample of this size
+    tune : use RelevanceMetricCV, which is often more accurate and takes many times as long
     header, text, decimal, separator, encoding, sheet : as for `read_table`
 
     The explorer has `verdict` and `real`, and the DataFrames `scores`, `ranking`, `decisions` and

@@ -102,7 +102,7 @@ class SourceChooser(ipywidgets.HBox):
         self.upload = ipywidgets.FileUpload(
             description="Upload", tooltip=UPLOAD_LIMIT, layout={"width": "112px"}
         )
-        self.menu = menu("Data", SAMPLES.keys(), 190)(next(iter(SAMPLES)))
+        self.menu = menu("Data", SAMPLES.keys(), 170)(next(iter(SAMPLES)))
         super().__init__([self.upload, self.menu], value=first)
         self._follow()
         self.observe(self._follow, "value")

@@ -40,6 +40,7 @@ class TableExhibit(Exhibit):
 
 class TableExplorer(Explorer):
     _exhibit: Any
+    children: Any
 
     def __init__(
         self, recipe: Recipe, arguments: Mapping[str, Any], load: Callable[[Any], pd.DataFrame]
@@ -48,9 +49,9 @@ class TableExplorer(Explorer):
         self._load, self._above = load, None
         offered = {
             "data": SourceChooser,
-            "target": menu("Target", (), 215),
-            "header": menu("Header", HEADERS, 125),
-            "decimal": menu("Decimal", DECIMALS, 135),
+            "target": menu("Target", (), 200),
+            "header": menu("Header", HEADERS, 120),
+            "decimal": menu("Decimal", DECIMALS, 130),
             "show": lambda _: ipywidgets.ToggleButtons(style={"button_width": "92px"}),
             "across": menu("Across", (), 200),
             "up": menu("Up", (), 200),

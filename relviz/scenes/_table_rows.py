@@ -21,7 +21,7 @@ from relviz.scenes._scene import (
     Text,
     by,
 )
-from relviz.scenes._style import ACCENT, WHITE, class_colors, listing, shorten, wrap
+from relviz.scenes._style import ACCENT, WHITE, class_colors, listing, shorten, text_width, wrap
 
 SIDE = 330
 LEFTS = (60, 450)
@@ -43,13 +43,16 @@ def map_scene(rows: Rows, units: np.ndarray, planes: Mapping[str, np.ndarray]) -
     shape = next(iter(planes.values())).shape
     members = [np.flatnonzero(units == unit) for unit in range(shape[0] * shape[1])]
     hits = np.array([np.bincount(rows.y[m], minlength=len(rows.classes)) for m in members])
+    crowded = len(rows.classes) > 7  # mixed colours no longer tell the classes apart
+    words = [rows.classes[h.argmax()] if crowded else str(h.sum()) for h in hits]
+    fit = max(map(text_width, words)) <= SIDE / shape[1] - 2
     counts = [
-        Text(place, str(len(m)), align="center", halo=True)
-        for place, m in zip(unit_places(shape), members, strict=True)
-        if len(m) and 8 * len(str(hits.sum(axis=1).max())) < SIDE / shape[1]
+        Text(place, word, align="center", halo=True)
+        for place, word, m in zip(unit_places(shape), words, members, strict=True)
+        if fit and len(m)
     ]
     shares = map_image(share_colors(hits).reshape(*shape, 4), shape)
-    title = "Class shares" + ", and rows in each unit" * bool(counts)
+    title = "Class shares" + (", and the commonest" if crowded else ", and counts of rows") * fit
     panels = [
         map_panel((LEFTS[0], 22, SIDE, SIDE), shape, [shares, *counts], title=title, name="shares")
     ]

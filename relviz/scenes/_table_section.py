@@ -16,7 +16,7 @@ from relviz.scenes._style import BLACK, GREYS, class_colors, reading, rgb, short
 SLICES = 7
 DENSITY, PIXELS = 21, 48
 MOST_DOTS = 400  # in a slice
-NEAR, FAR = 0.3, 0.7  # standard deviations from a row at which fading starts and ends
+NEAR, FAR = 0.3, 0.9  # standard deviations from a row at which fading starts and ends
 BOX = (76, 14, 400, 400)
 
 
@@ -75,10 +75,11 @@ def _panels(
     shade = _faded(field, presence(sections[0].grid(PIXELS)))
     dots = _dots(X[:, plane], y, slabs, len(space.classes))
     told = [wrap(_whereabouts(space, X, slab, hidden), 320) for slab in slabs]
+    brief = [shorten(name, max(70, 560 / len(space.classes) - 30)) for name in space.classes]
     return [
         sections[0].panel(BOX, [shade, *dots, *glyphs], name="section"),
         notes((504, 14, 330, 400), by(told, "frame"), name="whereabouts"),
-        *field_key((8, 456, 828, 34), space, scale),
+        *field_key((8, 456, 828, 34), replace(space, classes=brief), scale),
     ]
 
 
@@ -93,10 +94,11 @@ def _slabs(values: np.ndarray, n: int) -> list[np.ndarray]:
 
 def _faded(field: Field, presence: np.ndarray) -> Image:
     colors = field.shade
+    strength = 0.9 if colors.ndim == 3 else 0.55  # so that the rows' own colours stand out
     if colors.ndim == 3:  # two classes, on the grey scale of the key
         dark, light = map(rgb, GREYS)
         colors = dark + colors[..., None] * (light - dark)
-    opacity = 0.06 + 0.74 * presence.reshape(*colors.shape[:-1], 1)
+    opacity = 0.05 + strength * presence.reshape(*colors.shape[:-1], 1)
     pixels = np.concatenate([colors, opacity], axis=-1)
     return Image(by(pixels, "frame"), field.section.extent, smooth=True, name="posterior")
 
@@ -116,7 +118,12 @@ def _whereabouts(space: Space, X: np.ndarray, slab: np.ndarray, hidden: list[int
         return f"The plane holds all {len(slab):,} rows{some}."
     along, values, through = hidden[0], X[slab, hidden[0]], X[slab].mean(axis=0)
     low, high = (reading(v, space.unit[along]) for v in (values.min(), values.max()))
-    held = [space.value(i, through[i], 310) for i in hidden[:12]]
+    held = [
+        f"{shorten(space.names[i], 200)}: {through[i]:.0%} of rows"
+        if " = " in space.names[i]  # one category of a variable
+        else space.value(i, through[i], 310)
+        for i in hidden[:12]
+    ]
     return "\n".join(
         [
             f"The slider moves the slice along {shorten(space.names[along], 250)}.\n",

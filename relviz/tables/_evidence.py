@@ -10,23 +10,26 @@ from sklearn.metrics import euclidean_distances
 from sklearn.neighbors import NearestNeighbors
 
 from relviz.equations._arrays import blocks
+from relviz.estimators._checks import standard_units
 
 from ._folds import FOLDS, Sample
 
 NEIGHBOURS = 5
 METHODS = ("relevance metric", "Euclidean", "LDA", "majority class")
 SHUFFLES = 1000
-LEVEL = 0.005  # how often a table with no pattern may pass the test
+LEVEL = 0.01  # how often a table with no pattern may pass the test
 
 
 def judge_fold(
     model: Any, X: np.ndarray, y: np.ndarray, held_out: np.ndarray
 ) -> tuple[np.ndarray, list[float]]:
     """The held-out rows' votes in the model's metric, and the accuracy of each of `METHODS`."""
+    mean, scale = standard_units(X[~held_out])
+    train, test = (X[~held_out] - mean) / scale, (X[held_out] - mean) / scale
     Z, one_hot = model._standardize(X), np.eye(y.max() + 1)[y[~held_out]]
-    train, test, k = Z[~held_out], Z[held_out], min(NEIGHBOURS, len(one_hot))
+    k = min(NEIGHBOURS, len(train))
     plain = NearestNeighbors(n_neighbors=k).fit(train).kneighbors(test, return_distance=False)
-    votes = one_hot[nearest_by_path(model._space, test, train, k)].mean(axis=1)
+    votes = one_hot[nearest_by_path(model._space, Z[held_out], Z[~held_out], k)].mean(axis=1)
     with warnings.catch_warnings(action="ignore"):  # of classes with one row
         lda = LinearDiscriminantAnalysis("lsqr", shrinkage=1e-6).fit(train, y[~held_out])
     guesses = [
@@ -85,7 +88,7 @@ def lead(scores: pd.DataFrame, method: str, peer: str) -> int:
     return int(np.sign(gaps.mean())) if abs(gaps.mean()) > max(gaps.std(), 0.005) else 0
 
 
-def verdict(target: str, scores: pd.DataFrame, real: bool) -> str:
+def verdict(target: str, scores: pd.DataFrame, real: bool, rows: int) -> str:
     """The answer in plain sentences, from each fold's accuracy for each of `METHODS`."""
     ours, plain, lda, majority = (
         f"{100 * scores[m].mean():.1f} ± {100 * scores[m].std():.1f} %" for m in METHODS
@@ -99,6 +102,8 @@ def verdict(target: str, scores: pd.DataFrame, real: bool) -> str:
         return (
             f"The analysis found nothing that chance would not explain. {figures} "
             "Do not read meaning into the ranking or the pictures."
+            + f" With {rows} different rows, even a strong pattern may go unproved."
+            * (rows < 40)
         )
     if lead(scores, METHODS[0], METHODS[3]) < 1:
         return (

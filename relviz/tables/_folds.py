@@ -13,7 +13,8 @@ from ._prepare import MIN_ROWS, Problem
 
 FOLDS = 5
 MOST_ROWS = 20_000
-MOST_CELLS = 2_000_000
+MOST_CELLS = 2_000_000  # rows times features
+MOST_VOTES = 260_000  # rows times classes
 SERIAL = 0.3  # the correlation of neighbouring rows' targets from which a table is a series
 
 
@@ -45,7 +46,8 @@ def draw_sample(problem: Problem, options: Options, decisions: list[Decision]) -
     rng, X = np.random.default_rng(options.random_state), problem.variables.X
     strata = np.zeros(len(X), int) if problem.classes is None else problem.classes.codes
     rows = rng.permutation(problem.usable)
-    most = options.max_rows or min(MOST_ROWS, max(2000, MOST_CELLS // X.shape[1]))
+    affordable = min(MOST_ROWS, MOST_CELLS // X.shape[1], MOST_VOTES // (int(strata.max()) + 1))
+    most = options.max_rows or max(2000, affordable)
     if len(rows) > most:
         by_class = pd.Series(rows).groupby(strata[rows])
         quota = np.maximum(by_class.transform("size") * most / len(rows), 2 * FOLDS).round()
@@ -57,7 +59,7 @@ def draw_sample(problem: Problem, options: Options, decisions: list[Decision]) -
     groups = _groups(problem.variables.values.iloc[rows])
     firsts = rows[np.unique(groups, return_index=True)[1]]
     if repeats := len(rows) - len(firsts):
-        note = f"{counted(repeats, 'row')} with the same inputs as another: kept in its fold"
+        note = f"{counted(repeats, 'row')} with the inputs of another: equal rows share a fold"
         decisions.append(Decision("folds", note))
     if options.folds == "blocks" or (options.folds == "auto" and _is_series(problem)):
         folds = _blocks(firsts, strata[firsts])

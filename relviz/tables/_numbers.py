@@ -65,11 +65,15 @@ class _Column:
     def __init__(self, cells: np.ndarray) -> None:
         self.codes, self.cells = pd.factorize(cells.astype(object))
         self.counts = np.bincount(self.codes)
-        readings = [read_cell(cell) for cell in self.cells]
-        self.point = np.array([reading.point for reading in readings])
-        self.comma = np.array([reading.comma for reading in readings])
-        self.units = np.array([reading.unit for reading in readings], dtype=object)
-        self.filled = np.array([not is_gap(cell) for cell in self.cells])
+        self.comma = _plain_commas(self.cells.astype(cells.dtype))
+        self.point, self.units = (
+            np.full_like(self.comma, np.nan),
+            np.full(len(self.cells), "", object),
+        )
+        self.filled = np.ones(len(self.cells), dtype=bool)
+        for k in np.flatnonzero(np.isnan(self.comma)):
+            self.point[k], self.comma[k], self.units[k] = read_cell(self.cells[k])
+            self.filled[k] = not is_gap(self.cells[k])
         read = ~(np.isnan(self.point) & np.isnan(self.comma))
         by_unit = pd.Series(self.counts[read]).groupby(self.units[read]).sum()
         self.unit = by_unit.idxmax() if read.any() else ""
@@ -104,6 +108,16 @@ def _plain_numbers(cells: np.ndarray) -> np.ndarray | None:
     except ValueError:
         return None
     return None if (np.strings.find(cells, "_") >= 0).any() else values
+
+
+def _plain_commas(cells: np.ndarray) -> np.ndarray:
+    """The quick way for cells such as "1,5", which have one reading only. NaN for the others."""
+    values, place = np.full(len(cells), np.nan), np.strings.find(cells, ",")
+    plain = (place >= 0) & (np.strings.str_len(cells) - place != 4)
+    plain &= np.strings.find(np.strings.replace(cells, "E", "e"), "e") < 0
+    if (read := _plain_numbers(np.strings.replace(cells[plain], ",", "."))) is not None:
+        values[plain] = read
+    return values
 
 
 def find_numbers(

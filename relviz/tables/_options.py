@@ -22,6 +22,7 @@ class Options:
     min_class_size: int = 5
     folds: str = "auto"
     max_rows: int | None = None
+    tune: bool = False
     random_state: int = 0
 
     def __post_init__(self) -> None:
@@ -37,7 +38,7 @@ class Options:
         }
         for name, bound in least.items():
             value = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and value >= bound):
+            if value is not None and not (isinstance(value, Integral) and int(value) >= bound):
                 raise ValueError(f"{name} must be a whole number from {bound} up, not {value!r}.")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
+from scipy.stats import wilcoxon
 
 from relviz.equations._arrays import shares
 from relviz.estimators._checks import standard_units
@@ -16,6 +16,7 @@ from relviz.scenes._style import number
 from relviz.scenes._table_ranking import Shares, errors_scene, ranking_scene
 
 from ._analysis import Analysis, Progress, View, mean_and_spread, percent
+from ._evidence import LEVEL
 from ._folds import FOLDS
 from ._names import counted, listing
 from ._options import Options
@@ -57,8 +58,7 @@ class LandmarkAnalysis(Analysis):
         explained = (by_fold[:, 2:] - by_fold[:, :2]) / np.maximum(by_fold[:, 2:], 1e-12)
         self.scores = pd.DataFrame(explained, columns=list(METHODS[:2])).rename_axis("fold")
         gains = (losses[2] - losses[1]).groupby(self.sample.groups).mean()
-        chance = binomtest(int((gains > 0).sum()), len(gains), alternative="greater").pvalue
-        self.real = bool(gains.mean() > 0.01 and chance < 0.005)
+        self.real = bool(gains.mean() > 0.01 and wilcoxon(gains, alternative="greater")[1] < LEVEL)
         self.verdict = self._verdict()
 
     def _verdict(self) -> str:
@@ -70,13 +70,14 @@ class LandmarkAnalysis(Analysis):
             f"On held-out rows, landmarks explain {few} of the variance of the {len(self.names):,} "
             f"outputs, beside {ridge} for full ridge (mean ± spread over {FOLDS} folds)."
         )
+        weak = " but weak" * bool(self.scores[METHODS[1]].mean() < 0.1)
         if not self.real:
             return (
                 f"The analysis found nothing that chance would not explain. {figures} "
                 "Do not read meaning into the landmarks or the ranking."
             )
         return (
-            f"The pattern is real. {figures} The suggested count is "
+            f"The pattern is real{weak}. {figures} The suggested count is "
             f"{counted(len(self.landmarks), 'landmark')}: {listing(self.landmarks.index, 4)}."
         )
 

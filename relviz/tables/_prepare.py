@@ -45,7 +45,8 @@ def prepare(table: pd.DataFrame, target: Names, options: Options) -> Problem:
     if both := [name for name in numeric if name in categorical]:
         raise ValueError(f"{listing(both)} cannot be both numeric and categorical.")
     categorical += [n for n in names if columns.is_declared(table[n]) and n not in numeric]
-    decisions = [_from_note(note) for note in table.attrs.get("notes", [])]
+    notes = table.attrs.get("notes")
+    decisions = [_from_note(str(note)) for note in notes] if isinstance(notes, list) else []
     if drop := [name for name in drop if name not in targets]:
         decisions += [Decision(name, "set aside, as asked", "drop") for name in drop]
     typed = columns.typed(table.drop(columns=drop).reset_index(drop=True), numeric, decisions)

@@ -11,6 +11,7 @@ from sklearn.frozen import FrozenEstimator
 from relviz.equations._arrays import shares
 from relviz.equations._geometry import tensor_diagonal
 from relviz.estimators._metric import RelevanceMetric
+from relviz.estimators._metric_cv import RelevanceMetricCV
 from relviz.estimators._som import SelfOrganizingMap
 from relviz.scenes._scene import Scene
 
@@ -19,10 +20,10 @@ from . import _pictures as pictures
 from ._analysis import Analysis, Progress, View, mean_and_spread, percent
 from ._folds import FOLDS
 from ._names import distinct_names
-from ._options import Options
+from ._options import Decision, Options
 from ._prepare import Problem
 
-MAP_ROWS = 5000  # that train the map; every row is placed on it
+MAP_ROWS, MAP_EPOCHS = 2000, 12  # that train the map; every row is then placed on it
 CREDIT = (
     "Correlated variables share credit, so one that ranks low may only be standing behind another."
 )
@@ -32,6 +33,7 @@ class RelevanceAnalysis(Analysis):
     def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
         super().__init__(problem, options)
         assert problem.classes is not None
+        metric = RelevanceMetricCV if options.tune else RelevanceMetric
         self.target, self.classes = problem.targets.columns[0], list(problem.classes.categories)
         self.y = y = problem.classes.codes[self.sample.rows].astype(int)
         votes, scores, overall, by_class = np.empty((len(y), len(self.classes))), [], [], []
@@ -42,7 +44,7 @@ class RelevanceAnalysis(Analysis):
                     f"All classes of {self.target!r} but one consist of copies of a single row, "
                     "so nothing can be held out."
                 )
-            model = self._metric().fit(X[~held_out], y[~held_out])
+            model = metric(random_state=self.seed).fit(X[~held_out], y[~held_out])
             votes[held_out], accuracies = evidence.judge_fold(model, X, y, held_out)
             diagonal = tensor_diagonal(model._space.field, model._standardize(X))
             terms = self.variables.by_variable(diagonal)
@@ -55,7 +57,8 @@ class RelevanceAnalysis(Analysis):
         self.real = bool(
             evidence.chance_of_votes(votes, y, self.sample, self.seed) < evidence.LEVEL
         )
-        self.verdict = evidence.verdict(self.target, self.scores, self.real)
+        distinct = int(self.sample.groups.max()) + 1
+        self.verdict = evidence.verdict(self.target, self.scores, self.real, distinct)
         self.ranking = mean_and_spread(pd.DataFrame(overall, columns=self.variables.names))
         rankings = {
             name: mean_and_spread(pd.DataFrame(refits, columns=self.variables.names))
@@ -64,17 +67,16 @@ class RelevanceAnalysis(Analysis):
         self.class_ranking = pd.concat(rankings, axis=1).loc[self.ranking.index]
 
         progress("Fitting on all rows", FOLDS / (FOLDS + 2))
-        self.model = self._metric().fit(self.X, y)
+        self.model = metric(random_state=self.seed).fit(self.X, y)
         self.model.classes_ = np.array(self.classes, dtype=object)  # "10" stays after "9"
         progress("Training the map", (FOLDS + 1) / (FOLDS + 2))
-        side = int(np.clip(np.sqrt(len(y)) / 2.2, 4, 12 if len(self.classes) < 10 else 16))
+        side = int(np.clip(np.sqrt(len(y)) / 2.2, 4, 12))
         self.som = SelfOrganizingMap(
-            (side, side), FrozenEstimator(self.model), random_state=self.seed
-        )
-        self.som.fit(self.X[:MAP_ROWS])
-
-    def _metric(self) -> Any:
-        return RelevanceMetric(random_state=self.seed)
+            (side, side), FrozenEstimator(self.model), n_iter=MAP_EPOCHS, random_state=self.seed
+        ).fit(self.X[:MAP_ROWS])
+        if len(y) > MAP_ROWS:
+            note = f"trained on a random {MAP_ROWS:,} rows; every row is placed on it"
+            self._decisions.append(Decision("map", note))
 
     @cached_property
     def rows(self) -> pd.DataFrame:

@@ -64,7 +64,7 @@ def test_a_workbook_is_read_from_the_sheet_that_holds_a_table(tmp_path):
         page.append(row)
     book.save(path := tmp_path / "birds.XLSX")
     pd.testing.assert_frame_equal(read_table(path), CLEAN)
-    with pytest.raises(ValueError, match="no sheet 'fish'. The workbook has 'Sheet' and 'birds'"):
+    with pytest.raises(ValueError, match=r"no sheet 'fish'\. The workbook has 'Sheet' and 'birds'"):
         read_table(path, sheet="fish")
 
 
