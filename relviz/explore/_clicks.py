@@ -14,7 +14,7 @@ def _slices(scene: Scene) -> list[Panel]:
 
 
 def after_click(clicks: Clicks, scene: Scene, panel: Panel, point: np.ndarray) -> Clicks:
-    """A click starts a probe, and a second completes it. Points are rounded to read well as code."""
+    """A click starts a probe, and a second completes it. It is rounded to read well as code."""
     decimals = 3 - np.floor(np.log10(np.ptp(panel.limits, axis=0))).astype(int)
     click = tuple(map(round, point.tolist(), decimals.tolist()))
     if number := _slices(scene).index(panel):
