@@ -11,7 +11,7 @@ from relviz.explore import Explorer
 from relviz.scenes._sandbox import PEN
 
 HOW = '<a href="#live">How to get a kernel</a>'
-GESTURES = {"paint": "painting"}  # any other action of a panel is a click
+GESTURES = {"paint": "painting", "probe": "clicking to probe"}
 
 
 def begin() -> None:
@@ -42,15 +42,16 @@ def feedback_html(feedback: Feedback) -> str:
 
 
 def _explorer_html(explorer: Explorer) -> str:
-    """The player, and under it the names of the controls that it has lost."""
+    """The player, its preset's explanation, and the names of the controls that it has lost."""
     controls = explorer._controls
     lost = [getattr(controls[name], "description", "") or name.capitalize() for name in controls]
     actions = sorted({panel.action for panel in explorer._scene.panels if panel.action})
-    lost += [GESTURES.get(action, "clicks on the picture") for action in actions]
+    lost += [GESTURES.get(action, action) for action in actions]
     if "paint" in actions:
         explorer._player.hidden = [*explorer._player.hidden, PEN.key]
     caption = _absent(f"Only with a kernel: {', '.join(lost)}.") if lost else ""
-    return f'<figure class="explorer">{explorer._embedded()}{caption}</figure>'
+    preset = f'<div class="preset">{explorer._lesson.value}</div>'
+    return f'<figure class="explorer">{explorer._embedded()}{preset}{caption}</figure>'
 
 
 def _absent(what: str) -> str:

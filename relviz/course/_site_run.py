@@ -51,9 +51,10 @@ def _run(client: NotebookClient, source: Path, name: str) -> NotebookNode:
         notebook = nbformat.read(source / name, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
         raise ValueError(f"{name} cannot be read: {error}") from error
-    client.nb = new_notebook(cells=[new_code_cell(AFRESH), *notebook.cells])
+    notebook.cells.insert(0, new_code_cell(AFRESH))
+    client.nb = notebook
     client.reset_execution_trackers()
-    for index, cell in enumerate(client.nb.cells):
+    for index, cell in enumerate(notebook.cells):
         try:
             client.execute_cell(cell, index)
         except DeadKernelError as error:
@@ -63,5 +64,5 @@ def _run(client: NotebookClient, source: Path, name: str) -> NotebookNode:
             if output.output_type == "error":
                 cause = f"{output.ename}: {strip_ansi(output.evalue)}"
                 raise ValueError(f"Cell {index} of {name} failed with {cause}")
-    notebook.cells = client.nb.cells[1:]
+    del notebook.cells[0]
     return notebook
