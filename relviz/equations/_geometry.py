@@ -117,7 +117,7 @@ def _tiled(
 ) -> Array:
     """All pairs, in tiles that fit the cache. A symmetric result is computed once and mirrored."""
     distances = np.empty((len(A), len(B)))
-    side = max(16, int(np.sqrt(CACHE / width)))
+    side = max(16, int(np.sqrt(2 * CACHE / width)))
     height = side if symmetric else max(side, side**2 // max(1, len(B)))
     for rows in blocks(len(A), 1, height):
         for columns in blocks(len(B), 1, side if symmetric else max(side, side**2 // len(A))):

@@ -20,6 +20,7 @@ class Network(Field):
         self.centers, self.sigma, self.log_probs = centers, sigma, log_probs
         self.n_classes, self.width = log_probs.shape[1], sum(log_probs.shape)
         self._halves = np.ascontiguousarray(log_probs.T / 2)
+        self._tame = np.abs(log_probs).max() < -FLOOR  # then so is every score, a mean of them
 
     def activations(self, Z: Array) -> Array:
         return activations(Z, self.centers, self.sigma)
@@ -47,10 +48,10 @@ class Network(Field):
         return neuron_logits(Z, self.centers, self.sigma)
 
     def roots(self, lifted: Array) -> Array:
-        return _to_roots(self.half_scores(lifted))
+        return _to_roots(self.half_scores(lifted), self._tame)
 
     def roots_between(self, a: Array, b: Array, t: float) -> Array:
-        return _to_roots(self.half_scores_between(a, b, t))
+        return _to_roots(self.half_scores_between(a, b, t), self._tame)
 
     def factor(self, Z: Array) -> Array:
         return self.roots_at(Z).T[:, :, None] * self.gradients(Z)
@@ -65,7 +66,8 @@ class Network(Field):
 
         def roots(i: int, offsets: Array) -> Array:
             sums = (table * y[i]).dot(np.exp(slopes.dot(offsets)).reshape(y.shape[1], -1))
-            return _to_roots(sums[:-1] / sums[-1]).reshape(self.n_classes, len(STOPS), -1)
+            scores = (sums[:-1] / sums[-1]).reshape(self.n_classes, len(STOPS), -1)
+            return _to_roots(scores, self._tame)
 
         return roots
 
@@ -99,9 +101,10 @@ class Committee(Field):
         return roots[:, :, None] * (b - np.square(roots)[:, None, :] @ b)
 
 
-def _to_roots(half_scores: Array) -> Array:
-    """√p from half scores along the first axis, in place."""
-    half_scores -= half_scores.max(axis=0)
+def _to_roots(half_scores: Array, tame: bool = False) -> Array:
+    """√p from half scores along the first axis, in place. `tame` ones cannot overflow."""
+    if not tame:
+        half_scores -= half_scores.max(axis=0)
     np.exp(half_scores, out=half_scores)
     half_scores *= 1 / np.sqrt(squared_norms(half_scores))
     return half_scores

@@ -19,6 +19,7 @@ WIDE, OTHER, NARROW = (
     Network(rng.normal(size=(k, 3)), sigma, 2 * rng.normal(size=(k, 4)))
     for k, sigma in [(6, 0.7), (9, 1.0), (6, 0.02)]
 )
+STEEP = Network(WIDE.centers, WIDE.sigma, WIDE.log_probs + 2000)
 BLEND = 0.05
 
 
@@ -35,7 +36,7 @@ def test_path_length_by_hand():
     assert eq.path_length(np.full((6, 2), 0.5), euclidean=3, blend=4) == approx(6)
 
 
-@pytest.mark.parametrize("networks", [[WIDE], [NARROW], [WIDE, OTHER]])
+@pytest.mark.parametrize("networks", [[WIDE], [NARROW], [STEEP], [WIDE, OTHER]])
 def test_every_route_to_a_path_length_agrees(networks):
     geometry = Geometry(Committee(networks) if networks[1:] else networks[0], BLEND)
     expected = plain_paths(networks, A, B)
