@@ -80,6 +80,10 @@ class TableExplorer(Explorer):
         name, plane = self.settings["data"].name, (self.settings["across"], self.settings["up"])
         write_whole(Path(path), html.report(self._exhibit.analysis, name, plane, lambda *_: None))
 
+    def _embedded(self) -> str:
+        assert self._above is not None
+        return self._above.value + super()._embedded() + self._picked.value + self._notes()
+
     def _selected(self) -> np.ndarray:
         analysis, view = self._exhibit.analysis, self._player.view
         if view.get("unit") is not None:
@@ -138,18 +142,22 @@ class TableExplorer(Explorer):
         super()._answer()
         if self._above is None:
             return
-        analysis, view = self._exhibit.analysis, self._exhibit.analysis.views[self._exhibit.show]
-        verdict = html.prose(html.verdict_html(analysis))
+        verdict = html.prose(html.verdict_html(self._exhibit.analysis))
         self._above.value = (
             f'{html.STYLE}<div style="opacity: {0.3 if self.error else 1}">{verdict}</div>'
         )
         self._picked.value = self._listed()
+        limit = html.prose(html.paragraph(UPLOAD_LIMIT)) * ("data" in self._controls)
+        self._below.value = self._notes() + limit
+
+    def _notes(self) -> str:
+        analysis = self._exhibit.analysis
+        view = analysis.views[self._exhibit.show]
         figures, decisions = html.view_table(view), html.decisions_html(analysis)
-        self._below.value = html.prose(
+        return html.prose(
             html.paragraph(view.guide),
             html.folded("The figures", figures) if figures else "",
             html.folded(f"What was done to the table ({len(analysis.decisions)})", decisions),
-            html.paragraph(UPLOAD_LIMIT) if "data" in self._controls else "",
         )
 
     def _listed(self) -> str:

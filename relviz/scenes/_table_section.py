@@ -30,11 +30,13 @@ def section_scene(
 ) -> Scene:
     """One section for each plane. Frames move it along the first of `ranked` that it hides."""
     labels = [" and ".join(space.names[i] for i in plane) for plane in planes]
-    n_frames = SLICES if len(ranked) > 2 else 1
+    hidden = [[i for i in ranked if i not in plane] for plane in planes]
+    slabs = [_slabs(X[:, rest[0]]) if rest else [np.arange(len(X))] for rest in hidden]
+    n_frames = max(map(len, slabs))
     panels: list[Panel] = []
-    for label, plane in zip(labels, planes, strict=True):
-        hidden = [i for i in ranked if i not in plane]
-        parts = _panels(metric, space, X, y, plane, hidden, n_frames)
+    for label, plane, rest, own in zip(labels, planes, hidden, slabs, strict=True):
+        by_frame = [own[frame * len(own) // n_frames] for frame in range(n_frames)]
+        parts = _panels(metric, space, X, y, plane, rest, by_frame)
         when = {"section": label} if len(planes) > 1 else {}
         panels += [replace(panel, when={**panel.when, **when}) for panel in parts]
     description = (
@@ -53,13 +55,12 @@ def _panels(
     y: np.ndarray,
     plane: tuple[int, int],
     hidden: list[int],
-    n_frames: int,
+    slabs: list[np.ndarray],
 ) -> list[Panel]:
     # Frame the rows, not the mean: a skewed variable has none on one side.
     low, high = np.quantile(X, [0.002, 0.998], axis=0)
     reach = max(1.0, 0.56 * ((high - low) / space.unit)[list(plane)].max())
     space = replace(space, middle=(low + high) / 2, reach=float(reach))
-    slabs = _slabs(X[:, hidden[0]], n_frames) if hidden else [np.arange(len(X))]
     sections = [Section(space, plane, X[slab].mean(axis=0)) for slab in slabs]
     field = measure([(metric, section) for section in sections], DENSITY, PIXELS)
     trees = [KDTree(X[slab][:, plane] / sections[0].unit) for slab in slabs]
@@ -83,13 +84,13 @@ def _panels(
     ]
 
 
-def _slabs(values: np.ndarray, n: int) -> list[np.ndarray]:
-    """Overlapping thirds of the rows, from the lowest values to the highest. Ties stay together."""
-    starts = np.linspace(0, 2 / 3, n)
-    lows, highs = (
-        np.quantile(values, q, method="nearest") for q in (starts, (starts + 1 / 3).clip(max=1))
-    )
-    return [np.flatnonzero((values >= a) & (values <= b)) for a, b in zip(lows, highs, strict=True)]
+def _slabs(values: np.ndarray) -> list[np.ndarray]:
+    """Overlapping thirds of the rows, from the lowest values up; or each of a few values' rows."""
+    if len(distinct := np.unique(values)) <= SLICES:
+        return [np.flatnonzero(values == value) for value in distinct]
+    shares = np.linspace((0, 1 / 3), (2 / 3, 1), SLICES)
+    spans = np.unique(np.quantile(values, shares, method="nearest"), axis=0)
+    return [np.flatnonzero((values >= low) & (values <= high)) for low, high in spans]
 
 
 def _faded(field: Field, presence: np.ndarray) -> Image:
@@ -118,6 +119,7 @@ def _whereabouts(space: Space, X: np.ndarray, slab: np.ndarray, hidden: list[int
         return f"The plane holds all {len(slab):,} rows{some}."
     along, values, through = hidden[0], X[slab, hidden[0]], X[slab].mean(axis=0)
     low, high = (reading(v, space.unit[along]) for v in (values.min(), values.max()))
+    span = low if low == high else f"{low} to {high}"
     held = [
         f"{shorten(space.names[i], 200)}: {through[i]:.0%} of rows"
         if " = " in space.names[i]  # one category of a variable
@@ -127,7 +129,7 @@ def _whereabouts(space: Space, X: np.ndarray, slab: np.ndarray, hidden: list[int
     return "\n".join(
         [
             f"The slider moves the slice along {shorten(space.names[along], 250)}.\n",
-            f"Here it is {low} to {high}: {len(slab):,} rows{some}. "
+            f"Here it is {span}: {len(slab):,} rows{some}. "
             "The hidden variables are held at those rows' means:\n",
             *held,
             *[f"and {len(hidden) - 12:,} more"] * (len(hidden) > 12),

@@ -35,6 +35,7 @@ def test_results_are_frames_and_the_model_takes_the_inputs(shown):
     assert explorer.rows.index.equals(table.index)
     assert (explorer.model.predict(explorer.inputs) == table["kind"]).mean() > 0.9
     assert "The pattern is real." in explorer._above.value
+    assert "The pattern is real." in explorer._embedded()
     assert HOSTILE not in explorer._below.value
     assert "&lt;/script&gt;" in explorer._below.value
 

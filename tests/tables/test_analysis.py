@@ -166,9 +166,9 @@ def test_shuffled_outputs_give_nothing():
 
 def test_a_section_is_in_the_variables_own_units_and_fades_away_from_the_rows(table, found):
     scene = found.scene("sections", ("WING", "noise"))
-    (panel,) = (p for p in scene.shown(scene.panels, scene.state(3, {})) if p.name == "section")
+    (panel,) = (p for p in scene.shown(scene.panels, scene.state(0, {})) if p.name == "section")
     image, dots = (
-        k for k in scene.shown(panel.layers, scene.state(3, {})) if k.name in ("posterior", "rows")
+        k for k in scene.shown(panel.layers, scene.state(0, {})) if k.name in ("posterior", "rows")
     )
     assert panel.x.label == "wing"
     assert panel.x.limits[0] < table["wing"].min() < table["wing"].max() < panel.x.limits[1]
