@@ -29,7 +29,7 @@ COLORS = {"Euclidean": "faint", "Relevance": "ink"}
 MOST_PLANES = 12
 STEPS = {
     "Euclidean": "m += α h (x − m)",
-    "online": "m += α h (J + λI)(x − m) / max(tr J + λ)",
+    "online": "m += α h (J + λI)(x − m) / (t + λ)",
     "paper": "m += α h J (x − m)",
 }
 
@@ -192,4 +192,5 @@ class TwoMaps:
             lines.append(
                 f"{name} winner: row {row + 1}, column {column + 1}. {step} moves it {move}."
             )
-        return "\n".join([*lines, f"{magnified(self.factors[frame - 1])} {origin}"])
+        bound = "t is tr J(x), or its median if that is larger. " * (self.model.rule == "online")
+        return "\n".join([*lines, f"{bound}{magnified(self.factors[frame - 1])} {origin}"])

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,24 @@ def test_the_drawn_layers_are_the_models(default, frame):
         assert drawn["counts"][f"c₂ {k}"].text == hits[1, 2, 1]
         row, column = divmod(update.winner, 10)
         assert f"{name} winner: row {row + 1}, column {column + 1}." in drawn["notes"]["text"].text
+
+
+def test_the_equation_on_show_is_the_step_that_was_taken(default):
+    X, metric = Worlds().study("cylinder", 10_000, False, 0).X, default.model.metric_
+    update, unit = default.model.history_.updates[5], metric.scale_
+    tensors = metric.metric_tensor(X) * np.outer(unit, unit)
+    traces = np.trace(tensors, axis1=1, axis2=2)
+    t, offset = (
+        max(traces[update.row], np.median(traces)),
+        X[update.row] - update.before[update.winner],
+    )
+    step = (tensors[update.row] + metric.blend_ * np.eye(3)) @ (offset / unit) / (t + metric.blend_)
+    drawn = panels(default, 5)
+    told = drawn["notes"]["text"].text
+    assert "m += α h (J + λI)(x − m) / (t + λ)" in told
+    factor = int(re.search(r"magnified (\d+)|$", told)[1] or 1)
+    tail, tip = drawn["Relevance lattice"]["move"].xy
+    np.testing.assert_allclose(tip - tail, factor * update.rate * step * unit, rtol=1e-5)
 
 
 def test_the_curves_end_at_the_maps_scores(default):
