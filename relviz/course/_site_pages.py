@@ -17,6 +17,7 @@ from relviz.course._site_math import mathml
 
 INDEX = "index.html"
 COURSE = "A course on relevance metrics and landmark outputs"
+RUN_FIRST = "Choose <strong>Run ▸ Run All Cells</strong> before you start"  # no use on a page
 
 
 def page_name(notebook: str) -> str:
@@ -80,6 +81,9 @@ class _Prose(IPythonRenderer):
     def __init__(self, notebooks: Collection[str], attachments: Any) -> None:
         super().__init__(escape=False, attachments=attachments, anchor_link_text="#")
         self.notebooks = notebooks
+
+    def paragraph(self, text: str) -> str:
+        return "" if text.startswith(RUN_FIRST) else super().paragraph(text)
 
     def inline_math(self, body: str) -> str:
         return mathml(body, "inline")

@@ -41,7 +41,8 @@ def lesson_runner(source: Path) -> Iterator[Callable[[str], NotebookNode]]:
         copy.mkdir()
         for path in filter(Path.is_file, source.iterdir()):
             shutil.copyfile(path, copy / path.name)
-        environment = os.environ | {"IPYTHONDIR": scratch}  # none of the user's startup files
+        # The user's IPython startup files stay out, and the lessons' temporary files stay in.
+        environment = os.environ | {"IPYTHONDIR": scratch, "TMPDIR": scratch}
         with client.setup_kernel(cleanup_kc=True, cwd=str(copy), env=environment):
             yield partial(_run, client, source)
 

@@ -101,6 +101,7 @@ def check_lesson(page, notebook):
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     shown = [output.get("data", {}).get("text/plain", "") for output in outputs]
+    assert "before you start" not in page.locator("main").inner_text()
     exercises = page.locator(".exercise")
     assert exercises.count() == sum(text.startswith("Not finished") for text in shown), page.url
     for exercise in exercises.all()[:1]:
