@@ -10,8 +10,10 @@ from io import BytesIO
 from pathlib import Path
 
 import nbformat
+import numpy as np
 from nbclient import NotebookClient
 from PIL import Image
+from scipy.spatial import KDTree
 
 FOLDER = Path(__file__).resolve().parent.parent / "notebooks"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -39,9 +41,15 @@ def strip(notebook):
 
 
 def with_palette(png):
-    """The picture in 256 colours, at under half the size. Other methods band the grey shading."""
+    """The picture in 256 colours, at under half the size."""
     picture, file = Image.open(BytesIO(png)).convert("RGB"), BytesIO()
-    picture.quantize(method=Image.Quantize.MEDIANCUT).save(file, "PNG", optimize=True)
+    # Median cut keeps the shading smooth, and coverage keeps the rare colours of a legend.
+    methods = Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE
+    palette = np.concatenate([picture.quantize(128, method).getpalette() for method in methods])
+    _, nearest = KDTree(palette.reshape(-1, 3)).query(np.asarray(picture))
+    indexed = Image.fromarray(nearest.astype(np.uint8))
+    indexed.putpalette(palette.tolist())
+    indexed.save(file, "PNG", optimize=True)
     return file.getvalue()
 
 

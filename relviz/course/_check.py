@@ -69,11 +69,17 @@ def _outcomes(exercise: Exercise, function: Callable[..., Any]) -> list[Outcome]
 def _outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
     try:
         with warnings.catch_warnings(action="ignore"):
-            result = function(*arguments)
-            return None if result is None else np.asarray(result, dtype=float)
+            return _numbers(function(*arguments))
     except (Exception, SystemExit) as error:
         # Whatever is done with a gap that is still `...` fails with the name of its type.
         return None if "ellipsis" in str(error).lower() else error
+
+
+def _numbers(result: Any) -> np.ndarray | None:
+    try:
+        return None if result is None else np.asarray(result, dtype=float)
+    except (TypeError, ValueError):
+        raise TypeError(f"the result should be a number or an array, not {result!r:.60}") from None
 
 
 def _same(a: Outcome, b: Outcome) -> bool:
@@ -95,7 +101,7 @@ def _fault(yours: Outcome, right: np.ndarray) -> str:
     if yours is None:
         return "For these arguments your function returns nothing."
     if isinstance(yours, BaseException):
-        return "Your function stopped with an error, or returned something other than numbers."
+        return "These arguments led to an error."
     if yours.shape != right.shape:
         return f"Your result is {_form(yours)}, and it should be {_form(right)}."
     if not np.isfinite(yours).all():
@@ -130,5 +136,4 @@ def _spelled(value: Any) -> str:
     array = np.asarray(value)
     if array.size > MOST_PRINTED:
         return _form(array)
-    text = np.array2string(array, separator=", ", formatter={"all": lambda v: f"{v + 0:.4g}"})
-    return " ".join(text.split())
+    return f"[{', '.join(map(_spelled, array))}]" if array.ndim else f"{array + 0:.4g}"

@@ -1,5 +1,6 @@
 """All the explorers in one widget with tabs, for a page with no code on it."""
 
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
@@ -10,7 +11,7 @@ from relviz.explore._controls import close_parts
 from relviz.scenes._scene import WIDTH
 
 # Each tab's explorer and what to do there. The first is quick to fit.
-TABS = {
+TABS: dict[str, tuple[Callable[[], explore.Explorer], str]] = {
     "Metric": (
         explore.metric,
         "Each yellow segment points the way in which the classes change, and is long where they "

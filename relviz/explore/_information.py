@@ -8,12 +8,12 @@ from relviz.explore._explorer import Explorer, Shown
 from relviz.explore._recipe import Exhibit, Progress, Recipe
 from relviz.scenes._information import Profile, information_scene
 
-SHAPES = ("step", "bump")
+SHAPES = ("ramp", "bump")
 
 
 def information(
     *,
-    shape: str = "step",
+    shape: str = "ramp",
     steepness: float = 3,
     noise: float = 0.1,
     step: float = 0.5,
@@ -22,7 +22,7 @@ def information(
 ) -> Explorer:
     """Entropy, mutual information, KL divergence and Fisher information in one dimension.
 
-    x is standard normal, and p(c₁|x) is a "step" or a "bump" between `noise` and 1 − `noise`. The
+    x is standard normal, and p(c₁|x) is a "ramp" or a "bump" between `noise` and 1 − `noise`. The
     frames move x from −3 to 3, and `step` is the δ from x to the point it is compared with. `model`
     has `predict_proba(x)`, `fisher_information(x)`, `entropy` and `information`.
     """

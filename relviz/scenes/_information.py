@@ -34,7 +34,7 @@ GREEN = PALETTE[2]
 class Profile:
     """Two classes along x ~ N(0, 1). p(c₁|x) stays between `noise` and 1 − `noise`."""
 
-    shape: str  # "step" or "bump"
+    shape: str  # "ramp" or "bump"
     steepness: float
     noise: float
 
@@ -67,7 +67,7 @@ class Profile:
     def _lean(self, x: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """A curve between 0 and 1, and its slope."""
         t = self.steepness * np.asarray(x, dtype=float)
-        if self.shape == "step":
+        if self.shape == "ramp":
             return expit(t), self.steepness * expit(t) * expit(-t)
         return np.exp(-(t**2) / 2), -self.steepness * t * np.exp(-(t**2) / 2)
 

@@ -43,8 +43,10 @@ class Warped:
 
     def metric_factor(self, X: np.ndarray) -> np.ndarray:
         """F with J = FᵀF: the slopes of 2√p(c|x), by central differences."""
-        roots = [[np.sqrt(self.predict_proba(X + s * h)) for h in np.eye(3)] for s in (1e-5, -1e-5)]
-        return np.moveaxis(np.subtract(*roots), 0, -1) / 1e-5
+        ahead, behind = (
+            np.sqrt([self.predict_proba(X + step) for step in h * np.eye(3)]) for h in (1e-5, -1e-5)
+        )
+        return np.moveaxis(ahead - behind, 0, -1) / 1e-5
 
 
 def route_length(route: np.ndarray, metric: Any = None) -> float:

@@ -14,9 +14,9 @@ from tests.refresh_notebooks import FOLDER
 
 MOST_SECONDS, MOST_MEGABYTES = 30, 1000
 GAUGE = """\
-import resource
-usage = resource.getrusage(resource.RUSAGE_SELF)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)"""
+import pathlib, time
+peak = pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+print(time.process_time(), int(peak) * 1024 / 1e6)"""
 
 
 def cost(cells):

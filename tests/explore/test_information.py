@@ -19,7 +19,7 @@ def drawn(explorer, panel, layer):
     return np.asarray(next(shown.xy for shown in layers if shown.name == layer))
 
 
-@pytest.mark.parametrize("shape", ["step", "bump"])
+@pytest.mark.parametrize("shape", ["ramp", "bump"])
 def test_fisher_information_is_the_curvature_of_the_divergence(shape):
     profile, h = Profile(shape, 2, 0.1), 1e-4
     here, *sides = (profile.predict_proba(PLACES + step) for step in (0, h, -h))
@@ -27,7 +27,7 @@ def test_fisher_information_is_the_curvature_of_the_divergence(shape):
     np.testing.assert_allclose(profile.fisher_information(PLACES), curvature, atol=1e-5)
 
 
-@pytest.mark.parametrize("shape", ["step", "bump"])
+@pytest.mark.parametrize("shape", ["ramp", "bump"])
 def test_mutual_information_is_the_mean_divergence_from_the_prior(shape):
     profile = Profile(shape, 3, 0.05)
     prior = quad(lambda x: norm.pdf(x) * profile.predict_proba(x)[0], -8, 8)[0]

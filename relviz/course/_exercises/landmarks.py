@@ -10,11 +10,11 @@ EXERCISES = [
         '''
         def landmark_information(B, rows):
             """Eq. 5 with its ½: the nats that the outputs in rows carry about the input."""
-            R = B[rows]  # (landmarks, features)
-            return «np.log(np.linalg.det(np.eye(len(R)) + R @ R.T)) / 2»
+            B_R = B[rows]  # (landmarks, features)
+            return «np.log(np.linalg.det(np.eye(len(B_R)) + B_R @ B_R.T)) / 2»
         ''',
-        hint="R @ R.T has a row and a column for each landmark. Add np.eye of that size, take "
-        "np.linalg.det, then np.log, and halve the result.",
+        hint="B_R @ B_R.T has a row and a column for each landmark. Add np.eye of that size, "
+        "take np.linalg.det, then np.log, and halve the result.",
         cases=[(B, [0, 1]), (B, [2]), (B, [0, 2, 3])],
         mistakes=[
             Mistake(
@@ -25,21 +25,21 @@ EXERCISES = [
             Mistake("np.log(", "np.log2(", "That is in bits. Use np.log, for nats."),
             Mistake("np.log(", "(", "The logarithm is missing."),
             Mistake(
-                "np.eye(len(R)) + ",
+                "np.eye(len(B_R)) + ",
                 "",
                 "The identity is missing. It stands for the noise: without it, a weak output "
                 "would carry negative information.",
             ),
             Mistake(
-                "np.eye(len(R))",
+                "np.eye(len(B_R))",
                 "1",
-                "1 + R @ R.T adds 1 to every entry. The noise belongs on the diagonal: np.eye.",
+                "1 + B_R @ B_R.T adds 1 to every entry. It belongs on the diagonal: np.eye.",
             ),
             Mistake(
-                "R @ R.T",
-                "np.diag((R * R).sum(axis=1))",
+                "B_R @ B_R.T",
+                "np.diag((B_R * B_R).sum(axis=1))",
                 "You added up each output's own information, so what they share is counted twice. "
-                "Use the whole of R @ R.T.",
+                "Use the whole of B_R @ B_R.T.",
             ),
         ],
         praise="Two near copies in the test carry over 1 nat each, yet under 1.5 together.",

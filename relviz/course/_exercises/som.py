@@ -9,8 +9,8 @@ EXERCISES = [
         '''
         def winner(x, codebook, J, blend):
             """The index of the unit nearest to x under J + λI, where λ is blend."""
-            metric = «J + blend * np.eye(len(x))»
-            squared = [«(x - m) @ metric @ (x - m)» for m in codebook]
+            metric = «J + blend * np.eye(len(x))»  # the matrix J + λI
+            squared = [«(x - m) @ metric @ (x - m)» for m in codebook]  # eq. 9, squared
             return «np.argmin(squared)»
         ''',
         hint="np.eye(len(x)) is I. A unit's squared distance is (x - m) @ metric @ (x - m), and "
