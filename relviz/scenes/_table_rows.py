@@ -83,7 +83,9 @@ def _unit_story(rows: Rows, unit: int, members: np.ndarray, hits: np.ndarray) ->
     if not len(members):
         return f"Unit {unit} has no rows."
     present = np.argsort(-hits, kind="stable")[: np.count_nonzero(hits)]
-    census = listing((f"{shorten(rows.classes[c], 200)} {hits[c]:,}" for c in present), 390)
+    census = listing(
+        (f"{hits[c]:,} of class {shorten(rows.classes[c], 200)}" for c in present), 390
+    )
     labels = listing((shorten(rows.labels[row], 150) for row in members[:60]), 900)
     count = f"{len(members):,} row{'s' * (len(members) > 1)}"
     return f"Unit {unit}: {count}\n{census}\n{wrap(f'Index: {labels}', 390)}"

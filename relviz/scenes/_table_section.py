@@ -8,14 +8,14 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from relviz.scenes._field import GLYPHS, Field, field_key, field_layers, measure
-from relviz.scenes._parts import notes
+from relviz.scenes._parts import class_entries, notes
 from relviz.scenes._scene import Choice, Image, Panel, Points, Scene, by
 from relviz.scenes._space import Section, Space
-from relviz.scenes._style import BLACK, GREYS, class_colors, reading, rgb, shorten, wrap
+from relviz.scenes._style import BLACK, class_colors, mixture, reading, shorten, wrap
 
 SLICES = 7
 DENSITY, PIXELS = 21, 48
-MOST_DOTS = 400  # in a slice
+MOST_DOTS = 250  # in a slice
 NEAR, FAR = 0.3, 0.9  # standard deviations from a row at which fading starts and ends
 BOX = (76, 14, 400, 400)
 
@@ -80,7 +80,7 @@ def _panels(
     return [
         sections[0].panel(BOX, [shade, *dots, *glyphs], name="section"),
         notes((504, 14, 330, 400), by(told, "frame"), name="whereabouts"),
-        *field_key((8, 456, 828, 34), replace(space, classes=brief), scale),
+        *field_key((8, 456, 828, 34), replace(space, classes=()), scale, class_entries(brief)),
     ]
 
 
@@ -95,11 +95,9 @@ def _slabs(values: np.ndarray) -> list[np.ndarray]:
 
 def _faded(field: Field, presence: np.ndarray) -> Image:
     colors = field.shade
-    strength = 0.9 if colors.ndim == 3 else 0.55  # so that the rows' own colours stand out
-    if colors.ndim == 3:  # two classes, on the grey scale of the key
-        dark, light = map(rgb, GREYS)
-        colors = dark + colors[..., None] * (light - dark)
-    opacity = 0.05 + strength * presence.reshape(*colors.shape[:-1], 1)
+    if colors.ndim == 3:  # two classes: on a grey scale, one of them would look like no data
+        colors = mixture(np.stack([colors, 1 - colors], axis=-1))
+    opacity = 0.05 + 0.55 * presence.reshape(*colors.shape[:-1], 1)
     pixels = np.concatenate([colors, opacity], axis=-1)
     return Image(by(pixels, "frame"), field.section.extent, smooth=True, name="posterior")
 

@@ -10,7 +10,7 @@ from scipy.stats import wilcoxon
 from relviz.equations._arrays import shares
 from relviz.estimators._checks import standard_units
 from relviz.estimators._landmarks import LandmarkRegressor
-from relviz.scenes._landmarks import RULE_COLORS, Sweep, landmark_scene
+from relviz.scenes._landmarks import Sweep, landmark_scene
 from relviz.scenes._scene import Scene
 from relviz.scenes._style import number
 from relviz.scenes._table_ranking import Shares, errors_scene, ranking_scene
@@ -24,6 +24,7 @@ from ._prepare import Problem
 from ._relevance import CREDIT
 
 METHODS = ("landmarks", "full ridge", "mean")
+RULES = ("information", "coverage", "random")
 SWEEP = 40  # landmarks, or the suggested count if that is more
 
 
@@ -130,7 +131,7 @@ class LandmarkAnalysis(Analysis):
         train, most = (X[~held_out], Y[~held_out]), min(len(self.names), max(SWEEP, count))
         models = {
             rule: LandmarkRegressor(rule=rule, random_state=self.seed).sweep(*train, most)
-            for rule in RULE_COLORS
+            for rule in RULES
         }
         origin = (
             f"Trained on {len(train[0]):,} rows; {held_out.sum():,} held out. "

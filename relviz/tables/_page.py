@@ -10,17 +10,18 @@ from relviz.render._player import embed, page
 
 from ._analysis import Analysis, Progress, View
 
+ROWS_IN_VIEW = 18
 STYLE = """<style>
 .relviz-prose { line-height: 1.45; font-size: 14px; overflow-wrap: anywhere; }
 .relviz-prose p { margin: 6px 0; }
 .relviz-prose h2 { margin: 32px 0 4px; font-size: 19px; }
 .relviz-prose summary { cursor: pointer; margin: 6px 0; }
 .relviz-verdict { padding: 6px 12px; border-left: 4px solid; background: #8882; }
-.relviz-table { max-height: 420px; overflow: auto; }
+.relviz-table { max-height: 490px; overflow: auto; }
 .relviz-table table { border-collapse: collapse; font-size: 13px; overflow-wrap: normal; }
 .relviz-table :is(th, td) { padding: 3px 14px 3px 0; text-align: left; }
 .relviz-table tr { border-bottom: 1px solid #8884; }
-.relviz-table tbody th { font-weight: normal; }
+.relviz-table tbody th { font-weight: normal; overflow-wrap: anywhere; min-width: 140px; }
 .relviz-figures td { white-space: nowrap; font-variant-numeric: tabular-nums; }
 </style>"""
 
@@ -43,7 +44,9 @@ def table_html(table: pd.DataFrame, figures: bool = True) -> str:
     head = row(table.index.name or "", table.columns, "th")
     body = "".join(row(label, cells, "td") for label, *cells in table.itertuples(name=None))
     classes = "relviz-table" + " relviz-figures" * figures
-    return f'<div class="{classes}"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+    content = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    more = paragraph(f"Scroll the table for all {len(table):,} rows.") * (len(table) > ROWS_IN_VIEW)
+    return f'<div class="{classes}">{content}</div>{more}'
 
 
 def verdict_html(analysis: Analysis) -> str:
