@@ -176,8 +176,9 @@ def test_a_section_is_in_the_variables_own_units_and_fades_away_from_the_rows(ta
     column, row = ((dots.xy - start) / (end - start) * len(image.values)).astype(int).T
     assert image.values[row, column, 3].min() > 0.55
     assert image.values[..., 3].min() < 0.1
-    gulls = dots.xy[:, 0] < 215
-    assert image.values[row, column, 0][gulls].min() > 0.8  # orange, the first class's colour
+    red, _, blue, _ = image.values[row, column].T  # gulls are orange, and terns blue
+    assert (red > blue)[dots.xy[:, 0] < 215].all()
+    assert (red < blue)[dots.xy[:, 0] > 235].all()
 
 
 def test_the_map_and_t_sne_tell_of_the_rows_that_are_there(table, found):
