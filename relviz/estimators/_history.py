@@ -9,7 +9,7 @@ import numpy as np
 
 from relviz.equations._arrays import Array, Indices
 
-STATES = 120
+STATES = 101
 SINGLE_STEPS = 12
 REPORTS = 16
 

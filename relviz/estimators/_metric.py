@@ -19,7 +19,7 @@ from relviz.estimators._learned import LearnedMetric
 from relviz.estimators._online import train_online
 
 MOST_NEURONS = 2000
-REPLAY_ROWS = 1500  # enough to set λ for a past state
+REPLAY_ROWS = 500  # enough to set λ for a past state
 
 
 class RelevanceMetric(LearnedMetric):
@@ -46,7 +46,7 @@ class RelevanceMetric(LearnedMetric):
     n_iter : int or "auto"
         The most L-BFGS iterations (150), or the steps of the online rules (100,000).
     record : bool
-        Keep about 120 states of the training, for `history_` and `at`.
+        Keep about 100 states of the training, for `history_` and `at`.
     progress : bool or callable
         True prints to stderr. A callable is given the fraction done.
 

@@ -45,7 +45,7 @@ class SelfOrganizingMap(
     final_width : float
         The neighbourhood's width falls geometrically from half the longer side to this.
     record : bool
-        Keep about 120 states of the training, for `history_` and `at`.
+        Keep about 100 states of the training, for `history_` and `at`.
     progress : bool or callable
         True prints to stderr. A callable is given the fraction done.
 

@@ -13,7 +13,7 @@ from relviz.scenes._space import Space
 from relviz.scenes._study import Study
 from relviz.scenes._style import subscript
 
-FRESH_ROWS = 2500
+FRESH_ROWS = 1500
 MOST_COLUMNS = 1000
 MOST_CLASSES = 100
 

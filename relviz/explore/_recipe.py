@@ -6,6 +6,7 @@ from functools import lru_cache
 from inspect import signature
 from numbers import Integral
 from pprint import pformat
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from relviz.explore._clicks import Clicks
 from relviz.scenes._scene import CAMERA, Panel, Scene
 
 REMEMBERED = 12  # settings whose pictures come back without a new fit
+PAUSE = 0.4  # seconds between reports within a stage; each costs the browser a repaint
 NOT_SETTINGS = ("X", "y", "Y", "preset", "controls", "view")
 
 
@@ -37,11 +39,21 @@ class Progress:
 
     def __init__(self) -> None:
         self.listener: Callable[[str, float], None] = lambda message, done: None
+        self._told = 0.0
 
     def stage(self, message: str, start: float, end: float = 1) -> Callable[[float], None]:
         """Announce a stage, and return the callback for the fraction of it that is done."""
-        self.listener(message, start)
-        return lambda done: self.listener(message, start + done * (end - start))
+        self._tell(message, start)
+
+        def report(done: float) -> None:
+            if monotonic() - self._told > PAUSE:
+                self._tell(message, start + done * (end - start))
+
+        return report
+
+    def _tell(self, message: str, done: float) -> None:
+        self._told = monotonic()
+        self.listener(message, done)
 
 
 class Recipe:

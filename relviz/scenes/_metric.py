@@ -34,6 +34,8 @@ class Slices:
             through[:, moved] += OFFSETS * space.unit[moved]
         self.sections = [Section(space, plane, point) for point in through]
         self.scene = self._scene()
+        for metric in self.metrics.values():  # builds its graph now, so that no probe waits for it
+            metric.geodesic(through[0], through[-1])
 
     def probe(self, frame: int, clicks: Sequence[Sequence[float]]) -> list[Panel]:
         section = self.sections[frame]

@@ -9,7 +9,7 @@ from relviz.equations import map_information
 from relviz.equations._lattice import unit_sums
 from relviz.scenes._study import Study
 
-TRAINING_ROWS = 1000  # whose hits are counted
+TRAINING_ROWS = 500  # whose hits are counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from relviz.scenes._style import ACCENT, number, shorten, subscript, wrap
 
 SECTION_BOXES = ((318, 22, 222, 222), (608, 22, 222, 222))
 NOTES_BOX = (372, 336, 464, 156)
+CURVE_ROWS = 2500  # of the training rows, for their curve
 BATCH_RULES = {
     "batch": "eq. 4",
     "likelihood": "the likelihood of the labels, which does not aim at I(C;V)",
@@ -47,7 +48,7 @@ class Training:
         return probe(self.states[frame], self.sections[where[0]], np.array(points), on, NOTES_BOX)
 
     def _scene(self) -> Scene:
-        fields = [measure([(s, section) for s in self.states], 15, 44) for section in self.sections]
+        fields = [measure([(s, section) for s in self.states], 15, 40) for section in self.sections]
         scale = max(field.scale(-1) for field in fields)
         sections = [
             field.section.panel(
@@ -108,7 +109,7 @@ class Training:
         seen, fresh = (
             np.array([mutual_information(s.activations(X).T @ targets) for s in self.states])
             for X, targets in (
-                (study.X, study.one_hot(study.y)),
+                (study.X[:CURVE_ROWS], study.one_hot(study.y[:CURVE_ROWS])),
                 (study.X_test, study.test_targets),
             )
         )

@@ -46,15 +46,17 @@ SCRUB = """async (root) => {
   }
   return times.sort((a, b) => a - b)[10];
 }"""
-STOPWATCH = """(root) => {
-  const text = root.querySelector(".relviz-text"), before = text.textContent;
+# A new scene renews the canvas's description, and a probe's answer changes the picture's text.
+STOPWATCH = """(root, probing) => {
   let start;
   for (const kind of ["pointerup", "change"]) {
     addEventListener(kind, () => (start = performance.now()), { once: true, capture: true });
   }
-  window.answered = new Promise((done) => new MutationObserver(() => {
-    if (text.textContent !== before) requestAnimationFrame(() => done(performance.now() - start));
-  }).observe(text, { childList: true }));
+  window.answered = new Promise((done) => {
+    const watcher = new MutationObserver(() => requestAnimationFrame(() => done(performance.now() - start)));
+    if (probing) watcher.observe(root.querySelector(".relviz-text"), { childList: true });
+    else watcher.observe(root.querySelector("canvas"), { attributeFilter: ["aria-label"] });
+  });
 }"""
 # Counts the pictures that arrive: as new images, or as images drawn on a canvas.
 COUNT_PICTURES = """() => {
@@ -68,9 +70,9 @@ COUNT_PICTURES = """() => {
 }"""
 
 
-def answer_time(player, act):
+def answer_time(player, act, probing=False):
     """Seconds from what `act` does to the picture that answers it."""
-    player.root.evaluate(STOPWATCH)
+    player.root.evaluate(STOPWATCH, probing)
     act()
     return player.page.evaluate("answered") / 1000
 
@@ -113,7 +115,9 @@ def feel(lab, name):
         lab.page.mouse.up()
     if name in ("training", "metric"):
         places = [player.at(400 + 20 * k, 60 + 40 * (k % 3)) for k in range(6)]
-        times = [answer_time(player, lambda at=at: lab.page.mouse.click(*at)) for at in places]
+        times = [
+            answer_time(player, lambda at=at: lab.page.mouse.click(*at), True) for at in places
+        ]
         yield at_most(f"`{name}`: probe, slowest of 6", 1000 * max(times), 250, "ms", 0)
 
     times = [answer_time(player, lambda: player.press("New seed")) for _ in range(3)]
@@ -160,5 +164,6 @@ def run(tables):
         for name in (*REFIT_SECONDS, "sandbox"):
             with context.new_page() as page:
                 lab = Lab(page, server, port=port)
+                page.wait_for_timeout(4000)  # JupyterLab is still loading its own parts
                 yield from sandbox(lab) if name == "sandbox" else feel(lab, name)
             server.end_kernels()

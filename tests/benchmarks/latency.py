@@ -26,8 +26,9 @@ def distant(port, round_trip):
         await asyncio.gather(*(_relay(*way, round_trip / 2) for way in (there, back)))
 
     loop, near = asyncio.new_event_loop(), free_port()
-    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", near))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    starting = asyncio.start_server(connect, "127.0.0.1", near)
+    server = asyncio.run_coroutine_threadsafe(starting, loop).result()
     try:
         yield near
     finally:

@@ -70,10 +70,10 @@ def test_a_page_plays_scrubs_and_rotates_offline(page, saved):
     page.on("request", lambda request: requests.append(request.url))
     player = saved(page, "training")
     assert (saved.folder / "training.html").stat().st_size < 8e6
-    player.slider.fill("110")
-    player.reaches(110)
+    player.slider.fill("90")
+    player.reaches(90)
     player.press("Play")
-    player.reaches(119)
+    player.reaches(100)
     still = player.picture()
     player.drag((130, 150), (190, 120))
     assert player.picture() != still
@@ -101,7 +101,7 @@ def test_there_is_one_clock_and_pause_stops_it_at_once(page, saved):
     page.clock.install(time=0)
     player = saved(page, "training")
     page.clock.pause_at(100)
-    player.slider.fill("119")
+    player.slider.fill("100")
     player.root.get_by_role("button").nth(1).evaluate("b => { b.click(); b.click(); b.click(); }")
     assert player.frame == 0  # Play from the last frame starts over
     page.clock.run_for(1000)

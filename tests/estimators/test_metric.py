@@ -103,7 +103,7 @@ def test_history_replays_the_fit_and_changes_nothing(rule):
 @pytest.mark.parametrize("rule", ["online", "paper"])
 def test_recorded_updates_are_eq_5(rule):
     history = quick(rule, record=True).fit(X, y).history_
-    assert len(history) == 120 and history.updates[0] is None
+    assert len(history) == 101 and history.updates[0] is None
     for centers, u in zip(history.centers[1:], history.updates[1:], strict=True):
         w_j = eq.online_update(u.before[0], X[u.row], u.rate, u.p_j, u.p_l)
         w_l = eq.online_update(u.before[1], X[u.row], u.rate, u.p_l, u.p_j)
@@ -116,7 +116,7 @@ def test_recorded_updates_are_eq_5(rule):
 def test_neurons_are_drawn_from_their_activations():
     rows, seen = np.array([[-1.0], [-1], [1], [1]]), []
     for seed in range(8):
-        model = RelevanceMetric("online", 2, 1.5, seed, n_iter=119, learning_rate=0, record=True)
+        model = RelevanceMetric("online", 2, 1.5, seed, n_iter=100, learning_rate=0, record=True)
         responses = model.fit(rows, [0, 1, 0, 1]).activations(rows)
         seen += [responses[u.row, k] > 0.5 for u in model.history_.updates[1:] for k in (u.j, u.l)]
     assert np.mean(seen) == approx(responses.max(), abs=0.03)
@@ -132,10 +132,10 @@ def test_a_block_of_the_leak_matches_its_single_steps():
     assert stepped[:, 0].max() < 0.77
 
 
-@pytest.mark.parametrize("n", [0, 1, 13, 119, 120, 150, 10**5, 10**9])
+@pytest.mark.parametrize("n", [0, 1, 13, 100, 101, 150, 10**5, 10**9])
 def test_recorded_steps(n):
     steps = recorded_steps(n)
-    assert (steps[0], steps[-1], len(steps)) == (0, n, min(n + 1, 120))
+    assert (steps[0], steps[-1], len(steps)) == (0, n, min(n + 1, 101))
     assert np.all(np.diff(steps) > 0)
 
 

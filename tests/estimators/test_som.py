@@ -36,7 +36,7 @@ def distances(metric, rule, A, B):
 )
 def test_recorded_updates_are_the_som_step(metric, rule):
     history = som(metric, rule, record=True).history_
-    assert len(history) == 120 and history.updates[0] is None
+    assert len(history) == 101 and history.updates[0] is None
     scale, tensors = SCALE, [None] * len(X)
     if metric != "euclidean":
         scale = metric.scale_

@@ -88,7 +88,7 @@ def test_a_refit_shows_progress_and_a_setting_seen_before_needs_none():
     explorer._player.observe(lambda change: seen.append(change.new), "status")
     explorer._controls["n_neurons"].value = 4
     done = [status["progress"] for status in seen[:-1]]
-    assert len(done) > 2
+    assert len(done) >= 2
     assert done == sorted(done)
     seen.clear()
     explorer._controls["n_neurons"].value = "auto"

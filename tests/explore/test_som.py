@@ -35,7 +35,7 @@ def test_the_maps_share_their_start_and_their_samples(default):
     assert relevant.steps[:10].tolist() == list(range(10))
 
 
-@pytest.mark.parametrize("frame", [3, 119])
+@pytest.mark.parametrize("frame", [3, 100])
 def test_the_drawn_layers_are_the_models(default, frame):
     study, drawn = Worlds().study("cylinder", 10_000, False, 0), panels(default, frame)
     for k, (name, model) in enumerate(both(default)):

@@ -29,7 +29,7 @@ def test_it_opens_on_the_result_and_starts_with_single_updates(default):
     assert not text_faults(default)
 
 
-@pytest.mark.parametrize("frame", [0, 70, 119])
+@pytest.mark.parametrize("frame", [0, 70, 100])
 @pytest.mark.parametrize(("name", "plane"), [("section 0", [0, 1]), ("section 1", [0, 2])])
 def test_the_drawn_layers_are_the_models(default, frame, name, plane):
     state, drawn = default.model.at(frame), panels(default, frame)

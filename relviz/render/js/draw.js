@@ -2,6 +2,7 @@
 import { layersOf, shows, words } from "./unpack.js";
 
 const FAMILY = '"DejaVu Sans", "Helvetica Neue", Arial, sans-serif';
+const CLIPPED = ["points", "lines", "ellipses"];
 const SIDES = { square: 0.5, diamond: Math.SQRT1_2 };
 
 /** Fractions of a panel's axes as pixels: x, y, x, y, … */
@@ -32,6 +33,7 @@ class Painter {
 
   write(text, x, y, { align = "center", color = "ink", bold = false, halo = false } = {}) {
     const c = this.context;
+    if (!text) return 0;
     c.font = `${bold ? "bold " : ""}${this.size.font}px ${FAMILY}`;
     Object.assign(c, { textAlign: align, fillStyle: this.color(color), lineJoin: "round" });
     Object.assign(c, { strokeStyle: this.theme.paper, lineWidth: 3 });
@@ -53,9 +55,9 @@ class Painter {
     this.written.push(title);
     for (const layer of layersOf(panel, this.state)) {
       c.save();
-      if (layer.kind !== "text") {
+      if (CLIPPED.includes(layer.kind)) {
         c.beginPath();
-        c.rect(...panel.box);
+        c.rect(...panel.box.map(Math.round)); // whole pixels clip much faster
         c.clip();
       }
       c.globalAlpha = layer.alpha ?? 1;
@@ -125,7 +127,7 @@ class Painter {
           [0, -r],
         ])
           c.lineTo(x + i, y + j);
-      c.closePath();
+      if (marker === "diamond") c.closePath();
       if (Array.isArray(color)) c.fillStyle = color[k / 2];
       if (color) c.fill();
       if (edge) c.stroke();
@@ -141,6 +143,9 @@ class Painter {
     c.setLineDash(layer.dashed ? [6, 4] : []);
     for (let start = 0; start < xy.length; start += 2 * vertices) {
       const end = start + 2 * shown;
+      // Where a metric is flat, most of its segments are too short to see.
+      const [dx, dy] = [xy[end - 2] - xy[start], xy[end - 1] - xy[start + 1]];
+      if (vertices === 2 && !(Math.hypot(dx, dy) > 0.3)) continue;
       c.beginPath();
       for (let k = start; k < end; k += 2) {
         c[k === start || Number.isNaN(xy[k - 2] + xy[k - 1]) ? "moveTo" : "lineTo"](

@@ -58,7 +58,7 @@ export class Playback extends EventTarget {
   heed(status) {
     if (status.message) this.stop();
     if (status.failed) this.settle();
-    this.changed();
+    this.dispatchEvent(new Event("status")); // the picture stays as it is
   }
 
   changed() {

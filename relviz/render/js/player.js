@@ -15,13 +15,18 @@ const TEMPLATE = `
     <button type="button" data-lm-suppress-shortcuts="true">Play</button>
     <button type="button" data-lm-suppress-shortcuts="true">Step</button>
     <input type="range" aria-label="Frame" min="0" data-lm-suppress-shortcuts="true">
-    <span class="relviz-caption"></span>
+    <span class="relviz-caption"> </span>
     <select aria-label="Speed" data-lm-suppress-shortcuts="true">
       <option value="30">fast</option><option value="8">slow</option><option value="1.5">crawl</option>
     </select>
   </div>
   <div class="relviz-text"></div>`;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Assigns only what differs: even an unchanged value makes the browser restyle the page. */
+function set(node, values) {
+  for (const [name, value] of Object.entries(values)) if (node[name] !== value) node[name] = value;
+}
 
 function selector({ key, label, options }, playback) {
   const select = document.createElement("select");
@@ -64,6 +69,7 @@ function mount(el, playback) {
   const [rewind, play, step] = root.querySelectorAll("button");
   let furnished = null;
   let pending = null;
+  let surface = null;
 
   function furnish(scene) {
     furnished = scene;
@@ -76,18 +82,36 @@ function mount(el, playback) {
   function updateControls({ choices: offered, captions }, state) {
     const hidden = playback.model.get("hidden");
     offered.forEach((choice, k) => {
-      choices.children[k].hidden = !shows(choice, state) || hidden.includes(choice.key);
-      choices.children[k].lastChild.selectedIndex = state[choice.key];
+      set(choices.children[k], { hidden: !shows(choice, state) || hidden.includes(choice.key) });
+      set(choices.children[k].lastChild, { selectedIndex: state[choice.key] });
     });
     // Replacing a button's text between a press and its release would lose the click.
-    play.firstChild.data = playback.clock ? "Pause" : "Play";
-    [slider.value, speed.value] = [state.frame, playback.speed];
-    slider.ariaValueText = find(".relviz-caption").textContent = captions[state.frame];
+    set(play.firstChild, { data: playback.clock ? "Pause" : "Play" });
+    set(slider, { value: String(state.frame), ariaValueText: captions[state.frame] });
+    set(speed, { value: String(playback.speed) });
+    set(find(".relviz-caption").firstChild, { data: captions[state.frame] });
     const { message = "", progress = 0, failed = false } = playback.model.get("status");
-    [status.hidden, status.firstChild.textContent] = [!message, message];
-    Object.assign(status.lastChild, { hidden: failed, value: progress });
+    set(status, { hidden: !message });
+    set(status.firstChild, { textContent: message });
+    set(status.lastChild, { hidden: failed, value: progress });
     root.classList.toggle("relviz-stale", failed);
-    root.ariaBusy = Boolean(message) && !failed;
+    set(root, { ariaBusy: String(Boolean(message) && !failed) });
+  }
+
+  /** The canvas at the screen's resolution, and the theme. Finding them costs a page layout. */
+  function measure(size) {
+    const scale = (devicePixelRatio * (canvas.clientWidth || size.width)) / size.width;
+    set(canvas, { width: Math.round(size.width * scale), height: Math.round(size.height * scale) });
+    const context = canvas.getContext("2d");
+    context.setTransform(scale, 0, 0, scale, 0, 0);
+    const { color, backgroundColor } = getComputedStyle(root);
+    const theme = { ink: color, paper: backgroundColor, faint: "#8a8a8a" };
+    return { context, theme, density: devicePixelRatio };
+  }
+
+  function remeasure() {
+    surface = null;
+    schedule();
   }
 
   function repaint() {
@@ -97,16 +121,15 @@ function mount(el, playback) {
     if (scene !== furnished) furnish(scene);
     const state = playback.state;
     updateControls(scene, state);
-    const scale = (devicePixelRatio * (canvas.clientWidth || scene.size.width)) / scene.size.width;
-    const [width, height] = [scene.size.width, scene.size.height].map((n) => Math.round(n * scale));
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    const context = canvas.getContext("2d");
-    context.setTransform(scale, 0, 0, scale, 0, 0);
-    const { color, backgroundColor } = getComputedStyle(root);
-    const theme = { ink: color, paper: backgroundColor, faint: "#8a8a8a" };
-    const written = draw(context, [...scene.panels, ...overlay], scene.size, state, theme);
-    find(".relviz-text").textContent = written.join("\n");
+    if (surface?.density !== devicePixelRatio) surface = measure(scene.size);
+    const written = draw(
+      surface.context,
+      [...scene.panels, ...overlay],
+      scene.size,
+      state,
+      surface.theme,
+    );
+    if (!playback.clock) set(find(".relviz-text"), { textContent: written.join("\n") });
     root.dataset.frame = state.frame;
   }
 
@@ -123,15 +146,18 @@ function mount(el, playback) {
   root.onkeydown = (event) => press(event, playback);
   followPointer(canvas, playback);
 
-  const resizing = new ResizeObserver(() => requestAnimationFrame(schedule));
-  const theming = new MutationObserver(schedule);
+  const resizing = new ResizeObserver(() => requestAnimationFrame(remeasure));
+  const theming = new MutationObserver(remeasure);
   resizing.observe(canvas);
   theming.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
-  playback.addEventListener("change", schedule);
+  const listening = new AbortController();
+  const report = () => furnished && updateControls(furnished, playback.state);
+  playback.addEventListener("change", schedule, { signal: listening.signal });
+  playback.addEventListener("status", report, { signal: listening.signal });
   return () => {
     resizing.disconnect();
     theming.disconnect();
-    playback.removeEventListener("change", schedule);
+    listening.abort();
   };
 }
 

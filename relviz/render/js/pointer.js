@@ -64,7 +64,9 @@ export function followPointer(canvas, playback) {
   function report(panel, points) {
     const [left, top, width, height] = panel.box;
     const fractions = points.map(([x, y]) => [(x - left) / width, 1 - (y - top) / height]);
-    playback.jump(playback.frame);
+    // Wet ink stays until the new picture replaces it, or until it is clear that none is coming.
+    if (panel.action === "paint") setTimeout(() => stroke || playback.changed(), 1500);
+    else playback.jump(playback.frame);
     playback.model.send({ panel: playback.scene.panels.indexOf(panel), points: fractions });
   }
 
