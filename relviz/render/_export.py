@@ -33,6 +33,6 @@ def export(scene: Scene, frame: int, view: Mapping[str, Any], suffix: str) -> by
 
 def _in_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
     """With shared colours, a GIF stores only what changes between frames."""
-    some = frames[:: -max(1, len(frames) // 4)]
+    some = [np.asarray(frame) for frame in frames[:: -max(1, len(frames) // 4)]]
     palette = Image.fromarray(np.vstack(some)).quantize(255)
     return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]

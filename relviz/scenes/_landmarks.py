@@ -61,7 +61,7 @@ def landmark_scene(sweep: Sweep) -> Scene:
         notes((8, 460, 828, 32), by(stories, "frame"), name="notes"),
     ]
     description = (
-        f"Held-out error against the number of landmarks, for {len(errors)} rules and full ridge, on "
+        f"Held-out error against the landmark count, for {len(errors)} rules and full ridge, on "
         f"{len(sweep.names)} outputs. For the rule {sweep.model.rule}: what each pick gains, which "
         f"outputs are chosen, and the expansion matrix. It suggests {sweep.model.n_landmarks_}."
     )

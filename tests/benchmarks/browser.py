@@ -53,7 +53,8 @@ STOPWATCH = """(root, probing) => {
     addEventListener(kind, () => (start = performance.now()), { once: true, capture: true });
   }
   window.answered = new Promise((done) => {
-    const watcher = new MutationObserver(() => requestAnimationFrame(() => done(performance.now() - start)));
+    const stop = () => done(performance.now() - start);
+    const watcher = new MutationObserver(() => requestAnimationFrame(stop));
     if (probing) watcher.observe(root.querySelector(".relviz-text"), { childList: true });
     else watcher.observe(root.querySelector("canvas"), { attributeFilter: ["aria-label"] });
   });
