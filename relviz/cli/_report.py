@@ -100,6 +100,8 @@ def _checked_output(table: Path, output: Path | None) -> Path:
         raise ValueError(f"There is no folder {output.parent} to write the report in.")
     if output.exists() and output.samefile(table.expanduser()):
         raise ValueError(f"The report would overwrite the table {table}. Name another output.")
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"The report is a web page: end its name with .html, not {output.name}.")
     return output
 
 

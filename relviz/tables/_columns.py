@@ -101,7 +101,8 @@ def reason_to_set_aside(column: pd.Series) -> str | None:
     named_so = bool(_ID_NAME.search(words)) and distinct > min(20, len(cells) / 2)
     if is_numeric(column):
         whole = (cells == cells.round()).all()
-        return f"an identifier, {values}" if whole and (named_so or _counts_rows(cells)) else None
+        numbered = named_so or _counts_rows(cells) or _is_saved_index(cells)
+        return f"an identifier, {values}" if whole and numbered else None
     length = cells.head(500).map(lambda cell: len(cell.split())).mean()
     scattered = distinct > max(len(cells) / 2, 5)
     if (length >= 4 and (distinct > 20 or gaps > len(cells))) or (length >= 2.5 and scattered):
@@ -114,6 +115,12 @@ def _counts_rows(cells: pd.Series) -> bool:
     in_runs = (cells.diff() == 1).mean() > 0.8 and cells.nunique() > min(31, len(cells) / 2)
     dense = cells.is_unique and cells.max() - cells.min() < 1.2 * len(cells)
     return len(cells) >= 10 and bool(in_runs or dense)
+
+
+def _is_saved_index(cells: pd.Series) -> bool:
+    """Whether it is a nameless first column of row numbers, as pandas saves with a subset."""
+    fits = cells.is_unique and cells.min() >= 0 and cells.max() < 50 * len(cells)
+    return cells.name == "column 1" and len(cells) >= 20 and bool(fits)
 
 
 def as_labels(column: pd.Series) -> pd.Categorical:

@@ -71,3 +71,10 @@ def test_a_failed_write_leaves_the_old_report(folder, monkeypatch):
     assert main(["report", "outputs.csv", "-t", "y_a*", "-o", "old.html"]) == 1
     assert (folder / "old.html").read_text() == "the old report"
     assert len(list(folder.iterdir())) == 3
+
+
+def test_only_a_web_page_is_ever_replaced(folder, capsys):
+    before = (folder / "outputs.csv").read_bytes()
+    assert main(["report", "birds.csv", "--target", "kind", "-o", "outputs.csv"]) == 1
+    assert "end its name with .html" in capsys.readouterr().err
+    assert (folder / "outputs.csv").read_bytes() == before

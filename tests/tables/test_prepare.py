@@ -22,6 +22,7 @@ def decided(problem, about):
 NO_VARIABLES = [
     ("n", np.arange(N) + 100, "an identifier, 60 different values in 60 cells"),
     ("n", np.arange(N) * 7 % N, "an identifier"),
+    ("column 1", np.arange(N) * 37 % 499, "an identifier"),
     ("PatientID", np.arange(N) ** 2, "an identifier"),
     ("tag", [f"A{i // 4}x{i}" for i in range(N)], "an identifier"),
     ("when", pd.date_range("2024-01-01", periods=N), "dates"),
