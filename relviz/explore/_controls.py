@@ -5,6 +5,7 @@ from math import prod
 from typing import Any, TypeAlias
 
 import ipywidgets
+import numpy as np
 from traitlets import Any as AnyTrait
 
 Control: TypeAlias = Callable[[Any], Any]  # from a setting's first value to its widget
@@ -74,7 +75,7 @@ def preset_menu(names: Iterable[str]) -> Control:
 
 def visible(controls: bool | Sequence[str], known: list[str]) -> list[str]:
     """The names of the controls to show: all, none, or those asked for."""
-    if isinstance(controls, bool):
+    if isinstance(controls, bool | np.bool_):
         return known if controls else []
     named = [controls] if isinstance(controls, str) else list(controls)
     if unknown := [name for name in named if name not in known]:

@@ -91,7 +91,9 @@ class Labelled:
     def study(
         self, world: str, n_samples: int, shuffle: bool, seed: int, hold_out: bool = True
     ) -> Study:
-        """A quarter of each class is held out if asked. The settings of worlds do not apply."""
+        """A quarter of each class is held out if asked. `n_samples` is for worlds alone."""
+        if world != "cylinder":
+            raise ValueError(f"Give X and y, or world={world!r}, but not both.")
         rng = np.random.default_rng(seed)
         codes = rng.permutation(self.codes) if shuffle else self.codes
         train, test = [], []
@@ -101,8 +103,8 @@ class Labelled:
             held = (len(members) + 2) // 4 if hold_out else 0
             test += members[:held].tolist()
             train += members[held:].tolist()
-        if hold_out and not test:
-            raise ValueError("No class has two rows, so none can be held out. Give more rows.")
+        if hold_out and (not test or len(train) <= len(self.classes)):
+            raise ValueError(f"{len(codes)} rows are too few to hold some out. Give more rows.")
         train = rng.permutation(train).tolist() if hold_out else sorted(train)
         space = Space.around(self.rows, self.names, [str(label) for label in self.classes])
         told = origin(len(train), len(test), len(codes)) + " Labels shuffled." * shuffle

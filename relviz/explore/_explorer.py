@@ -48,7 +48,7 @@ class Explorer(ipywidgets.VBox):
         frame = frame_index(self._scene, view.pop("frame", self._scene.opening))
         self._clicks = checked_clicks(view.pop("probe", ()), self._scene)
         for key, value in view.items():
-            if fault := view_fault(self._scene, key, value):
+            if fault := view_fault(self._scene, key, value, recipe.settings):
                 raise ValueError(fault)
         keys = [choice.key for choice in self._scene.choices]
         offered = (
@@ -98,6 +98,8 @@ class Explorer(ipywidgets.VBox):
         """Change settings as the controls do. A failure shows in the widget and in `error`."""
         if unknown := set(settings) - set(self._wanted):
             raise ValueError(f"No setting {unknown.pop()!r}. There are {list(self._wanted)}.")
+        if "random_state" in settings:
+            settings["random_state"] = seed_from(settings["random_state"])
         self._refit({name: plain(value) for name, value in settings.items()})
 
     def figure(self) -> Figure:

@@ -1,6 +1,6 @@
 """An explorer without its widgets: settings in, a fitted exhibit out, and the call for both."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from inspect import signature
@@ -79,7 +79,10 @@ class Recipe:
 
     def preset(self, name: str | None) -> Preset:
         if name is not None and name not in self.presets:
-            raise ValueError(f"No preset {name!r} here. Choose from {list(self.presets)}.")
+            known = (
+                f"Choose from {list(self.presets)}" if self.presets else "Your own data has none"
+            )
+            raise ValueError(f"No preset {name!r} here. {known}.")
         return Preset("", {}) if name is None else self.presets[name]
 
     def call(self, arguments: Mapping[str, Any]) -> str:
@@ -110,7 +113,7 @@ def seed_from(random_state: Any) -> int:
     return int(random_state)
 
 
-def view_fault(scene: Scene, key: str, value: Any) -> str | None:
+def view_fault(scene: Scene, key: str, value: Any, settings: Sequence[str] = ()) -> str | None:
     """Why the scene cannot be viewed that way, if it cannot."""
     options = {choice.key: list(choice.options) for choice in scene.choices}
     targets = scene.targets
@@ -121,8 +124,8 @@ def view_fault(scene: Scene, key: str, value: Any) -> str | None:
     elif key in CAMERA:
         wanted, fits = "an angle in degrees", isinstance(value, int | float) and np.isfinite(value)
     else:
-        known = [*options, *targets, *CAMERA]
-        return f"Unknown argument {key!r}. Beside its settings, this explorer takes {known}."
+        known = [*settings, *options, *targets, *CAMERA]
+        return f"Unknown argument {key!r}. This explorer takes {known}."
     return None if fits else f"{key} must be {wanted}, not {value!r}."
 
 

@@ -77,6 +77,8 @@ def _unpacked(points: Any) -> tuple[np.ndarray, np.ndarray]:
     rows = np.array(points, dtype=float) if len(points) else np.empty((0, 3))
     if rows.ndim != 2 or rows.shape[1] != 3 or not np.isin(rows[:, 2], range(len(CLASSES))).all():
         raise ValueError("points must be rows of (x, y, class), with classes from 0 to 3.")
+    if (np.abs(rows[:, :2]) > CANVAS.reach).any():
+        raise ValueError("points must lie on the canvas, with x and y from −3 to 3.")
     return check_finite(rows[:, :2], "xy"), rows[:, 2].astype(int)
 
 

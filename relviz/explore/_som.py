@@ -18,6 +18,7 @@ from relviz.scenes._som_replay import replay
 
 MOST_ROWS = 4000
 MOST_UNITS = 400
+MOST_ONLINE_COLUMNS = 20  # with more, steps along J carry the units far from the rows
 METRIC_RULES = {"information": "online", "likelihood": "likelihood"}
 
 PRESETS = {
@@ -41,7 +42,7 @@ def som(
     *,
     world: str = "cylinder",
     shape: int | tuple[int, int] | str = "auto",
-    rule: str = "online",
+    rule: str = "auto",
     metric: str = "likelihood",
     n_samples: int = 10_000,
     shuffle: bool = False,
@@ -52,11 +53,14 @@ def som(
 ) -> Explorer:
     """Train a Euclidean and a relevance map side by side, from one start on one sample order.
 
+    `rule` is "online" by default, or "batch" above 20 columns.
     `metric` is where the relevance metric comes from: "information", "likelihood" or, for a
     world, "truth". `model` is the relevance map and `euclidean_model` the other. `view` takes
     `frame`, `maps`, `classes`, `variables`, `unit`, `azimuth` and `elevation`.
     """
     data = source(X, y, MOST_ROWS)
+    usual_rule = "online" if len(data.names) <= MOST_ONLINE_COLUMNS else "batch"
+    rule = usual_rule if rule == "auto" else rule
 
     @lru_cache(4)
     def euclidean(progress: Progress, rows: tuple[Any, ...], **settings: Any) -> Any:
@@ -113,7 +117,9 @@ def som(
         ),
         "shuffle": tick("Shuffle labels"),
     }
-    return Explorer(Recipe(som, data.arguments, build, PRESETS), locals(), offered)
+    recipe = Recipe(som, data.arguments, build, PRESETS)
+    recipe.defaults["rule"] = usual_rule
+    return Explorer(recipe, locals(), offered)
 
 
 def _lattice_shape(shape: Any, held_out: int) -> Any:

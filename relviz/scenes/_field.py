@@ -109,9 +109,12 @@ def field_key(box: Box, space: Space, scale: float, marks: Sequence[Any] = ()) -
         shading = notes((left + width - taken + 10, top, taken - 10, LEADING), label)
     segment = Lines([(2, 8), (18, 8)], GLYPH, 1.6)
     ellipse = Ellipses([(10, 8)], [[(3, 0), (0, 6)]], GLYPH, 1.2)
-    size = f"{number(scale, 2)} per standard deviation"
+    size = f"√J = {number(scale, 2)} per standard deviation"
     meanings: dict[str, tuple[Lines | Ellipses, str]] = {
-        "segments": (segment, f"dominant direction of J; one grid step long at a size of {size}"),
+        "segments": (
+            segment,
+            f"dominant direction of J; a segment one grid step long means {size}",
+        ),
         "ellipses": (
             ellipse,
             "steps of equal length in J + λI: narrow in the direction that matters",

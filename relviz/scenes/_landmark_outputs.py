@@ -43,13 +43,12 @@ class Outputs:
             [self._told(frame, pick) for pick in range(len(self.picks))]
             for frame in range(len(self.picks))
         ]
+        names = [self.names[k] for k in self.picks]
+        chosen = [f"Chosen: {listing(names[: k + 1], WIDTH - 20)}" for k in range(len(names))]
         box = (LEFT - 40, 154, WIDTH + 46, 48)
         return [
             *self._chosen(),
-            notes(
-                box,
-                "Point at a landmark, its bar or its row\nto see the outputs that it explains.",
-            ),
+            notes(box, (by(chosen, "frame"), "\nPoint at a landmark to see what it explains.")),
             notes(
                 box,
                 by(told, "frame", "landmark"),

@@ -125,7 +125,9 @@ class Slices:
                 f"The slider moves the slice along {shorten(space.names[self.hidden[0]], 180)}."
             )
         if len(self.hidden) > 1:
-            left.append(f"The other {len(self.hidden) - 1} are held at their means.")
+            left.append(f"The rest, {len(self.hidden) - 1} in all, are held at their means.")
+        if len(np.unique(np.round(model.centers_ / space.unit, 1), axis=0)) < len(model.centers_):
+            right.append("Some centres coincide, and hide one another.")
         if self.study.truth:
             right.append("Its solid curves are learned and its dashed ones true.")
             shares = zip(

@@ -67,7 +67,7 @@ def maps_scene(models: Sequence[Any], study: Study) -> Scene:
         plain, smoothed = (map_information(winners, targets, shape, width) for width in (0, 1))
         most = mutual_information(targets)
         findings = (
-            f"Held-out I(winner; C): {plain:.3f} nats, of at most {most:.3f}\n"
+            f"Held-out I(winner; C): {plain:.3f} nats; these rows allow {most:.3f}\n"
             f"The same, smoothed on the lattice: {smoothed:.3f}\n"
             f"Standard deviation of the units' z: {model.codebook_[:, 2].std():.2f}"
         )

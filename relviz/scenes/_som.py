@@ -142,7 +142,9 @@ class TwoMaps:
         classes, pages = self.space.classes, self.views.class_pages
         hits = [r.hits.reshape(len(self.steps), -1, len(classes)) for r in self.replays.values()]
         places = [f"Row {r + 1}, column {c + 1}" for r, c in np.ndindex(self.views.shape)]
-        yield notes((636, 256, 200, 32), "Point at a unit to count\nits held-out rows.")
+        invitation = "Point at a unit to count\nits held-out rows."
+        paged = f"\n\nHit maps show 3 of the\n{len(classes)} classes at a time." * (len(pages) > 1)
+        yield notes((636, 256, 200, 80), invitation + paged)
         groups = {None: range(len(classes))} if len(classes) <= 5 else pages
         for label, group in groups.items():
             rows = [(shorten(classes[c], 112), [h[..., c] for h in hits]) for c in group]
@@ -183,7 +185,7 @@ class TwoMaps:
             f"Step {self.steps[frame]:,}: x = {space.spell(self.study.X[update.row], shown)}, "
             f"labelled {label}. Rate α = {number(update.rate)}.",
             f"A unit d from the winner has h = exp(−d² / (2 × {update.width:.2f}²)): "
-            f"1 for the winner, {np.exp(-0.5 / update.width**2):.2f} beside it.",
+            f"{np.exp(-0.5 / update.width**2):.2f} at d = 1. {space.order(shown, 330)}",
         ]
         for name, replay in self.replays.items():
             row, column = divmod(replay.model.history_.updates[frame].winner, self.views.shape[1])

@@ -49,7 +49,7 @@ class MapViews:
             values = [replay.hits[..., c] for replay in self.replays.values()]
             last = np.array([hits[-1] for hits in values])
             # A few crowded units would leave the rest of both maps dark.
-            limits = 0, max(1, np.ceil(np.quantile(last, 0.975)))
+            limits = 0, max(1, min(last.max(), 5), np.ceil(np.quantile(last, 0.975)))
             look = {"colors": (GREYS[0], colors[c], WHITE), "limits": limits}
             yield from self._column(
                 slot, values, self.space.classes[c], f"hits {c}", when, look, "hits"

@@ -21,15 +21,18 @@ class Space:
     middle: np.ndarray
     unit: np.ndarray  # standard deviations
     reach: float = 3  # from the middle to the edge, in units
+    widest: float = 5  # the most reach that centres can claim
 
     @classmethod
     def around(cls, X: np.ndarray, names: Sequence[str], classes: Sequence[str]) -> Self:
-        return cls(names, classes, X.mean(axis=0), np.where(np.ptp(X, axis=0), X.std(axis=0), 1))
+        """For a real table, where a wider view would be mostly values that never occur."""
+        unit = np.where(np.ptp(X, axis=0), X.std(axis=0), 1)
+        return cls(names, classes, X.mean(axis=0), unit, widest=3)
 
     def widened(self, points: np.ndarray, variables: Sequence[int]) -> Self:
-        """With room for the points, up to five units from the middle."""
+        """With room for the points, as far as `widest` allows."""
         farthest = np.abs((points - self.middle) / self.unit)[..., list(variables)].max()
-        return replace(self, reach=float(np.clip(farthest + 0.25, self.reach, 5)))
+        return replace(self, reach=float(np.clip(farthest + 0.25, self.reach, self.widest)))
 
     def pinned(self, points: np.ndarray, variables: Sequence[int]) -> np.ndarray:
         """Those coordinates of the points, with any beyond the edge drawn in along their ray."""
@@ -48,6 +51,11 @@ class Space:
             number(point[i], 2) if move else reading(point[i], self.unit[i]) for i in variables
         ]
         return f"({', '.join(parts)}{', …' if len(parts) < len(point) > 3 else ''})"
+
+    def order(self, variables: Sequence[int], pixels: float) -> str:
+        """What the coordinates of `spell` are, where that is not plain."""
+        names = (shorten(self.names[i], (pixels - 100) / len(variables)) for i in variables)
+        return f"Coordinates: {', '.join(names)}." if len(self.names) > 3 else ""
 
     def value(self, variable: int, value: float, pixels: float) -> str:
         spelled = f" = {reading(value, self.unit[variable])}"
@@ -118,7 +126,7 @@ def cloud(
     box: Box, space: Space, variables: Sequence[int], layers: Sequence[Layer], **options: Any
 ) -> Panel:
     """Layers in two variables, or in three, where the panel turns."""
-    axes = [space.axis(i, 110) for i in variables]
+    axes = [space.axis(i, 0.45 * box[2]) for i in variables]
     if len(axes) == 2:
         left, top, width, height = box
         side = min(width, height) - 42

@@ -143,14 +143,11 @@ class Training:
             told = f"Iteration {step}: L-BFGS, on all rows, climbs {BATCH_RULES[model.rule]}."
         offsets = (self.history.centers[frame] - self.space.middle) / self.space.unit
         far = np.abs(offsets[:, self.variables]).max(axis=1)
-        if (far > self.space.reach).any():
-            fact = f"Centres up to {number(far.max())} sd away are drawn at the edge."
-        else:
-            fact = (
-                "Variables not shown are held at their means." if len(self.space.names) > 3 else ""
-            )
+        edge = f"Centres up to {number(far.max())} sd away are drawn at the edge."
+        edge *= bool(far.max() > self.space.reach)
+        fact = self.space.order(self.variables, NOTES_BOX[2])
         setting = f"{len(offsets)} neurons, σ = {number(model.sigma_, 2)} sd. {self.study.origin}"
-        return "\n".join(filter(None, [told, setting, fact, INVITATION]))
+        return "\n".join(filter(None, [told, setting, fact, edge or INVITATION]))
 
     def _equation(self, update: Any, step: int, factor: float) -> str:
         space, shown = self.space, self.variables

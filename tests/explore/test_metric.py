@@ -83,7 +83,7 @@ def test_wine_is_sliced_on_its_most_relevant_variables(wine):
     assert (learned.x.label, learned.y.label) == (first, second)
     assert explorer._scene.captions[0].startswith(third)
     assert "true" not in panels(explorer)
-    assert "The other 10 are held at their means" in texts(explorer)
+    assert "The rest, 10 in all, are held at their means" in texts(explorer)
     assert not text_faults(explorer)
 
     explorer._controls["plane"].children[0].value = "hue"
