@@ -84,8 +84,9 @@ def visible(controls: bool | Sequence[str], known: list[str]) -> list[str]:
 
 
 def rows(widgets: list[Any]) -> list[Any]:
-    """Menus and buttons on one row, and sliders on the next."""
-    sliders = [widget for widget in widgets if isinstance(widget, ipywidgets.SelectionSlider)]
+    """Menus and buttons on one row, and sliders and tick boxes on the next."""
+    second = ipywidgets.SelectionSlider, ipywidgets.Checkbox
+    sliders = [widget for widget in widgets if isinstance(widget, second)]
     others = [widget for widget in widgets if widget not in sliders]
     boxes = [
         ipywidgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in (others, sliders) if row
