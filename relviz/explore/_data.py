@@ -44,7 +44,7 @@ def origin(trained: int, held_out: int, given: int) -> str:
 class Worlds:
     """Rows drawn from one of `datasets.WORLDS`."""
 
-    arguments, X, names = "", None, ("x", "y", "z")
+    arguments, names = "", datasets.World.feature_names
 
     def __init__(self) -> None:
         self.controls: dict[str, Control] = {"world": menu("Data", datasets.WORLDS.keys())}
@@ -73,7 +73,7 @@ class Labelled:
     arguments = "X, y"
 
     def __init__(self, X: Any, y: Any, most_rows: int) -> None:
-        self.X, self.most_rows = X, most_rows
+        self.most_rows = most_rows
         self.controls: dict[str, Control] = {}
         self.rows = check_rows(BaseEstimator(), X, reset=True).copy()
         self.classes, self.codes = check_classes(y, len(self.rows))

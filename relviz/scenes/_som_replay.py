@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from relviz.equations import map_information
+from relviz.equations import map_information, mutual_information
 from relviz.equations._lattice import unit_sums
 from relviz.scenes._study import Study
 
@@ -34,7 +34,7 @@ def replay(model: Any, study: Study) -> Replay:
     seen = np.array([unit_sums(s.predict(X), study.one_hot(y), shape) for s in states], dtype=int)
     if scored_by_information(study):
         targets = study.test_targets
-        attainable = map_information(np.arange(len(targets)), targets, (len(targets), 1))
+        attainable = mutual_information(targets)
         scores = {
             name: np.array([map_information(w, targets, shape, width) for w in fresh]) / attainable
             for name, width in (("score", 0), ("smoothed", 1))
