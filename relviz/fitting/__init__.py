@@ -1,0 +1,49 @@
+"""What all estimators share: checks, progress, all-or-nothing fits and the guard round a rule."""
+
+from relviz.fitting._data import (
+    MOST_CLASSES,
+    check_classes,
+    check_finite,
+    check_labels,
+    check_rows,
+    encode,
+    standard_units,
+    text_columns,
+    why_not_classes,
+)
+from relviz.fitting._guard import guarded
+from relviz.fitting._runs import Progress, all_or_nothing, recorded, recorded_steps, reporter
+from relviz.fitting._settings import (
+    CACHE,
+    MOST_BYTES,
+    blocks,
+    check_choice,
+    check_fits,
+    check_number,
+    check_seed,
+)
+
+__all__ = [
+    "CACHE",
+    "MOST_BYTES",
+    "MOST_CLASSES",
+    "Progress",
+    "all_or_nothing",
+    "blocks",
+    "check_choice",
+    "check_classes",
+    "check_finite",
+    "check_fits",
+    "check_labels",
+    "check_number",
+    "check_rows",
+    "check_seed",
+    "encode",
+    "guarded",
+    "recorded",
+    "recorded_steps",
+    "reporter",
+    "standard_units",
+    "text_columns",
+    "why_not_classes",
+]
