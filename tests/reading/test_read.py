@@ -3,7 +3,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from relviz.tables import _limits, read_table
+from relviz.tables.reading import read_table
 
 CLEAN = pd.DataFrame(
     {

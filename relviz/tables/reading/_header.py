@@ -1,0 +1,102 @@
+"""Which line names the columns, and where the data start."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Literal
+
+import numpy as np
+
+from ._cell import is_gap, read_cell
+from ._file import COMMENT, Line
+
+Header = int | Sequence[int] | Literal["auto", "none"] | None
+_TRACE = re.compile(r"(?i)n\.?d\.?|bdl|trace|< ?[a-z]{2,3}")  # measured, and too small to tell
+_UNIT = re.compile(r"[(\[].*[)\]]|[-=–—:]+|(?!n/a)\D*[%°/$€£]\D*[23]?|[kcmµμ]?[mgsl][23²³]?|years")
+
+
+def split_head(head: list[Line], width: int, header: Header) -> tuple[Line | None, int]:
+    """The header among a file's first lines, if it has one, and the index of the first data."""
+    wide = [i for i, (_, c) in enumerate(head) if 2 * len(c) > width and not COMMENT.match(c[0])]
+    if header == "auto":
+        return _find_header(head, wide, width) if len(wide) > 1 else (head[-1], len(head))
+    if header in (None, "none") or header is False:
+        return None, min(wide, default=0)
+    wanted = header if isinstance(header, list | tuple) and header else [header]
+    places = [i for number in wanted for i, line in enumerate(head) if line[0] == number]
+    if len(places) < len(wanted):
+        raise ValueError(f"header is 'auto', none or a filled line counted from 1, not {header!r}.")
+    return head[places[0]], max(places) + 1
+
+
+def _find_header(head: list[Line], wide: list[int], width: int) -> tuple[Line | None, int]:
+    """A header has words where the lines below have numbers. In doubt, a line is data."""
+    rows = [cells + [""] * (width - len(cells)) for _, cells in head]
+    body = [rows[i] for i in wide[len(wide) // 2 :][:50]]
+    filled = [[row[j] for row in body if not is_gap(row[j])] for j in range(width)]
+    numeric = {j for j, cells in enumerate(filled) if len(_numbers(cells)) > 0.7 * len(cells)}
+    usual = np.median([sum(map(bool, row)) for row in body])
+
+    def words(i: int) -> list[str]:
+        cells = (rows[i][j] for j in numeric)
+        return [c for c in cells if not (is_gap(c) or _numbers([c]) or _TRACE.fullmatch(c))]
+
+    def recurs(i: int) -> list[bool]:
+        """For each column of categories, whether this line's cell is one of them."""
+        below = [row for row in rows[i + 1 :] if row != rows[i] or not numeric]
+        seen = {j: {row[j] for row in below} for j in range(width) if j not in numeric}
+        return [
+            rows[i][j] in seen[j] for j in seen if rows[i][j] and len(seen[j]) <= len(below) / 2
+        ]
+
+    full = [i for i in wide if sum(map(bool, rows[i])) >= max(min(2, usual), usual / 2)]
+    top = takewhile(lambda i: words(i) or sum(map(bool, rows[i])) < usual, full)
+    worded = [i for i in top if 2 * len(words(i)) >= len(numeric) > 0]
+    worded = worded[:1] + [i for i in worded[1:] if not any(recurs(i))]
+    # Beside a title or the names of groups, the header has the most different cells.
+    at = max(worded or full[:1], key=lambda i: (len(set(rows[i]) - {""}), head[i][0] - i, -i))
+    rivals = [i for i in worded if i > at and not _are_units(rows[i])]
+    if any(len(set(words(i))) > 1 or len(words(i)[0]) > 15 for i in rivals):
+        raise _unclear(head[rivals[0]], f"{[head[i][0] for i in [at, *rivals]]}", head[at][0])
+    if not numeric and 2 * sum(recurs(at)) > len(recurs(at)):
+        return None, at
+    if numeric and not worded and not _numbers_name(head[at], body, words(at), recurs(at)):
+        at = next(i for i in wide if i == at or _numbers(rows[i]))
+        commented = at > 0 and rows[at - 1][0].startswith("#") and len(head[at - 1][1]) >= width
+        return head[at - 1] if commented else None, at  # as numpy.savetxt writes names
+    has_units = at + 2 < len(rows) and _are_units(rows[at + 1]) and not any(recurs(at + 1))
+    return head[at], at + 1 + has_units
+
+
+def _numbers(cells: list[str]) -> list[float]:
+    return [cell.value for cell in map(read_cell, cells) if cell.is_number and not cell.unit]
+
+
+def _are_units(cells: list[str]) -> bool:
+    known = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
+    return 2 * known >= sum(map(bool, cells)) and not _numbers(cells)
+
+
+def _numbers_name(line: Line, body: list[list[str]], words: list[str], recurs: list[bool]) -> bool:
+    """Whether a first line of numbers is a header, as years and wavelengths are."""
+
+    def run(cells: list[str], least: int = 6) -> bool:
+        """Whether numbers go one way, in equal steps or for longer than chance has it."""
+        steps = np.diff(np.nan_to_num(_numbers(cells)) / 2)
+        even = len(set(steps.round(9))) == 1 and (len(steps) > 1 or steps[0] == 0.5)
+        return abs(np.sign(steps).sum()) == len(steps) and (even or len(steps) + 1 >= least)
+
+    named = bool(words) or (bool(recurs) and not any(recurs))
+    ordered = run(line[1]) and not any(map(run, body)) and (named or not any(recurs))
+    if ordered and (named or len(line[1]) >= 6):
+        return True
+    if words or (ordered and len(line[1]) > 2) or (named and run(line[1], 2)):
+        raise _unclear(line, line[0], "none")
+    return False
+
+
+def _unclear(line: Line, if_header: object, if_data: object) -> ValueError:
+    return ValueError(
+        f"Line {line[0]} may be a header or data: it starts {line[1][:4]}. "
+        f"Set the option header to {if_header} if it is a header, or else to {if_data}."
+    )
