@@ -1,5 +1,6 @@
-"""Where the lessons are."""
+"""Where the lessons are, and which edition a copy of one is."""
 
+import json
 from pathlib import Path
 
 
@@ -10,3 +11,15 @@ def notebook_folder() -> Path:
         if folder.is_dir():
             return folder
     raise FileNotFoundError(f"The notebooks are missing from {package}. Install relviz again.")
+
+
+def edition(path: Path) -> int | None:
+    """The count of a lesson's revisions, which a student's edits leave as it is.
+
+    The first edition carries no number. None is for a file that cannot be read as a notebook.
+    """
+    try:
+        metadata = json.loads(path.read_bytes())["metadata"]
+        return int(metadata["relviz"]["edition"]) if "relviz" in metadata else 1
+    except (OSError, ValueError, LookupError, TypeError):
+        return None

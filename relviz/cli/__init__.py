@@ -13,6 +13,7 @@ COMMANDS = {
     "lab": (_lab, "copy the lessons into a folder and open them in JupyterLab"),
     "report": (_report, "write a page about a table of your own"),
     "site": (_site, "write the lessons as pages that need no kernel"),
+    "slides": (_site, "write slide decks from the lessons, which play offline"),
 }
 
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from relviz._notebooks import notebook_folder
+from relviz._files import write_file
+from relviz._notebooks import edition, notebook_folder
 
 DEFAULT_FOLDER = "relviz-notebooks"
 START_PAGE = "00-start.ipynb"
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [DIR] [JUPYTER FLAGS]"
     parser.epilog = (
         f"The lessons go into DIR (./{DEFAULT_FOLDER} if left out). A file that is already there "
-        "is never replaced: delete a lesson to get a fresh copy. Other flags, such as "
+        "is never replaced: rename a lesson to get a fresh copy. Other flags, such as "
         "--no-browser or --port 9999, go to JupyterLab."
     )
     parser.set_defaults(others=[])
@@ -37,6 +38,12 @@ def run(options: argparse.Namespace) -> int:
         settings.append(f"--LabApp.default_url=/lab/tree/{START_PAGE}")
     copied, kept = copy_missing(notebook_folder(), folder)
     print(f"Lessons are in {folder}: {copied} copied, {kept} already there and kept.", flush=True)
+    for name in older_copies(notebook_folder(), folder):
+        print(
+            f"Your {name} is older than the one in this relviz, and is left as it is. "
+            "To get the newer one too, rename yours and run relviz lab again.",
+            flush=True,
+        )
     LabApp.launch_instance([*settings, *flags])
     return 0
 
@@ -72,17 +79,20 @@ def copy_missing(source: Path, target: Path) -> tuple[int, int]:
     return created.count(True), created.count(False)
 
 
+def older_copies(source: Path, target: Path) -> list[str]:
+    """The names of the lessons in `target` that are of an earlier edition than in `source`."""
+    names = sorted(path.name for path in source.glob("*.ipynb"))
+    editions = {name: (edition(target / name), edition(source / name)) for name in names}
+    return [name for name, (copy, ours) in editions.items() if copy and ours and copy < ours]
+
+
 def _create(path: Path, content: bytes) -> bool:
     """Write a new file, unless the name is taken, even by a broken link or a moment ago."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = path.open("xb")
-    except (FileExistsError, IsADirectoryError):
+    if path.is_symlink():
         return False
     try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # or half a lesson would be kept for good
-        raise
+        write_file(path, content, replace=False)
+    except FileExistsError:
+        return False
     return True

@@ -1,19 +1,20 @@
-"""`relviz site`: write the lessons as pages that need neither a kernel nor a network."""
+"""`relviz site` and `relviz slides`: write pages that need neither a kernel nor a network."""
 
 import argparse
 import sys
+from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
-
-from relviz._notebooks import notebook_folder
 
 NEEDED = ("ipykernel", "nbclient", "nbconvert", "latex2mathml")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="where the pages go; made if it is missing")
+    parser.add_argument(
+        "--notebooks", metavar="FOLDER", help="a folder of your own notebooks, in place of ours"
+    )
     parser.epilog = (
-        "Every lesson is run afresh. The pages of an earlier build are replaced, "
+        "Every notebook is run afresh. The pages of an earlier build are replaced, "
         "and no other file in DIR is touched."
     )
 
@@ -24,11 +25,11 @@ def run(options: argparse.Namespace) -> int:
             f"Building the pages needs {', '.join(missing)}. Install relviz with its lab extra, "
             f"or run: pip install {' '.join(missing)}"
         )
-    if not options.folder:
-        raise ValueError("DIR is empty. Name a folder for the pages.")
-    from relviz.course._site import build
+    if "" in (options.folder, options.notebooks):
+        raise ValueError("A folder's name is empty. Write . for the current one.")
+    from relviz.course import build_site, build_slides
 
-    folder = Path(options.folder).expanduser().absolute()
-    index = build(notebook_folder(), folder, lambda line: print(line, file=sys.stderr))
-    print(f"Open {index} in a browser.")
+    arguments = options.folder, options.notebooks, partial(print, file=sys.stderr)
+    for page in [build_site(*arguments)] if options.command == "site" else build_slides(*arguments):
+        print(f"Open {page} in a browser.")
     return 0

@@ -1,8 +1,24 @@
-"""What the lessons need beside the explorers: exercises, two data sets and the gallery."""
+"""What the lessons need beside the explorers: exercises, data sets, the gallery and the site."""
 
-from relviz.course._check import check, hint, solution
-from relviz.course._examples import digit_halves, wine
+from relviz.course._examples import digit_halves, digits, wine
+from relviz.course._exercise import Exercise
+from relviz.course._exercises import EXERCISES, check, hint, solution, yours
 from relviz.course._gallery import gallery
 from relviz.course._installation import check_installation
+from relviz.course._publish import build_site, build_slides
 
-__all__ = ["check", "check_installation", "digit_halves", "gallery", "hint", "solution", "wine"]
+__all__ = [
+    "EXERCISES",
+    "Exercise",
+    "build_site",
+    "build_slides",
+    "check",
+    "check_installation",
+    "digit_halves",
+    "digits",
+    "gallery",
+    "hint",
+    "solution",
+    "wine",
+    "yours",
+]

@@ -1,57 +1,152 @@
-"""An exercise, from whose one source come its blank, its solution and its wrong answers."""
+"""An exercise: a stub, a solution, cases and named mistakes."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from textwrap import dedent
-from typing import Any, Literal, NamedTuple
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from textwrap import dedent, indent
+from typing import Any, Literal
 
 import numpy as np
 
-from relviz import equations
+from relviz.course._feedback import Feedback, Folded
+from relviz.course._outcomes import UNFINISHED, attempt, evidence, fault, outcomes, same
+from relviz.course._pictures import PAINTERS, beside
 
-GAP = re.compile("«(.*?)»")
-
-
-class Mistake(NamedTuple):
-    """What to say to a student whose results are those of the solution with `old` made `new`."""
-
-    old: str
-    new: str
-    message: str
+Function = Callable[..., Any]
+RANDOM_CASES = 60  # a wrong index is often right by luck, so a few would not do
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Exercise:
-    source: str  # the solution, with what the student writes between « and »
-    hint: str
-    cases: Sequence[tuple[Any, ...]]  # arguments to try, simplest first; lists become arrays
-    mistakes: Sequence[Mistake]
-    praise: str  # what a right answer shows
-    # "curves" and "moves" draw the result against the first argument.
+    """A function for a student to write, and the means to check it.
+
+    solution     the right function. Its name, arguments and docstring head the student's cell
+    stub         the body that the student starts from, with `...` for each gap
+    cases        tuples of arguments, simplest first. Each answer gets copies, of the same types
+    random_case  a function from a numpy Generator to one more tuple. 60 are drawn, with one seed
+    mistakes     {what to say: a wrong function, or an (old, new) edit to the solution's body}.
+                 An answer is told so if it gives the same results, however it is written
+    hint, praise shown folded under a wrong answer, and after a right one
+    picture      draws the result beside the right one: as a "table", as "curves" against the first
+                 argument, or as "moves" of the first argument's points towards the second
+    """
+
+    solution: Function
+    _: KW_ONLY
+    stub: str = "return ..."
+    cases: Sequence[tuple[Any, ...]] = ()
+    random_case: Callable[[np.random.Generator], tuple[Any, ...]] | None = None
+    mistakes: Mapping[str, Function | tuple[str, str]] = field(default_factory=dict)
+    hint: str = ""
+    praise: str = "It agrees with the solution in every case."
     picture: Literal["curves", "moves", "table"] | None = None
+
+    def __post_init__(self) -> None:
+        if not inspect.isfunction(self.solution):
+            raise TypeError(f"solution must be a function, not {self.solution!r:.60}.")
+        if not len(self.cases) and self.random_case is None:
+            raise ValueError(f"{self.name} has nothing to try. Give it cases or a random_case.")
+        if self.picture not in (None, *PAINTERS):
+            raise ValueError(f"picture must be one of {', '.join(PAINTERS)}, not {self.picture!r}.")
+
+    def __repr__(self) -> str:
+        return f"<relviz exercise: {self.name}>"
 
     @property
     def name(self) -> str:
-        return self.solution.removeprefix("def ").partition("(")[0]
+        return self.solution.__name__
 
     @property
-    def solution(self) -> str:
-        return GAP.sub(r"\1", dedent(self.source).strip())
+    def blank(self) -> str:
+        """The unfinished function, to paste into a notebook."""
+        doc = [f'"""{inspect.getdoc(self.solution)}"""'] if self.solution.__doc__ else []
+        body = "\n".join([*doc, dedent(self.stub).strip()])
+        return f"def {self.name}{inspect.signature(self.solution)}:\n{indent(body, '    ')}"
+
+    @cached_property
+    def source(self) -> str:
+        """The solution's text, or "" where Python has not kept it."""
+        try:
+            return dedent(inspect.getsource(self.solution)).strip()
+        except OSError:
+            return ""
 
     @property
-    def cell(self) -> str:
-        """The notebook's cell: the blank function and the call that checks it."""
-        return f"{GAP.sub('...', dedent(self.source).strip())}\n\n\ncourse.check({self.name})"
+    def help(self) -> tuple[Folded, Folded]:
+        """The hint and the solution, each folded until it is clicked."""
+        solution = Folded(f"Solution for {self.name}", self.source, is_code=True)
+        return Folded(f"Hint for {self.name}", self.hint), solution
 
-    def answer(self, mistake: Mistake | None = None) -> Callable[..., Any]:
-        """The solution as a function, or the wrong answer that makes this mistake."""
-        head, _, body = self.solution.rpartition('"""')
-        body = body.replace(mistake.old, mistake.new) if mistake else body
-        namespace: dict[str, Any] = {"np": np, "equations": equations}
-        exec(f'{head}"""{body}', namespace)
+    def check(self, function: Function, *, strict: bool = False) -> Feedback:
+        """Try an answer on every case. The result says what is wrong, and is true if nothing is.
+
+        With `strict`, an answer that is not right raises AssertionError, as a marking system
+        expects, and neither the hint nor the solution is shown.
+        """
+        if not callable(function):
+            raise TypeError(f"Give the function itself, with no brackets: check({self.name}).")
+        feedback = self._judge(function, () if strict else self.help)
+        if strict and not feedback:
+            raise AssertionError(repr(feedback))
+        return feedback
+
+    def yours(self, function: Function) -> Function:
+        """The answer, right or wrong, to drive a picture; the solution while it is unfinished."""
+        if self._is_unfinished(outcomes(function, self._cases)):
+            print(f"Until you finish {self.name}, its solution stands in for it.")
+            return self.solution
+        return function
+
+    def wrong_answer(self, message: str) -> Function:
+        """The function that makes the mistake with this message."""
+        mistake = self.mistakes[message]
+        if callable(mistake):
+            return mistake
+        head, quotes, body = self.source.rpartition('"""')
+        if mistake[0] not in body:
+            raise ValueError(f"{mistake[0]!r} is not in the source of {self.name}'s solution.")
+        namespace = self.solution.__globals__ | inspect.getclosurevars(self.solution).nonlocals
+        exec(head + quotes + body.replace(*mistake), namespace)
         return namespace[self.name]
 
-    def arguments(self, case: int) -> list[Any]:
-        """New copies each time, since an answer may change them."""
-        return [np.array(a) if isinstance(a, list | np.ndarray) else a for a in self.cases[case]]
+    @cached_property
+    def _cases(self) -> list[tuple[Any, ...]]:
+        rng, draw = np.random.default_rng(0), self.random_case
+        cases = [*self.cases, *(draw(rng) for _ in range(RANDOM_CASES) if draw)]
+        for case in cases:
+            if not isinstance(case, tuple):
+                raise TypeError(f"A case is a tuple of arguments, such as (x,), not {case!r:.60}.")
+        return cases
+
+    @cached_property
+    def _right(self) -> list[Any]:
+        results = outcomes(self.solution, self._cases)
+        for case, result in zip(self._cases, results, strict=True):
+            if isinstance(result, BaseException) or result is None or result is UNFINISHED:
+                told = evidence(self.solution, case, self.solution, result, None)
+                raise ValueError(f"The solution of {self.name} gives no result for\n{told}")
+        return results
+
+    def _judge(self, function: Function, help: Sequence[Folded]) -> Feedback:
+        yours, right = outcomes(function, self._cases), self._right
+        usual = {told: outcomes(self.wrong_answer(told), self._cases) for told in self.mistakes}
+        if self._is_unfinished(yours):
+            todo = "Replace each ... with your code, return the result, and run the cell again."
+            return Feedback("Not finished", todo, help=help)
+        wrong = [k for k in range(len(right)) if not same(yours[k], right[k])]
+        k = wrong[0] if wrong else 0
+        attempt(function, self._cases[k])  # so that what it prints is seen, for this case alone
+        picture = beside(self.picture, self._cases[k], yours[k], right[k])
+        if not wrong:
+            return Feedback("Right", self.praise, picture=picture, help=help[1:])
+        made = [told for told, results in usual.items() if all(map(same, yours, results))]
+        crashes = all(isinstance(result, BaseException) for result in yours)  # all look alike
+        message = made[0] if made and not crashes else fault(yours[k], right[k])
+        spelled = None if picture and np.ndim(right[k]) > 1 else right[k]
+        told = evidence(self.solution, self._cases[k], function, yours[k], spelled)
+        return Feedback("Not yet", message, told, picture, help)
+
+    @staticmethod
+    def _is_unfinished(results: Sequence[Any]) -> bool:
+        return all(result is UNFINISHED or result is None for result in results)

@@ -52,11 +52,10 @@ class Feedback:
     def _repr_html_(self) -> str:
         parts = [f'<p style="margin: 0 0 6px"><b>{self.verdict}.</b> {escape(self.message)}</p>']
         if self.evidence:
-            parts.append(f'<pre style="margin: 6px 0">{escape(self.evidence)}</pre>')
+            parts.append(f'<pre style="white-space: pre-wrap">{escape(self.evidence)}</pre>')
         if self.picture:
             source = f"data:image/png;base64,{b64encode(self.picture).decode()}"
-            alt = "Your result beside the right one"
-            parts.append(f'<img src="{source}" width="560" alt="{alt}">')
-        parts += [folded._repr_html_() for folded in self.help]
+            parts.append(f'<img src="{source}" width="560" alt="Yours beside the right result">')
+        parts += [folded._repr_html_() for folded in self.help if folded.text]
         style = f"border-left: 4px solid {COLORS[self.verdict]}; padding: 4px 12px"
         return f'<div style="{style}">{"".join(parts)}</div>'

@@ -1,88 +1,90 @@
-"""All the explorers in one widget with tabs, for a page with no code on it."""
+"""All the explorers in one widget, for a page with no code on it."""
 
-from collections.abc import Callable
 from html import escape
 from typing import Any
 
 import ipywidgets
 
 from relviz import explore
-from relviz.explore._controls import close_parts
-from relviz.scenes._scene import WIDTH
 
-# Each tab's explorer and what to do there. The first is quick to fit.
-TABS: dict[str, tuple[Callable[[], explore.Explorer], str]] = {
+# Each page's explorer, its settings, and what to do there.
+PAGES: dict[str, tuple[str, dict[str, Any], str]] = {
+    "Landmarks": (
+        "landmarks",
+        {"scenario": "plate"},
+        "A few thermometers stand for a whole plate. Press Play to add them one at a time, or "
+        "click to place your own, and race the greedy rule.",
+    ),
     "Metric": (
-        explore.metric,
-        "Each yellow segment points the way in which the classes change, and is long where they "
-        "change fast. Click two places on a slice to measure the distance between them.",
+        "metric",
+        {},
+        "Each segment points the way in which the class changes, and is long where it changes "
+        "fast. Drag the probe to measure a distance.",
     ),
     "Training": (
-        explore.training,
+        "training",
+        {},
         "Eight neurons learn what tells the classes apart. Press Play, and watch their centres "
-        "give up the z axis, which says nothing about the class.",
+        "give up the z axis, which says nothing about the class. Then drag one.",
     ),
     "Maps": (
-        explore.som,
+        "som",
+        {},
         "Two self-organizing maps see the same samples. One measures distance as usual, and the "
-        "other by relevance. Press Play, drag a cloud to turn it, and point at a unit.",
+        "other by relevance. Press Play, and point at a unit.",
     ),
-    "Landmarks": (
-        explore.landmarks,
-        "A few outputs stand for a hundred. Press Play to add them one at a time, and see where "
-        "the error stops falling.",
-    ),
-    "Sandbox": (explore.sandbox, "Choose a pen and paint on the left. The metric follows."),
+    "Sandbox": ("sandbox", {}, "Choose a pen, and paint some points. The metric follows."),
     "Information": (
-        explore.information,
-        "Entropy, mutual information, KL divergence and Fisher information along one variable. "
-        "Drag the slider under the picture to move x.",
+        "information",
+        {},
+        "What one variable says about a class. Drag the slider under the picture to move x.",
     ),
 }
 
 
-class Gallery(ipywidgets.Tab):
-    """Builds each explorer when its tab is first opened."""
+class Gallery(ipywidgets.VBox):
+    """A row of buttons over one explorer. Colab cannot draw ipywidgets' own Tab."""
 
     def __init__(self) -> None:
-        pages = [ipywidgets.VBox([_paragraph(text)]) for _, text in TABS.values()]
-        super().__init__(pages, titles=list(TABS), layout={"max_width": f"{WIDTH + 40}px"})
+        self.menu = ipywidgets.ToggleButtons(options=list(PAGES), style={"button_width": "auto"})
+        self.explorers: dict[str, Any] = {}
+        self._text = ipywidgets.HTML()
+        super().__init__([self.menu, self._text])
         self._open()
-        self.observe(self._open, "selected_index")
+        self.menu.observe(self._open, "value")
 
     def _open(self, _: Any = None) -> None:
-        page = self.children[self.selected_index]
-        if len(page.children) > 1:
-            return
-        make, _ = TABS[self.titles[self.selected_index]]
-        text, status = page.children[0], _paragraph("Fitting the model. This takes a few seconds…")
-        page.children = text, status
-        try:
-            page.children = text, make()
-        except Exception as error:  # a callback's exception would show nowhere
-            status.value = escape(f"This explorer failed. {type(error).__name__}: {error}")
-        else:
-            close_parts(status)
-            status.close()
+        name = self.menu.value
+        explorer, settings, text = PAGES[name]
+        if name not in self.explorers:
+            self._show("Fitting the model. This takes a few seconds…")
+            try:
+                self.explorers[name] = getattr(explore, explorer)(**settings)
+            except Exception as error:  # a callback's exception would show nowhere
+                return self._show(f"This explorer failed. {type(error).__name__}: {error}")
+        self._show(text, self.explorers[name])
+
+    def _show(self, text: str, *explorer: Any) -> None:
+        self._text.value = f'<p style="line-height: 1.4; margin: 8px 0">{escape(text)}</p>'
+        self.children = self.menu, self._text, *explorer
 
     def close(self) -> None:
         if self.comm is not None:
-            close_parts(self)
+            menu, text = self.menu, self._text
+            own = self.layout, menu.layout, menu.style, menu, text.layout, text.style, text
+            for part in (*self.explorers.values(), *own):
+                part.close()
         super().close()
 
     def __repr__(self) -> str:
         return "<relviz gallery>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """The widget, and its first explorer's still for readers with no kernel."""
-        first, sizes = self.children[0].children[-1]._repr_mimebundle_(**options)
+        """The widget, and its explorer's still for readers with no kernel."""
+        first, sizes = self.children[-1]._repr_mimebundle_(**options)
         return super()._repr_mimebundle_(**options) | {"image/png": first["image/png"]}, sizes
 
 
 def gallery() -> Gallery:
-    """The explorers as tabs of one widget. Each is fitted when its tab is first opened."""
+    """The explorers behind a row of buttons. Each is fitted when it is first opened."""
     return Gallery()
-
-
-def _paragraph(text: str) -> ipywidgets.HTML:
-    return ipywidgets.HTML(f'<p style="line-height: 1.4; margin: 0 0 8px">{escape(text)}</p>')

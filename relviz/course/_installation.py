@@ -5,9 +5,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from relviz import RelevanceMetric
 from relviz.course._feedback import Feedback
 from relviz.datasets import Cylinder
-from relviz.estimators._metric import RelevanceMetric
 
 EXTENSIONS = {"ipywidgets": "@jupyter-widgets/jupyterlab-manager", "anywidget": "anywidget"}
 

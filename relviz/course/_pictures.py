@@ -8,15 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from relviz.scenes._style import ACCENT, PALETTE
-
+MOVED, SAMPLE = "#0072b2", "#dc267f"
 LARGEST = 1e6  # beyond this a result is better read than drawn
 
 
 def beside(kind: str | None, arguments: Sequence[Any], yours: Any, right: np.ndarray) -> bytes:
     """A PNG, or nothing if there is no kind of picture or the student's result cannot be drawn."""
-    drawable = isinstance(yours, np.ndarray) and yours.shape == right.shape
-    if kind is None or not drawable or not (np.abs(yours) < LARGEST).all():
+    drawable = isinstance(yours, np.ndarray) and yours.shape == np.shape(right)
+    if kind is None or not drawable or yours.dtype != float or not (abs(yours) < LARGEST).all():
         return b""
     figure, file = Figure((5.6, 2.3), dpi=150, facecolor="white", layout="constrained"), BytesIO()
     axes = figure.subplots(1, 2, sharex=True, sharey=True)
@@ -31,27 +30,29 @@ def beside(kind: str | None, arguments: Sequence[Any], yours: Any, right: np.nda
 
 
 def _curves(ax: Axes, arguments: Sequence[Any], result: np.ndarray, _: np.ndarray) -> None:
-    x = arguments[0]
-    for j, column in enumerate(result.T):
-        ax.plot(x, column, color=PALETTE[j])
-    ax.plot(x, result.sum(axis=1), "k--", linewidth=1, label="sum")
-    ax.set(xlabel="x", ylabel="responses")
+    x = np.reshape(arguments[0], (len(result), -1))[:, 0]
+    x, result = np.sort(x), result[np.argsort(x)]
+    ax.plot(x, result)
+    if result.ndim > 1:
+        ax.plot(x, result.sum(axis=1), "k--", linewidth=1, label="sum")
+    ax.set(xlabel="x")
 
 
 def _moves(ax: Axes, arguments: Sequence[Any], result: np.ndarray, _: np.ndarray) -> None:
-    before, after = np.atleast_2d(arguments[0], result)
+    before, after = (points[:, :2] for points in np.atleast_2d(arguments[0], result))
     ax.plot(*before.T, "o-", color="#8a8a8a", markerfacecolor="white", label="before")
-    ax.plot(*after.T, "o-", color=PALETTE[1], label="after")
-    ax.plot(*arguments[1], "D", color=ACCENT, label="x")
+    ax.plot(*after.T, "o-", color=MOVED, label="after")
+    ax.plot(*arguments[1][:2], "D", color=SAMPLE, label="x")
     for tail, tip in zip(before, after, strict=True):
         ax.annotate("", tip, tail, arrowprops={"arrowstyle": "->", "shrinkA": 4, "shrinkB": 4})
     ax.margins(0.15)
 
 
 def _table(ax: Axes, _: Sequence[Any], result: np.ndarray, right: np.ndarray) -> None:
-    ax.imshow(result, cmap="Blues", vmin=0, vmax=2 * right.max(), aspect="auto")
+    result, top = np.atleast_2d(result), np.abs(right).max()
+    ax.imshow(result, cmap="RdBu", vmin=-2 * top, vmax=2 * top, aspect="auto")
     for (row, column), value in np.ndenumerate(result):
-        color = "white" if value > 1.3 * right.max() else "black"
+        color = "white" if abs(value) > 1.3 * top else "black"
         ax.text(column, row, f"{value + 0:.3g}", ha="center", va="center", color=color)
     ax.set(xticks=[], yticks=[])
 

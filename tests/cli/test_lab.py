@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -58,15 +59,37 @@ def test_a_start_page_of_ones_own_wins(launches):
     assert launches[0][1:] == ["--LabApp.default_url=/lab"]
 
 
-def test_nothing_is_overwritten_and_what_is_missing_comes_back(lessons, tmp_path):
+def test_nothing_is_overwritten_and_what_is_missing_comes_back(launches, tmp_path, capsys):
     mine = tmp_path / "mine"
     mine.mkdir()
     (mine / "00-start.ipynb").write_text("my work")
     (mine / "01.ipynb").symlink_to(tmp_path / "elsewhere")
-    assert _lab.copy_missing(lessons, mine) == (1, 2)
+    assert main(["lab", "mine"]) == 0
+    assert "1 copied, 2 already there" in capsys.readouterr().out
     assert (mine / "00-start.ipynb").read_text() == "my work"
     assert (mine / "01.ipynb").is_symlink() and not (tmp_path / "elsewhere").exists()
     assert (mine / "data/wine.csv").read_text() == "data/wine.csv"
+
+
+@pytest.mark.parametrize(
+    ("metadata", "older"),
+    [
+        ({}, True),  # as first released
+        ({"relviz": {"edition": 2}}, True),
+        ({"relviz": {"edition": 3}}, False),
+        ({"relviz": {"edition": 4}}, False),
+        ({"relviz": "torn"}, False),
+    ],
+)
+def test_an_older_copy_is_named_and_left_alone(metadata, older, lessons, launches, capsys):
+    ours = {"cells": [], "metadata": {"relviz": {"edition": 3}}}
+    (lessons / "01.ipynb").write_text(json.dumps(ours))
+    (copy := Path("mine/01.ipynb")).parent.mkdir()
+    copy.write_text(work := json.dumps({"cells": ["my answers"], "metadata": metadata}))
+    assert main(["lab", "mine"]) == 0
+    notices = [line for line in capsys.readouterr().out.splitlines() if " is older " in line]
+    assert [line.split()[1] for line in notices] == ["01.ipynb"] * older
+    assert copy.read_text() == work
 
 
 def test_copies_made_at_once_write_each_file_once(lessons, tmp_path):
@@ -75,10 +98,14 @@ def test_copies_made_at_once_write_each_file_once(lessons, tmp_path):
     assert sum(copied for copied, _ in counts) == 3
 
 
-def test_a_failed_write_leaves_no_half_lesson(tmp_path):
-    with pytest.raises(TypeError):
-        _lab._create(tmp_path / "01.ipynb", "not bytes")
-    assert not (tmp_path / "01.ipynb").exists()
+def test_a_full_disk_leaves_no_half_lesson(launches, monkeypatch, capsys):
+    def fill_up(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fill_up)
+    assert main(["lab", "mine"]) == 1
+    assert "00-start.ipynb" in capsys.readouterr().err
+    assert os.listdir("mine") == []
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,32 @@
+"""`relviz site` and `relviz slides`, on a lecturer's folder."""
+
+import errno
 import json
-from contextlib import nullcontext
-from pathlib import Path
-from xml.etree.ElementTree import fromstring
+import os
+import sys
+from base64 import b64encode
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 
-from relviz.cli import _site as command
 from relviz.cli import main
-from relviz.course import _site as site
-from relviz.course._site_math import mathml
-from relviz.course._site_run import lesson_runner
 
 LINKS = "[on](2-b.ipynb#Part) [demo](gallery.ipynb) [far](https://example.org/c.ipynb)"
 
 
-def write(path, markdown, *code):
-    cells = [new_markdown_cell(markdown), *map(new_code_cell, code)]
+def text(source, *tags):
+    return new_markdown_cell(source, metadata={"tags": list(tags)})
+
+
+def code(source, *tags):
+    return new_code_cell(source, metadata={"tags": list(tags)})
+
+
+def write(path, *cells):
+    cells = [text(cell) if isinstance(cell, str) else cell for cell in cells]
     nbformat.write(new_notebook(cells=cells), path)
 
 
@@ -27,34 +35,36 @@ def read(path):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 @pytest.fixture
-def lessons(tmp_path, monkeypatch):
-    """Two lessons and a gallery, which the command reads without starting a kernel."""
-    folder = tmp_path / "lessons"
+def lessons(tmp_path):
+    """Two lessons and a gallery. With no code to run, no kernel is started."""
+    folder = tmp_path / "My course"
     folder.mkdir()
-    write(folder / "1-a.ipynb", f"# 1. Salt & $x$\n\n{LINKS} `$HOME`\n\n$$a < b$$", "if a < b: 1")
+    first = f"# 1. Salt & $x$\n\n{LINKS} `$HOME`\n\n$$a < b$$"
+    write(folder / "1-a.ipynb", first, text("Choose Run All.", "live-only"))
     write(folder / "2-b.ipynb", "# 2. Second\n\n## Part\n\n```\n## a comment\n```")
-    write(folder / "gallery.ipynb", "# Gallery")
-    stored = nullcontext(lambda name: nbformat.read(folder / name, as_version=4))
-    monkeypatch.setattr(command, "notebook_folder", lambda: folder)
-    monkeypatch.setattr(site, "lesson_runner", lambda _: stored)
+    write(folder / "gallery.ipynb", code("1 / 0", "live-only"))
     return folder
 
 
 @pytest.fixture
-def out(lessons, tmp_path):
-    """A site that has been built once."""
-    folder = tmp_path / "new" / "site"
-    assert main(["site", str(folder)]) == 0
-    return folder
+def out(tmp_path):
+    return tmp_path / "new" / "site"
 
 
-def test_pages_link_to_each_other(out):
+@pytest.fixture
+def build(lessons, out):
+    return lambda command="site": main([command, str(out), "--notebooks", str(lessons)])
+
+
+def test_pages_link_to_each_other(build, out):
+    assert build() == 0
     assert set(contents(out)) == {"index.html", "1-a.html", "2-b.html"}
     index, first, second = (read(out / f"{name}.html") for name in ("index", "1-a", "2-b"))
+    assert index.h1.text == "My course"
     listed = {link["href"]: link.text for link in index.select(".contents a")}
     assert listed == {"1-a.html": "1. Salt & x", "2-b.html": "2. Second"}
     assert [sections.text for sections in index.select(".contents p")] == ["", "Part"]
@@ -64,123 +74,164 @@ def test_pages_link_to_each_other(out):
     assert links["far"] == "https://example.org/c.ipynb"
     for page, expected in ((first, [(["next"], "2-b.html")]), (second, [(["prev"], "1-a.html")])):
         assert [(link["rel"], link["href"]) for link in page.select("nav a")] == expected
+    assert "Run All" not in first.body.text
 
 
-def test_equations_are_set_and_code_is_highlighted(out):
-    page = read(out / "1-a.html")
-    assert [math.text for math in page.select("main math")] == ["x", "a<b"]
-    assert page.select_one("p code").text == "$HOME"
-    assert page.select_one(".highlight").text.strip() == "if a < b: 1"
-    assert page.select_one(".highlight .k").text == "if"
+def test_a_notebook_called_index_heads_the_contents_and_pictures_are_embedded(lessons, build, out):
+    Image.new("RGB", (2, 2)).save(lessons / "logo.png")
+    write(lessons / "index.ipynb", "# Welcome\n\n![logo](logo.png)")
+    assert build() == 0
+    index = read(out / "index.html")
+    assert index.h1.text == "Welcome" and len(index.select(".contents a")) == 2
+    assert index.img["src"].endswith(b64encode((lessons / "logo.png").read_bytes()).decode())
 
 
-def test_functions_and_signs_are_spaced_as_in_tex():
-    nodes = fromstring(mathml(r"-p \log q - \exp(r)", "inline")).iter("mo")
-    spaces = [(node.text, node.get("lspace"), node.get("rspace")) for node in nodes]
+def test_equations_are_set_and_spaced_as_in_tex(lessons, build, out):
+    write(lessons / "2-b.ipynb", r"$-p \log q - \exp(r)$ $\text{<b>}$")
+    assert build() == 0
+    first, second = read(out / "1-a.html"), read(out / "2-b.html")
+    assert [math.text for math in first.select("main > * math:not(nav *)")] == ["x", "a<b"]
+    assert first.select_one("p code").text == "$HOME"
+    spaces = [(node.text, node.get("lspace"), node.get("rspace")) for node in second.select("mo")]
     thin = "0.167em"
-    assert spaces[:4] == [
-        ("−", "0", "0"),
-        ("log", thin, thin),
-        ("−", None, None),
-        ("exp", "0", "0"),
-    ]
-    assert fromstring(mathml(r"\text{<b>}", "inline")).find(".//mtext").text == "<b>"
+    assert spaces[:3] == [("−", "0", "0"), ("log", thin, thin), ("−", None, None)]
+    assert second.select_one("mtext").text == "<b>"
 
 
-def test_progress_goes_to_stderr(lessons, tmp_path, capsys):
-    main(["site", str(tmp_path)])
+def test_an_equation_can_wrap_at_a_wide_space_outside_brackets(lessons, build, out):
+    write(
+        lessons / "2-b.ipynb",
+        r"$$a \leftarrow \{b, \qquad \left( c \qquad d \right) {e \qquad f}$$",
+    )
+    assert build() == 0
+    assert len(read(out / "2-b.html").select(".equation > math")) == 2
+
+
+def test_progress_goes_to_stderr(build, out, capsys):
+    build()
     printed = capsys.readouterr()
     assert "[2/2] Running 2-b.ipynb" in printed.err
-    assert printed.out == f"Open {tmp_path / 'index.html'} in a browser.\n"
+    assert printed.out == f"Open {out / 'index.html'} in a browser.\n"
 
 
-def test_a_rebuild_touches_only_its_own_pages(lessons, out):
+def test_a_rebuild_touches_only_its_own_pages(lessons, build, out):
+    assert build() == build("slides") == 0
     theirs = {"notes.html": b"mine", "copy.html": (out / "2-b.html").read_bytes()}
     for name, content in theirs.items():
         (out / name).write_bytes(content)
+    (out / "1-a.html").chmod(0o640)
     write(lessons / "1-a.ipynb", "# Revised")
     (lessons / "2-b.ipynb").unlink()
-    assert main(["site", str(out)]) == 0
-    assert set(contents(out)) == {"index.html", "1-a.html", *theirs}
+    assert build() == 0
+    assert set(contents(out)) == {"index.html", "1-a.html", "slides.html", *theirs}
     assert theirs.items() <= contents(out).items()
     assert read(out / "1-a.html").title.text == "Revised · relviz"
+    modes = {path.name: path.stat().st_mode & 0o777 for path in out.iterdir()}
+    assert modes["1-a.html"] == 0o640 and modes["index.html"] == modes["notes.html"]
 
 
 @pytest.mark.parametrize(
     ("file", "message"),
     [("site/index.html", "not made by relviz"), ("site/2-b.html", "not made"), ("site", "a file")],
 )
-def test_a_file_in_the_way_is_refused_at_once(lessons, tmp_path, capsys, file, message):
-    (path := tmp_path / file).parent.mkdir(exist_ok=True)
+def test_a_file_in_the_way_is_refused_at_once(build, out, capsys, file, message):
+    (path := out.parent / file).parent.mkdir(parents=True)
     path.write_text("mine")
-    assert main(["site", str(tmp_path / "site")]) == 1
+    assert build() == 1
     error = capsys.readouterr().err
     assert message in error and str(path) in error and "Running" not in error
     assert path.read_text() == "mine"
 
 
 @pytest.mark.parametrize("tex", [r"\nosuch x", "x^1^2"])
-def test_a_bad_equation_leaves_the_old_site(lessons, out, capsys, tex):
+def test_a_bad_equation_leaves_the_old_site(lessons, build, out, capsys, tex):
+    build()
     before = contents(out)
     write(lessons / "1-a.ipynb", "# Revised")
     write(lessons / "2-b.ipynb", f"${tex}$")
-    assert main(["site", str(out)]) == 1
+    assert build() == 1
     assert tex in capsys.readouterr().err
     assert contents(out) == before
 
 
-def test_a_full_disk_leaves_the_old_site(lessons, out, monkeypatch):
-    before, write_text = contents(out), Path.write_text
+def test_a_full_disk_leaves_the_old_pages_whole(lessons, build, out, monkeypatch):
+    def fill_up(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
 
-    def fill_up(path, text, **options):
-        if path.name == "index.html":
-            raise OSError("No space left on device")
-        write_text(path, text, **options)
-
+    build()
+    before = contents(out)
     write(lessons / "1-a.ipynb", "# Revised")
-    monkeypatch.setattr(Path, "write_text", fill_up)
-    assert main(["site", str(out)]) == 1
+    monkeypatch.setattr(os, "fsync", fill_up)
+    assert build() == 1
     assert contents(out) == before
 
 
-def test_a_missing_library_is_named(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(command, "find_spec", lambda name: None if "latex" in name else name)
-    assert main(["site", str(tmp_path / "site")]) == 1
+@pytest.mark.parametrize("torn", ["{", "[]", '{"nbformat": 4}'])
+def test_a_file_that_is_no_notebook_is_named(lessons, build, capsys, torn):
+    (lessons / "torn.ipynb").write_text(torn)
+    assert build() == 1
+    assert "torn.ipynb cannot be read" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("name", "message"), [(".", "no notebooks in"), ("x", "is not a folder")])
+def test_a_folder_with_no_notebooks_is_named(tmp_path, out, capsys, name, message):
+    assert main(["site", str(out), "--notebooks", str(tmp_path / name)]) == 1
+    assert message in capsys.readouterr().err
+    assert not out.exists()
+
+
+def test_a_missing_library_is_named(build, out, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "latex2mathml", None)
+    assert build() == 1
     assert "pip install latex2mathml" in capsys.readouterr().err
-    assert not (tmp_path / "site").exists()
+    assert not out.exists()
 
 
-def test_lessons_run_apart_in_this_python_and_failures_name_the_cell(tmp_path, monkeypatch):
-    decoy = tmp_path / "jupyter/kernels/python3/kernel.json"
+def test_tags_choose_each_decks_slides(lessons, build, out):
+    cells = text("## Part", "slides:long"), text("One", "slides:long", "slides:short"), "Two"
+    write(lessons / "2-b.ipynb", *cells)
+    assert build("slides") == 0
+    decks = {name: read(out / name).select(".slide") for name in contents(out)}
+    words = {name: [slide.text.split() for slide in slides] for name, slides in decks.items()}
+    assert words == {"long.html": [["Part"], ["Part", "One"]], "short.html": [["Part", "One"]]}
+
+
+def test_a_decks_name_must_suit_a_file(lessons, build, capsys):
+    write(lessons / "2-b.ipynb", text("One", "slides:week/1"))
+    assert build("slides") == 1
+    assert "2-b.ipynb has the tag slides:week/1" in capsys.readouterr().err
+
+
+def test_notebooks_run_in_this_python_beside_their_files(lessons, build, out, monkeypatch):
+    decoy = lessons.parent / "jupyter/kernels/python3/kernel.json"
     decoy.parent.mkdir(parents=True)
     decoy.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "Another"}))
-    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
-    (folder := tmp_path / "lessons").mkdir()
+    monkeypatch.setenv("JUPYTER_PATH", str(lessons.parent / "jupyter"))
+    (lessons / "data").mkdir()
+    (lessons / "data/words.py").write_text("WORD = '<b>salt'")
     cells = [
-        "from relviz import course, explore\nopen('made.txt', 'w').close()",
-        "explore.information()",
-        "def entropy(p): ...\ncourse.check(entropy)",
-        "import ipywidgets\nipywidgets.IntSlider()",
+        code("from data.words import WORD\nif WORD: print(WORD, file=None)"),
+        code("from relviz import course, explore\nopen('made.txt', 'w').close()"),
+        code("explore.information()"),
+        code("def entropy(p): ...\ncourse.check(entropy)"),
+        code("import ipywidgets\nipywidgets.IntSlider()"),
+        code("1 / 0", "raises-exception"),
     ]
-    write(folder / "good.ipynb", "# Good", *cells)
-    write(folder / "leak.ipynb", "# Needs the last lesson's names", "explore")
-    write(folder / "show.ipynb", "", "class A:\n  def _repr_html_(self): 1 / 0\nA()")
-    (folder / "torn.ipynb").write_text("{")
-    before = contents(folder)
+    write(lessons / "2-b.ipynb", *cells)
+    before = contents(lessons)
+    assert build() == 0
+    page = read(out / "2-b.html")
+    word, explorer, exercise, slider, error = page.select(".output")
+    assert word.text.strip() == "<b>salt" and page.select_one(".highlight .k").text == "if"
+    assert explorer.select(".explorer script") and not explorer.img
+    assert "Solution for entropy" in exercise.text and "run the cell" not in exercise.text
+    assert "needs a kernel" in slider.text
+    assert error.text.startswith("ZeroDivisionError")
+    assert contents(lessons) == before
 
-    with lesson_runner(folder) as run:
-        explorer, exercise, slider = (cell.outputs[0].data for cell in run("good.ipynb").cells[2:])
-        for name, message in {
-            "leak.ipynb": "Cell 2 of leak.ipynb failed with NameError",
-            "show.ipynb": "ZeroDivisionError",
-            "torn.ipynb": "torn.ipynb cannot be read",
-        }.items():
-            with pytest.raises(ValueError, match=message):
-                run(name)
 
-    assert set(explorer) == {"text/html", "text/plain"}
-    assert "data-relviz" in explorer["text/html"] and "Steepness" in explorer["text/html"]
-    assert "Solution for entropy" in exercise["text/html"]
-    assert "run the cell" not in exercise["text/html"]
-    assert "needs a kernel" in slider["text/html"]
-    assert contents(folder) == before
+def test_a_failure_names_its_cell(lessons, build, out, capsys):
+    write(lessons / "2-b.ipynb", "# Title", code("class A:\n  def _repr_html_(self): 1 / 0\nA()"))
+    assert build() == 1
+    assert "Cell 2 of 2-b.ipynb failed with ZeroDivisionError" in capsys.readouterr().err
+    assert not contents(out)

@@ -6,8 +6,6 @@ import pytest
 from PIL import Image
 
 from relviz import course
-from relviz.course._exercises import EXERCISES
-from relviz.course._exercises.information import BITS
 
 
 def named(name, function):
@@ -20,10 +18,10 @@ def test_a_mistake_is_known_by_its_results_however_it_is_written():
         return sum(q * np.log2(1 / q) for q in p if q)
 
     assert repr(course.check(entropy)).splitlines() == [
-        f"Not yet. {BITS.message}",
+        "Not yet. That is in bits. The course counts in nats, so use np.log.",
         "p = [0.9, 0.1]",
-        "yours: 0.469",
-        "right: 0.3251",
+        "yours: 0.468996",
+        "right: 0.325083",
     ]
 
 
@@ -42,12 +40,13 @@ def test_a_crash_is_reported_with_its_line():
         (lambda p: None, "return the result"),
         (lambda p: np.log(...), "Replace each ..."),
         (lambda: 0, "TypeError"),
+        (lambda p: p[..., 0.5], "IndexError"),
         (lambda p: sys.exit(), "SystemExit"),
         (lambda p: "many", "a number or an array, not 'many'"),
         (lambda p: (1, [2, 3]), "a number or an array, not (1, [2, 3])"),
         (lambda p: p, "an array of shape (2,), and it should be a single number"),
         (lambda p: np.log(-p[0]), "nan or inf"),
-        (lambda p: 0.3250829733914482, "p = [0.5, 0.25, 0.25]\nyours: 0.3251\nright: 1.04"),
+        (lambda p: 0.3250829733914482, "p = [0.5, 0.25, 0.25]\nyours: 0.325083\nright: 1.03972"),
         (lambda p: 0.3250829733914482 if len(p) == 2 else None, "returns nothing"),
     ],
 )
@@ -63,13 +62,14 @@ def test_an_answer_may_change_its_arguments():
         return w
 
     assert course.check(online_update)
-    assert EXERCISES["online_update"].arguments(0)[0].tolist() == [0.5, 0.2]
+    assert "w = [0.5, 0.2]" in course.check(named("online_update", lambda w, *_: w)).evidence
 
 
 @pytest.mark.parametrize("name", ["activations", "fisher_information", "som_update"])
 def test_a_wrong_result_is_drawn_beside_the_right_one(name):
-    exercise = EXERCISES[name]
-    wrong, right = (course.check(exercise.answer(m)) for m in (exercise.mistakes[0], None))
+    exercise = course.EXERCISES[name]
+    wrong = exercise.check(lambda *arguments: exercise.solution(*arguments) / 2)
+    right = exercise.check(exercise.solution)
     assert Image.open(BytesIO(wrong.picture)).format == "PNG"
     assert wrong.picture != right.picture
     assert '<img src="data:image/png' in wrong._repr_html_()
@@ -79,6 +79,31 @@ def test_a_result_that_cannot_be_drawn_is_spelled_out():
     feedback = course.check(named("online_update", lambda w, *_: w * np.inf))
     assert not feedback.picture
     assert "yours: [inf, inf]" in feedback.evidence
+
+
+def test_what_an_answer_prints_is_shown_for_one_case(capsys):
+    course.check(named("entropy", lambda p: print(p) or 0))
+    assert capsys.readouterr().out == "[0.9 0.1]\n"
+
+
+def test_a_strict_check_raises_for_all_but_a_right_answer_and_keeps_the_solution():
+    def handed_out(p):
+        raise NotImplementedError
+
+    for answer, told in [(handed_out, "Not finished"), (lambda p: 0, "Not yet")]:
+        with pytest.raises(AssertionError, match=told) as caught:
+            course.check(named("entropy", answer), strict=True)
+        assert "np.log" not in str(caught.value)
+    passed = course.check(course.EXERCISES["entropy"].solution, strict=True)
+    assert passed and "np.log" not in passed._repr_html_()
+
+
+def test_yours_is_the_answer_however_wrong_and_the_solution_only_for_a_blank(capsys):
+    for answer in (lambda p: 0, lambda p: 1 / 0):
+        assert course.yours(named("entropy", answer)) is answer
+    assert not capsys.readouterr().out
+    assert course.check(course.yours(named("entropy", lambda p: 2 * ...)))
+    assert "Until you finish entropy" in capsys.readouterr().out
 
 
 def test_help_stays_folded():

@@ -3,7 +3,6 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from relviz import course, explore
-from relviz.course import _gallery, _installation
 
 
 def test_wine_has_names():
@@ -24,29 +23,31 @@ def test_this_installation_is_ready():
 
 
 def test_a_missing_extension_is_named(monkeypatch):
-    monkeypatch.setitem(_installation.EXTENSIONS, "anywidget", "not-installed")
+    monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda *_: [])
     feedback = course.check_installation()
     assert not feedback
-    assert "extension of anywidget is missing. Install it" in repr(feedback)
+    assert "extension of ipywidgets is missing. Install it" in repr(feedback)
 
 
-def test_the_gallery_builds_a_tab_once_when_it_is_opened(monkeypatch):
-    built = []
+def test_the_gallery_opens_on_the_plate_and_builds_each_explorer_once():
+    gallery = course.gallery()
+    (plate,) = gallery.explorers.values()
+    assert plate.settings["scenario"] == "plate"
+    gallery.menu.value = "Information"
+    assert gallery.children[-1].code.startswith("explore.information(")
+    gallery.menu.value = "Landmarks"
+    assert gallery.children[-1] is plate
+    assert not isinstance(gallery, ipywidgets.Tab)  # which Colab cannot draw
+    gallery.close()
+    assert [explorer.comm for explorer in gallery.explorers.values()] == [None, None]
 
-    def make():
-        built.append(explore.information())
-        return built[-1]
 
+def test_a_failure_in_the_gallery_is_shown_as_text(monkeypatch):
     def fail():
         raise ValueError("<b>no</b>")
 
-    monkeypatch.setattr(_gallery, "TABS", {"a": (make, ""), "b": (make, ""), "c": (fail, "")})
     gallery = course.gallery()
-    assert len(built) == 1
-    for index in (1, 0, 1, 2):
-        gallery.selected_index = index
-    assert [page.children[1] for page in gallery.children[:2]] == built
-    assert "ValueError: &lt;b&gt;no" in gallery.children[2].children[1].value
-    assert isinstance(gallery, ipywidgets.Tab)
+    monkeypatch.setattr(explore, "sandbox", fail)
+    gallery.menu.value = "Sandbox"
+    assert "ValueError: &lt;b&gt;no" in gallery.children[-1].value
     gallery.close()
-    assert [explorer.comm for explorer in built] == [None, None]

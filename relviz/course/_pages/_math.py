@@ -1,5 +1,6 @@
 """TeX as MathML, which browsers set without any script."""
 
+import re
 from html import unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
@@ -26,6 +27,17 @@ def mathml(tex: str, display: str) -> str:
     for row in math.iter("mrow"):
         _space_as_tex_does(row)
     return tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+def lines_of(tex: str) -> list[str]:
+    r"""The parts between each \qquad that no bracket encloses. MathML cannot break a line."""
+    depth, cuts = 0, [0]
+    for token in re.finditer(r"\\[A-Za-z]+|\\.|[{}]", tex):
+        depth += (token[0] in ("{", r"\left", r"\begin")) - (token[0] in ("}", r"\right", r"\end"))
+        if token[0] == r"\qquad" and not depth:
+            cuts += token.span()
+    parts = (tex[start:end] for start, end in zip(cuts[::2], [*cuts[1::2], None], strict=True))
+    return [part for part in parts if part.strip()]
 
 
 def _space_as_tex_does(row: Element) -> None:

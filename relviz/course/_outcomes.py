@@ -1,0 +1,106 @@
+"""Calling a student's function, comparing what comes of it, and putting that into words."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout, suppress
+from copy import deepcopy
+from inspect import signature
+from io import StringIO
+from traceback import extract_tb
+from typing import Any
+
+import numpy as np
+
+UNFINISHED = ...
+MOST_PRINTED = 24  # numbers of an array; a larger one is described by its shape
+
+
+def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
+    with redirect_stdout(StringIO()):
+        return [attempt(function, case) for case in cases]
+
+
+def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
+    """The result, with numbers as an array; or the exception; or UNFINISHED."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            result = function(*deepcopy(case))
+    except NotImplementedError:  # nbgrader's gap
+        return UNFINISHED
+    except (TypeError, AttributeError) as error:
+        # Whatever is done with a gap that is still `...` fails with the name of its type.
+        return UNFINISHED if "ellipsis" in str(error) else error
+    except (Exception, SystemExit) as error:
+        return error
+    return _as_numbers(result)
+
+
+def _as_numbers(result: Any) -> Any:
+    with suppress(ValueError):  # parts of unequal shape
+        if (array := np.array(result)).dtype.kind in "biufc":
+            return array * 1.0
+    return result
+
+
+def _is_numbers(outcome: Any) -> bool:
+    return isinstance(outcome, np.ndarray | np.number) and outcome.dtype.kind in "fc"
+
+
+def same(a: Any, b: Any) -> bool:
+    """Numbers agree to five digits, and containers part by part. Exceptions go by their type."""
+    if _is_numbers(a) and _is_numbers(b):
+        return a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=1e-9, equal_nan=True)
+    if isinstance(a, BaseException):
+        return type(a) is type(b)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and same([a[key] for key in b], [*b.values()])
+    if isinstance(a, tuple | list) and isinstance(b, tuple | list):
+        return len(a) == len(b) and all(map(same, map(_as_numbers, a), map(_as_numbers, b)))
+    return np.array_equal(a, b)
+
+
+def fault(yours: Any, right: Any) -> str:
+    """What can be said of a wrong outcome that is none of the named mistakes."""
+    if yours is UNFINISHED:
+        return "These arguments reach a ... that you have yet to replace."
+    if yours is None:
+        return "For these arguments your function returns nothing."
+    if isinstance(yours, BaseException):
+        return "These arguments led to an error."
+    if not _is_numbers(right):
+        return "The results differ. Try this case by hand, one line at a time."
+    if not _is_numbers(yours):
+        return f"The result should be a number or an array, not {yours!r:.60}."
+    if yours.shape != right.shape:
+        return f"Your result is {_form(yours)}, and it should be {_form(right)}."
+    if not np.isfinite(yours).all():
+        return "Your result holds nan or inf. Look for a division by zero, or the log of zero."
+    if same(-yours, right):
+        return "The size is right, and the sign is wrong."
+    return "The numbers differ. Try this case by hand, one line at a time."
+
+
+def evidence(solution: Any, case: tuple[Any, ...], function: Any, yours: Any, right: Any) -> str:
+    """The arguments, and then the error with the student's line, or both results."""
+    given = zip(signature(solution).parameters, case, strict=False)
+    lines = [f"{name} = {_spelled(value)}" for name, value in given]
+    if isinstance(yours, BaseException):
+        name = getattr(function, "__name__", None)
+        own = [frame for frame in extract_tb(yours.__traceback__) if frame.name == name]
+        lines += [f"in the line: {frame.line}" for frame in own[-1:] if frame.line]
+        lines.append(f"{type(yours).__name__}: {yours}")
+    elif yours is not None and right is not None:
+        lines += [f"yours: {_spelled(yours)}", f"right: {_spelled(right)}"]
+    return "\n".join(lines)
+
+
+def _form(array: Any) -> str:
+    return f"an array of shape {array.shape}" if array.ndim else "a single number"
+
+
+def _spelled(value: Any) -> str:
+    if not _is_numbers(array := _as_numbers(value)):
+        return f"{value!r:.200}"
+    if array.size > MOST_PRINTED:
+        return _form(array)
+    return f"[{', '.join(map(_spelled, array))}]" if array.ndim else f"{array + 0:.6g}"

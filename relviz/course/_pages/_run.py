@@ -1,0 +1,88 @@
+"""Reading a folder of notebooks, and running them for readers who have no kernel."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+from nbconvert.filters import strip_ansi
+from nbformat import NotebookNode
+
+Lessons = Mapping[str, NotebookNode]  # by file name, in reading order
+LIVE_ONLY = "live-only"  # the tag of a cell that makes no sense on a page
+BEGIN = "__import__('importlib').import_module('relviz.course._pages._kernel').begin()"
+
+
+def tags(cell: NotebookNode) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
+def read_lessons(source: Path) -> Lessons:
+    """The folder's notebooks, but for those in which every cell is tagged as live only."""
+    lessons = {}
+    for path in sorted(source.glob("[!.]*.ipynb")):
+        try:
+            notebook = nbformat.read(path, as_version=4)
+            if any(LIVE_ONLY not in tags(cell) for cell in notebook.cells):
+                lessons[path.name] = notebook
+        except (ValueError, AttributeError, nbformat.ValidationError) as error:
+            raise ValueError(f"{path.name} cannot be read: {error}") from error
+    if not lessons:
+        raise FileNotFoundError(f"There are no notebooks in {source}.")
+    return lessons
+
+
+def run(lessons: Lessons, source: Path, target: Path, report: Callable[[str], None]) -> None:
+    """Fill in the lessons' outputs. Each has its own kernel, in a scratch copy of `source`."""
+
+    def left_out(folder: str, names: list[str]) -> list[str]:
+        return [
+            name
+            for name in names
+            if name.startswith(".")
+            or Path(folder, name) == target.resolve()
+            or Path(folder, name, "pyvenv.cfg").exists()
+        ]
+
+    with TemporaryDirectory() as scratch:
+        copy = Path(scratch, "lessons")
+        shutil.copytree(source, copy, ignore=left_out, ignore_dangling_symlinks=True)
+        # The user's IPython startup files stay out, and the lessons' temporary files stay in.
+        environment = os.environ | {"IPYTHONDIR": scratch, "TMPDIR": scratch}
+        for number, (name, notebook) in enumerate(lessons.items(), 1):
+            report(f"[{number}/{len(lessons)}] Running {name}")
+            if any(cell.cell_type == "code" for cell in notebook.cells):
+                _execute(name, notebook, copy, environment)
+
+
+def _execute(name: str, notebook: NotebookNode, folder: Path, environment: dict[str, str]) -> None:
+    client = NotebookClient(
+        notebook,
+        # With no folders to search, the only kernel is that of this Python.
+        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
+        allow_errors=True,
+        coalesce_streams=True,
+        record_timing=False,
+        startup_timeout=300,
+        shutdown_kernel="immediate",
+        extra_arguments=["--log-level=ERROR"],
+    )
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(BEGIN))
+    with client.setup_kernel(cleanup_kc=True, cwd=str(folder), env=environment):
+        for index, cell in enumerate(notebook.cells):
+            try:
+                client.execute_cell(cell, index)
+            except DeadKernelError as error:
+                raise ChildProcessError(f"The kernel died in cell {index} of {name}.") from error
+            # An object that fails to show itself leaves an error here, although its cell succeeds.
+            for output in cell.get("outputs", []):
+                if output.output_type == "error" and "raises-exception" not in tags(cell):
+                    cause = f"{output.ename}: {strip_ansi(output.evalue)}"
+                    raise ValueError(f"Cell {index} of {name} failed with {cause}")
+    del notebook.cells[0]

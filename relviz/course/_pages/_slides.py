@@ -1,0 +1,53 @@
+"""Slide decks: one slide for each cell that carries the deck's tag."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from nbformat import NotebookNode
+
+from relviz.course._pages._html import headings, templates
+from relviz.course._pages._run import LIVE_ONLY, Lessons, tags
+
+TAG = "slides:"
+
+
+class Slide(NamedTuple):
+    lesson: str
+    cell: NotebookNode
+    heading: str  # of the section that the cell is in, unless the cell has its own
+    notes: str  # the text that follows a code cell
+
+
+def plan_decks(lessons: Lessons) -> dict[str, list[Slide]]:
+    """Each deck's slides, by file name."""
+    slides = [slide for name, notebook in lessons.items() for slide in _slides(name, notebook)]
+    plans = defaultdict(list)
+    for slide in slides:
+        for deck in (tag.removeprefix(TAG) for tag in tags(slide.cell) if tag.startswith(TAG)):
+            if not re.fullmatch(r"\w[\w-]*", deck):
+                raise ValueError(
+                    f"{slide.lesson} has the tag {TAG}{deck}. "
+                    "A deck's name may hold only letters, digits and hyphens."
+                )
+            plans[f"{deck}.html"].append(slide)
+    return dict(sorted(plans.items())) or {"slides.html": slides}
+
+
+def decks(plans: Mapping[str, list[Slide]], source: Path) -> dict[str, str]:
+    render = templates(source, {}).get_template("slides.html.j2").render
+    return {name: render(title=Path(name).stem, slides=slides) for name, slides in plans.items()}
+
+
+def _slides(lesson: str, notebook: NotebookNode) -> Iterator[Slide]:
+    section = ""
+    cells = [cell for cell in notebook.cells if LIVE_ONLY not in tags(cell) and cell.source.strip()]
+    for cell, after in zip(cells, [*cells[1:], None], strict=False):
+        own = headings(cell, "1,3")
+        explained = cell.cell_type == "code" and after and after.cell_type == "markdown"
+        notes = after.source if after and explained and not headings(after, "1,3") else ""
+        if cell.cell_type != "raw":
+            yield Slide(lesson, cell, "" if own else section, notes)
+        section = own[-1] if own else section

@@ -1,0 +1,91 @@
+"""Notebooks as a static site or as slide decks, and how the pages get into their folder."""
+
+import os
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+
+from relviz._files import check_writable, write_file
+from relviz._notebooks import notebook_folder
+
+Folder = str | os.PathLike[str]
+Report = Callable[[str], None]
+HEAD = 1000  # bytes of a page, within which it is signed
+
+
+def build_site(folder: Folder, notebooks: Folder | None = None, report: Report = print) -> Path:
+    """Run the lessons, or the folder of `notebooks`, and write a page for each. Returns the index.
+
+    The pages need neither a kernel nor a network. `report` is told of each step.
+    """
+    from relviz.course import _pages  # needs Jupyter, which is optional
+
+    source, target = _source(notebooks), Path(folder).expanduser().absolute()
+    lessons = _pages.read_lessons(source)
+    _prepare(target, {_pages.INDEX, *map(_pages.page_name, lessons)}, "site")
+    _pages.run(lessons, source, target, report)
+    _install(_pages.site(lessons, source), target, "site")
+    return target / _pages.INDEX
+
+
+def build_slides(
+    folder: Folder, notebooks: Folder | None = None, report: Report = print
+) -> list[Path]:
+    """Run the lessons, or the folder of `notebooks`, and write their decks. Returns the decks.
+
+    A cell tagged "slides:NAME" is a slide of NAME.html. With no such tags, every cell is a slide
+    of slides.html.
+    """
+    from relviz.course import _pages
+
+    source, target = _source(notebooks), Path(folder).expanduser().absolute()
+    lessons = _pages.read_lessons(source)
+    plans = _pages.plan_decks(lessons)
+    _prepare(target, plans, "slides")
+    shown = {slide.lesson for slides in plans.values() for slide in slides}
+    _pages.run({name: lessons[name] for name in sorted(shown)}, source, target, report)
+    _install(_pages.decks(plans, source), target, "slides")
+    return [target / name for name in plans]
+
+
+def _source(notebooks: Folder | None) -> Path:
+    source = notebook_folder() if notebooks is None else Path(notebooks).expanduser().resolve()
+    if not source.is_dir():
+        raise NotADirectoryError(f"{source} is not a folder. Name a folder of notebooks.")
+    return source
+
+
+def _signature(command: str, page: str) -> bytes:
+    """What marks a file as a page that a later build may replace."""
+    return os.fsencode(f"<!-- Made by relviz {command} as {page}. The next build replaces it. -->")
+
+
+def _is_ours(path: Path, command: str) -> bool:
+    """A page is signed with its own name, so a copy under another name is the user's."""
+    if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return _signature(command, path.name) in file.read(HEAD)
+
+
+def _prepare(folder: Path, names: Collection[str], command: str) -> None:
+    """Make the folder, and refuse it if the pages cannot go there."""
+    if folder.exists() and not folder.is_dir():
+        raise NotADirectoryError(f"{folder} is a file. Name a folder for the pages.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in (folder / name for name in names):
+        if os.path.lexists(path) and not _is_ours(path, command):
+            raise FileExistsError(
+                f"{path} was not made by relviz {command}. Move it, or name another folder."
+            )
+        check_writable(path)
+
+
+def _install(pages: Mapping[str, str], folder: Path, command: str) -> None:
+    """Write the pages, and remove those of an earlier build that are not among them."""
+    _prepare(folder, pages, command)  # again, since running the lessons took a while
+    for name, page in pages.items():
+        parts = b"<!doctype html>", _signature(command, name), page.encode()
+        write_file(folder / name, b"\n".join(parts))
+    for path in folder.glob("*.html"):
+        if path.name not in pages and _is_ours(path, command):
+            path.unlink()
