@@ -8,12 +8,15 @@ __version__ = "0.1.0"
 # Loaded on first use, so that `import relviz` brings in neither matplotlib nor ipywidgets.
 _MODULES = ("course", "datasets", "equations", "explore")
 _HOMES = {
-    "LandmarkRegressor": "estimators._landmarks",
-    "RelevanceMetric": "estimators._metric",
-    "RelevanceMetricCV": "estimators._metric_cv",
+    "FisherMetric": "metric",
+    "LinearMetric": "metric",
+    "LandmarkRegressor": "landmarks",
+    "LandmarkSelector": "landmarks",
+    "RelevanceMetric": "metric",
+    "RelevanceMetricCV": "metric",
     "SelfOrganizingMap": "estimators._som",
     "read_table": "tables",
-    "select_landmarks": "estimators._landmarks",
+    "select_landmarks": "landmarks",
 }
 __all__ = [*_HOMES, *_MODULES]
 

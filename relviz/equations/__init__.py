@@ -1,34 +1,55 @@
 """The two papers' equations as free functions of arrays."""
 
+from relviz.equations._arrays import Array, Indices, shares, softmax_in_place, squared_norms
+from relviz.equations._distances import (
+    factored_distance,
+    fisher_factor,
+    fisher_information,
+    local_distance,
+    path_length,
+    root_path_length,
+)
 from relviz.equations._information import entropy, kl_divergence, mutual_information
-from relviz.equations._landmark_lasso import expansion_matrix
 from relviz.equations._landmarks import (
     best_landmarks,
+    candidate_gains,
     greedy_step,
+    greedy_steps,
     landmark_gains,
     landmark_information,
 )
+from relviz.equations._lasso import expansion_matrix, group_lasso
 from relviz.equations._lattice import map_information, neighborhood, som_update
-from relviz.equations._learning import information_gradient, likelihood_gradient, online_update
+from relviz.equations._learning import (
+    information_gradient,
+    likelihood_gradient,
+    online_update,
+    online_updates,
+)
 from relviz.equations._neurons import (
     activations,
     class_given_neuron,
-    fisher_information,
     joint_distribution,
-    local_distance,
     log_posterior_gradients,
+    neuron_logits,
     posterior,
 )
-from relviz.equations._paths import path_length
 
 __all__ = [
+    "Array",
+    "Indices",
     "activations",
     "best_landmarks",
+    "candidate_gains",
     "class_given_neuron",
     "entropy",
     "expansion_matrix",
+    "factored_distance",
+    "fisher_factor",
     "fisher_information",
     "greedy_step",
+    "greedy_steps",
+    "group_lasso",
     "information_gradient",
     "joint_distribution",
     "kl_divergence",
@@ -40,8 +61,14 @@ __all__ = [
     "map_information",
     "mutual_information",
     "neighborhood",
+    "neuron_logits",
     "online_update",
+    "online_updates",
     "path_length",
     "posterior",
+    "root_path_length",
+    "shares",
+    "softmax_in_place",
     "som_update",
+    "squared_norms",
 ]

@@ -9,8 +9,8 @@ from sklearn.base import BaseEstimator
 
 from relviz.datasets import make_landmarks
 from relviz.estimators._checks import check_choice, check_number, check_rows
-from relviz.estimators._landmark_checks import check_outputs
-from relviz.estimators._landmarks import LandmarkRegressor
+from relviz.landmarks import check_outputs
+from relviz.landmarks import LandmarkRegressor
 from relviz.explore._controls import menu, new_seed, slider
 from relviz.explore._data import finished, origin
 from relviz.explore._explorer import Explorer, Shown

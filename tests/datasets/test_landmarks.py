@@ -42,6 +42,25 @@ def test_loners_are_stronger_than_the_five_crowds():
     sizes, norms = problem.expansion.sum(axis=1), np.linalg.norm(problem.coefficients, axis=1)
     assert sorted(sizes) == [1] * 10 + [18] * 5
     assert_allclose(norms, np.where(sizes == 1, 3, 2))
+    assert_array_equal(problem.loners, problem.landmarks[sizes == 1])
+
+
+def test_each_heater_warms_one_smooth_patch_of_the_plate():
+    problem = make_landmarks("plate", random_state=0)
+    assert (problem.X.shape, problem.Y.shape, problem.grid) == ((500, 40), (500, 1024), (32, 32))
+    assert problem.landmarks.size == problem.loners.size == 0
+    residuals = problem.Y - problem.X @ problem.coefficients.T @ problem.expansion
+    assert residuals.std() == pytest.approx(problem.noise_floor, rel=0.01)
+    patches = problem.expansion.reshape(40, 32, 32)
+    for axis in (1, 2):  # a Gaussian's logarithm has one curvature, everywhere
+        curvature = np.diff(np.log(patches), 2, axis)
+        assert_allclose(curvature, -abs(curvature.mean()))
+    assert len(set(problem.expansion.argmax(axis=1))) > 35
+
+
+def test_too_large_a_sample_is_refused():
+    with pytest.raises(ValueError, match="limit is 4 GB"):
+        make_landmarks().sample(10**8)
 
 
 def test_a_seed_fixes_the_model_and_the_same_seed_still_samples_fresh_rows():
@@ -55,11 +74,18 @@ def test_a_seed_fixes_the_model_and_the_same_seed_still_samples_fresh_rows():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"scenario": "papers"}, "'paper', 'decoys' or 'loners'"),
+        ({"scenario": "papers"}, "'paper', 'decoys', 'loners', 'plate'"),
         ({"n_landmarks": 101}, "cannot hold 101 landmarks"),
         ({"scenario": "decoys", "n_landmarks": 80}, "and 30 decoys"),
         ({"noise": np.nan}, "noise must be"),
         ({"n_samples": 0}, "n_samples"),
+        ({"scenario": "plate", "n_outputs": 50}, "square n_outputs, such as 49"),
+        ({"scenario": "plate", "n_landmarks": 5}, "no true landmarks"),
+        ({"n_samples": 10**9}, "limit is 4 GB"),
+        ({"n_features": 10**8}, "limit is 4 GB"),
+        ({"n_outputs": 10**7}, "limit is 4 GB"),
+        ({"scenario": "decoys", "n_samples": 5, "n_outputs": 10**5}, "limit is 4 GB"),
+        ({"n_samples": 5, "n_outputs": 10**5, "n_landmarks": 10**5}, "limit is 4 GB"),
     ],
 )
 def test_impossible_problems_are_refused(settings, message):

@@ -5,8 +5,7 @@ from sklearn.linear_model import Lasso
 from sklearn.preprocessing import scale
 
 from relviz.datasets import make_landmarks
-from relviz.equations import _landmark_lasso, expansion_matrix
-from relviz.equations._landmark_lasso import LASSO_PENALTY, group_lasso
+from relviz.equations import expansion_matrix, group_lasso
 
 Y = scale(make_landmarks(n_samples=200, n_outputs=20, n_landmarks=5, random_state=0).Y)
 
@@ -27,16 +26,18 @@ def test_the_group_lasso_meets_its_optimality_conditions():
     kept = norms > 0
     assert 0 < kept.sum() < len(A)
     assert np.all(np.linalg.norm(pull[~kept], axis=1) <= penalty + 0.01)
-    balance = penalty * A[kept] / norms[kept, None] + LASSO_PENALTY * np.sign(A[kept])
+    balance = penalty * A[kept] / norms[kept, None] + 0.001 * np.sign(A[kept])
     assert_allclose(pull[kept], balance, atol=3e-3)
 
 
-def test_an_unfinished_lasso_warns(monkeypatch):
-    monkeypatch.setattr(_landmark_lasso, "MAX_ITERATIONS", 2)
+def test_an_unfinished_lasso_warns():
     with pytest.warns(RuntimeWarning, match="before it converged"):
-        expansion_matrix(Y[:, :6], Y)
+        expansion_matrix(Y[:, :6], Y, tolerance=0)
 
 
-def test_the_penalty_must_be_positive():
+def test_lists_are_taken_and_nonsense_is_refused():
+    assert_allclose(expansion_matrix([[1], [-1]], [[2], [-2]], 0.5), [[1.5]], atol=1e-3)
+    with pytest.raises(ValueError, match="no NaN"):
+        expansion_matrix([[1], [-1]], [[2], [np.nan]])
     with pytest.raises(ValueError, match="above zero"):
         expansion_matrix(Y[:, :6], Y, 0)

@@ -5,12 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.linalg import qr, sqrtm
+from scipy.linalg import qr
 
 from relviz import select_landmarks
-from relviz.equations import best_landmarks, greedy_step, landmark_gains, landmark_information
-from relviz.equations._landmark_count import nested_errors, spectral_count
-from relviz.equations._landmarks import coverage_picks, whitened_coefficients
+from relviz.equations import (
+    best_landmarks,
+    candidate_gains,
+    greedy_step,
+    landmark_gains,
+    landmark_information,
+)
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
@@ -54,14 +58,33 @@ def test_gains_of_repeated_rows_stay_right_at_a_large_scale():
     assert_allclose(gains, np.repeat([np.log(1e8), np.log(2) / 2, np.log(1.5) / 2], 3), atol=1e-6)
 
 
-def test_the_readable_step_makes_the_same_picks():
-    W = np.random.default_rng(1).normal(size=(12, 5))
+@quick
+@given(channels())
+def test_the_step_and_its_faster_form_make_the_same_picks(W):
     chosen = []
     for _ in W:
         chosen.append(greedy_step(W, chosen))
-    assert_array_equal(chosen, select_landmarks(W, 12)[0])
+    assert_array_equal(chosen, select_landmarks(W, len(W))[0])
     with pytest.raises(ValueError, match="already chosen"):
         greedy_step(W, chosen)
+
+
+@pytest.mark.parametrize("chosen", [[], [3], [5, 0, 2, 1, 4]])
+def test_a_candidates_gain_is_its_difference_to_eq_5(chosen):
+    W = np.random.default_rng(1).normal(size=(8, 4))
+    after = [landmark_information(W, [*chosen, k]) for k in range(8)]
+    assert_allclose(candidate_gains(W, chosen), np.array(after) - landmark_information(W, chosen))
+
+
+def test_rows_come_in_any_form_that_a_student_would_write():
+    W = [[3, 0], [0, 1], [2, 2]]
+    for rows in ((0, 2), {0, 2}, range(0, 3, 2), np.append([], [0, 2]), [True, False, True]):
+        assert landmark_information(W, rows) == pytest.approx(np.log(10 * 9 - 36) / 2)
+        assert greedy_step(W, rows) == 1
+    with pytest.raises(ValueError, match=r"whole numbers, unlike 0\.5"):
+        landmark_information(W, [0.5])
+    with pytest.raises(ValueError, match="finite"):
+        greedy_step([[np.nan], [1]], [])
 
 
 def test_rows_of_zeros_are_picked_once_each_and_the_input_is_untouched():
@@ -108,49 +131,3 @@ def test_greedy_lies_between_the_bound_and_the_optimum(shape):
 def test_the_exhaustive_search_refuses_a_large_problem():
     with pytest.raises(ValueError, match=r"1,000,000 ways.*select_landmarks"):
         best_landmarks(np.ones((100, 5)), 15)
-
-
-def test_whitening_multiplies_by_the_root_of_the_covariance():
-    rng = np.random.default_rng(0)
-    X, B = rng.normal(size=(40, 4)) @ rng.normal(size=(4, 4)), rng.normal(size=(3, 4))
-    X -= X.mean(axis=0)
-    assert_allclose(whitened_coefficients(B, X), B @ sqrtm(np.cov(X.T, bias=True)))
-
-
-def test_coverage_is_forward_selection():
-    F = np.random.default_rng(0).normal(size=(8, 14))
-
-    def left_over(columns):
-        return np.sum((F - F[:, columns] @ np.linalg.lstsq(F[:, columns], F)[0]) ** 2)
-
-    chosen = []
-    for _ in range(7):
-        others = [k for k in range(14) if k not in chosen]
-        chosen.append(min(others, key=lambda k: left_over([*chosen, k])))
-    picks = coverage_picks(F.T, 14)
-    assert_array_equal(picks[:7], chosen)
-    assert sorted(picks) == list(range(14))
-
-
-def test_nested_errors_equal_one_least_squares_fit_for_each_count():
-    rng = np.random.default_rng(0)
-    old, new = rng.normal(size=(2, 30, 9))
-    expected = [
-        np.sum((new[:, :c] @ np.linalg.lstsq(old[:, :c], old)[0] - new) ** 2) for c in range(1, 5)
-    ]
-    assert_allclose(nested_errors(old[:, :4], old, new[:, :4], new, 1e-9), expected, rtol=1e-6)
-
-
-@pytest.mark.parametrize("shared", [0, 3])
-def test_the_spectrum_seldom_counts_noise_even_if_outputs_share_it(shared):
-    rng, counts = np.random.default_rng(0), []
-    for _ in range(100):
-        X, Y = rng.normal(size=(200, 20)), rng.normal(size=(200, 30))
-        Y += shared * rng.normal(size=(200, 1))
-        counts.append(spectral_count(X - X.mean(axis=0), Y - Y.mean(axis=0)))
-    assert np.mean(counts) <= 0.1
-
-
-def test_the_spectrum_abstains_without_spare_rows():
-    X, Y = np.random.default_rng(0).normal(size=(2, 25, 20))
-    assert spectral_count(X, Y) is None

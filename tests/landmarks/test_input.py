@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from relviz import LandmarkRegressor
 from relviz.datasets import make_landmarks
-from relviz.estimators._landmark_rules import RULES
+from relviz.landmarks import RULES
 
 X, Y = make_landmarks("paper", 80, 6, 10, 3, random_state=0)
 INPUTS = pd.DataFrame(X, columns=list("abcdef"))

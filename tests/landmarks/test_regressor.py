@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from relviz import LandmarkRegressor
 from relviz.datasets import make_landmarks
 from relviz.equations import landmark_information
-from relviz.estimators._landmark_rules import RULES
+from relviz.landmarks import RULES, nested_errors, nested_fit
 
 
 def rmse(predict, problem):
@@ -124,3 +124,37 @@ def test_outputs_of_pure_noise_get_one_landmark():
     rng = np.random.default_rng(0)
     model = LandmarkRegressor().fit(rng.normal(size=(100, 5)), rng.normal(size=(100, 20)))
     assert model.n_landmarks_ == 1 and model.gains_[0] < 0.01
+
+
+def test_the_spectrum_does_not_count_noise_that_outputs_share():
+    rng, right = np.random.default_rng(0), 0
+    for _ in range(20):
+        X, noise = rng.normal(size=(200, 20)), rng.normal(size=(200, 30))
+        noise += 3 * rng.normal(size=(200, 1))
+        Y = 3 * X[:, :2] @ rng.normal(size=(2, 30)) + noise
+        right += LandmarkRegressor().fit(X, Y).n_landmarks_ == 2
+    assert right >= 17
+
+
+def test_coverage_is_forward_selection_on_the_predicted_outputs():
+    X, Y = small(n_landmarks=14)
+    model = LandmarkRegressor(7, "coverage").fit(X, Y)
+    F = (model.predict_ridge(X) - Y.mean(axis=0)) / Y.std(axis=0)
+
+    def left_over(columns):
+        return np.sum((F - F[:, columns] @ np.linalg.lstsq(F[:, columns], F)[0]) ** 2)
+
+    chosen = []
+    for _ in range(7):
+        others = [k for k in range(14) if k not in chosen]
+        chosen.append(min(others, key=lambda k: left_over([*chosen, k])))
+    assert_array_equal(model.landmarks_, chosen)
+
+
+def test_nested_errors_equal_one_least_squares_fit_for_each_count():
+    old, new = np.random.default_rng(0).normal(size=(2, 30, 9))
+    expected = [
+        np.sum((new[:, :c] @ np.linalg.lstsq(old[:, :c], old)[0] - new) ** 2) for c in range(1, 5)
+    ]
+    fit = nested_fit(old[:, :4], old, new[:, :4], 1e-9)
+    assert_allclose(nested_errors(*fit, new), expected, rtol=1e-6)

@@ -1,0 +1,18 @@
+"""A few landmark outputs that stand for all the others, after Pandey and Vaze."""
+
+from relviz.landmarks._checks import check_outputs
+from relviz.landmarks._count import nested_errors, nested_fit
+from relviz.landmarks._regressor import LandmarkRegressor
+from relviz.landmarks._rules import RULES, Rule, select_landmarks
+from relviz.landmarks._selector import LandmarkSelector
+
+__all__ = [
+    "RULES",
+    "LandmarkRegressor",
+    "LandmarkSelector",
+    "Rule",
+    "check_outputs",
+    "nested_errors",
+    "nested_fit",
+    "select_landmarks",
+]

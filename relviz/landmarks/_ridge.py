@@ -1,0 +1,58 @@
+"""One ridge fit of all outputs on the inputs, as printed or repaired."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import Ridge, RidgeCV
+
+from relviz.equations import Array, Indices
+from relviz.fitting import standard_units
+from relviz.landmarks._rules import Outputs
+
+PENALTIES = np.logspace(-6, 4, 21)
+NOISE_FLOOR = 1e-3  # no output's noise is taken to be below this, in standard deviations
+
+
+class Standardised:
+    """A table's `values` in standard deviations, with each column's `mean` and `scale`."""
+
+    def __init__(self, table: Array) -> None:
+        self.mean, self.scale = standard_units(table)
+        self.values = (table - self.mean) / self.scale
+
+
+class RidgeFit(NamedTuple):
+    """Standardised outputs, regressed on standardised inputs."""
+
+    B: Array  # (outputs, inputs)
+    alpha: float
+    outputs: Outputs
+    fitted: Array  # rows with the second moments of what eq. 6 is fitted on
+
+
+def ridge_as_printed(
+    X: Standardised, Y: Standardised, shuffle: Indices, alpha: float = 1.0
+) -> RidgeFit:
+    """Plain ridge on the raw data. Its coefficients are the channel; eq. 6 sees observed Y."""
+    ridge = Ridge(alpha, solver="svd").fit(X.values * X.scale, Y.values * Y.scale)
+    channel = ridge.coef_.reshape(len(shuffle), -1)
+    B = channel * X.scale / Y.scale[:, None]
+    return RidgeFit(B, alpha, Outputs(channel, Y.values.T, Y.values.T, shuffle), Y.values)
+
+
+def ridge_repaired(
+    X: Standardised, Y: Standardised, shuffle: Indices, alpha: float | None = None
+) -> RidgeFit:
+    """The channel is diag(1/σ) B Σₓ^½, since eq. 5 takes inputs to be white and noise to be 1.
+
+    The noise σ, and `alpha` if none is given, come from leave-one-out errors. Eq. 6 sees the
+    predicted outputs, to which it will be applied.
+    """
+    alpha = alpha or RidgeCV(PENALTIES).fit(X.values, Y.values).alpha_
+    ridge = RidgeCV([alpha], store_cv_results=True).fit(X.values, Y.values)
+    noise = np.sqrt(ridge.cv_results_.reshape(Y.values.shape).mean(axis=0)).clip(min=NOISE_FLOOR)
+    B = ridge.coef_.reshape(len(shuffle), -1)
+    _, spreads, axes = np.linalg.svd(X.values, full_matrices=False)
+    signal = B @ axes.T * (spreads / np.sqrt(len(X.values)))
+    outputs = Outputs(signal / noise[:, None] @ axes, signal, Y.values.T, shuffle)
+    return RidgeFit(B, alpha, outputs, signal.T * np.sqrt(len(axes)))
