@@ -14,7 +14,7 @@ _HOMES = {
     "LandmarkSelector": "landmarks",
     "RelevanceMetric": "metric",
     "RelevanceMetricCV": "metric",
-    "SelfOrganizingMap": "estimators._som",
+    "SelfOrganizingMap": "som",
     "read_table": "tables",
     "select_landmarks": "landmarks",
 }

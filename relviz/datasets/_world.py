@@ -1,110 +1,186 @@
-"""A classification problem in three dimensions whose true posterior and metric are known."""
+"""A classification problem whose true posterior, and so whose true metric, is known."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
-from relviz.equations._arrays import Array, Indices, shares
-from relviz.equations._geodesics import MOST_NODES
-from relviz.equations._geometry import default_blend, tensor_diagonal
-from relviz.equations._information import mutual_information
-from relviz.equations._paths import Field
-from relviz.estimators._checks import check_finite, check_number
-from relviz.estimators._methods import MetricMethods, Space
+from relviz.equations import Array, Indices, mutual_information, shares
+from relviz.fitting import check_finite, check_fits, check_number, standard_units
+from relviz.metric import Posterior, choose_step, tensor_diagonal
+
+GRID_POINTS = 41**3  # for means over a standard normal x in two or three dimensions
+DRAWS = 20_000  # for means over any other x
+ROWS = 1000  # for the units, and for geodesics to pass through
+SMALL_STEP = 1e-5
 
 
-class Formula(Field):
-    """A posterior given as a smooth function of x, y and z."""
+class World(Posterior):
+    """Points x, with labels drawn from a known p(c|x). It has the methods of a learned metric.
 
-    def __init__(self, posterior: Callable[..., Any]) -> None:
-        self.posterior = posterior
-        self.n_classes = len(posterior(0.0, 0.0, 0.0))
-        self.width = 3 + self.n_classes
-
-    def lift(self, Z: Array) -> Array:
-        return Z.T
-
-    def roots(self, lifted: Array) -> Array:
-        return np.sqrt(self.posterior(*lifted))
-
-    def factor(self, Z: Array) -> Array:
-        # f(x + ih) = f(x) + ih f′(x) for a tiny h: a derivative that is exact to rounding.
-        slopes = [np.imag(self.posterior(*(Z + 1e-20j * axis).T)) * 1e20 for axis in np.eye(3)]
-        return (np.array(slopes) / self.roots(Z.T)).T  # √p ∇log p = ∇p / √p
-
-
-@dataclass(frozen=True)
-class World(MetricMethods):
-    """x ~ N(0, I₃), with labels drawn from a known p(c|x).
-
-    A world needs no fit, and has the prediction and metric methods of a learned metric.
+    Parameters
+    ----------
+    posterior : a function of X, (n, n_features)
+        It gives p(c|x), as (n, classes), or as (n,) for the first of two classes. A subclass may
+        instead write `_posterior(self, x, y, z)`, which takes columns and gives a row a class.
+    n_features : int, at least 2
+    feature_names : a name for each feature, or None for x, y, z or x1, x2, …
+    sampler : a function of (n, rng), or None for standard normal points
+        It draws X, (n, n_features), with the numpy generator `rng`.
     """
 
-    feature_names = ("x", "y", "z")
+    posterior: Any = None
+    sampler: Any = None
+    n_features = 3
+    feature_names: tuple[str, ...] = ("x", "y", "z")
+    _posterior: Any = None
 
-    @staticmethod
-    def _posterior(x: Any, y: Any, z: Any) -> Any:
-        """p(c|x), one row a class. It must take complex numbers too."""
-        raise NotImplementedError
+    def __init__(
+        self,
+        posterior: Callable[[Array], ArrayLike] | None = None,
+        n_features: int = 3,
+        feature_names: Sequence[str] | None = None,
+        sampler: Callable[[int, Any], ArrayLike] | None = None,
+    ) -> None:
+        if posterior is None and (self.posterior or self._posterior):
+            if (n_features, feature_names, sampler) != (3, None, None):
+                raise TypeError(f"{type(self).__name__} has its own features and sampler.")
+            return
+        if not callable(posterior) or not (sampler is None or callable(sampler)):
+            raise TypeError("World takes functions: posterior(X), and perhaps sampler(n, rng).")
+        d = check_number("n_features", n_features, 2, 1000)
+        unnamed = "xyz"[:d] if d <= 3 else [f"x{i + 1}" for i in range(d)]
+        names = tuple(map(str, unnamed if feature_names is None else feature_names))
+        if not len(names) == len(set(names)) == d:
+            raise ValueError(f"feature_names must be n_features={d} different names; got {names}.")
+        vars(self).update(posterior=posterior, n_features=d, feature_names=names, sampler=sampler)
 
     def sample(self, n_samples: int, random_state: Any = None) -> tuple[Array, Indices]:
-        """Draw points X, (n_samples, 3), and their classes y."""
+        """Draw points X, (n_samples, n_features), and their classes y."""
         n = check_number("n_samples", n_samples, 1, 10**8)
+        check_fits("The points", (n, self.n_features), "Draw fewer.")
         legacy = isinstance(random_state, np.random.RandomState)
         rng = random_state if legacy else np.random.default_rng(random_state)
-        X = rng.standard_normal((n, 3))
-        thresholds = np.cumsum(self._posterior(*X.T), axis=0)[:-1]
+        X = self._draw(n, rng)
+        thresholds = self._evaluate(X).T.cumsum(axis=0)[:-1]
         return X, (rng.random(n) >= thresholds).sum(axis=0)
 
-    @property
+    @cached_property
     def classes_(self) -> Indices:
         """0, 1, …; class 0 is the paper's c₁."""
-        return np.arange(self._space.field.n_classes)
+        return np.arange(self._probabilities(self._rows).shape[1])
 
-    @property
+    @cached_property
     def information(self) -> float:
         """I(C;X) in nats: the most that any representation can tell of the class."""
-        return _truth(self)[0]
+        Z, weights = self._quadrature()
+        p = self._probabilities(Z)
+        return mutual_information(weights * p.T) if (p != p[0]).any() else 0.0
 
     @property
-    def feature_importances_(self) -> Array:
-        """Each variable's share of the mean tr J."""
-        return shares(_truth(self)[1])
+    def mean_(self) -> Array:
+        """Each variable's mean."""
+        return self._units[0]
 
     @property
     def scale_(self) -> Array:
         """Each variable's standard deviation."""
-        return np.ones(3)
+        return self._units[1]
 
-    @property
-    def blend_(self) -> float:
-        """λ, the weight of the squared Euclidean distance."""
-        return self._space.blend
+    units_ = scale_
 
-    @property
-    def _space(self) -> Space:
-        return _truth(self)[2]
+    def __repr__(self) -> str:
+        given = vars(self).get("posterior")
+        name = "" if given is None else getattr(given, "__name__", type(given).__name__)
+        return f"{type(self).__name__}({name})"
 
-    def _standardize(self, X: ArrayLike) -> Array:
-        rows = check_array(X, dtype=np.float64, ensure_all_finite=False)
-        if rows.shape[1] != 3:
-            raise ValueError(f"X has {rows.shape[1]} features, but a world has 3: x, y and z.")
-        return check_finite(rows, self.feature_names)
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            type(self) is type(other) and not (self._parameters() or other._parameters())
+        )
 
+    def __hash__(self) -> int:
+        return hash(type(self))
 
-@cache
-def _truth(world: World) -> tuple[float, Array, Space]:
-    """I(C;X), the mean diagonal of J, and the space. Means are sums over an even grid."""
-    field, axis = Formula(world._posterior), np.linspace(-5.5, 5.5, 41)
-    grid = np.stack(np.meshgrid(axis, axis, axis), axis=-1).reshape(-1, 3)
-    weights = shares(np.exp(-np.square(grid).sum(axis=1) / 2))
-    information = mutual_information(weights * np.array(world._posterior(*grid.T)))
-    diagonal = weights @ tensor_diagonal(field, grid)
-    rows = world.sample(MOST_NODES, random_state=0)[0]
-    space = Space(field, default_blend(diagonal), np.zeros(3), np.ones(3), rows)
-    return information if diagonal.any() else 0.0, diagonal, space
+    def __getstate__(self) -> dict[str, Any]:
+        return self._parameters()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A changed parameter changes the truth, so forget what was worked out."""
+        object.__setattr__(self, "__dict__", self._parameters())
+        super().__setattr__(name, value)
+
+    def _draw(self, n: int, rng: Any) -> Array:
+        shape = n, self.n_features
+        X = rng.standard_normal(shape) if self.sampler is None else self.sampler(n, rng)
+        if np.shape(X) != shape:
+            raise ValueError(f"The sampler gave shape {np.shape(X)}, where {shape} is needed.")
+        return check_finite(np.asarray(X, dtype=float), self.feature_names, "the sampler's X")
+
+    def _evaluate(self, X: Array) -> Array:
+        """The user's function, checked to give probabilities."""
+        X = X.copy(order="F")
+        given = self.posterior(X) if self.posterior else np.transpose(self._posterior(*X.T))
+        p = np.asarray(given, dtype=float)
+        p = np.array([p.ravel(), 1 - p.ravel()]).T if p.shape in ((len(X),), (len(X), 1)) else p
+        if p.ndim != 2 or len(p) != len(X):
+            raise ValueError(
+                f"For {len(X)} points the posterior gave shape {p.shape}. It must give "
+                f"({len(X)}, classes), or ({len(X)},) for the first of two classes."
+            )
+        sound = (p.min(axis=1) >= -1e-9) & (np.abs(p @ np.ones(p.shape[1]) - 1) <= 1e-5)
+        if not sound.all():
+            raise ValueError(
+                f"At x = {X[sound.argmin()].round(3)} the posterior gave {p[sound.argmin()]}. "
+                "Probabilities must be finite, lie between 0 and 1, and sum to 1."
+            )
+        return p.clip(min=0)
+
+    def _probabilities(self, Z: Array) -> Array:
+        return self._evaluate(Z if self.sampler is None else Z * self.units_ + self.mean_)
+
+    def _check(self, X: ArrayLike) -> Array:
+        rows, names = check_array(X, dtype=np.float64, ensure_all_finite=False), self.feature_names
+        if rows.shape[1] != len(names):
+            raise ValueError(
+                f"X has {rows.shape[1]} features, but a world has {len(names)}: {names}."
+            )
+        columns = tuple(getattr(X, "columns", names))
+        if columns != names and set(columns) == set(names):
+            raise ValueError(f"X has the columns {columns}. Put them in the order {names}.")
+        return check_finite(rows, names)
+
+    def _quadrature(self) -> tuple[Array, Array]:
+        """Standardised points, and weights that make a sum over them a mean over x."""
+        d = self.n_features
+        if self.sampler is not None or d > 3:
+            return self._standard_draws(DRAWS), np.full(DRAWS, 1 / DRAWS)
+        axis = np.linspace(-5.5, 5.5, round(GRID_POINTS ** (1 / d)))
+        grid = np.stack(np.meshgrid(*[axis] * d), axis=-1).reshape(-1, d)
+        weights = shares(np.exp(-np.square(grid) @ np.ones(d) / 2))
+        return grid[weights > 1e-9], weights[weights > 1e-9]
+
+    def _standard_draws(self, n: int) -> Array:
+        return (self._draw(n, np.random.default_rng(0)) - self.mean_) / self.units_
+
+    @cached_property
+    def _units(self) -> tuple[Array, Array]:
+        if self.sampler is None:
+            return np.zeros(self.n_features), np.ones(self.n_features)
+        return standard_units(self._draw(DRAWS, np.random.default_rng(0)))
+
+    @cached_property
+    def _rows(self) -> Array:
+        return self._standard_draws(ROWS)
+
+    @cached_property
+    def _step(self) -> Array:
+        return choose_step(self, self._rows, SMALL_STEP)
+
+    @cached_property
+    def _mean_diagonal(self) -> Array:
+        Z, weights = self._quadrature()
+        return weights @ tensor_diagonal(self, Z)

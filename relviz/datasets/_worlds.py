@@ -1,10 +1,14 @@
-"""The paper's cylinder, and six more worlds. In each, the classes are equally common."""
+"""The paper's cylinder, and more worlds. In each, the classes are about equally common."""
 
 from typing import Any
 
 import numpy as np
 
 from relviz.datasets._world import World
+from relviz.equations import Array, activations
+from relviz.fitting import blocks
+
+BEADS = 64  # on each curve of a flat world
 
 
 def _two_classes(lean: Any) -> Any:
@@ -60,7 +64,7 @@ class ThreeClasses(World):
     def _posterior(x: Any, y: Any, z: Any) -> Any:
         angles = np.radians([90, 210, 330])
         scores = np.array([2 * (x * np.cos(angle) + y * np.sin(angle)) for angle in angles])
-        odds = np.exp(scores - scores.real.max(axis=0))
+        odds = np.exp(scores - scores.max(axis=0))
         return 0.02 + 0.94 * odds / odds.sum(axis=0)
 
 
@@ -72,6 +76,68 @@ class Noise(World):
         return _two_classes(0.5 + 0 * x)
 
 
+class Torus(World):
+    """c₁ fills a ring doughnut about the z axis, and c₂ its hole and all around it."""
+
+    @staticmethod
+    def _posterior(x: Any, y: Any, z: Any) -> Any:
+        return _two_classes(np.exp(-((np.square(np.hypot(x, y) - 1.3) + z * z) ** 2) / 1.1))
+
+
+class _Arms(World):
+    """Two noisy curves in the plane, one a class. p(c|x) follows from the distances to them."""
+
+    n_features, feature_names = 2, ("x", "y")
+    noise: float
+
+    @staticmethod
+    def _arms(t: Array) -> Any:
+        """Each class's curve, as complex numbers, for t from 0 to 1."""
+        raise NotImplementedError
+
+    def sampler(self, n: int, rng: Any) -> Array:
+        first, second = self._arms(rng.random(n))
+        points = np.where(rng.random(n) < 0.5, first, second)
+        return np.column_stack([points.real, points.imag]) + rng.normal(0, self.noise, (n, 2))
+
+    def posterior(self, X: Array) -> Array:
+        # Bayes' rule, with each curve as a row of overlapping Gaussians: eq. 3 summed by class.
+        beads = np.ravel(self._arms((np.arange(BEADS) + 0.5) / BEADS))
+        centers = np.column_stack([beads.real, beads.imag])
+        parts = (activations(X[i], centers, self.noise) for i in blocks(len(X), len(centers)))
+        return np.concatenate([y[:, :BEADS].sum(axis=1) for y in parts])
+
+
+class Rings(_Arms):
+    """One ring inside another, in two dimensions."""
+
+    noise = 0.25
+
+    @staticmethod
+    def _arms(t: Array) -> Any:
+        return np.outer([0.9, 1.9], np.exp(2j * np.pi * t))
+
+
+class Moons(_Arms):
+    """Two half circles that reach into each other, in two dimensions."""
+
+    noise = 0.3
+
+    @staticmethod
+    def _arms(t: Array) -> Any:
+        return np.outer([1, -1], 1.4 * np.exp(1j * np.pi * t) - 0.7 - 0.35j)
+
+
+class Spirals(_Arms):
+    """Two arms that wind round each other one and a quarter times, in two dimensions."""
+
+    noise = 0.2
+
+    @staticmethod
+    def _arms(t: Array) -> Any:
+        return np.outer([1, -1], (0.3 + 2.2 * t) * np.exp(2.5j * np.pi * t))
+
+
 WORLDS: dict[str, type[World]] = {
     "cylinder": Cylinder,
     "slab": Slab,
@@ -80,4 +146,8 @@ WORLDS: dict[str, type[World]] = {
     "helix": Helix,
     "three classes": ThreeClasses,
     "noise": Noise,
+    "torus": Torus,
+    "rings": Rings,
+    "moons": Moons,
+    "spirals": Spirals,
 }

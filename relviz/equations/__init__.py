@@ -19,7 +19,14 @@ from relviz.equations._landmarks import (
     landmark_information,
 )
 from relviz.equations._lasso import expansion_matrix, group_lasso
-from relviz.equations._lattice import map_information, neighborhood, som_update
+from relviz.equations._lattice import (
+    lattice,
+    map_information,
+    neighborhood,
+    som_update,
+    spread,
+    unit_sums,
+)
 from relviz.equations._learning import (
     information_gradient,
     likelihood_gradient,
@@ -55,6 +62,7 @@ __all__ = [
     "kl_divergence",
     "landmark_gains",
     "landmark_information",
+    "lattice",
     "likelihood_gradient",
     "local_distance",
     "log_posterior_gradients",
@@ -70,5 +78,7 @@ __all__ = [
     "shares",
     "softmax_in_place",
     "som_update",
+    "spread",
     "squared_norms",
+    "unit_sums",
 ]

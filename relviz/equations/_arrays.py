@@ -1,20 +1,15 @@
 """Array helpers that the equations share."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-CACHE = 2**16  # numbers in a block of work: 1 MB, so that it stays in the processor's cache
 
-
-def blocks(length: int, width: int, budget: int = CACHE) -> Iterator[slice]:
-    """Slices that cover `length` items of `width` numbers each, `budget` numbers at a time."""
-    size = max(1, budget // max(1, width))
-    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+def floats(*arguments: ArrayLike) -> list[Array]:
+    """Each argument as an array of floats, so that the equations take lists too."""
+    return [np.asarray(argument, dtype=float) for argument in arguments]
 
 
 def softmax_in_place(logits: Array) -> Array:
@@ -31,7 +26,6 @@ def squared_norms(vectors: Array) -> Array:
 
 
 def shares(amounts: Array) -> Array:
-    """Each amount's share of its row. A row of zeros is shared equally."""
+    """Each amount's share of its row. A row of zeros stays zero."""
     total = amounts.sum(axis=-1, keepdims=True)
-    equal = np.full(amounts.shape, 1 / amounts.shape[-1])
-    return np.divide(amounts, total, out=equal, where=total > 0)
+    return np.divide(amounts, total, out=np.zeros(amounts.shape), where=total > 0)

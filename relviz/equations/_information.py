@@ -6,19 +6,30 @@ from scipy.special import entr, rel_entr
 
 from relviz.equations._arrays import Array
 
+ROUNDING = 1e-12  # 1 − p can fall this far below zero
+
 
 def entropy(p: ArrayLike) -> Array:
     """H(p) = −Σ p log p, over the last axis, with 0 log 0 = 0."""
-    return entr(np.asarray(p, dtype=float)).sum(axis=-1)
+    return entr(_probabilities(p, "p")).sum(axis=-1)
 
 
 def kl_divergence(p: ArrayLike, q: ArrayLike) -> Array:
-    """D(p ‖ q) = Σ p log(p / q), over the last axis."""
-    return rel_entr(np.asarray(p, dtype=float), np.asarray(q, dtype=float)).sum(axis=-1)
+    """D(p ‖ q) = Σ p log(p / q), eq. 6, over the last axis."""
+    return rel_entr(_probabilities(p, "p"), _probabilities(q, "q")).sum(axis=-1)
 
 
 def mutual_information(joint: ArrayLike) -> float:
     """I(C;V) = Σ p(c,v) log( p(c,v) / p(c)p(v) ), eq. 1, of a table of probabilities or counts."""
-    p = np.asarray(joint, dtype=float)
+    p = _probabilities(joint, "joint")
+    if p.ndim != 2 or not p.any():
+        raise ValueError("joint must be a table of rows and columns, and not all zero.")
     p = p / p.sum()
     return max(0.0, float(entropy(p.sum(axis=0)) + entropy(p.sum(axis=1)) - entropy(p.ravel())))
+
+
+def _probabilities(values: ArrayLike, name: str) -> Array:
+    p = np.asarray(values, dtype=float)
+    if not np.all(np.isfinite(p) & (p >= -ROUNDING)):
+        raise ValueError(f"{name} holds NaN, infinity or a negative number: no probability does.")
+    return np.maximum(p, 0)

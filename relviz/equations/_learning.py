@@ -4,60 +4,68 @@
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from relviz.equations._arrays import Array, Indices, blocks, softmax_in_place
+from relviz.equations._arrays import Array, Indices, floats
 from relviz.equations._information import mutual_information
-from relviz.equations._neurons import PSEUDOCOUNT
+from relviz.equations._neurons import (
+    PSEUDOCOUNT,
+    activations,
+    class_given_neuron,
+    joint_distribution,
+    posterior,
+)
 
-
-def neuron_logits(X: Array, centers: Array, sigma: float) -> Array:
-    """The exponents of eq. 3 without the ‖x‖² that cancels: linear in x. (neurons, samples)."""
-    logits = (centers / sigma**2) @ X.T
-    logits -= np.square(centers).sum(axis=1, keepdims=True) / (2 * sigma**2)
-    return logits
+TINY = np.finfo(float).tiny
 
 
 def information_gradient(
-    X: Array, labels: Indices, centers: Array, sigma: float
+    X: ArrayLike, labels: ArrayLike, centers: ArrayLike, sigma: float
 ) -> tuple[float, Array]:
     """I(C;V) and its gradient with respect to the centres, eq. 4."""
-    y = softmax_in_place(neuron_logits(X, centers, sigma))  # (neurons, samples)
-    counts = np.array([np.bincount(labels, weights=row) for row in y]) + PSEUDOCOUNT
-    log_probs = np.log(counts / counts.sum(axis=1, keepdims=True))
-    gradient = _through_neurons(log_probs[:, labels], y, X, centers, sigma)
+    (X, centers), labels = floats(X, centers), np.asarray(labels, dtype=np.intp)
+    y, targets = activations(X, centers, sigma), np.eye(labels.max() + 1).take(labels, axis=0)
+    counts = len(X) * joint_distribution(y, targets) + PSEUDOCOUNT
+    slopes = np.log(class_given_neuron(y, targets)).take(labels, axis=1)
+    gradient = _through_neurons(slopes, y.T, X, centers, sigma)
     return mutual_information(counts), gradient / counts.sum()
 
 
 def likelihood_gradient(
-    X: Array, labels: Indices, centers: Array, sigma: float, log_probs: Array
+    X: ArrayLike, labels: ArrayLike, centers: ArrayLike, sigma: float, log_probs: ArrayLike
 ) -> tuple[float, Array, Array]:
     """Σ_n log p(c_n|x_n) under eq. 7, and its gradients for the centres and for `log_probs`."""
-    total, for_centers, for_log_probs = 0.0, np.zeros(centers.shape), np.zeros(log_probs.shape)
-    for rows in blocks(len(X), 2 * len(centers)):
-        y = softmax_in_place(neuron_logits(X[rows], centers, sigma))  # (neurons, samples)
-        scores = log_probs.T @ y  # (classes, samples)
-        scores -= scores.max(axis=0)
-        own = labels[rows], np.arange(y.shape[1])
-        odds = np.exp(scores)
-        normaliser = odds.sum(axis=0)
-        total += scores[own].sum() - np.log(normaliser).sum()
-        errors = odds / -normaliser
-        errors[own] += 1  # one-hot label − p(c|x)
-        for_log_probs += y @ errors.T
-        for_centers += _through_neurons(log_probs @ errors, y, X[rows], centers, sigma)
-    return total, for_centers, for_log_probs
+    X, centers, log_probs = floats(X, centers, log_probs)
+    y, own = activations(X, centers, sigma), (np.arange(len(X)), np.asarray(labels, dtype=np.intp))
+    p = posterior(y, log_probs)
+    errors = -p
+    errors[own] += 1  # one-hot label − p(c|x)
+    for_centers = _through_neurons(log_probs @ errors.T, y.T, X, centers, sigma)
+    return float(np.log(p[own] + TINY).sum()), for_centers, y.T @ errors
 
 
 def _through_neurons(slopes: Array, y: Array, X: Array, centers: Array, sigma: float) -> Array:
-    """The chain rule from ∂f/∂y_j to ∂f/∂w_j = Σ_n y_j (f_j − Σ_l y_l f_l) (x − w_j) / σ²."""
+    """The chain rule from f_j = ∂f/∂y_j to ∂f/∂w_j = Σ_n y_j (f_j − Σ_l y_l f_l) (x − w_j) / σ²."""
     slopes -= np.einsum("jn,jn->n", y, slopes)
     slopes *= y
     return (slopes @ X - slopes.sum(axis=1, keepdims=True) * centers) / sigma**2
 
 
-def online_update(w: Array, x: Array, rate: float, p_j: float, p_l: float) -> Array:
+def online_update(w: ArrayLike, x: ArrayLike, rate: float, p_j: float, p_l: float) -> Array:
     """Where eq. 5 moves w_j: w_j + α log( p(c|v_j) / p(c|v_l) ) (x − w_j).
 
     Swap `p_j` and `p_l` for the move of w_l, which the `online` rule also makes.
     """
-    return w + rate * np.log(p_j / p_l) * (x - w)
+    return np.add(w, rate * np.log(np.divide(p_j, p_l)) * np.subtract(x, w))
+
+
+def online_updates(centers: Array, X: Array, neurons: Indices, pulls: Array) -> Array:
+    """`online_update` many times over: step t moves `neurons[t]` by `pulls[t]` × (X[t] − w).
+
+    A step keeps 1 − pull of where a centre was, so x_t counts for its pull times what the later
+    steps keep. A step may move several neurons, a column each, if they differ or do not move.
+    """
+    pull = np.zeros((len(X) + 1, len(centers)))
+    pull[np.arange(len(X))[:, None], neurons] = pulls
+    kept = (1 - pull[::-1]).cumprod(axis=0)[::-1]
+    return kept[0, :, None] * centers + (pull[:-1] * kept[1:]).T @ X

@@ -1,0 +1,190 @@
+"""Shortest paths (section 4 of the paper): by way of the data, then relaxed into a curve."""
+
+from functools import cache
+from math import isqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from relviz.equations import Array, Indices, squared_norms
+from relviz.fitting import blocks
+from relviz.metric._paths import embed, factors, listed_lengths, pair_lengths, path_lengths
+
+if TYPE_CHECKING:
+    from relviz.metric._posterior import Posterior
+
+MOST_NODES = 1000
+NEIGHBOURS = 24
+CELLS = 4  # how far an edge of a grid reaches
+BENDING = 0.3  # how far, in cells, its middle may stray
+SEGMENTS = 32  # of a relaxed curve
+MOST_DIRECTIONS = 16  # in which a curve may bend
+ROUNDS = 30
+TRIALS = 0.4 ** np.arange(5)  # shares of a Gauss-Newton step
+
+
+class Graph:
+    """Rows joined to their neighbours in the metric by straight paths.
+
+    A point that is asked about joins the graph by edges of its own that no other route may use,
+    so no answer depends on what else was asked.
+    """
+
+    def __init__(self, metric: "Posterior", rows: Array) -> None:
+        self.metric = metric
+        self.nodes = rows[np.random.default_rng(0).permutation(len(rows))[:MOST_NODES]]
+        self._tree = KDTree(embed(metric, self.nodes))
+        edges = _edges(*self.links(self.nodes), len(self.nodes))
+        self.edges = edges.maximum(edges.T)
+
+    def distances(self, A: Array, B: Array) -> Array:
+        """The best route from every row of A to every row of B: never longer than the straight."""
+        if len(A) > len(B):
+            return self.distances(B, A).T
+        distances = path_lengths(self.metric, A, B)
+        exits, last_legs = self.links(B)
+        for rows in blocks(len(A), max(len(B), len(self.nodes))):
+            reach = self.search(A[rows])[0]
+            for node, leg in zip(exits.T, last_legs.T, strict=True):
+                np.minimum(distances[rows], reach[:, node] + leg, out=distances[rows])
+            if A is B:  # the two directions differ by rounding
+                square = distances[rows, rows]
+                distances[rows, rows] = np.minimum(square, square.T)
+                distances[rows, : rows.start] = distances[: rows.start, rows].T
+        return distances
+
+    def route(self, a: Array, b: Array) -> Array:
+        """The corners of the shortest way from a to b through the nodes, ends included."""
+        (reach,), (previous,) = self.search(a[None])
+        (exits,), (last_legs,) = self.links(b[None])
+        stops, node = [], exits[np.argmin(reach[exits] + last_legs)]
+        while 0 <= node < len(self.nodes):
+            stops.append(node)
+            node = previous[node]
+        return np.vstack([a, self.nodes[stops[::-1]], b])
+
+    def search(self, Z: Array) -> tuple[Array, Indices]:
+        """From each row, the distance to every node and the node before it on the way."""
+        n, size = len(self.nodes), len(self.nodes) + len(Z)
+        inner = self.edges.copy()
+        inner.resize(n, size)
+        graph = sparse.vstack([inner, _edges(*self.links(Z), size)], format="csr")
+        reach, previous = dijkstra(graph, indices=np.arange(n, size), return_predecessors=True)
+        return reach[:, :n], previous
+
+    def links(self, Z: Array) -> tuple[Indices, Array]:
+        """Each row's neighbours among the nodes, and the lengths of the paths to them."""
+        k = min(NEIGHBOURS, len(self.nodes))
+        near = self._tree.query(embed(self.metric, Z), range(1, k + 1))[1]
+        rows = np.arange(len(Z)).repeat(k)
+        return near, listed_lengths(self.metric, Z, self.nodes, rows, near.ravel()).reshape(-1, k)
+
+
+class Grid(Graph):
+    """A fine square grid, each node joined to those within a few cells.
+
+    So short an edge counts as one segment of a path, which is quick and lets it bend along a
+    contour. If its middle is further from that contour than bending explains, it pays the detour.
+    """
+
+    def __init__(self, metric: "Posterior", nodes: Array) -> None:
+        self.metric, self.nodes, size = metric, nodes, isqrt(len(nodes))
+        points, (ends, before, after) = embed(metric, nodes).T.copy(), _stencil(size)
+        roots = points[:-2]
+        steepness = np.sqrt(
+            np.square(np.gradient(roots.reshape(-1, size, size), axis=(1, 2))).sum(axis=(0, 1))
+        )
+        chords = points.take(ends, axis=1) - points[:, :, None]
+        bulges = (
+            roots.take(before, axis=1)
+            + roots.take(after, axis=1)
+            - 2 * roots[:, :, None]
+            - chords[:-2]
+        )
+        detours = np.sqrt(squared_norms(bulges)) - BENDING * (
+            steepness.take(before) + steepness.take(after)
+        )
+        self.edges = _edges(
+            ends, np.sqrt(squared_norms(chords) + detours.clip(min=0) ** 2), size**2
+        )
+
+    def links(self, Z: Array) -> tuple[Indices, Array]:
+        cells = cdist(*(rows / np.ptp(self.nodes, axis=0) for rows in (Z, self.nodes)))
+        near = cells.argsort(axis=1)[:, : 4 * CELLS**2]
+        lengths = pair_lengths(
+            self.metric, Z.repeat(near.shape[1], axis=0), self.nodes[near.ravel()]
+        )
+        return near, lengths.reshape(near.shape)
+
+
+@cache
+def _stencil(size: int) -> list[Indices]:
+    """For each node of a grid and each direction: the edge's end, and two nodes about its middle."""
+    places = np.indices((size, size)).reshape(2, -1, 1)
+    moves = np.indices((2 * CELLS + 1,) * 2).reshape(2, 1, -1) - CELLS
+    moves = moves[:, :, np.gcd(*moves[:, 0]) == 1]
+    moves = moves * ((places + moves >= 0) & (places + moves < size)).all(axis=0)
+    return [np.tensordot([size, 1], places + m, 1) for m in (moves, moves // 2, moves - moves // 2)]
+
+
+def _edges(near: Indices, lengths: Array, size: int) -> sparse.csr_matrix:
+    weights = np.maximum(lengths.ravel(), 1e-300)  # a zero would mean no edge
+    starts = np.arange(0, near.size + 1, near.shape[1])
+    return sparse.csr_matrix((weights, near.ravel(), starts), shape=(len(near), size))
+
+
+def shortest_curve(
+    metric: "Posterior", *routes: Array, rounds: int = ROUNDS
+) -> tuple[Array, float]:
+    """The shortest of the curves into which these routes relax, and its length."""
+    curves = [_evenly(metric, corners) for corners in routes]
+    curves += [_relaxed(metric, curve, rounds) for curve in curves]
+    starts, ends = np.vstack([c[:-1] for c in curves]), np.vstack([c[1:] for c in curves])
+    lengths = pair_lengths(metric, starts, ends).reshape(len(curves), -1).sum(axis=1)
+    return curves[lengths.argmin()], float(lengths.min())
+
+
+def _evenly(metric: "Posterior", corners: Array) -> Array:
+    """Points that cut the line through `corners` into `SEGMENTS` of equal length in the metric."""
+
+    def at(places: Array) -> Array:
+        legs = places.astype(int).clip(max=len(corners) - 2)
+        return corners[legs] + (places - legs)[:, None] * np.diff(corners, axis=0)[legs]
+
+    fine = np.linspace(0, len(corners) - 1, 16 * SEGMENTS)
+    way = np.r_[0, np.linalg.norm(np.diff(embed(metric, at(fine)), axis=0), axis=1).cumsum()]
+    inner = np.interp(np.linspace(0, way[-1], SEGMENTS + 1)[1:-1], way, fine)
+    return np.vstack([corners[0], at(inner), corners[-1]])
+
+
+def _relaxed(metric: "Posterior", curve: Array, rounds: int) -> Array:
+    """The curve after Gauss-Newton steps on Σ ‖e_{k+1} − e_k‖², where e is `embed`.
+
+    That sum is least for the shortest curve, cut evenly. The derivative of e is (F, √λ I).
+    """
+    flat, n = np.sqrt(metric.blend_), SEGMENTS - 1
+    seen = np.vstack([*factors(metric, curve), flat * (curve - curve[0])])
+    basis = np.linalg.svd(seen, full_matrices=False)[2][:MOST_DIRECTIONS].T
+    springs = 2 * np.eye(n) - np.eye(n, k=1) - np.eye(n, k=-1)
+    springs = np.kron(springs, np.ones((basis.shape[1],) * 2))
+    low = np.minimum(metric._limits[0], curve.min(axis=0))
+    high = np.maximum(metric._limits[1], curve.max(axis=0))
+    chords = np.diff(embed(metric, curve), axis=0)
+    for _ in range(rounds):
+        slopes = np.hstack([factors(metric, curve[1:-1]) @ basis, [flat * basis] * n])
+        pulls = np.einsum("ker,ke->kr", slopes, np.diff(chords, axis=0))
+        columns = np.hstack(slopes)
+        hessian = springs * (columns.T @ columns)
+        hessian += 1e-9 * hessian.diagonal().max() * np.eye(len(hessian))
+        move = np.linalg.solve(hessian, pulls.ravel()).reshape(n, -1) @ basis.T
+        trials = (curve + TRIALS[:, None, None] * np.pad(move, [(1, 1), (0, 0)])).clip(low, high)
+        tried = np.diff(np.split(embed(metric, np.vstack(trials)), len(TRIALS)), axis=1)
+        energies = np.square(tried).sum(axis=(1, 2))
+        if energies.min() >= (1 - 1e-4) * np.square(chords).sum():
+            break
+        curve, chords = trials[energies.argmin()], tried[energies.argmin()]
+    return curve

@@ -1,0 +1,248 @@
+"""RelevanceMetric: Gaussian neurons learn p(c|x), and its Fisher information is the metric."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from relviz.equations import Array, Indices, joint_distribution, mutual_information
+from relviz.fitting import (
+    Progress,
+    all_or_nothing,
+    check_classes,
+    check_fits,
+    check_number,
+    check_seed,
+    recorded,
+    recorded_steps,
+    reporter,
+)
+from relviz.metric._history import MetricHistory, Plan, State
+from relviz.metric._network import Network
+from relviz.metric._posterior import BLEND
+from relviz.metric._rules import Rule, default_neurons, neuron_classes, rule_for, spacing
+
+MOST_NEURONS = 2000
+REPLAY_ROWS = 500  # enough to set λ for a past state
+SPARSITY = 6.0
+
+
+class RelevanceMetric(Network):
+    """A metric in which distance is change in the class distribution p(c|x).
+
+    Parameters
+    ----------
+    rule : "likelihood", "batch", "online", "paper" or a function
+        "likelihood" fits p(c|x) directly and gives the best metric. The others maximise I(C;V):
+        "batch" by eq. 4, "online" by eq. 5 repaired, and "paper" by eq. 5 as printed. A function
+        takes the place of `equations.online_update` in "online".
+    n_neurons : int or "auto"
+        "auto" is three a class, at least 8 and at most 128.
+    sigma : float or "auto"
+        The neurons' width, in standard deviations. "auto" follows the spacing of the centres.
+    random_state : int, RandomState or None
+    learning_rate : float or "auto"
+        The first α of the online rules; it falls linearly to zero. "auto" is 0.05, or 0.02 for
+        "paper".
+    weight_decay : float or "auto"
+        The weight of the penalty that holds the centres; 0 removes it. "auto" is 1 for
+        "likelihood", 0.003 for "batch" and "online", and 0 for "paper".
+    sparsity : float
+        The part of the "likelihood" penalty that switches whole features off.
+    n_iter : int or "auto"
+        The most L-BFGS iterations (150), or the steps of the online rules (100,000).
+    record : bool or a sequence of steps
+        Keep states of the training, for `history_` and `at`. True keeps about 100.
+    progress : bool or callable
+        True prints to stderr. A callable is given the fraction done.
+    init : (neurons, features) or None
+        The centres to start from, in the caller's units, in place of k-means centres.
+    blend : float
+        λ as a share of the mean eigenvalue of J. A large one gives Euclidean distance.
+    support : a mask of the features, or None for all
+        The features to learn from. J is zero along the rest, and distances all but ignore them.
+
+    Attributes
+    ----------
+    centers_ : (neurons, features), in the caller's units
+    sigma_ : the width that was used
+    classes_ : the labels, in the order of `predict_proba`
+    feature_importances_ : each feature's share of the mean tr J, in standard units
+    mean_, scale_ : each feature's mean, and its standard deviation or 1 if it is constant
+    blend_ : λ, the weight of the squared Euclidean distance in units of `scale_`
+    n_iter_ : the iterations or steps that were made
+    history_ : None, or `steps`, `centers` and `updates` of the recorded states
+    """
+
+    def __init__(
+        self,
+        rule: str | Callable[..., ArrayLike] = "likelihood",
+        n_neurons: int | str = "auto",
+        sigma: float | str = "auto",
+        random_state: Any = None,
+        *,
+        learning_rate: float | str = "auto",
+        weight_decay: float | str = "auto",
+        sparsity: float = SPARSITY,
+        n_iter: int | str = "auto",
+        record: bool | Sequence[int] = False,
+        progress: Progress = False,
+        init: ArrayLike | None = None,
+        blend: float = BLEND,
+        support: ArrayLike | None = None,
+    ) -> None:
+        self.rule = rule
+        self.n_neurons = n_neurons
+        self.sigma = sigma
+        self.random_state = random_state
+        self.learning_rate = learning_rate
+        self.weight_decay = weight_decay
+        self.sparsity = sparsity
+        self.n_iter = n_iter
+        self.record = record
+        self.progress = progress
+        self.init = init
+        self.blend = blend
+        self.support = support
+
+    @all_or_nothing
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn the metric from rows X and their class labels y."""
+        self.classes_, labels = check_classes(y, len(self._keep_rows(X)))
+        return self._learn(labels)._measure()
+
+    def at(self, k: int) -> Self:
+        """The fitted metric as it stood at recorded state k."""
+        check_is_fitted(self)
+        steps = recorded(self.history_).steps
+        return self._changed(State(steps[k], self._states[k]), exact=steps[k] == steps[-1])
+
+    def thinned(self, states: Sequence[int]) -> Self:
+        """The fitted metric with only these of its recorded states."""
+        check_is_fitted(self)
+        model, full, states = copy(self), recorded(self.history_), list(states)
+        updates = full.updates and [full.updates[k] for k in states]
+        model.history_ = MetricHistory(full.steps[states], full.centers[states], updates)
+        model._states = self._states[states]
+        return model
+
+    def with_centers(self, centers: ArrayLike) -> Self:
+        """The fitted metric with its centres moved. p(c|v) follows, unless the rule learns L."""
+        check_is_fitted(self)
+        weights = self._standard_centers("centers", centers, len(self.centers_))
+        if self._states.shape[2] > self.n_features_in_:
+            weights = np.hstack([weights, self._networks[0][2]])
+        return self._changed(State(self.n_iter_, weights), exact=False)
+
+    @property
+    def neuron_classes_(self) -> Array:
+        """p(c|v) over the training rows, (neurons, classes)."""
+        return neuron_classes(self._rows, self._labels, self._networks[0][0], self.sigma_)
+
+    @property
+    def information_(self) -> float:
+        """I(C;V) over the training rows, in nats."""
+        targets = np.eye(len(self.classes_))[self._labels]
+        return mutual_information(joint_distribution(self._responses(self._rows), targets))
+
+    def _learn(self, labels: Indices) -> Self:
+        """Train on the rows that were kept."""
+        rule, (n, d) = rule_for(self.rule), self._rows.shape
+        plan, support = (
+            self._plan(rule),
+            np.asarray([True] * d if self.support is None else self.support),
+        )
+        if support.dtype != bool or support.shape != (d,) or not support.any():
+            raise ValueError(
+                f"support must be True or False for each of {d} features, not all False."
+            )
+        self._keep_features(support, check_number("blend", self.blend, 0.0, 1e9))
+        self._labels, Z = labels, self._rows.compress(support, axis=1)
+        auto = (
+            default_neurons(labels.max() + 1)
+            if self.init is None
+            else len(np.atleast_2d(self.init))
+        )
+        k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, max(2, auto))
+        check_fits("The activations", (n, k + labels.max()), "Use a sample of the rows.")
+        if self.init is None:
+            start = rule.start(Z, labels, k, plan.rng)
+        else:
+            start = self._standard_centers("init", self.init, k)[:, support]
+        self.sigma_ = check_number("sigma", self.sigma, 1e-3, 1e3, rule.width * spacing(Z, start))
+        states = rule.train(Z, labels, start, self.sigma_, plan)
+        self._states = _widened(np.array([state.weights for state in states]), support)
+        self.history_ = self._history(states, support) if plan.keep else None
+        self._enter(State(states[-1].step, self._states[-1]))
+        plan.report(1.0)
+        return self
+
+    def _plan(self, rule: Rule) -> Plan:
+        numbers = {}
+        for name, unset in {
+            "weight_decay": "auto",
+            "learning_rate": "auto",
+            "sparsity": SPARSITY,
+        }.items():
+            value = getattr(self, name)
+            numbers[name] = check_number(name, value, 0.0, 1e6, rule.settings.get(name, 0.0))
+            if name not in rule.settings and value != unset:
+                warnings.warn(f"{name} has no effect under rule={self.rule!r}.", stacklevel=5)
+        return Plan(
+            n_iter=check_number("n_iter", self.n_iter, 1, 10**9, rule.n_iter),
+            rng=check_seed(self.random_state),
+            keep=self._kept_steps(),
+            report=reporter(self.progress, "RelevanceMetric"),
+            **numbers,
+        )
+
+    def _kept_steps(self) -> Callable[[int], list[int]] | None:
+        if not np.iterable(self.record):
+            return recorded_steps if self.record else None
+        steps = {check_number("Each step of record", step, 0, 10**9) for step in self.record}
+        return lambda last: sorted({0, last, *(step for step in steps if step < last)})
+
+    def _standard_centers(self, name: str, centers: ArrayLike, k: int) -> Array:
+        centers, shape = np.asarray(centers, dtype=float), (k, self.n_features_in_)
+        if centers.shape != shape or not np.isfinite(centers).all():
+            raise ValueError(f"{name} must be finite, of shape {shape}; got {centers.shape}.")
+        return (centers - self.mean_) / self.scale_ * (self.units_ == self.scale_)
+
+    def _history(self, states: list[State], support: np.ndarray) -> MetricHistory:
+        def restored(weights: Array) -> Array:
+            return _widened(weights, support)[..., : len(support)] * self.scale_ + self.mean_
+
+        steps, weights, moves = zip(*states, strict=True)
+        updates = [
+            u and u._replace(before=restored(u.before), after=restored(u.after)) for u in moves
+        ]
+        return MetricHistory(
+            np.array(steps), restored(np.array(weights)), updates if any(moves) else None
+        )
+
+    def _enter(self, state: State) -> None:
+        centers, L = np.hsplit(state.weights, [self.n_features_in_])
+        if not L.size:
+            L = np.log(neuron_classes(self._rows, self._labels, centers, self.sigma_))
+        self._networks = [(centers.copy(), self.sigma_, L.copy())]
+        self.centers_, self.n_iter_ = centers * self.scale_ + self.mean_, int(state.step)
+
+    def _changed(self, state: State, exact: bool) -> Self:
+        """A copy in another state. Its λ and importances are worked out when first used."""
+        model = copy(self)
+        model.__dict__ = self._parameters()
+        model._stride = 1 if exact else 1 + len(self._rows) // REPLAY_ROWS
+        model._enter(state)
+        return model
+
+
+def _widened(weights: Array, support: np.ndarray) -> Array:
+    """Weights learned on `support`, with zeros for the other features."""
+    learned = np.r_[support, np.ones(weights.shape[-1] - support.sum(), dtype=bool)]
+    whole = np.zeros((*weights.shape[:-1], len(learned)))
+    whole[..., learned] = weights
+    return whole

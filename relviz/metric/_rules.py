@@ -1,0 +1,149 @@
+"""Where the neurons start, and the rules that train them. All in standard units."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import RandomState
+from scipy.cluster.vq import kmeans, kmeans2
+from scipy.optimize import minimize
+
+from relviz.equations import (
+    Array,
+    Indices,
+    activations,
+    class_given_neuron,
+    information_gradient,
+    likelihood_gradient,
+)
+from relviz.fitting import CACHE, blocks, check_choice
+from relviz.metric._history import Plan, State
+from relviz.metric._online import train_online
+from relviz.metric._paths import nearest_rows
+
+CLUSTERED_ROWS = 5000  # k-means only gives a start, so a sample will do
+MOST_AUTO_NEURONS = 128  # more would make the time grow with the square of the classes
+
+
+def default_neurons(n_classes: int, each: int = 3, least: int = 8) -> int:
+    """Three neurons a class, and at least eight."""
+    return min(n_classes * max(each, ceil(least / n_classes)), MOST_AUTO_NEURONS)
+
+
+def cluster_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
+    """k-means centres. If Z has too few distinct rows, the rest are near copies."""
+    Z = Z[rng.permutation(len(Z))[:CLUSTERED_ROWS]]
+    distinct = len(np.unique((Z @ rng.normal(size=Z.shape[1])).round(6)))
+    seeds, _ = kmeans2(Z, min(k, distinct), iter=1, minit="++", seed=rng)
+    centers, _ = kmeans(Z, seeds, thresh=1e-3) if len(seeds) > 1 else (seeds, 0)
+    copies = centers[np.arange(k - len(centers)) % len(centers)]
+    return np.vstack([centers, copies * rng.normal(1, 0.01, copies.shape)])
+
+
+def class_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
+    """k centres shared evenly among the classes, or of all rows if there are too few for that."""
+    classes = np.unique(labels)
+    if k < len(classes):
+        return cluster_centers(Z, labels, k, rng)
+    counts = zip(classes, np.bincount(np.arange(k) % len(classes)), strict=True)
+    return np.vstack([cluster_centers(Z[labels == c], labels, n, rng) for c, n in counts])
+
+
+def spacing(Z: Array, centers: Array) -> float:
+    """The RMS distance to the nearest centre, kept clear of zero where centres sit on rows."""
+    squares = np.square(Z - centers[nearest_rows(Z, centers)]).sum(axis=1).mean()
+    return float(np.sqrt(max(squares, 0.01 * max(1.0, Z.var(axis=0).sum()))))
+
+
+def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> Array:
+    """p(c|v) over the training rows."""
+    targets = np.eye(labels.max() + 1).take(labels, axis=0)
+    return class_given_neuron(activations(Z, centers, sigma), targets)
+
+
+def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan) -> list[State]:
+    """Maximise I(C;V) − decay × mean_j ‖w_j‖²/2σ² by eq. 4. The data's mean is the origin."""
+
+    def loss(centers: Array) -> tuple[float, Array]:
+        information, gradient = information_gradient(Z, labels, centers, sigma)
+        pull = plan.weight_decay * centers / (len(centers) * sigma**2)
+        return np.sum(pull * centers) / 2 - information, pull - gradient
+
+    return _descend(loss, start, plan)
+
+
+def train_likelihood(
+    Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan
+) -> list[State]:
+    """Maximise the penalised likelihood of eq. 7 over the weights [centres | L]."""
+    parts = list(blocks(len(Z), 1, 256 + CACHE // (2 * len(start))))
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        centers, L = weights[:, : Z.shape[1]], weights[:, Z.shape[1] :]
+        U = (centers - centers.mean(axis=0)) / sigma**2  # the slopes of the neurons' logits
+        norms = np.sqrt(np.square(U).sum(axis=0) + 1e-4)  # one a feature: this turns noise off
+        value = 0.15 * np.square(U).sum() + plan.sparsity * norms.sum() + 0.05 * np.square(L).sum()
+        slopes = np.hstack([(0.3 + plan.sparsity / norms) * U / sigma**2, 0.1 * L])
+        value, slopes = plan.weight_decay * value, plan.weight_decay * slopes
+        for rows in parts:
+            fit, *gradients = likelihood_gradient(Z[rows], labels[rows], centers, sigma, L)
+            value, slopes = value - fit, slopes - np.hstack(gradients)
+        return value, slopes
+
+    return _descend(loss, np.hstack([start, np.log(neuron_classes(Z, labels, start, sigma))]), plan)
+
+
+def _descend(loss: Callable[[Array], tuple[float, Array]], start: Array, plan: Plan) -> list[State]:
+    """Minimise `loss` by L-BFGS."""
+    states = [State(0, start)]
+
+    def flat_loss(flat: Array) -> tuple[float, Array]:
+        value, gradient = loss(flat.reshape(start.shape))
+        return value, gradient.ravel()
+
+    def visit(flat: Array) -> None:
+        step = (states[-1] if plan.keep else states.pop()).step + 1
+        states.append(State(step, flat.reshape(start.shape).copy()))
+        plan.report(step / plan.n_iter)
+
+    options = {"maxiter": plan.n_iter, "gtol": 1e-7}
+    minimize(flat_loss, start.ravel(), jac=True, method="L-BFGS-B", callback=visit, options=options)
+    return [states[step] for step in plan.keep(len(states) - 1)] if plan.keep else states
+
+
+class Rule(NamedTuple):
+    """A function that trains the neurons, with its start and what "auto" means for it."""
+
+    train: Callable[[Array, Indices, Array, float, Plan], list[State]]
+    start: Callable[[Array, Indices, int, RandomState], Array]
+    width: float  # σ, in RMS distances to the nearest centre
+    n_iter: int
+    settings: dict[str, float]  # the ones that it uses
+
+
+RULES = {
+    "likelihood": Rule(
+        train_likelihood, class_centers, 0.7, 150, {"weight_decay": 1.0, "sparsity": 6.0}
+    ),
+    "batch": Rule(train_batch, cluster_centers, 0.5, 150, {"weight_decay": 0.003}),
+    "online": Rule(
+        train_online, cluster_centers, 0.5, 100_000, {"weight_decay": 0.003, "learning_rate": 0.05}
+    ),
+    "paper": Rule(
+        partial(train_online, as_printed=True),
+        cluster_centers,
+        0.5,
+        100_000,
+        {"weight_decay": 0.0, "learning_rate": 0.02},
+    ),
+}
+
+
+def rule_for(rule: Any) -> Rule:
+    """The rule of this name, or `online` with a function in place of eq. 5."""
+    if callable(rule):
+        return RULES["online"]._replace(train=partial(train_online, rule=rule))
+    check_choice("rule", rule, tuple(RULES))
+    return RULES[rule]
