@@ -3,7 +3,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from relviz.tables.reading import read_table
+from relviz import read_table
 
 CLEAN = pd.DataFrame(
     {
@@ -15,15 +15,6 @@ CLEAN = pd.DataFrame(
 CSV = CLEAN.to_csv(index=False, lineterminator="\n")
 EUROPEAN = CLEAN.to_csv(index=False, sep=";", decimal=",", lineterminator="\n")
 HEADER, BODY = CSV.split("\n", 1)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def write_and_read(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(tmp_path / name, **options)
-
-    return write_and_read
 
 
 SAVED = {
@@ -46,6 +37,19 @@ SAVED = {
     "group names": "kind,size,size\n" + CSV,
     "units": f"{HEADER}\n,cm,g\n{BODY}",
     "total": CSV + "Total,357,86000\nSource: our own\n",
+    "means": CSV + f"Mean,{CLEAN['größe'].mean():.2f},{CLEAN['mass'].mean():.0f}\n",
+    "long footer": CSV + "\n" + "Note: weighed at dawn\n" * 20,
+    "comments": '# a 5" ruler, "new\n' * 70 + CSV.replace("Adélie,15.5", "# moved\nAdélie,15.5"),
+    "commented header": "# made by hand\n# " + CSV,
+    "prose above": "Birds were weighed at the station by day\n" * 60 + CSV,
+    "details above": "Rows,24\nStation,7\n" + CSV,
+    "single quotes": CLEAN.to_csv(index=False, quoting=2, quotechar="'"),
+    "bars": CLEAN.to_csv(index=False, sep="|"),
+    "markdown": "".join(
+        f"| {line.replace(';', ' | ')} |\n"
+        for line in EUROPEAN.replace("\n", "\n---;---;---\n", 1).splitlines()
+    ),
+    "aligned": CLEAN.to_csv(index=False, sep=" ").replace('" ', '"\t').replace("5 ", "5   "),
     "header twice": CSV.replace("Adélie,15.5", f"{HEADER}\nAdélie,15.5"),
     "thousands": EUROPEAN.replace(";3", ";3.").replace(";4", ";4.").replace(".,", ","),
 }
@@ -172,10 +176,14 @@ def test_blank_and_repeated_names_become_distinct(read):
         (CSV, {"name": "t.xlsx"}, "not an xlsx workbook"),
         (CSV, {"header": 0}, "counted from 1"),
         (CSV, {"encoding": "ascii"}, "option encoding"),
+        (CSV, {"sheet": "birds"}, "option sheet does not apply"),
+        ('[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', {}, "JSON"),
+        ("% weather\n@RELATION r\n@attribute a numeric\n@data\n1\n2\n", {}, "ARFF"),
+        ("a b c\n1 2 3\n4   6\n7 8 9\n", {}, "Line 3 has 2 cells.*option separator"),
         (CSV, {"separator": "::"}, "one character"),
         (CSV, {"text": "mas"}, "nearest names are 'mass'"),
         ("1," * 5001 + "\n", {}, "limit of 5,000 columns"),
-        ("1\n" * 1_000_002, {}, "limit of 1,000,000 rows"),
+        ("1\n" * 1_002_000, {}, "limit of 1,000,000 rows"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -184,7 +192,12 @@ def test_a_bad_file_or_option_names_the_cause(read, content, options, message):
         read(content, **options)
 
 
-def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(_limits, "MAX_BYTES", 100)
-    with pytest.raises(ValueError, match="limit of 100 bytes"):
-        read(CSV)
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(2_000_000_001)
+    with pytest.raises(ValueError, match="limit of 2,000,000,000 bytes"):
+        read_table(tmp_path / "huge.csv")
+
+
+def test_blank_lines_do_not_count_toward_the_limit(read):
+    assert read("a,b\n1,2\n" + "\n" * 1_002_000 + "3,4\n").shape == (2, 2)

@@ -1,7 +1,7 @@
 """From a user's file or DataFrame to a typed table, with a note of all that was assumed.
 
 A file becomes lines of cells (`_text`, `_workbook`), the lines named columns (`_layout`,
-`_header`), and the columns numbers or words (`_numbers`, `_cell`).
+`_header`), and the columns numbers or words (`_columns`, `_cell`).
 """
 
 from ._file import MAX_BYTES, File, check_size

@@ -5,9 +5,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import numpy as np
+
 MAX_ROWS, MAX_COLUMNS, MAX_BYTES = 1_000_000, 5_000, 2_000_000_000
 HEAD = 1000  # the lines from which a file's separator and header are told
-COMMENT = re.compile(r"(#+|%+|//|!)( (?!of )|\n)|##")
+COMMENT = re.compile(r"(#+|%+|//|!)(\s(?!of ))|##")
+TEXT = np.dtypes.StringDType()
 
 Line = tuple[int, list[str]]  # the number that an editor or a spreadsheet shows, and the cells
 

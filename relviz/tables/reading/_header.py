@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from math import isnan
 from typing import Literal
 
 import numpy as np
 
-from ._cell import is_gap, read_cell
+from ._cell import GAPS, read_cell
 from ._file import COMMENT, Line
 
 Header = int | Sequence[int] | Literal["auto", "none"] | None
@@ -33,13 +34,13 @@ def _find_header(head: list[Line], wide: list[int], width: int) -> tuple[Line | 
     """A header has words where the lines below have numbers. In doubt, a line is data."""
     rows = [cells + [""] * (width - len(cells)) for _, cells in head]
     body = [rows[i] for i in wide[len(wide) // 2 :][:50]]
-    filled = [[row[j] for row in body if not is_gap(row[j])] for j in range(width)]
+    filled = [[row[j] for row in body if row[j].lower() not in GAPS] for j in range(width)]
     numeric = {j for j, cells in enumerate(filled) if len(_numbers(cells)) > 0.7 * len(cells)}
     usual = np.median([sum(map(bool, row)) for row in body])
 
     def words(i: int) -> list[str]:
         cells = (rows[i][j] for j in numeric)
-        return [c for c in cells if not (is_gap(c) or _numbers([c]) or _TRACE.fullmatch(c))]
+        return [c for c in cells if not (c.lower() in GAPS or _numbers([c]) or _TRACE.fullmatch(c))]
 
     def recurs(i: int) -> list[bool]:
         """For each column of categories, whether this line's cell is one of them."""
@@ -56,20 +57,20 @@ def _find_header(head: list[Line], wide: list[int], width: int) -> tuple[Line | 
     # Beside a title or the names of groups, the header has the most different cells.
     at = max(worded or full[:1], key=lambda i: (len(set(rows[i]) - {""}), head[i][0] - i, -i))
     rivals = [i for i in worded if i > at and not _are_units(rows[i])]
-    if any(len(set(words(i))) > 1 or len(words(i)[0]) > 15 for i in rivals):
+    if any(len(set(words(i))) > 1 or len(words(i)[0]) > 15 or recurs(i) for i in rivals):
         raise _unclear(head[rivals[0]], f"{[head[i][0] for i in [at, *rivals]]}", head[at][0])
     if not numeric and 2 * sum(recurs(at)) > len(recurs(at)):
         return None, at
     if numeric and not worded and not _numbers_name(head[at], body, words(at), recurs(at)):
         at = next(i for i in wide if i == at or _numbers(rows[i]))
-        commented = at > 0 and rows[at - 1][0].startswith("#") and len(head[at - 1][1]) >= width
+        commented = at > 0 and at - 1 not in wide and len(head[at - 1][1]) == width
         return head[at - 1] if commented else None, at  # as numpy.savetxt writes names
-    has_units = at + 2 < len(rows) and _are_units(rows[at + 1]) and not any(recurs(at + 1))
-    return head[at], at + 1 + has_units
+    units = at + 2 < len(rows) and _are_units(rows[at + 1]) and any(rows[at + 1][1:])
+    return head[at], at + 1 + bool(units and not any(recurs(at + 1)))
 
 
 def _numbers(cells: list[str]) -> list[float]:
-    return [cell.value for cell in map(read_cell, cells) if cell.is_number and not cell.unit]
+    return [cell.value for cell in map(read_cell, cells) if not (cell.unit or isnan(cell.value))]
 
 
 def _are_units(cells: list[str]) -> bool:

@@ -2,19 +2,20 @@
 
 import os
 import re
-import unicodedata
 import warnings
+from collections.abc import Mapping
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ._cell import MISSING
+from ._columns import LOSS, as_words, find_numbers
 from ._file import HEAD, MAX_ROWS, File, check_size
 from ._header import Header
 from ._layout import text_columns
-from ._names import Names, counted, find_columns, listing
-from ._numbers import Numbers, find_numbers
+from ._names import Names, find_columns, listing
 from ._text import text_lines
 from ._workbook import sheet_lines
 
@@ -54,71 +55,41 @@ def read_table(
         Its `attrs["notes"]` lists, in sentences, all that was decided or skipped.
         Words that became missing in a column of numbers also raise a warning.
     """
-    reading = header, numeric, text, decimal, separator, encoding, sheet
-    frame, _, numbers = parse(File.at(path), *reading)
-    for loss in numbers.losses:
+    values = header, numeric, text, decimal, separator, encoding, sheet
+    frame = parse(File.at(path), dict(zip(READING, values, strict=True)))[0]
+    for loss in (note for note in frame.attrs["notes"] if LOSS in note):
         warnings.warn(loss, stacklevel=2)
     return frame
 
 
-def parse(
-    file: File,
-    header: Header = "auto",
-    numeric: Names = None,
-    text: Names = None,
-    decimal: str | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-) -> tuple[pd.DataFrame, np.ndarray, Numbers]:
-    """The frame of `read_table`, each row's line in the file, and how the numbers were read."""
+def parse(file: File, options: Mapping[str, Any]) -> tuple[pd.DataFrame, np.ndarray, dict]:
+    """The frame of `read_table`, each row's line in the file, and the columns' decimal marks."""
+    _, numeric, text, decimal, separator, encoding, sheet = map(options.get, READING)
     if not file.content or file.content.isspace():
         raise ValueError("The file is empty.")
     notes: list[str] = []
+    for name in ["separator", "encoding"] if file.is_workbook else ["sheet"]:
+        if options.get(name) is not None:
+            raise ValueError(f"The option {name} does not apply to a file of this kind.")
     if file.is_workbook:
-        if separator or encoding:
-            raise ValueError("The options separator and encoding are for text, not for a workbook.")
         lines = sheet_lines(file, sheet, notes)
     else:
-        if sheet is not None:
-            raise ValueError("The option sheet is for workbooks, and this file is text.")
         if file.content.count(b"\n") > MAX_ROWS + HEAD and b'"' not in file.content:
             filled = re.finditer(rb"(?m)^[^\w\n]*\w", file.content)  # quicker than reading them
             check_size(rows=sum(1 for _ in islice(filled, 2 * MAX_ROWS)) - HEAD)
         lines, separator = text_lines(file.content, encoding, separator)
-    columns, line_numbers = text_columns(lines, header, separator == " ", notes)
+    columns, where = text_columns(lines, options.get("header", "auto"), separator == " ", notes)
     as_text, as_numbers = find_columns(text, list(columns)), find_columns(numeric, list(columns))
     if both := [name for name in as_text if name in as_numbers]:
         raise ValueError(f"{listing(both)} cannot be both text and numeric.")
-    open_to_doubt = {name: cells for name, cells in columns.items() if name not in as_text}
-    numbers = find_numbers(open_to_doubt, decimal, as_numbers)
-    frame = pd.DataFrame(
-        {
-            name: _whole(numbers.values[name])
-            if name in numbers.values
-            else words(name, cells, set() if name in as_text else MISSING, notes)
-            for name, cells in columns.items()
-        }
-    )
-    frame.attrs["notes"] = notes + numbers.notes + numbers.losses
-    return frame, line_numbers, numbers
-
-
-def _whole(values: np.ndarray) -> np.ndarray:
-    """Integers, if all the values are."""
-    exact = (np.abs(values) < 2**63).all() and (values == np.round(values)).all()
-    return values.astype(np.int64) if exact else values
-
-
-def words(name: str, cells: np.ndarray, missing: set[str], notes: list[str]) -> pd.Series:
-    """A column of text, with NaN for blanks and for `missing`."""
-    codes, distinct = pd.factorize(cells.astype(object))
-    gaps = [cell for cell in distinct if cell and cell in missing]
-    if gaps:
-        some = counted(pd.Series(distinct).isin(gaps).to_numpy()[codes].sum(), "cell")
-        notes.append(f"Took {listing(gaps)} in {name!r} as missing, in {some} (option: text).")
-    spelled = [
-        unicodedata.normalize("NFC", c).replace("\xa0", " ") if c and c not in gaps else np.nan
-        for c in distinct
-    ]
-    return pd.Series(np.array(spelled, dtype=object)[codes])
+    doubtful = {name: cells for name, cells in columns.items() if name not in as_text}
+    numbers, marks = find_numbers(doubtful, decimal, as_numbers, notes)
+    for name, cells in columns.items():
+        if (values := numbers.get(name)) is None:
+            columns[name] = as_words(name, cells, set() if name in as_text else MISSING, notes)
+        else:
+            whole = (np.abs(values) < 2**63).all() and (values == np.round(values)).all()
+            columns[name] = values.astype(np.int64) if whole else values
+    frame = pd.DataFrame(columns)
+    frame.attrs["notes"] = notes
+    return frame, where, marks

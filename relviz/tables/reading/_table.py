@@ -1,7 +1,7 @@
 """A file or a DataFrame as the typed table that an analysis takes."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from ._cell import MISSING, TEXT
-from ._file import File, check_size
+from ._cell import GAPS, MISSING
+from ._columns import as_words, find_numbers
+from ._file import TEXT, File, check_size
 from ._names import counted, distinct_names, find_columns, listing, plain
-from ._numbers import find_numbers
-from ._read import parse, words
+from ._read import parse
+
+_DECLARED = ("category", "bool", "boolean")
 
 
 class Decision(NamedTuple):
@@ -32,23 +34,22 @@ class Table:
     lines: np.ndarray | None  # each row's line in the file
     notes: list[Decision]
     marks: dict[str, str]  # the decimal mark of each column of numbers that was text
-    reading: dict[str, Any]  # the options with which to read a file of more rows
+    encoding: str | None
 
     def like(self, rows: Any, columns: Iterable[str]) -> pd.DataFrame:
         """Some columns of new rows, a DataFrame or a path, typed just as this table's are."""
         if not isinstance(rows, pd.DataFrame):
-            file = _file(rows)
-            reading = {
-                k: v for k, v in self.reading.items() if k == "header" or not file.is_workbook
-            }
-            rows = parse(file, text="*", **reading)[0]
+            file, bare = _file(rows), any(n.decision.startswith("No header") for n in self.notes)
+            header, encoding = None if bare else "auto", None if file.is_workbook else self.encoding
+            rows = parse(file, {"text": "*", "header": header, "encoding": encoding})[0]
         names, columns = distinct_names(rows.columns), list(columns)
-        places = {plain(name): k for k, name in enumerate(names)}
-        places = {name: places[plain(name)] for name in columns if plain(name) in places}
-        places |= {name: k for k, name in enumerate(names)}
-        if absent := [name for name in columns if name not in places]:
+        places = {key: k for spell in (plain, str) for k, key in enumerate(map(spell, names))}
+        found = {name: places.get(name, places.get(plain(name))) for name in columns}
+        if absent := [name for name in columns if found[name] is None]:
             raise ValueError(f"The new rows have no column {listing(absent)}.")
-        typed = {name: self._like(name, rows.iloc[:, places[name]]) for name in columns}
+        if not len(rows):
+            raise ValueError("There are no new rows.")
+        typed = {name: self._like(name, rows.iloc[:, found[name]]) for name in columns}
         return pd.DataFrame(typed, index=range(len(rows))).set_axis(rows.index)
 
     def _like(self, name: str, column: pd.Series) -> pd.Series:
@@ -56,16 +57,16 @@ class Table:
         if types.is_datetime64_any_dtype(known):
             return pd.to_datetime(column, format="ISO8601").reset_index(drop=True)
         if not types.is_float_dtype(known):
-            cells = _as_text(column)
+            cells, seen = _as_text(column), set(known)
             if types.is_float_dtype(column):  # whole numbers, but for a gap among them
-                seen = set(known)
                 cells = np.array([c if c in seen else c.removesuffix(".0") for c in cells], TEXT)
-            return words(name, cells, MISSING - set(known), []).astype(object)
+            return as_words(name, cells, MISSING - seen, []).astype(object)
         if (values := _native(column)) is None:
-            found = find_numbers({name: _as_text(column)}, self.marks.get(name) or None, [name])
-            values = pd.Series(found.values[name])
-            if found.losses and values.isna().all() and known.notna().all():
-                raise ValueError(f"{name!r} must hold numbers, not {column.dropna().iloc[0]!r}.")
+            cells, mark = _as_text(column), self.marks.get(name) or None
+            values = pd.Series(find_numbers({name: cells}, mark, [name], [])[0][name])
+            words = [c for c in cells[values.isna()] if c.lower() not in GAPS]
+            if words and known.notna().all():  # where the table had gaps, it may have had words
+                raise ValueError(f"{name!r} holds numbers, but a new row has {words[0]!r}.")
         return values.mask(np.isinf(values))
 
 
@@ -73,21 +74,21 @@ def load_table(data: Any, **reading: Any) -> Table:
     """A DataFrame, a path or a `File`, with the options of `read_table`."""
     if isinstance(data, pd.DataFrame):
         check_size(*data.shape)
-        if given := [k for k, v in reading.items() if k != "numeric" and v not in (None, "auto")]:
-            raise ValueError(f"The option {given[0]} is for files, and this table is a DataFrame.")
-        name, lines, marks = "DataFrame", None, {}
-        frame = data.set_axis(distinct_names(data.columns), axis=1)
+        for option in ("header", "text", "separator", "encoding", "sheet"):
+            if reading.get(option) not in (None, "auto"):
+                raise ValueError(f"The option {option} is for files, and this is a DataFrame.")
+        name, frame = "DataFrame", data.set_axis(distinct_names(data.columns), axis=1)
+        lines, marks = None, dict[str, str]()
     else:
         file = _file(data)
-        frame, lines, numbers = parse(file, **reading)
-        name, marks = file.name, numbers.marks
-    told = frame.attrs.get("notes")  # text that the reader left is text
+        name, (frame, lines, marks) = file.name, parse(file, reading)
+    told = frame.attrs.get("notes")
     notes = [_decision("file", str(note)) for note in told] if isinstance(told, list) else []
+    # Text that the reader left is text, and so are categories. Any other may be numbers, as "1,5".
+    settled = [n for n, kind in frame.dtypes.items() if told is not None or kind.name in _DECLARED]
     numeric = find_columns(reading.get("numeric"), list(frame))
-    typed = _typed(frame, numeric, isinstance(told, list), notes, marks)
-    again = {"encoding": reading.get("encoding")}
-    again |= {"header": None} if any(n.decision.startswith("No header") for n in notes) else {}
-    return Table(name, frame, typed, lines, notes, marks, again)
+    typed, more = _typed(frame, set(settled), set(numeric), reading.get("decimal"), notes)
+    return Table(name, frame, typed, lines, notes, marks | more, reading.get("encoding"))
 
 
 def _file(data: Any) -> File:
@@ -97,37 +98,28 @@ def _file(data: Any) -> File:
 
 
 def _typed(
-    frame: pd.DataFrame, numeric: Collection[str], read: bool, notes: list[Decision], marks: dict
-) -> pd.DataFrame:
-    """Adds to `notes` and `marks`. Text that was not `read` from a file may be numbers."""
-    frame = frame.reset_index(drop=True)
-    frame.attrs = {}
+    frame: pd.DataFrame, settled: set[str], numeric: set[str], decimal: Any, notes: list[Decision]
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Every column as floats, text or dates; and the decimal marks of those that were text."""
+    frame, told = pd.DataFrame(frame), list[str]()  # without `attrs`, which each column copies
     columns = {str(name): _native(column) for name, column in frame.items()}
     text = {name: _as_text(frame[name]) for name, values in columns.items() if values is None}
-    declared = {
-        n for n in text if read or frame[n].dtype == "category" or frame[n].dtype.kind == "b"
+    doubtful = {
+        name: cells for name, cells in text.items() if name in numeric or name not in settled
     }
-    found = find_numbers(
-        {n: text[n] for n in text if n in numeric or n not in declared}, None, numeric
-    )
-    marks |= found.marks
+    numbers, marks = find_numbers(doubtful if len(frame) else {}, decimal, numeric, told)
     for name, cells in text.items():
-        if name in found.values:
-            columns[name] = pd.Series(found.values[name])
+        if name in numbers:
+            columns[name] = pd.Series(numbers[name])
         else:
-            missing = set() if name in declared else MISSING
-            columns[name] = words(name, cells, missing, found.notes).astype(object)
-    told = (note.replace("decimal, text", "text") for note in found.notes + found.losses)
-    notes += [
-        _decision("table", note.replace("option: text", "option: categorical")) for note in told
-    ]
+            missing = set() if name in settled else MISSING
+            columns[name] = as_words(name, cells, missing, told).astype(object)
+    notes += [_decision("table", note.replace("text).", "categorical).")) for note in told]
     for name, column in columns.items():
-        if types.is_float_dtype(column) and (infinite := np.isinf(column)).any():
-            columns[name] = column.mask(infinite)
-            notes.append(
-                Decision(name, f"{counted(infinite.sum(), 'infinite cell')} taken as missing")
-            )
-    return pd.DataFrame(columns, index=frame.index)
+        if types.is_float_dtype(column) and (count := np.isinf(column).sum()):
+            columns[name] = column.mask(np.isinf(column))
+            notes.append(Decision(name, f"{counted(count, 'infinite cell')} taken as missing"))
+    return pd.DataFrame(columns, index=range(len(frame))), marks
 
 
 def _native(column: pd.Series) -> Any:

@@ -1,0 +1,139 @@
+"""No row or cell is lost or changed without a word, and names land on their own columns."""
+
+import io
+
+import numpy as np
+import pytest
+
+SITES = "b,0.4,1.2\nc,0.7,1.9\nd,0.2,2.2\n"
+
+
+def noted(table, *words):
+    return any(all(word in note for word in words) for note in table.attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "average,5,1",
+        "Total,4,4",
+        "mean,0.43,9",
+        "sum,1,",
+        "e,,",
+        "e",
+        "New York,,",
+        "#5,1,2",
+        ",,3",
+    ],
+)
+def test_a_last_row_that_only_looks_like_a_footer_is_kept(read, last):
+    assert len(read(f"site,lead,zinc\n{SITES}{last}\n")) == 4
+
+
+def test_a_class_that_occurs_above_is_no_summary(read):
+    assert len(read("grade,a,b\naverage,1,1\npoor,3,3\naverage,2,2\n")) == 3
+
+
+def test_a_review_with_no_label_is_no_footnote(read):
+    rows = "".join(f"this is review number {k},{k % 2}\n" for k in range(9))
+    assert len(read(f"review,label\n{rows}one more of the same,\n")) == 10
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["a,<0.1,<0.1", "a,n.d.,n.d.", "a,ND,<LOD", "a,NA,NA", "a,,", "a,lost,lost", "a,lost,3", "m,,"],
+)
+def test_a_first_row_without_plain_numbers_is_kept(read, first):
+    table = read(f"site,lead,zinc\n{first}\n{SITES}")
+    assert table["site"].tolist() == [first[0], "b", "c", "d"]
+
+
+def test_a_headerless_first_row_below_detection_is_kept(read):
+    assert len(read("a,<0.1,n.d.\n" + SITES)) == 4
+
+
+def test_several_lines_of_words_ask_and_a_list_settles_it(read):
+    content = "Q1,Q2\nHow old?,How tall?\nid 1,id 2\n" + "20,160\n31,155\n" * 5
+    with pytest.raises(ValueError, match=r"Line 2 may be a header.*option header to \[1, 2, 3\]"):
+        read(content)
+    table = read(content, header=[1, 2, 3])
+    assert (list(table), len(table)) == (["Q1", "Q2"], 10)
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+def test_names_that_numpy_wrote_as_a_comment(read, delimiter):
+    values, file = np.random.default_rng(0).normal(size=(6, 3)), io.BytesIO()
+    header = "run 5\n" + delimiter.join(["time", "volts", "amps"])
+    np.savetxt(file, values, delimiter=delimiter, header=header, footer="the end")
+    table = read(file.getvalue())
+    assert list(table) == ["time", "volts", "amps"]
+    np.testing.assert_array_equal(table, values)
+
+
+@pytest.mark.parametrize("first", ["#", "# of legs", "% fat", "#id"])
+def test_a_first_name_may_look_like_a_comment(read, first):
+    assert list(read(f"{first},b\n1,2\n3,5\n")) == [first, "b"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cells"),
+    [
+        ('18.0   8   307.0\t"ford pinto"', [18, 8, 307, "ford pinto"]),
+        ("1,5;2,25;3,5", [1.5, 2.25, 3.5]),
+        ("1,5 2,25", [1.5, 2.25]),
+        ("Doe, Jane\t5", ["Doe, Jane", 5]),
+        ("New York\tred\t5", ["New York", "red", 5]),
+        ("2024-01-31 10:00,a;b,5", ["2024-01-31 10:00", "a;b", 5]),
+        (r'"say \"hi\" now",5', ['say "hi" now', 5]),
+        ("'90s,O'Neil,5", ["'90s", "O'Neil", 5]),
+        (r'"C:\data\",5', ["C:\\data\\", 5]),
+    ],
+)
+def test_lines_are_split_where_their_writer_meant(read, line, cells):
+    assert read(f"{line}\n" * 8, header=None).iloc[-1].tolist() == cells
+
+
+def test_a_byte_order_mark_is_no_part_of_a_name(read):
+    assert list(read('\ufeff"a",b\n1,2\n', encoding="utf-8")) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "words"),
+    [
+        (["EU", "NA", "AP"], ["EU", np.nan, "AP"], ["'NA'", "option: text"]),
+        (["1234567890123456789", "", "7"], ["1234567890123456789", np.nan, "7"], ["digits"]),
+        (["00123", "04567"], [123, 4567], ["'00123'", "option: text"]),
+        (["1,3", "2,4", "1"], [1.3, 2.4, 1], ["decimal, text"]),
+        (["12.400", "980"], [12.4, 980], ["'12.400'", "option: decimal"]),
+        (["<0.1", "0.4", ">9", "2.5*"], [0.1, 0.4, 9, 2.5], ["3 bounds", "'<0.1'"]),
+        (["none", "1", "2"], [np.nan, 1, 2], ["'none'", "missing"]),
+        (["-$1,200.50", "$-3", "($4)", "$1,000", "0"], [-1200.5, -3, -4, 1000, 0], ["'$'"]),
+        (["$1,200", "$25,000"], [1200, 25000], ["'$'"]),
+        (["1.200,50 €", "-3 €"], [1200.5, -3], ["'€'"]),
+        (["CHF 1'200", "CHF 5"], [1200, 5], ["'CHF'"]),
+    ],
+)
+def test_a_cell_that_is_not_taken_as_written_is_noted(read, cells, values, words):
+    table = read("n;v\n" + "".join(f"1;{cell}\n" for cell in cells))
+    assert list(map(str, table["v"])) == list(
+        map(str, np.array(values, table["v"].to_numpy().dtype))
+    )
+    assert noted(table, "'v'", *words)
+
+
+@pytest.mark.parametrize(
+    "cells", [["1-", "2", "2+"], ["1-", "2"], ["1", "2", ">3"], ["<0.5", ">0.5"], ["(1)", "2"]]
+)
+def test_grades_and_bands_stay_text(read, cells):
+    assert read("n,v\n" + "".join(f"1,{cell}\n" for cell in cells))["v"].tolist() == cells
+
+
+def test_a_measurement_with_many_of_one_word_is_still_a_measurement(read):
+    with pytest.warns(UserWarning, match="15 other cells became missing: 'n.d.'"):
+        table = read("n,v\n" + "".join(f"1,{k}.5\n2,n.d.\n" for k in range(15)))
+    assert table["v"].max() == 14.5
+
+
+def test_the_decimal_option_is_obeyed(read):
+    assert read("a;b\n1;1,5\n2;2,5\n", decimal=".")["b"].tolist() == ["1,5", "2,5"]
+    assert read("a;b\n1;12.400\n2;980\n", decimal=",")["b"].tolist() == [12400, 980]

@@ -1,0 +1,67 @@
+"""What an analysis is handed: typed columns, lines and notes; and new rows typed the same way."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from relviz.tables.reading import File, find_columns, load_table
+
+CSV = b'Trial\n\nkind;dose;note\na;1,5;"two\nlines"\n\nNA;1.250;x\nb;-inf;y\n'
+
+
+def test_each_row_knows_its_line_and_the_notes_name_options():
+    table = load_table(File("t.csv", CSV))
+    assert table.lines.tolist() == [4, 7, 8]
+    np.testing.assert_array_equal(table.typed["dose"], [1.5, 1250, np.nan])
+    assert table.notes[0] == ("file", "Skipped above the data: line 1", "header")
+    assert table.notes[-1][:2] == ("dose", "1 infinite cell taken as missing")
+
+
+def test_a_frame_is_typed_and_left_as_it_was():
+    frame = pd.DataFrame(
+        {
+            "money": ["-$1,200.50", None, "$3"],
+            "code": pd.Categorical(["1", "NA", "1"]),
+            "flag": [True, False, True],
+            0: pd.array([1, None, 3], "Int64"),
+            "wait": pd.to_timedelta([1, 2, 3], "min"),
+        },
+        index=["x", "x", "y"],
+    )
+    before, table = frame.copy(), load_table(frame)
+    assert table.typed.iloc[0].tolist() == [-1200.5, "1", "True", 1.0, 60.0]
+    assert table.typed.iloc[1].isna().tolist() == [True, False, False, True, False]
+    assert list(table.frame.index) == ["x", "x", "y"]
+    pd.testing.assert_frame_equal(frame, before)
+
+
+def test_options_for_files_are_refused_with_a_frame():
+    with pytest.raises(ValueError, match="option sheet is for files"):
+        load_table(pd.DataFrame({"a": [1]}), sheet="one")
+
+
+def test_new_rows_follow_the_tables_own_decimal_mark_and_types():
+    table = load_table(File("t.csv", b"size;dose\n1;1,5\n2;<0,5\n3+;2,5\n"))
+    new = table.like(File("new.csv", b"Dose;size\n1.250;2\n<1;1\n"), ["size", "dose"])
+    assert new.to_dict("list") == {"size": ["2", "1"], "dose": [1250, 1]}
+    new = table.like(pd.DataFrame({"size": [2, None], "dose": [1, 2]}, index=[7, 7]), ["size"])
+    assert (new["size"].iloc[0], list(new.index)) == ("2", [7, 7])
+    with pytest.raises(ValueError, match="no column 'dose'"):
+        table.like(pd.DataFrame({"size": [1]}), ["size", "dose"])
+    with pytest.raises(ValueError, match="'dose' holds numbers, but a new row has 'much'"):
+        table.like(pd.DataFrame({"dose": ["much"]}), ["dose"])
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [
+        (" body MASS ", ["Body_mass"]),
+        ("Y_*", ["y_1", "y_2"]),
+        (["last", "y_2", 1], ["y_2", "Body_mass"]),
+        (-2, ["y_1"]),
+        (4, ["4"]),
+        ("age", ["(age)"]),
+    ],
+)
+def test_columns_are_found_as_people_name_them(wanted, found):
+    assert find_columns(wanted, ["Body_mass", "4", "(age)", "y_1", "y_2"]) == found
