@@ -1,18 +1,25 @@
 """A few landmark outputs that stand for all the others, after Pandey and Vaze."""
 
 from relviz.landmarks._checks import check_outputs
-from relviz.landmarks._count import nested_errors, nested_fit
+from relviz.landmarks._coverage import coverage_gains
 from relviz.landmarks._regressor import LandmarkRegressor
-from relviz.landmarks._rules import RULES, Rule, select_landmarks
+from relviz.landmarks._ridge import ridge_as_printed, ridge_repaired
+from relviz.landmarks._rules import RULES, Outputs, Rule, named, pick, select_landmarks
 from relviz.landmarks._selector import LandmarkSelector
+from relviz.landmarks._study import Study
 
 __all__ = [
     "RULES",
     "LandmarkRegressor",
     "LandmarkSelector",
+    "Outputs",
     "Rule",
+    "Study",
     "check_outputs",
-    "nested_errors",
-    "nested_fit",
+    "coverage_gains",
+    "named",
+    "pick",
+    "ridge_as_printed",
+    "ridge_repaired",
     "select_landmarks",
 ]

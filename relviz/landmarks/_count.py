@@ -1,7 +1,7 @@
 """How many landmarks a problem needs."""
 
 import numpy as np
-from scipy.linalg import orth, solve_triangular
+from scipy.linalg import orth
 
 from relviz.equations import Array, Indices
 from relviz.landmarks._ridge import NOISE_FLOOR
@@ -11,31 +11,13 @@ FEWEST_SPARE_ROWS = 10
 PRICE = 0.02  # the share of the squared error that a measured landmark must remove
 
 
-def nested_fit(landmarks: Array, Y: Array, new: Array, penalty: float) -> tuple[Array, Array]:
-    """Ridge fits from the first 1, 2, ... `landmarks` to `Y`, all from one factorisation.
-
-    With c landmarks, the prediction for their `new` rows is scores[:, :c] @ weights[:c].
-    """
-    ridge = penalty * len(Y) * np.eye(landmarks.shape[1])
-    triangle = np.linalg.cholesky(landmarks.T @ landmarks + ridge)
-    scores = solve_triangular(triangle, new.T, lower=True).T
-    return scores, solve_triangular(triangle, landmarks.T @ Y, lower=True)
-
-
-def nested_errors(scores: Array, weights: Array, Y: Array) -> Array:
-    """The summed squared error of a `nested_fit` against `Y`, with 1, 2, ... landmarks."""
-    agreement = np.sum((scores.T @ Y) * weights, axis=1).cumsum()
-    size = ((scores.T @ scores) * (weights @ weights.T)).cumsum(axis=0).cumsum(axis=1).diagonal()
-    return (np.vdot(Y, Y) - 2 * agreement + size).clip(min=0)
-
-
 def predicted_count(X: Array, Y: Array, errors: Array) -> tuple[int, str]:
-    """The count for standardised X and Y, and its method, given each count's held-out errors.
+    """The count for standardised X and Y, and its method, given each count's held-out MSE.
 
     The spectral count stands if its RMSE is within 5 % of the best count's. Otherwise the answer
     is the least count within 1 %.
     """
-    rmse = np.sqrt(errors / Y.size + NEGLIGIBLE_ERROR**2)
+    rmse = np.sqrt(errors + NEGLIGIBLE_ERROR**2)
     count = _spectral_count(X, Y)
     if 0 < count <= len(rmse) and rmse[count - 1] <= 1.05 * rmse.min():
         return count, "spectral"

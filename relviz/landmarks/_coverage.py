@@ -11,6 +11,14 @@ ROUNDING = 1e-10  # the share of a variance that rounding could leave
 MOST_SWAP_WORK = 5e9  # multiplications, after which a large problem keeps the picks that it has
 
 
+def coverage_gains(signal: Array, chosen: Indices) -> Array:
+    """How much of all outputs' variance each output would explain, beyond what `chosen` do."""
+    span = np.linalg.qr(signal[chosen].T)[0]
+    left = signal - signal @ span @ span.T
+    floor = 1e-6 * np.sum(signal**2, axis=1).max() + 1e-100
+    return np.sum(left @ (left.T @ left) * left, axis=1) / (np.sum(left**2, axis=1) + floor)
+
+
 def coverage_steps(signal: Array, n: int, negligible: float = 1e-6) -> Indices:
     """`n` outputs, each of which explains the most of what the ones before it leave.
 

@@ -1,7 +1,8 @@
 """Regression through a few landmark outputs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.model_selection import KFold
 from sklearn.utils.validation import check_is_fitted
 
-from relviz.equations import Array, Indices, expansion_matrix, landmark_gains
+from relviz.equations import Array, expansion_matrix, landmark_gains
 from relviz.fitting import (
     Progress,
     all_or_nothing,
@@ -20,12 +21,12 @@ from relviz.fitting import (
     reporter,
 )
 from relviz.landmarks._checks import MOST_LANDMARKS, check_count, check_outputs, check_size
-from relviz.landmarks._count import nested_errors, nested_fit, predicted_count
-from relviz.landmarks._ridge import RidgeFit, Standardised, ridge_as_printed, ridge_repaired
-from relviz.landmarks._rules import RULES, Rule, pick
+from relviz.landmarks._count import predicted_count
+from relviz.landmarks._ridge import Standardised, ridge_as_printed, ridge_repaired
+from relviz.landmarks._rules import RULES, Rule, named, pick
+from relviz.landmarks._study import PENALTY, Study
 
 FOLDS = 5
-PENALTY = 1e-3  # of eq. 6, on standardised outputs
 
 
 class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
@@ -104,8 +105,7 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         return self._as_given(self._centred(X) @ self.ridge_coef_.T)
 
     def _check(self, X: Any, Y: Any) -> tuple[Array, Array, np.ndarray]:
-        if not callable(self.rule):
-            check_choice("rule", self.rule, tuple(RULES))
+        check_choice("rule", named(self.rule), tuple(RULES))
         if Y is None:
             raise ValueError(
                 "LandmarkRegressor requires y to be passed, but the target y is None. "
@@ -130,11 +130,15 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.channel_, self.count_method_ = ridge.outputs.channel, "given"
 
         if counts[-1] == 0:
-            errors = np.zeros(min(*X.shape, len(names), MOST_LANDMARKS))  # no fit has a higher rank
+            most = min(*X.shape, len(names), MOST_LANDMARKS)  # no fit has a higher rank
+            errors = np.zeros(most)
             # Folds are blocks of rows, so that a time series is not scored on its own neighbours.
-            for fold, rows in enumerate(KFold(min(FOLDS, len(X))).split(X), start=1):
-                errors += self._fold_errors(regress, ridge, X, Y, outputs.scale, len(errors), *rows)
-                report(0.4 * fold / FOLDS)
+            for train, test in KFold(min(FOLDS, len(X))).split(X):
+                refit = partial(regress, shuffle=ridge.outputs.shuffle, alpha=ridge.alpha)
+                study = Study.predicted(refit, X[train], Y[train], X[test])
+                picks = RULES[named(self.rule)](study.outputs, most)
+                errors += study.errors(picks, Y[test], outputs.scale)[1:] * len(test) / len(X)
+                report(0.4 * int(test[-1]) / len(X))
             count, self.count_method_ = predicted_count(inputs.values, outputs.values, errors)
             counts = [count]
 
@@ -151,32 +155,6 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
             self.expansion_[:, R] = np.eye(count)  # a landmark stands for itself, unshrunk
             report(0.7 + 0.3 * count / len(picks))
             yield self
-
-    def _fold_errors(
-        self,
-        regress: Callable[..., RidgeFit],
-        whole: RidgeFit,
-        X: Array,
-        Y: Array,
-        unit: Array,
-        most: int,
-        train: Indices,
-        test: Indices,
-    ) -> Array:
-        """Squared error on the `test` rows with 1, 2, ... landmarks learned from `train`.
-
-        It expands by ridge, which serves all counts at once. Like a lasso with the same penalty,
-        that cannot use a landmark that all but repeats the others.
-        """
-        inputs, outputs = Standardised(X[train]), Standardised(Y[train])
-        ridge = regress(inputs, outputs, whole.outputs.shuffle, whole.alpha)
-        picks = RULES[self.rule if isinstance(self.rule, str) else "information"](
-            ridge.outputs, most
-        )
-        predicted = (X[test] - inputs.mean) / inputs.scale @ ridge.B[picks].T
-        targets = ridge.fitted * (outputs.scale / unit)  # every fold is scored in the same unit
-        fit = nested_fit(ridge.fitted[:, picks], targets, predicted, PENALTY)
-        return nested_errors(*fit, (Y[test] - outputs.mean) / unit)
 
     def _centred(self, X: Any) -> Array:
         check_is_fitted(self, "expansion_")

@@ -21,7 +21,7 @@ class Outputs(NamedTuple):
 
     channel: Array  # the W of eq. 5
     signal: Array  # signal @ signal.T is the covariance of what is to be explained
-    observed: Array  # observed @ observed.T is the correlation of the outputs, times any number
+    observed: Array  # observed @ observed.T is the outputs' own covariance, times any number
     shuffle: Indices
 
 
@@ -77,6 +77,11 @@ RULES = {
     "group_lasso": largest_groups,
     "random": chance,
 }
+
+
+def named(rule: Rule) -> str:
+    """The rule's name, or for a function the rule whose greedy step it replaces."""
+    return "information" if callable(rule) else rule
 
 
 def pick(rule: Rule, outputs: Outputs, n: int, report: Callable[[float], None]) -> Indices:

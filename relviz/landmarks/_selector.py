@@ -23,7 +23,7 @@ from relviz.fitting import (
 from relviz.landmarks._checks import check_count, check_outputs, check_size
 from relviz.landmarks._count import measured_count
 from relviz.landmarks._coverage import swapped_coverage
-from relviz.landmarks._rules import RULES, Outputs, Rule, pick
+from relviz.landmarks._rules import RULES, Outputs, Rule, named, pick
 
 PENALTIES = np.logspace(-8, 4, 13)
 NOISE = 0.1  # that eq. 5 assumes on a measurement, in standard deviations
@@ -87,8 +87,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
     def fit(self, Y: Any, y: Any = None) -> Self:
         """Pick the landmarks and fit their expansion. `y` is there for pipelines, and unused."""
         report = reporter(self.progress, "LandmarkSelector")
-        if not callable(self.rule):
-            check_choice("rule", self.rule, tuple(name for name in RULES if name != "paper"))
+        check_choice("rule", named(self.rule), tuple(name for name in RULES if name != "paper"))
         for name in ("standardize", "swap"):
             if not isinstance(value := getattr(self, name), bool | np.bool_):
                 raise ValueError(f"{name} must be True or False; got {value!r}.")
@@ -103,20 +102,19 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         self.scale_ = spread if self.standardize else np.full(len(names), shared)
         weights = _row_weights(table, mean, self.scale_)
         self.mean_ = np.where(varies, weights @ table / len(table), mean)
-        signal, variances = _factors(table, self.mean_, spread, weights, max(FACTORS, 2 * count))
-        weighted = signal * (spread / self.scale_)[:, None]
-        self.channel_ = weighted / NOISE
+        # The channel is also the signal, since only eq. 5 depends on their common unit.
+        unit, n_factors = NOISE * self.scale_, max(FACTORS, 2 * count)
+        self.channel_, variance = _factors(table, self.mean_, unit, weights, n_factors)
         shuffle = check_seed(self.random_state).permutation(len(names))
-        outputs = Outputs(self.channel_, weighted, signal, shuffle)
+        outputs = Outputs(self.channel_, self.channel_, self.channel_, shuffle)
         report(0.2)
 
         most = min(len(names) - 1, len(names) // 2 + 1, len(table) - 2, MOST_AUTOMATIC)
         if not count and most:
-            picks = RULES[self.rule if isinstance(self.rule, str) else "information"](outputs, most)
-            variance = variances @ (spread / self.scale_) ** 2
-            count = measured_count(weighted, picks, variance, len(table))
+            picks = RULES[named(self.rule)](outputs, most)
+            count = measured_count(self.channel_, picks, variance, len(table))
         if self.swap and self.rule == "coverage":
-            self.order_ = swapped_coverage(weighted, count or 1)
+            self.order_ = swapped_coverage(self.channel_, count or 1)
         else:
             self.order_ = pick(self.rule, outputs, count or 1, lambda done: report(0.2 + done / 2))
         self.n_landmarks_, self.landmarks_ = len(self.order_), np.sort(self.order_)
@@ -203,20 +201,18 @@ def _row_weights(Y: Array, mean: Array, scale: Array) -> Array:
     return weights / weights.mean()
 
 
-def _factors(
-    Y: Array, mean: Array, spread: Array, weights: Array, most: int
-) -> tuple[Array, Array]:
-    """The standardised outputs' loadings on white factors, (outputs, factors), and their variances.
+def _factors(Y: Array, mean: Array, unit: Array, weights: Array, most: int) -> tuple[Array, float]:
+    """The outputs' loadings on white factors, (outputs, factors), and their total variance.
 
     The loadings are exact unless the table has far more than `most` rows and columns.
     """
     large = min(Y.shape) > 1.5 * most
     Z = np.empty(Y.shape, dtype=np.float32 if large else float)
     for rows in blocks(len(Y), Y.shape[1], BLOCK):
-        Z[rows] = (Y[rows] - mean) / spread * np.sqrt(weights[rows, None] / len(Y))
+        Z[rows] = (Y[rows] - mean) / unit * np.sqrt(weights[rows, None] / len(Y))
     if large:
         _, strengths, axes = randomized_svd(Z, most, n_iter=2, random_state=0)
         loadings = (axes.T * strengths).astype(float)
     else:
-        loadings = Z.T if len(Z) <= Z.shape[1] else np.transpose(np.linalg.qr(Z, mode="r"))
-    return loadings, np.einsum("nk,nk->k", Z, Z).astype(float)
+        loadings = Z.T if len(Y) <= Y.shape[1] else np.transpose(np.linalg.qr(Z, mode="r"))
+    return loadings, float(np.einsum("nk,nk->k", Z, Z).sum())

@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from relviz import LandmarkRegressor
 from relviz.datasets import make_landmarks
 from relviz.equations import landmark_information
-from relviz.landmarks import RULES, nested_errors, nested_fit
+from relviz.landmarks import RULES
 
 
 def rmse(predict, problem):
@@ -149,12 +149,3 @@ def test_coverage_is_forward_selection_on_the_predicted_outputs():
         others = [k for k in range(14) if k not in chosen]
         chosen.append(min(others, key=lambda k: left_over([*chosen, k])))
     assert_array_equal(model.landmarks_, chosen)
-
-
-def test_nested_errors_equal_one_least_squares_fit_for_each_count():
-    old, new = np.random.default_rng(0).normal(size=(2, 30, 9))
-    expected = [
-        np.sum((new[:, :c] @ np.linalg.lstsq(old[:, :c], old)[0] - new) ** 2) for c in range(1, 5)
-    ]
-    fit = nested_fit(old[:, :4], old, new[:, :4], 1e-9)
-    assert_allclose(nested_errors(*fit, new), expected, rtol=1e-6)
