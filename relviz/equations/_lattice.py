@@ -4,6 +4,7 @@ Units are numbered row by row on a lattice of `shape` = (rows, columns).
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from relviz.equations._arrays import Array, Indices
 from relviz.equations._information import mutual_information
@@ -14,29 +15,35 @@ def lattice(shape: tuple[int, int]) -> Array:
     return np.indices(shape, dtype=float).reshape(2, -1).T
 
 
-def neighborhood(shape: tuple[int, int], winner: int, width: float) -> Array:
-    """h = exp(−lattice distance² / 2 width²) from the winner to each unit. Shape (units,)."""
+def neighborhood(shape: tuple[int, int], winner: ArrayLike, width: ArrayLike) -> Array:
+    """h = exp(−lattice distance² / 2 width²) from the winner to each unit. Shape (units,).
+
+    Several winners, or several widths, give a row for each.
+    """
     places = lattice(shape)
-    return np.exp(-np.square(places - places[winner]).sum(axis=1) / (2 * width**2))
+    squared = np.square(places - places[np.asarray(winner)][..., None, :]).sum(axis=-1)
+    return np.exp(-squared / (2 * np.square(width)[..., None]))
 
 
-def som_update(codebook: Array, x: Array, rate: float, h: Array, J: Array | None = None) -> Array:
+def som_update(
+    codebook: ArrayLike, x: ArrayLike, rate: float, h: ArrayLike, J: ArrayLike | None = None
+) -> Array:
     """The codebook after one step m += α h J (x − m). Without J, the Euclidean step."""
-    pull = x - codebook if J is None else (x - codebook) @ J
-    return codebook + rate * h[:, None] * pull
+    offsets = np.subtract(x, codebook)  # (units, features)
+    pull = offsets if J is None else offsets @ J
+    return codebook + np.multiply(rate, h)[:, None] * pull
 
 
 def spread(values: Array, width: float, conserve: bool = False) -> Array:
-    """Σ_u h(u, ·) values[u] for `values` of shape (rows, columns, k), one axis at a time.
+    """Σ_u h(u, ·) values[u], for `values` of shape (..., rows, columns, k).
 
-    With `conserve`, each unit's weights sum to one, so the totals stay as they were.
+    h is the product of its factors down and across, so no units x units array is needed.
+    With `conserve`, each unit's weights sum to one, and the totals stay as they were.
     """
-    for axis in (0, 1):
-        places = np.arange(values.shape[axis])
-        h = np.exp(-np.square(places[:, None] - places) / (2 * width**2))
-        h = h / h.sum(axis=0) if conserve else h
-        values = np.moveaxis(np.tensordot(h, values, axes=(1, axis)), 0, axis)
-    return values
+    down, across = (neighborhood((n, 1), np.arange(n), width) for n in values.shape[-3:-1])
+    if conserve:
+        down, across = down / down.sum(axis=0), across / across.sum(axis=0)
+    return (down @ (across @ values).swapaxes(-3, -2)).swapaxes(-3, -2)
 
 
 def unit_sums(winners: Indices, values: Array, shape: tuple[int, int]) -> Array:
@@ -46,7 +53,7 @@ def unit_sums(winners: Indices, values: Array, shape: tuple[int, int]) -> Array:
 
 
 def map_information(
-    winners: Indices, targets: Array, shape: tuple[int, int], smoothing: float = 0.0
+    winners: ArrayLike, targets: ArrayLike, shape: tuple[int, int], smoothing: float = 0.0
 ) -> float:
     """I(winner; class) in nats, from one-hot or soft labels. Over I(C;X), it scores Fig. 2.
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import column_or_1d, validate_data
 
-Array = Indices = Any
+from relviz.equations import Array, Indices
 
 MOST_CLASSES = 500
 

@@ -3,7 +3,6 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 from relviz import equations as eq
-from relviz.equations._lattice import spread
 
 
 def test_neighborhood_is_row_major_on_an_oblong_map():
@@ -14,8 +13,8 @@ def test_neighborhood_is_row_major_on_an_oblong_map():
 def test_spread_is_the_neighborhood_sum():
     values = np.random.default_rng(0).random((3, 7, 2))
     h = np.array([eq.neighborhood((3, 7), unit, 1.3) for unit in range(21)])
-    assert_allclose(spread(values, 1.3).reshape(21, 2), h @ values.reshape(21, 2))
-    assert_allclose(spread(values, 1.3, conserve=True).sum(axis=(0, 1)), values.sum(axis=(0, 1)))
+    assert_allclose(eq.spread(values, 1.3).reshape(21, 2), h @ values.reshape(21, 2))
+    assert_allclose(eq.spread(values, 1.3, conserve=True).sum(axis=(0, 1)), values.sum(axis=(0, 1)))
 
 
 def test_the_metric_step_leaves_irrelevant_directions_alone():
@@ -31,3 +30,13 @@ def test_only_the_smoothed_score_tells_an_ordered_map_from_a_scrambled_one():
     assert eq.map_information(units, chequered, (10, 10)) == approx(np.log(2))
     assert eq.map_information(units, ordered, (10, 10), smoothing=1) > 0.5
     assert eq.map_information(units, chequered, (10, 10), smoothing=1) < 0.01
+
+
+def test_several_winners_or_widths_give_a_row_each():
+    one = [[eq.neighborhood((2, 3), winner, width) for winner in (1, 5)] for width in (1, 2)]
+    assert_allclose(eq.neighborhood((2, 3), [1, 5], 1), one[0])
+    assert_allclose(eq.neighborhood((2, 3), 5, [1, 2]), [one[0][1], one[1][1]])
+
+
+def test_the_step_takes_lists():
+    assert_allclose(eq.som_update([[0, 0]], [2, 4], 0.5, [1], [[1, 0], [0, 0]]), [[1, 0]])

@@ -40,6 +40,15 @@ def test_it_answers_as_it_did_and_again_after_a_new_pickle(name):
                 np.testing.assert_array_equal(found[what], released, err_msg=what)
 
 
+@pytest.mark.parametrize("name", ["metric", "metric online", "tuned metric"])
+def test_a_metric_finds_geodesics_and_serves_a_new_map(name):
+    metric, X = pickle.loads(FITS[name]["pickle"]), table(FITS[name]["X"])
+    straight = metric.pairwise_distances(X)
+    assert (metric.pairwise_distances(X, method="geodesic") <= straight + 1e-9).all()
+    assert 0 < metric.geodesic(*np.asarray(X)[:2])[1] < 1.5 * straight[0, 1]
+    assert relviz.SelfOrganizingMap((2, 2), metric, "online", 20).fit(X).metric_ is metric
+
+
 @pytest.mark.parametrize("name", ["metric online", "tuned metric", "map in a world", "landmarks"])
 def test_it_can_be_cloned_and_fitted_again(name):
     model = pickle.loads(FITS[name]["pickle"])

@@ -7,26 +7,32 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from sklearn.utils.validation import check_is_fitted
 
-from relviz.equations._arrays import Array, Indices, blocks
-from relviz.equations._geometry import Geometry, nearest_rows
-from relviz.equations._lattice import lattice
-from relviz.estimators._checks import check_labels, check_rows, encode
+from relviz.equations import Array, Indices, lattice
+from relviz.fitting import blocks, check_labels, check_rows, encode
+from relviz.metric import (
+    Posterior,
+    local_lengths,
+    nearest,
+    nearest_rows,
+    pair_lengths,
+    path_lengths,
+)
 
 
 class MapReadouts:
     """Distances here are the map's own: path lengths, or Euclidean in standard deviations."""
 
     codebook_: Array
+    metric_: Posterior | None
     _units: Array  # the codebook in standard units
     _shape: tuple[int, int]
     _mean: Array
     _scale: Array
-    _geometry: Geometry | None
     _as_printed: bool
 
     def predict(self, X: ArrayLike) -> Indices:
         """Each row's winning unit, numbered row by row."""
-        return self._winners(self._standardize(X))
+        return self._winners(self._standardize(X), self._units)
 
     def transform(self, X: ArrayLike) -> Array:
         """The lattice coordinates (row, column) of each row's winner."""
@@ -61,7 +67,8 @@ class MapReadouts:
         grid = np.arange(len(self._units)).reshape(self._shape)
         i = np.concatenate([grid[:-1].ravel(), grid[:, :-1].ravel()])
         j = np.concatenate([grid[1:].ravel(), grid[:, 1:].ravel()])
-        ends, lengths = np.concatenate([i, j]), np.tile(self._lengths(self._units, i, j), 2)
+        ends = np.concatenate([i, j])
+        lengths = np.tile(self._lengths(self._units[i], self._units[j]), 2)
         degrees = np.maximum(np.bincount(ends, minlength=grid.size), 1)
         return (np.bincount(ends, lengths, grid.size) / degrees).reshape(self._shape)
 
@@ -73,13 +80,13 @@ class MapReadouts:
     def quantization_error(self, X: ArrayLike) -> float:
         """The mean distance from a row to its winner."""
         Z = self._standardize(X)
-        return float(self._lengths(Z, np.arange(len(Z)), self._winners(Z)).mean())
+        return float(self._lengths(Z, self._units[self._winners(Z, self._units)]).mean())
 
     def topographic_error(self, X: ArrayLike) -> float:
         """The share of rows whose two best units do not touch, by an edge or by a corner."""
         Z, places, apart = self._standardize(X), lattice(self._shape), 0
         for rows in blocks(len(Z), len(places)):
-            best = np.argsort(self._distances(Z[rows]), axis=1, kind="stable")[:, :2]
+            best = np.argsort(self._distances(Z[rows], self._units), axis=1, kind="stable")[:, :2]
             apart += int(np.sum(np.ptp(places[best], axis=1).max(axis=1) > 1))
         return apart / len(Z)
 
@@ -87,27 +94,28 @@ class MapReadouts:
         check_is_fitted(self)
         return (check_rows(self, X) - self._mean) / self._scale
 
-    def _distances(self, Z: Array) -> Array:
+    def _distances(self, Z: Array, units: Array) -> Array:
         """What the winner minimises, from each row to each unit."""
-        if self._geometry is None:
-            return cdist(Z, self._units)
+        if self.metric_ is None:
+            return cdist(Z, units)
         if self._as_printed:
-            return Geometry(self._geometry.field, blend=0.0).local(Z, self._units)
-        return self._geometry.path(Z, self._units)
+            return local_lengths(self.metric_, Z, units, 0.0)
+        return path_lengths(self.metric_, Z, units)
 
-    def _winners(self, Z: Array) -> Indices:
-        if self._geometry is None:
-            return nearest_rows(Z, self._units)
+    def _winners(self, Z: Array, units: Array) -> Indices:
+        """The argmin of `_distances`, without measuring all of them at once."""
+        if self.metric_ is None:
+            return nearest_rows(Z, units)
         if self._as_printed:
-            parts = blocks(len(Z), len(self._units))
-            return np.concatenate([self._distances(Z[rows]).argmin(axis=1) for rows in parts])
-        return self._geometry.nearest(Z, self._units)
+            parts = (self._distances(Z[rows], units) for rows in blocks(len(Z), len(units)))
+            return np.concatenate([part.argmin(axis=1) for part in parts])
+        return nearest(self.metric_, Z, units)[:, 0]
 
-    def _lengths(self, Z: Array, i: Indices, j: Indices) -> Array:
-        """The distances from Z[i] to units j."""
-        if self._geometry is None:
-            return np.linalg.norm(Z[i] - self._units[j], axis=1)
-        return self._geometry.pairs(Z, self._units, i, j)
+    def _lengths(self, A: Array, B: Array) -> Array:
+        """The distance from each row of A to the same row of B."""
+        if self.metric_ is None:
+            return np.linalg.norm(A - B, axis=1)
+        return pair_lengths(self.metric_, A, B)
 
     def _count(self, winners: Indices, codes: Indices, n_classes: int) -> Indices:
         counts = np.bincount(winners * n_classes + codes, minlength=len(self._units) * n_classes)

@@ -5,10 +5,11 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_wine
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LinearRegression, LogisticRegression
 
-from relviz import RelevanceMetric, SelfOrganizingMap
+from relviz import FisherMetric, RelevanceMetric, SelfOrganizingMap
 from relviz import equations as eq
-from relviz.datasets import Cylinder, ThreeClasses
+from relviz.datasets import Cylinder, ThreeClasses, World
 
 X, y = ThreeClasses().sample(300, random_state=0)
 X = X * [1, 10, 0.1] + [0, 50, 0]
@@ -140,3 +141,48 @@ def test_progress():
     heard = []
     SelfOrganizingMap(rule="online", progress=heard.append).fit(X)
     assert 10 <= len(heard) <= 20 and heard == sorted(heard) and heard[-1] == 1
+
+
+@pytest.mark.parametrize("rule", ["batch", "online"])
+@pytest.mark.parametrize("wrap", [lambda model: model, FisherMetric])
+def test_a_classifier_gives_the_map_its_metric(wrap, rule):
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    linear = wrap(LogisticRegression())
+    model = SelfOrganizingMap((4, 4), linear, rule, 600 if rule == "online" else 8, 0)
+    model.fit(X, X[:, 1] > 0)
+    assert isinstance(model.metric_, FisherMetric)
+    assert model.metric_.feature_importances_[1] > 0.95
+    plain = SelfOrganizingMap((4, 4), random_state=0).fit(X, X[:, 1] > 0)
+    assert model.score(X, X[:, 1] > 0) > plain.score(X, X[:, 1] > 0) + 0.05
+
+
+def test_a_fitted_metric_needs_no_labels_and_a_regressor_takes_numbers():
+    fitted = FisherMetric(LogisticRegression()).fit(X, y)
+    assert SelfOrganizingMap(SHAPE, fitted, n_iter=2).fit(X).metric_ is fitted
+    target = X[:, 2] + 0.01 * np.random.default_rng(0).normal(size=len(X))
+    model = SelfOrganizingMap(SHAPE, FisherMetric(LinearRegression()), random_state=0)
+    winners = model.fit(X, target).predict(X)
+    assert np.corrcoef(model.codebook_[winners, 2], target)[0, 1] > 0.95
+    assert not hasattr(model, "classes_")
+
+
+def test_a_world_of_ones_own_is_a_metric():
+    world = World(lambda X: 0.1 + 0.8 * np.exp(-np.abs(X[:, 0])), n_features=2)
+    rows, _ = world.sample(1000, 0)
+    model = SelfOrganizingMap((1, 8), world, random_state=0).fit(rows)
+    assert model.metric_ is world
+    assert model.codebook_[:, 0].std() > 3 * model.codebook_[:, 1].std()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "relevance"])
+def test_a_failed_or_interrupted_refit_leaves_the_old_map(metric):
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    model = som(metric, "batch")
+    winners = model.predict(X)
+    with pytest.raises(ValueError, match="300 rows but y has 10"):
+        model.fit(5 * X + 3, y[:10])
+    with pytest.raises(KeyboardInterrupt):
+        model.set_params(progress=interrupt).fit(X[:, :2] - 7, y)
+    assert_array_equal(model.predict(X), winners)
