@@ -1,0 +1,119 @@
+"""The models on offer, and the controls, presets and fit of the papers' network."""
+
+from typing import Any
+
+import numpy as np
+
+from relviz.equations import entropy, mutual_information
+from relviz.explore._base import Menu, Preset, Slider
+from relviz.explore._relevance._rows import Rows
+from relviz.fitting import check_choice
+from relviz.metric import LinearMetric, RelevanceMetric
+
+PAPER_SIGMA = 0.5
+
+MODELS = {  # by what `model=` calls them, and then a sentence
+    "network": "the papers’ network",
+    "logistic regression": "logistic regression",
+    "forest": "the forest",
+    "mlp": "the MLP",
+    "lda": "LDA",
+    "nca": "NCA",
+}
+MODEL = Menu(
+    "Model",
+    {
+        "papers’ network": "network",
+        "logistic regression": "logistic regression",
+        "forest": "forest",
+        "MLP": "mlp",
+        "LDA: one ellipse": "lda",
+        "NCA: one ellipse": "nca",
+    },
+)
+RULE = Menu("Rule", ("online", "batch", "likelihood", "paper"))
+NEURONS = Slider("Neurons", 2, 32)
+SIGMA = Slider("σ", 0.05, 3.0, log=True)
+DECAY = Menu("Decay", ("auto", 0, 0.001, 0.003, 0.01, 0.03, 0.1, 1))
+
+PRESETS = {
+    "the rule as printed": Preset(
+        "Eq. 5 as printed climbs a biased gradient, with no decay. The centres stay spread where "
+        "the labels say nothing, and J tilts with them.",
+        {"rule": "paper"},
+    ),
+    "no weight decay": Preset(
+        "With nothing to hold them, the centres fly apart. I(C;V) looks better, while the metric "
+        "collapses onto thin walls.",
+        {"rule": "batch", "weight_decay": 0},
+    ),
+    "σ too small": Preset(
+        "Narrow neurons cut the space into hard cells. The metric shows where the cells end, not "
+        "where the classes change.",
+        {"rule": "batch", "sigma": 0.2},
+    ),
+    "σ too large": Preset(
+        "Wide neurons all respond alike. A faint metric then means a blunt model, not irrelevant "
+        "variables.",
+        {"rule": "batch", "sigma": 1.5},
+    ),
+}
+
+
+def make_model(name: str, n_rows: int = 10_000) -> Any:
+    """The unfitted model of that name, with settings that give a smooth p(c|x) on so many rows."""
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    check_choice("model", name, tuple(MODELS))
+    if name == "logistic regression":
+        from sklearn.linear_model import LogisticRegression
+
+        return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    if name == "forest":
+        from sklearn.ensemble import RandomForestClassifier
+
+        return RandomForestClassifier(40, min_samples_leaf=max(3, n_rows // 150), max_samples=0.5)
+    if name == "mlp":
+        from sklearn.neural_network import MLPClassifier
+
+        network = MLPClassifier((24,), "tanh", solver="lbfgs", alpha=1, max_iter=150)
+        return make_pipeline(StandardScaler(), network)
+    if name == "nca":
+        from sklearn.neighbors import NeighborhoodComponentsAnalysis
+
+        return LinearMetric(NeighborhoodComponentsAnalysis())
+    return LinearMetric() if name == "lda" else RelevanceMetric()
+
+
+def fit_network(
+    report: Any, rows: Rows, rule: Any, random_state: int, sigma: Any = "auto", **settings: Any
+) -> RelevanceMetric:
+    """In a normal world, "auto" gives the information rules the σ of the paper's Fig. 1."""
+    normal = rows.world and not rows.fades and len(rows.names) <= 3
+    if sigma == "auto" and rule != "likelihood" and normal:
+        sigma = PAPER_SIGMA
+    model = RelevanceMetric(rule, sigma=sigma, random_state=random_state, **settings)
+    model.set_params(progress=report).fit(rows.table, rows.answers)
+    return model.set_params(progress=False)
+
+
+def all_there_is(rows: Rows) -> float:
+    """I(C;X) on the held-out rows, or with no truth its upper bound, H(C)."""
+    targets = rows.targets
+    return float(mutual_information(targets) if rows.truth else entropy(targets.mean(axis=0)))
+
+
+def kept(model: Any, rows: Rows) -> float:
+    """The network's held-out I(C;V), as a share of all there is."""
+    joint = model.activations(rows.named(rows.X_test)).T @ rows.targets / len(rows.targets)
+    if rows.truth:
+        information = mutual_information(joint)
+    else:  # counts of a few labels overstate it, so these rows only score the model's own p(c|v)
+        seen = (
+            model.activations(rows.named(rows.X[:2500])).T @ np.eye(joint.shape[1])[rows.y[:2500]]
+        )
+        seen = (seen + 1e-3) / (seen + 1e-3).sum(axis=1, keepdims=True)
+        information = np.sum(joint * np.log(seen / joint.sum(axis=0).clip(1e-12)))
+    most = all_there_is(rows)
+    return float(np.clip(information / most, 0, 1)) if most > 1e-9 else 0.0
