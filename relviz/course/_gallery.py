@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from relviz import explore
+import relviz
 
 # Each page's explorer, its settings, and what to do there.
 PAGES: dict[str, tuple[str, dict[str, Any], str]] = {
@@ -59,7 +59,7 @@ class Gallery(ipywidgets.VBox):
         if name not in self.explorers:
             self._show("Fitting the model. This takes a few seconds…")
             try:
-                self.explorers[name] = getattr(explore, explorer)(**settings)
+                self.explorers[name] = getattr(relviz.explore, explorer)(**settings)
             except Exception as error:  # a callback's exception would show nowhere
                 return self._show(f"This explorer failed. {type(error).__name__}: {error}")
         self._show(text, self.explorers[name])

@@ -151,6 +151,7 @@ def test_packaged_notebooks_come_before_the_checkouts(tmp_path, monkeypatch):
         assert _notebooks.notebook_folder() == folder
 
 
+@pytest.mark.hosts
 def test_jupyterlab_really_starts_on_the_start_page(lessons, tmp_path):
     code = (
         "import sys, pathlib, relviz.cli as cli;"
