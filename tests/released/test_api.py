@@ -12,7 +12,10 @@ from tests.released.files import recorded
 API = recorded("api")
 
 # Defaults that stand for the released value, so that a value which is given is never ignored.
-STAND_INS: dict[str, dict[str, object]] = {}
+STAND_INS: dict[str, dict[str, object]] = {
+    "datasets.make_landmarks": dict.fromkeys(["n_features", "n_outputs", "n_landmarks"]),
+    "explore.landmarks": dict.fromkeys(["rule", "n_landmarks", "n_outputs"], "auto"),
+}
 
 
 @pytest.mark.parametrize("name", API["signatures"])

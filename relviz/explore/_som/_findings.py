@@ -1,0 +1,94 @@
+"""What is true of the maps at a frame, in words."""
+
+import numpy as np
+
+from relviz.equations import Array, spread
+from relviz.explore._som._replay import Replay
+from relviz.plot import number
+
+MARGIN = 0.05  # by which one score must pass another to be called better
+FLED = 4  # the units' typical distance from the middle, over the rows'
+STEP = "m += α h (J + λI)(x − m) / (t + λ), where t is tr J, or its median if that is larger"
+
+
+def headline(replays: list[Replay], frame: int, side: int | None) -> str:
+    """`side` is the variable that points up in the view from the side, if that is on show."""
+    first, last = replays[0], replays[-1]
+    if not frame:
+        return "The units start on random rows, in a tangle"
+    units, own = _standard(last, frame), callable(last.model.rule)
+    stopped = last.states[frame] >= len(last.model.history_)
+    if stopped or np.median(np.square(units).mean(axis=1)) > FLED**2:
+        return f"{'Your' if own else 'The'} rule throws the units away from the data"
+    if own:
+        return f"Your rule {_of_a_function(first, last, frame)}"
+    if first is last:
+        return _of_a_plain_map(last, frame)
+    blind = [replay.scores[frame] <= max(replay.chance, MARGIN) for replay in replays]
+    if all(blind):
+        return "No map sorts the classes of fresh rows" + " yet" * (frame < len(last.steps) - 1)
+    if first.rows is not last.rows:
+        return "The same rows make another map for each question"
+    lead = last.scores[frame] - first.scores[frame]
+    if lead < -MARGIN and not blind[0]:
+        return "The Euclidean map sorts the classes better"
+    if lead < MARGIN or blind[-1]:
+        return "Both maps sort the classes about equally well"
+    flat = side is not None and _depth(last, frame, side) < 0.2 < _depth(first, frame, side)
+    return f"The relevance map {'lies flat, and ' * flat}{_order(last, frame)}"
+
+
+def _of_a_function(right: Replay, yours: Replay, frame: int) -> str:
+    if np.allclose(_standard(yours, frame), _standard(right, frame), atol=1e-4):
+        return "moves the units just as the right one does"
+    if np.allclose(_standard(yours, frame), _standard(yours, 0), atol=1e-4):
+        return "leaves the units where they started"
+    lead = yours.scores[frame] - right.scores[frame]
+    how = "better" if lead > MARGIN else "worse" if lead < -MARGIN else "about as well"
+    return f"gives another map, which sorts the classes {how}"
+
+
+def _of_a_plain_map(replay: Replay, frame: int) -> str:
+    grid = _standard(replay, frame).reshape(*replay.shape, -1)
+    edges = np.concatenate([np.square(np.diff(grid, axis=k)).sum(axis=2).ravel() for k in (0, 1)])
+    now, end = (_standard(replay, k).var(axis=0).sum() for k in (frame, -1))
+    # Any two units are 2 × `now` apart in the mean square, and so are neighbours in a tangle.
+    if edges.sum() > 2 * now * len(edges) * max(0.3, 5 / max(replay.shape) ** 2):
+        return "Neighbours on the map are still far apart in the data"
+    if now < 0.6 * end:
+        return "A wide neighbourhood draws the units together, and into order"
+    return "The map unfolds over the rows, and neighbours stay together"
+
+
+def _standard(replay: Replay, frame: int) -> Array:
+    return (replay.units[frame] - replay.rows.middle) / replay.rows.unit
+
+
+def _depth(replay: Replay, frame: int, side: int) -> float:
+    """The units' spread along one variable, over their widest."""
+    spreads = _standard(replay, frame).std(axis=0)
+    return spreads[side] / max(spreads.max(), 1e-9)
+
+
+def _order(replay: Replay, frame: int) -> str:
+    """Names the class that leads in the middle of the map, if it is next to nowhere on the rim."""
+    leaders, classes = spread(replay.counts[frame], 0.6).argmax(axis=-1), replay.rows.classes
+    rim = np.concatenate([leaders[0], leaders[-1], leaders[:, 0], leaders[:, -1]])
+    middle = leaders[len(leaders) // 2, leaders.shape[1] // 2]
+    enclosed = np.mean(rim == middle) < 0.05 < np.mean(leaders == middle) and len(classes) < 4
+    return f"puts {classes[middle]} in the middle" if enclosed else "sorts the classes better"
+
+
+def step_story(name: str, replay: Replay, frame: int) -> str:
+    """The equation of the step that led to a frame, with its numbers."""
+    rule, update = replay.model.rule, replay.updates[frame]
+    if rule == "batch" and frame:
+        return f"{name}: each unit moves to the mean of all rows, weighted by h from their winners."
+    if not update:
+        return ""
+    row, column = divmod(update.winner, replay.shape[1])
+    step = "m += α h J (x − m)" if rule == "paper" else STEP
+    step = step if replay.model.metric_ else "m += α h (x − m)"
+    numbers = f"α = {number(update.rate, 2)}, h = exp(−d² / (2 × {update.width:.2f}²))"
+    won = f"{name}: row {row + 1}, column {column + 1} wins; {numbers}"
+    return f"{won}." if callable(rule) else f"{won}; {step}."

@@ -1,0 +1,113 @@
+"""A map's training, and what fresh rows make of it along the way."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sklearn.frozen import FrozenEstimator
+
+from relviz.equations import Array, Indices, map_information, mutual_information, spread, unit_sums
+from relviz.explore._base import Run
+from relviz.explore._relevance import Rows
+from relviz.fitting import recorded_steps
+from relviz.plot import class_shades
+from relviz.som import Diverged, SelfOrganizingMap
+
+EPOCHS, STEPS = 20, 2500  # more steps barely raise the score, and the picture would wait
+PASSING_ROWS = 500  # fresh rows that judge a frame in passing; the last frame has them all
+
+
+def train(
+    run: Run, rows: Rows, metric: Any, rule: Any, shape: Any, seed: int, every: int, brief: bool
+) -> "Replay":
+    """Train one map. One online state in `every` is judged, and a `brief` replay has no others."""
+    n_iter, every = (EPOCHS, 1) if rule == "batch" else (max(STEPS, 25 * np.prod(shape)), every)
+    report = run.stage("Training the maps…", *((0.4, 0.9) if metric else (0.3, 0.4)))
+    fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
+    model = SelfOrganizingMap(shape, fixed, rule, n_iter, seed, record=True, progress=report)
+    try:
+        model.fit(rows.table, rows.answers)
+    except Diverged as error:
+        model = error.model
+    steps = np.array(recorded_steps(n_iter))
+    states = np.arange(0, len(steps), every if brief else 1)
+    return Replay(
+        model.set_params(progress=False), rows, states, steps[states], every ** (1 - brief)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """A frame for each of the `states`. A map that diverged stays where it was stopped."""
+
+    model: Any
+    rows: Rows
+    states: Indices
+    steps: Indices
+    every: int  # one frame in so many is judged, and stands for those that follow it
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.model.shape
+
+    @cached_property
+    def maps(self) -> list[SelfOrganizingMap]:
+        return [self.model.at(min(k, len(self.model.history_) - 1)) for k in self.states]
+
+    @cached_property
+    def updates(self) -> list[Any]:
+        """The online step that led to each frame, or None."""
+        made = self.model.history_.updates or []
+        return [made[k] if k < len(made) else None for k in self.states]
+
+    @cached_property
+    def units(self) -> Array:
+        """(frames, units, features)."""
+        return np.array([state.codebook_ for state in self.maps])
+
+    @cached_property
+    def winners(self) -> list[Indices]:
+        """Of the fresh rows, at each judged frame."""
+        *passing, last = self.maps[:: self.every]
+        few, fresh = map(self.rows.named, (self.rows.X_test[:PASSING_ROWS], self.rows.X_test))
+        return [*(state.predict(few) for state in passing), last.predict(fresh)]
+
+    @cached_property
+    def counts(self) -> Array:
+        """The fresh rows of each class that each unit wins: (frames, rows, columns, classes)."""
+        targets = self.rows.targets
+        return self.held([unit_sums(w, targets[: len(w)], self.shape) for w in self.winners])
+
+    @cached_property
+    def colors(self) -> Array:
+        return self.held(unit_colors(self.counts[:: self.every]))
+
+    @cached_property
+    def scores(self) -> Array:
+        return self.held([self._score(winners) for winners in self.winners])
+
+    @cached_property
+    def chance(self) -> float:
+        """A score that a map which knew nothing of the classes would all but never reach."""
+        rng, winners = np.random.default_rng(0), self.winners[-1][:PASSING_ROWS]
+        scores = [self._score(rng.permutation(winners)) for _ in range(20)]
+        return float(np.mean(scores) + 5 * np.std(scores))
+
+    def held(self, judged: Any) -> Array:
+        """Values at the judged frames, as values at every frame."""
+        return np.asarray(judged)[np.arange(len(self.states)) // self.every]
+
+    def _score(self, winners: Indices) -> float:
+        """The share of the class information that is kept by a row's region of the map."""
+        targets = self.rows.targets[: len(winners)]
+        most = mutual_information(targets)
+        return map_information(winners, targets, self.shape, 1) / most if most > 1e-9 else 0.0
+
+
+def unit_colors(counts: Array) -> Array:
+    """RGBA by class shares. A unit that wins no row is paler, and borrows from those beside it."""
+    nearby = spread(counts, 0.35)
+    totals = nearby.sum(axis=-1, keepdims=True)
+    alpha = np.where(counts.any(axis=-1, keepdims=True), 1, 0.5 * (totals > 0.01))
+    return np.concatenate([class_shades(nearby / np.maximum(totals, 1e-9)), alpha], axis=-1)
