@@ -1,5 +1,6 @@
 """SelfOrganizingMap: Kohonen's map, in the Euclidean metric or in any other."""
 
+import warnings
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from relviz.som._readouts import MapReadouts
 
 METRICS = ("euclidean", "relevance")
 LONGEST_SIDE = 300
+FIRST_RATE = 0.5
 RATE_DECLINE = 50  # the first learning rate over the last
 
 
@@ -80,7 +82,7 @@ class SelfOrganizingMap(
         n_iter: int | str = "auto",
         random_state: Any = None,
         *,
-        learning_rate: float = 0.5,
+        learning_rate: float = FIRST_RATE,
         final_width: float = 0.8,
         record: bool = False,
         progress: Progress = False,
@@ -153,7 +155,9 @@ class SelfOrganizingMap(
         """The checked shape, and the neighbourhood's width at each step."""
         if not callable(self.rule):
             check_choice("rule, unless it is a function,", self.rule, rules.RULES)
-        check_number("learning_rate", self.learning_rate, 0.0, 1.0)
+        rate = check_number("learning_rate", self.learning_rate, 0.0, 1.0)
+        if self.rule == "batch" and rate != FIRST_RATE:
+            warnings.warn("learning_rate has no effect under rule='batch'.", stacklevel=4)
         if np.shape(self.shape) != (2,):
             raise ValueError(f"shape must be (rows, columns); got {self.shape!r}.")
         a, b = (check_number("Each side of shape", n, 1, LONGEST_SIDE) for n in self.shape)

@@ -186,3 +186,9 @@ def test_a_failed_or_interrupted_refit_leaves_the_old_map(metric):
     with pytest.raises(KeyboardInterrupt):
         model.set_params(progress=interrupt).fit(X[:, :2] - 7, y)
     assert_array_equal(model.predict(X), winners)
+
+
+def test_a_rate_is_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match="learning_rate has no effect") as caught:
+        SelfOrganizingMap((2, 2), learning_rate=0.1).fit(X)
+    assert caught[0].filename == __file__

@@ -185,8 +185,10 @@ def _fit_metric(run: Run, rows: Rows, metric: Any, things: bool, seed: int) -> P
         metric = "likelihood" if metric in ("network", "relevance") else metric
         check_choice("metric, unless it is a metric or a model,", metric, (*METRICS.values(),))
         if metric in NETWORKS:
-            blend = {"blend": THINGS_BLEND} if things else {}
-            return fit_network(report, rows, NETWORKS[metric], seed, **blend)
+            settings = {"blend": THINGS_BLEND} if things else {}
+            if metric == "likelihood" and len(rows.X) > MOST_ROWS:
+                settings["n_iter"] = 50  # on so many rows, more iterations give no better map
+            return fit_network(report, rows, NETWORKS[metric], seed, **settings)
         if metric == "euclidean":
             return None
         if metric == "truth" and not rows.truth:

@@ -18,7 +18,7 @@ USUAL, MOST = 3, 6  # maps abreast
 
 @dataclass(frozen=True)
 class Reading:
-    """A column of flat maps. `values` gives (frames, rows, columns), or RGBA if there is no look."""
+    """A column of flat maps. `values` gives (frames, rows, columns), or without a look RGBA."""
 
     title: str
     values: Callable[[Replay], Array]
