@@ -143,22 +143,33 @@ def shortest_curve(
     """The shortest of the curves into which these routes relax, and its length."""
     curves = [_evenly(metric, corners) for corners in routes]
     curves += [_relaxed(metric, curve, rounds) for curve in curves]
-    starts, ends = np.vstack([c[:-1] for c in curves]), np.vstack([c[1:] for c in curves])
-    lengths = pair_lengths(metric, starts, ends).reshape(len(curves), -1).sum(axis=1)
-    return curves[lengths.argmin()], float(lengths.min())
+    lengths = [_length(metric, curve) for curve in curves]
+    return curves[np.argmin(lengths)], min(lengths)
+
+
+def _length(metric: "Posterior", curve: Array) -> float:
+    """The sum of short chords. Where J is taken over wide steps they are no shorter than those."""
+    strides = np.linalg.norm(np.diff(curve, axis=0) / metric._step, axis=1).sum()
+    places = np.linspace(0, SEGMENTS, 1 + int(np.clip(strides, 5, 5 * SEGMENTS)))
+    return float(_chords(metric, _at(curve, places)).sum())
+
+
+def _chords(metric: "Posterior", points: Array) -> Array:
+    return np.linalg.norm(np.diff(embed(metric, points), axis=0), axis=1)
+
+
+def _at(corners: Array, places: Array) -> Array:
+    """Points on the line through `corners`, which lie at the places 0, 1, …"""
+    legs = places.astype(int).clip(max=len(corners) - 2)
+    return corners[legs] + (places - legs)[:, None] * np.diff(corners, axis=0)[legs]
 
 
 def _evenly(metric: "Posterior", corners: Array) -> Array:
     """Points that cut the line through `corners` into `SEGMENTS` of equal length in the metric."""
-
-    def at(places: Array) -> Array:
-        legs = places.astype(int).clip(max=len(corners) - 2)
-        return corners[legs] + (places - legs)[:, None] * np.diff(corners, axis=0)[legs]
-
     fine = np.linspace(0, len(corners) - 1, 16 * SEGMENTS)
-    way = np.r_[0, np.linalg.norm(np.diff(embed(metric, at(fine)), axis=0), axis=1).cumsum()]
+    way = np.r_[0, _chords(metric, _at(corners, fine)).cumsum()]
     inner = np.interp(np.linspace(0, way[-1], SEGMENTS + 1)[1:-1], way, fine)
-    return np.vstack([corners[0], at(inner), corners[-1]])
+    return np.vstack([corners[0], _at(corners, inner), corners[-1]])
 
 
 def _relaxed(metric: "Posterior", curve: Array, rounds: int) -> Array:

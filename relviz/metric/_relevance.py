@@ -24,9 +24,17 @@ from relviz.fitting import (
 from relviz.metric._history import MetricHistory, Plan, State
 from relviz.metric._network import Network
 from relviz.metric._posterior import BLEND
-from relviz.metric._rules import Rule, default_neurons, neuron_classes, rule_for, spacing
+from relviz.metric._rules import (
+    Rule,
+    default_neurons,
+    leaves_a_pattern,
+    neuron_classes,
+    rule_for,
+    spacing,
+)
 
 MOST_NEURONS = 2000
+MORE_NEURONS = 32
 REPLAY_ROWS = 500  # enough to set λ for a past state
 SPARSITY = 6.0
 
@@ -41,7 +49,8 @@ class RelevanceMetric(Network):
         "batch" by eq. 4, "online" by eq. 5 repaired, and "paper" by eq. 5 as printed. A function
         takes the place of `equations.online_update` in "online".
     n_neurons : int or "auto"
-        "auto" is three a class, at least 8 and at most 128.
+        "auto" is three a class, at least 8 and at most 128. If "likelihood" finds so few to be
+        too few, in that neighbouring rows err alike, it starts again with 32.
     sigma : float or "auto"
         The neurons' width, in standard deviations. "auto" follows the spacing of the centres.
     random_state : int, RandomState or None
@@ -150,16 +159,12 @@ class RelevanceMetric(Network):
         return mutual_information(joint_distribution(self._responses(self._rows), targets))
 
     def _learn(self, labels: Indices) -> Self:
-        """Train on the rows that were kept."""
-        rule, (n, d) = rule_for(self.rule), self._rows.shape
-        plan, support = (
-            self._plan(rule),
-            np.asarray([True] * d if self.support is None else self.support),
-        )
+        """Train on the rows that were kept, and again with more neurons if "auto" was too few."""
+        rule, d = rule_for(self.rule), self._rows.shape[1]
+        plan = self._plan(rule)
+        support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():
-            raise ValueError(
-                f"support must be True or False for each of {d} features, not all False."
-            )
+            raise ValueError(f"support must be {d} times True or False, and not all False.")
         self._keep_features(support, check_number("blend", self.blend, 0.0, 1e9))
         self._labels, Z = labels, self._rows.compress(support, axis=1)
         auto = (
@@ -168,7 +173,20 @@ class RelevanceMetric(Network):
             else len(np.atleast_2d(self.init))
         )
         k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, max(2, auto))
-        check_fits("The activations", (n, k + labels.max()), "Use a sample of the rows.")
+        free = self.n_neurons == "auto" and self.init is None and self.rule == "likelihood"
+        if free and k <= MORE_NEURONS / 2:
+            self._train(rule, plan._replace(report=lambda done: plan.report(done / 2)), support, k)
+            if leaves_a_pattern(Z, labels, self._probabilities(self._rows)):
+                again = plan._replace(report=lambda done: plan.report((1 + done) / 2))
+                self._train(rule, again, support, MORE_NEURONS)
+        else:
+            self._train(rule, plan, support, k)
+        plan.report(1.0)
+        return self
+
+    def _train(self, rule: Rule, plan: Plan, support: np.ndarray, k: int) -> None:
+        Z, labels = self._rows.compress(support, axis=1), self._labels
+        check_fits("The activations", (len(Z), k + labels.max()), "Use a sample of the rows.")
         if self.init is None:
             start = rule.start(Z, labels, k, plan.rng)
         else:
@@ -178,8 +196,6 @@ class RelevanceMetric(Network):
         self._states = _widened(np.array([state.weights for state in states]), support)
         self.history_ = self._history(states, support) if plan.keep else None
         self._enter(State(states[-1].step, self._states[-1]))
-        plan.report(1.0)
-        return self
 
     def _plan(self, rule: Rule) -> Plan:
         numbers = {}

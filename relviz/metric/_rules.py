@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import RandomState
 from scipy.cluster.vq import kmeans, kmeans2
 from scipy.optimize import minimize
+from scipy.sparse import coo_array
 
 from relviz.equations import (
     Array,
@@ -25,6 +26,8 @@ from relviz.metric._paths import nearest_rows
 
 CLUSTERED_ROWS = 5000  # k-means only gives a start, so a sample will do
 MOST_AUTO_NEURONS = 128  # more would make the time grow with the square of the classes
+LEAST_WIDTH = 0.7  # the least σ that the likelihood's penalty reckons with
+CELLS = 48  # in which the errors of a fit are pooled
 
 
 def default_neurons(n_classes: int, each: int = 3, least: int = 8) -> int:
@@ -63,6 +66,18 @@ def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> A
     return class_given_neuron(activations(Z, centers, sigma), targets)
 
 
+def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
+    """Whether neighbouring rows err alike under p(c|x): by more than chance, and enough to matter."""
+    errors, rows = np.eye(p.shape[1])[labels] - p, np.arange(len(Z))
+    cells = nearest_rows(Z, Z[np.random.default_rng(0).permutation(len(Z))[:CELLS]])
+    members = coo_array((np.ones(len(Z)), (cells, rows)))
+    alone = members @ np.square(errors).sum(axis=1)
+    shared = np.square(members @ errors).sum(axis=1) - alone  # zero on average, if errors are noise
+    sizes = np.bincount(cells).clip(min=1)
+    significant = (shared / sizes).sum() > 3 * np.sqrt(2) * np.linalg.norm(alone / sizes)
+    return bool(significant and (shared / sizes).sum() > 0.015 * alone.sum())
+
+
 def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan) -> list[State]:
     """Maximise I(C;V) − decay × mean_j ‖w_j‖²/2σ² by eq. 4. The data's mean is the origin."""
 
@@ -77,15 +92,20 @@ def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Pla
 def train_likelihood(
     Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan
 ) -> list[State]:
-    """Maximise the penalised likelihood of eq. 7 over the weights [centres | L]."""
+    """Maximise the penalised likelihood of eq. 7 over the weights [centres | L].
+
+    The penalty is on the slopes of the neurons' logits, which grow as 1/σ². Close-set neurons are
+    narrow, and without `LEAST_WIDTH` they would pay so much that they gave up and merged.
+    """
     parts = list(blocks(len(Z), 1, 256 + CACHE // (2 * len(start))))
+    variance = max(sigma, LEAST_WIDTH) ** 2
 
     def loss(weights: Array) -> tuple[float, Array]:
         centers, L = weights[:, : Z.shape[1]], weights[:, Z.shape[1] :]
-        U = (centers - centers.mean(axis=0)) / sigma**2  # the slopes of the neurons' logits
+        U = (centers - centers.mean(axis=0)) / variance
         norms = np.sqrt(np.square(U).sum(axis=0) + 1e-4)  # one a feature: this turns noise off
         value = 0.15 * np.square(U).sum() + plan.sparsity * norms.sum() + 0.05 * np.square(L).sum()
-        slopes = np.hstack([(0.3 + plan.sparsity / norms) * U / sigma**2, 0.1 * L])
+        slopes = np.hstack([(0.3 + plan.sparsity / norms) * U / variance, 0.1 * L])
         value, slopes = plan.weight_decay * value, plan.weight_decay * slopes
         for rows in parts:
             fit, *gradients = likelihood_gradient(Z[rows], labels[rows], centers, sigma, L)
