@@ -3,8 +3,7 @@
 from relviz.landmarks._checks import check_outputs
 from relviz.landmarks._coverage import coverage_gains
 from relviz.landmarks._regressor import LandmarkRegressor
-from relviz.landmarks._ridge import ridge_as_printed, ridge_repaired
-from relviz.landmarks._rules import RULES, Outputs, Rule, named, pick, select_landmarks
+from relviz.landmarks._rules import RULES, Rule, pick, select_landmarks
 from relviz.landmarks._selector import LandmarkSelector
 from relviz.landmarks._study import Study
 
@@ -12,14 +11,10 @@ __all__ = [
     "RULES",
     "LandmarkRegressor",
     "LandmarkSelector",
-    "Outputs",
     "Rule",
     "Study",
     "check_outputs",
     "coverage_gains",
-    "named",
     "pick",
-    "ridge_as_printed",
-    "ridge_repaired",
     "select_landmarks",
 ]

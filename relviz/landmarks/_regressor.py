@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,18 +10,10 @@ from sklearn.model_selection import KFold
 from sklearn.utils.validation import check_is_fitted
 
 from relviz.equations import Array, expansion_matrix, landmark_gains
-from relviz.fitting import (
-    Progress,
-    all_or_nothing,
-    check_choice,
-    check_fits,
-    check_rows,
-    check_seed,
-    reporter,
-)
+from relviz.fitting import Progress, all_or_nothing, check_choice, check_fits, check_rows, reporter
 from relviz.landmarks._checks import MOST_LANDMARKS, check_count, check_outputs, check_size
 from relviz.landmarks._count import predicted_count
-from relviz.landmarks._ridge import Standardised, ridge_as_printed, ridge_repaired
+from relviz.landmarks._ridge import Standardised, ridge_fit
 from relviz.landmarks._rules import RULES, Rule, named, pick
 from relviz.landmarks._study import PENALTY, Study
 
@@ -105,7 +96,7 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         return self._as_given(self._centred(X) @ self.ridge_coef_.T)
 
     def _check(self, X: Any, Y: Any) -> tuple[Array, Array, np.ndarray]:
-        check_choice("rule", named(self.rule), tuple(RULES))
+        check_choice("rule", named(self.rule), RULES)
         if Y is None:
             raise ValueError(
                 "LandmarkRegressor requires y to be passed, but the target y is None. "
@@ -122,9 +113,9 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         report = reporter(self.progress, "LandmarkRegressor")
         check_size(self.rule, len(names), counts[-1])
         check_fits("The ridge coefficients", (len(names), X.shape[1]), "Drop features or outputs.")
-        regress = ridge_as_printed if self.rule == "paper" else ridge_repaired
         inputs, outputs = Standardised(X), Standardised(Y)
-        ridge = regress(inputs, outputs, check_seed(self.random_state).permutation(len(names)))
+        rule, seed = named(self.rule), self.random_state
+        ridge = ridge_fit(inputs, outputs, rule)
         self._x_mean, self._y_mean = inputs.mean, outputs.mean
         self.ridge_coef_ = ridge.B * outputs.scale[:, None] / inputs.scale
         self.channel_, self.count_method_ = ridge.outputs.channel, "given"
@@ -134,15 +125,15 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
             errors = np.zeros(most)
             # Folds are blocks of rows, so that a time series is not scored on its own neighbours.
             for train, test in KFold(min(FOLDS, len(X))).split(X):
-                refit = partial(regress, shuffle=ridge.outputs.shuffle, alpha=ridge.alpha)
-                study = Study.predicted(refit, X[train], Y[train], X[test])
-                picks = RULES[named(self.rule)](study.outputs, most)
-                errors += study.errors(picks, Y[test], outputs.scale)[1:] * len(test) / len(X)
+                study = Study.predicted(X[train], Y[train], X[test], rule, ridge.alpha)
+                picks = pick(rule, study.outputs, most, copy(seed))
+                each = study.errors(picks, Y[test], outputs.scale)
+                errors += each[1:].mean(axis=1) * len(test) / len(X)
                 report(0.4 * int(test[-1]) / len(X))
             count, self.count_method_ = predicted_count(inputs.values, outputs.values, errors)
             counts = [count]
 
-        picks = pick(self.rule, ridge.outputs, counts[-1], lambda done: report(0.4 + 0.3 * done))
+        picks = pick(self.rule, ridge.outputs, counts[-1], seed, lambda at: report(0.4 + at / 4))
         gains, A = landmark_gains(self.channel_, picks), np.zeros((len(picks), len(names)))
         for count in counts:
             R, fitted = picks[:count].copy(), ridge.fitted

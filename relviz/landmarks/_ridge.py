@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import Ridge, RidgeCV
 
-from relviz.equations import Array, Indices
+from relviz.equations import Array
 from relviz.fitting import standard_units
 from relviz.landmarks._rules import Outputs
 
@@ -30,29 +30,30 @@ class RidgeFit(NamedTuple):
     fitted: Array  # rows with the second moments of what eq. 6 is fitted on
 
 
-def ridge_as_printed(
-    X: Standardised, Y: Standardised, shuffle: Indices, alpha: float = 1.0
-) -> RidgeFit:
+def ridge_fit(X: Standardised, Y: Standardised, rule: str, alpha: float = 0) -> RidgeFit:
+    """The fit that this rule picks from. With no `alpha`, the rule chooses its own."""
+    return _as_printed(X, Y) if rule == "paper" else _repaired(X, Y, alpha)
+
+
+def _as_printed(X: Standardised, Y: Standardised) -> RidgeFit:
     """Plain ridge on the raw data. Its coefficients are the channel; eq. 6 sees observed Y."""
-    ridge = Ridge(alpha, solver="svd").fit(X.values * X.scale, Y.values * Y.scale)
-    channel = ridge.coef_.reshape(len(shuffle), -1)
+    ridge = Ridge(1.0, solver="svd").fit(X.values * X.scale, Y.values * Y.scale)
+    channel = ridge.coef_.reshape(len(Y.scale), -1)
     B = channel * X.scale / Y.scale[:, None]
-    return RidgeFit(B, alpha, Outputs(channel, Y.values.T, Y.values.T, shuffle), Y.values)
+    return RidgeFit(B, ridge.alpha, Outputs(channel, Y.values.T, Y.values.T), Y.values)
 
 
-def ridge_repaired(
-    X: Standardised, Y: Standardised, shuffle: Indices, alpha: float | None = None
-) -> RidgeFit:
+def _repaired(X: Standardised, Y: Standardised, alpha: float) -> RidgeFit:
     """The channel is diag(1/σ) B Σₓ^½, since eq. 5 takes inputs to be white and noise to be 1.
 
-    The noise σ, and `alpha` if none is given, come from leave-one-out errors. Eq. 6 sees the
-    predicted outputs, to which it will be applied.
+    The noise σ comes from leave-one-out errors. Eq. 6 sees the predicted outputs, to which it will
+    be applied.
     """
     alpha = alpha or RidgeCV(PENALTIES).fit(X.values, Y.values).alpha_
     ridge = RidgeCV([alpha], store_cv_results=True).fit(X.values, Y.values)
     noise = np.sqrt(ridge.cv_results_.reshape(Y.values.shape).mean(axis=0)).clip(min=NOISE_FLOOR)
-    B = ridge.coef_.reshape(len(shuffle), -1)
+    B = ridge.coef_.reshape(len(Y.scale), -1)
     _, spreads, axes = np.linalg.svd(X.values, full_matrices=False)
     signal = B @ axes.T * (spreads / np.sqrt(len(X.values)))
-    outputs = Outputs(signal / noise[:, None] @ axes, signal, Y.values.T, shuffle)
+    outputs = Outputs(signal / noise[:, None] @ axes, signal, Y.values.T)
     return RidgeFit(B, alpha, outputs, signal.T * np.sqrt(len(axes)))

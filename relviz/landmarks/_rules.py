@@ -1,4 +1,4 @@
-"""The rules that pick landmarks. Each is a function of the outputs and a count."""
+"""The rules that pick landmarks."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -7,13 +7,15 @@ import numpy as np
 from sklearn.utils import check_array
 
 from relviz.equations import Array, Indices, greedy_steps, group_lasso, landmark_gains
-from relviz.fitting import guarded
+from relviz.fitting import check_seed, guarded
 from relviz.landmarks._checks import check_count
 from relviz.landmarks._coverage import coverage_steps
 
+RULES = ("paper", "information", "coverage", "group_lasso", "random")
 GROUP_SHARE = 0.2  # eq. 4's group penalty, as a share of the one that leaves A all zero
 
 Rule = str | Callable[..., Any]
+Report = Callable[[float], Any]
 
 
 class Outputs(NamedTuple):
@@ -22,7 +24,6 @@ class Outputs(NamedTuple):
     channel: Array  # the W of eq. 5
     signal: Array  # signal @ signal.T is the covariance of what is to be explained
     observed: Array  # observed @ observed.T is the outputs' own covariance, times any number
-    shuffle: Indices
 
 
 def select_landmarks(B: Any, n: int) -> tuple[Indices, Array]:
@@ -39,19 +40,43 @@ def select_landmarks(B: Any, n: int) -> tuple[Indices, Array]:
     return picks, landmark_gains(B, picks)
 
 
-def information(outputs: Outputs, n: int) -> Indices:
-    """Greedy on eq. 5."""
-    return greedy_steps(outputs.channel, n)
+def pick(rule: Rule, outputs: Outputs, n: int, seed: Any, report: Report = float) -> Indices:
+    """A rule's first `n` landmarks. `report` hears what share of a function's steps are done."""
+    if callable(rule):
+        return _own_steps(rule, outputs.channel, n, report)
+    if rule == "random":
+        return check_seed(seed).permutation(len(outputs.channel))[:n]
+    if rule == "group_lasso":
+        return _largest_groups(outputs.observed, n)
+    if rule == "coverage":
+        return coverage_steps(outputs.signal, n)
+    return greedy_steps(outputs.channel, n)  # "paper" and "information" differ in the channel
 
 
-def coverage(outputs: Outputs, n: int) -> Indices:
-    """Greedy on the variance explained."""
-    return coverage_steps(outputs.signal, n)
+def named(rule: Rule) -> str:
+    """The rule's name, or for a function the rule whose greedy step it replaces."""
+    return "information" if callable(rule) else rule
 
 
-def largest_groups(outputs: Outputs, n: int) -> Indices:
+def _own_steps(rule: Callable[..., Any], W: Array, n: int, report: Report) -> Indices:
+    """The picks of a function that is called as `equations.greedy_step` would be."""
+    chosen: list[int] = []
+
+    def complaint(row: Any) -> str | None:
+        if row % 1 or not 0 <= row < len(W):
+            return f"returned {row:g}, which is not a row from 0 to {len(W) - 1}"
+        return f"returned row {row:.0f}, which is already chosen" if row in chosen else None
+
+    step = guarded(rule, complaint=complaint)
+    while len(chosen) < n:
+        chosen.append(int(step(len(chosen) + 1, W, chosen)))
+        report(len(chosen) / n)
+    return np.array(chosen)
+
+
+def _largest_groups(observed: Array, n: int) -> Indices:
     """The outputs with the largest rows in eq. 4. X plays no part."""
-    gram = outputs.observed @ outputs.observed.T
+    gram = observed @ observed.T
     if not gram.any():
         return np.arange(n)
     gram /= gram.max()
@@ -63,40 +88,3 @@ def largest_groups(outputs: Outputs, n: int) -> Indices:
     A = group_lasso(gram, GROUP_SHARE * np.linalg.norm(gram, axis=1).max())
     pull = np.linalg.norm(gram - gram @ A, axis=1)  # rows of zeros go by how near they are to entry
     return np.lexsort((-pull, -np.linalg.norm(A, axis=1)))[:n]
-
-
-def chance(outputs: Outputs, n: int) -> Indices:
-    """The baseline."""
-    return outputs.shuffle[:n]
-
-
-RULES = {
-    "paper": information,  # on the channel of `_ridge.ridge_as_printed`
-    "information": information,
-    "coverage": coverage,
-    "group_lasso": largest_groups,
-    "random": chance,
-}
-
-
-def named(rule: Rule) -> str:
-    """The rule's name, or for a function the rule whose greedy step it replaces."""
-    return "information" if callable(rule) else rule
-
-
-def pick(rule: Rule, outputs: Outputs, n: int, report: Callable[[float], None]) -> Indices:
-    """A rule's first `n` landmarks. A function is called as `equations.greedy_step` would be."""
-    if isinstance(rule, str):
-        return RULES[rule](outputs, n)
-    chosen: list[int] = []
-
-    def complaint(row: Any) -> str | None:
-        if row % 1 or not 0 <= row < len(outputs.channel):
-            return f"returned {row:g}, which is not a row from 0 to {len(outputs.channel) - 1}"
-        return f"returned row {row:.0f}, which is already chosen" if row in chosen else None
-
-    step = guarded(rule, complaint=complaint)
-    while len(chosen) < n:
-        chosen.append(int(step(len(chosen) + 1, outputs.channel, chosen)))
-        report(len(chosen) / n)
-    return np.array(chosen)

@@ -1,5 +1,6 @@
 """Which few outputs to measure, and the rest from those."""
 
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +17,6 @@ from relviz.fitting import (
     blocks,
     check_choice,
     check_fits,
-    check_seed,
     reporter,
     standard_units,
 )
@@ -105,18 +105,19 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         # The channel is also the signal, since only eq. 5 depends on their common unit.
         unit, n_factors = NOISE * self.scale_, max(FACTORS, 2 * count)
         self.channel_, variance = _factors(table, self.mean_, unit, weights, n_factors)
-        shuffle = check_seed(self.random_state).permutation(len(names))
-        outputs = Outputs(self.channel_, self.channel_, self.channel_, shuffle)
+        outputs, seed = Outputs(self.channel_, self.channel_, self.channel_), self.random_state
         report(0.2)
 
         most = min(len(names) - 1, len(names) // 2 + 1, len(table) - 2, MOST_AUTOMATIC)
         if not count and most:
-            picks = RULES[named(self.rule)](outputs, most)
+            picks = pick(named(self.rule), outputs, most, copy(seed))
             count = measured_count(self.channel_, picks, variance, len(table))
         if self.swap and self.rule == "coverage":
             self.order_ = swapped_coverage(self.channel_, count or 1)
         else:
-            self.order_ = pick(self.rule, outputs, count or 1, lambda done: report(0.2 + done / 2))
+            self.order_ = pick(
+                self.rule, outputs, count or 1, seed, lambda at: report(0.2 + at / 2)
+            )
         self.n_landmarks_, self.landmarks_ = len(self.order_), np.sort(self.order_)
         self.landmark_names_ = names[self.landmarks_]
         self._fit_expansion(table, spread, weights)

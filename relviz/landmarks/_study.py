@@ -1,12 +1,11 @@
 """Any landmarks, judged on held-out rows at every count at once."""
 
-from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from relviz.equations import Array, Indices
-from relviz.landmarks._ridge import RidgeFit, Standardised
+from relviz.landmarks._ridge import Standardised, ridge_fit
 from relviz.landmarks._rules import Outputs
 
 PENALTY = 1e-3  # of an expansion, on standardised outputs
@@ -15,8 +14,7 @@ PENALTY = 1e-3  # of an expansion, on standardised outputs
 class Study(NamedTuple):
     """What training rows say of the outputs, and what can be read of them on held-out rows.
 
-    It expands by ridge, since one factorisation then serves every count. Like eq. 6 with the same
-    penalty, that cannot use a landmark that all but repeats the others.
+    It expands by ridge with one penalty, since one factorisation then serves every count.
     """
 
     outputs: Outputs
@@ -24,32 +22,37 @@ class Study(NamedTuple):
     readings: Array  # (held-out rows, outputs), standardised: predicted or measured
     mean: Array
     scale: Array
+    penalty: float = PENALTY
 
     @classmethod
-    def predicted(cls, regress: Callable[..., RidgeFit], X: Array, Y: Array, X_new: Array) -> Self:
-        """Landmarks are predicted from the inputs, by `regress` on standardised X and Y."""
+    def predicted(cls, X: Array, Y: Array, X_new: Array, rule: str, alpha: float = 0) -> Self:
+        """Landmarks are predicted from the inputs, by this rule's ridge fit."""
         inputs, outputs = Standardised(X), Standardised(Y)
-        ridge = regress(inputs, outputs)
+        ridge = ridge_fit(inputs, outputs, rule, alpha)
         readings = (X_new - inputs.mean) / inputs.scale @ ridge.B.T
         return cls(ridge.outputs, ridge.fitted, readings, outputs.mean, outputs.scale)
 
-    def measured(self, Y: Array, Y_new: Array) -> Self:
-        """The same outputs, with the landmarks measured."""
-        fitted, readings = ((rows - self.mean) / self.scale for rows in (Y, Y_new))
-        return self._replace(fitted=fitted, readings=readings)
+    @classmethod
+    def measured(cls, Y: Array, Y_new: Array, channel: Array, errors: Array) -> Self:
+        """Landmarks are measured. `channel` and `errors` are those of a `LandmarkSelector`."""
+        outputs = Standardised(Y)
+        readings = (Y_new - outputs.mean) / outputs.scale
+        # The penalty that is best if an output's weights have a total variance of 1.
+        penalty = np.mean((errors / outputs.scale) ** 2) * np.sum(errors == 0) / len(Y) + 1e-9
+        known = Outputs(channel, channel, channel)
+        return cls(known, outputs.values, readings, outputs.mean, outputs.scale, penalty)
 
     def expand(self, picks: Indices) -> tuple[Array, Array]:
         """Scores and weights: the first c picks give mean + scores[:, :c] @ weights[:c]."""
         landmarks, n = self.fitted[:, picks], len(self.fitted)
-        triangle = np.linalg.cholesky(landmarks.T @ landmarks / n + PENALTY * np.eye(len(picks)))
-        inverse = np.linalg.inv(triangle)
+        gram = landmarks.T @ landmarks / n + self.penalty * np.eye(len(picks))
+        inverse = np.linalg.inv(np.linalg.cholesky(gram))
         weights = inverse @ (landmarks.T @ self.fitted / n)
         return self.readings[:, picks] @ inverse.T, weights * self.scale
 
-    def errors(self, picks: Indices, Y_new: Array, unit: Array | float = 1) -> Array:
-        """The mean squared error against `Y_new`, with the first 0, 1, 2, ... picks."""
+    def errors(self, picks: Indices, Y_new: Array, unit: Array | float) -> Array:
+        """Each output's mean squared error with the first 0, 1, 2, ... picks. (counts, outputs)."""
         scores, weights = self.expand(picks)
-        weights, Y = weights / unit, (Y_new - self.mean) / unit
-        agreement = np.sum((scores.T @ Y) * weights, axis=1).cumsum()
-        size = ((scores.T @ scores) * (weights @ weights.T)).cumsum(axis=0).cumsum(axis=1)
-        return (np.vdot(Y, Y) + np.r_[0, size.diagonal() - 2 * agreement]).clip(min=0) / Y.size
+        weights, Y, gram = weights / unit, (Y_new - self.mean) / unit, scores.T @ scores
+        changes = weights * ((np.tril(gram) + np.tril(gram, -1)) @ weights - 2 * scores.T @ Y)
+        return np.vstack([np.sum(Y**2, axis=0), changes]).cumsum(axis=0).clip(min=0) / len(Y)
