@@ -1,0 +1,55 @@
+"""One palette, safe for colour-blind readers, with one colour for each class everywhere."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgba_array
+
+from relviz.plot._layers import Color
+
+# Okabe and Ito's colours, then Paul Tol's muted ones.
+PALETTE = (
+    *("#e69f00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442"),
+    *("#332288", "#999933", "#882255", "#44aa99", "#aa4499", "#117733", "#ddcc77", "#cc6677"),
+)
+ORANGE, BLUE, GREEN = PALETTE[:3]
+ACCENT = "#dc267f"  # what moves, or is pointed at
+BLACK, WHITE = "#1a1a1a", "#ffffff"  # for marks on an image, which does not follow the theme
+THEME = {"ink": "#1f1f1f", "muted": "#5c5c5c", "faint": "#b4b4b4", "paper": "#ffffff"}
+
+
+def class_colors(n: int) -> list[Color]:
+    """A colour for each class. Past the palette's end it repeats, paler each time round."""
+    rounds, places = np.divmod(np.arange(n), len(PALETTE))
+    return list(map(to_hex, 1 - 0.5 ** rounds[:, None] * (1 - rgba(PALETTE)[places, :3])))
+
+
+def class_shades(shares: Any, strength: float = 1) -> np.ndarray:
+    """RGB (..., 3) for shares (..., classes): the leading class's colour, and white at a tie.
+
+    So borders show, and two classes run from blue through white to orange.
+    """
+    shares = np.nan_to_num(np.asarray(shares, dtype=np.float32))
+    palette = rgba(class_colors(shares.shape[-1]))[:, :3].astype(np.float32)
+    first = shares.argmax(axis=-1)
+    second = np.where(np.arange(len(palette)) == first[..., None], 0, shares).max(axis=-1)
+    lead = shares.max(axis=-1) - second
+    return 1 - strength * lead[..., None] * (1 - palette[first])
+
+
+def rgba(colors: Any) -> np.ndarray:
+    """Colours by name, or rows of RGB(A), as RGBA rows."""
+    colors = np.asarray(colors)
+    if colors.dtype.kind in "UO" or colors.shape == (0,):
+        names, places = np.unique(colors, return_inverse=True)
+        table = to_rgba_array([THEME.get(name, name) for name in names.tolist()])
+        return table[places].reshape(*colors.shape, 4)
+    opaque = np.ones((*colors.shape[:-1], 4 - colors.shape[-1]), colors.dtype)
+    return np.nan_to_num(np.concatenate([colors, opaque], axis=-1)).clip(0, 1)
+
+
+def colormap(colors: str | tuple[Color, ...]) -> Colormap:
+    if isinstance(colors, str):
+        return colormaps[colors]
+    return LinearSegmentedColormap.from_list("ramp", colors)

@@ -1,0 +1,63 @@
+"""A scene as the contents of a file, by the file's suffix."""
+
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from relviz.plot._html import embed, page
+from relviz.plot._scene import Scene
+from relviz.plot._still import Size, Still, figure
+
+SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
+
+
+def export(
+    scene: Scene,
+    suffix: str,
+    frame: int | None = None,
+    view: Mapping[str, Any] | None = None,
+    panel: str | None = None,
+    size: Size | None = None,
+    font_size: float | None = None,
+    dpi: float | str = "figure",
+) -> bytes:
+    if suffix not in SUFFIXES:
+        raise ValueError(f"Cannot save as {suffix!r}: end the name with {', '.join(SUFFIXES)}.")
+    if suffix == ".html":
+        if (panel, size, font_size) != (None, None, None):
+            raise ValueError("A web page fits its screen: it takes no panel, size or font_size.")
+        return page("relviz", embed(scene, frame, view)).encode()
+    file = BytesIO()
+    if suffix == ".gif":
+        still = Still(scene, scene.state(frame, view), panel, size, font_size)
+        first, *rest = _in_one_palette(list(_rasters(still)))
+        milliseconds = [int(np.clip(1000 / scene.speed, 60, 500))] * len(rest) + [2000]
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    else:
+        with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
+            picture = figure(scene, frame, view, panel, size, font_size)
+            picture.savefig(file, format=suffix[1:], dpi=dpi)
+    return file.getvalue()
+
+
+def _rasters(still: Still) -> Iterator[Image.Image]:
+    still.figure.set_dpi(72)
+    canvas = FigureCanvasAgg(still.figure)
+    for frame in range(still.scene.n_frames):
+        artists = still.draw(still.state | {"frame": frame})
+        canvas.draw()
+        yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        for artist in artists:
+            artist.remove()
+
+
+def _in_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """With shared colours, a GIF stores only what changes between frames."""
+    some = [np.asarray(frame) for frame in frames[:: -max(1, len(frames) // 4)]]
+    palette = Image.fromarray(np.vstack(some)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]

@@ -1,0 +1,148 @@
+"""Text that fits, and numbers that read well. Widths are in ems."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from os.path import commonprefix
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.ft2font import FT2Font
+
+from relviz.plot._state import Varying, Words
+
+FAMILY = "DejaVu Sans"  # it comes with matplotlib, and is wider than what browsers fall back on
+LEADING = 1.3
+_LONGEST: WeakKeyDictionary[Varying, list[str]] = WeakKeyDictionary()
+
+
+def _font(bold: bool) -> FT2Font:
+    return get_font(findfont(FontProperties(family=FAMILY, weight="bold" if bold else "normal")))
+
+
+@cache
+def has_glyph(letter: str) -> bool:
+    return bool(_font(False).get_char_index(ord(letter)))
+
+
+@cache
+def _advance(letter: str, bold: bool) -> float:
+    font = _font(bold)
+    if not font.get_char_index(ord(letter)):
+        return 1.25 if ord(letter) > 0xFFFF else 1  # emoji, and East Asian scripts
+    font.set_size(1000, 72)
+    return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 1000
+
+
+@lru_cache(4096)
+def text_width(text: str, bold: bool = False) -> float:
+    return sum(_advance(letter, bold) for letter in text)
+
+
+def wrap(text: str, width: float, bold: bool = False, most: int | None = None) -> list[str]:
+    """The text's lines at this width. Past `most` lines it ends in an ellipsis."""
+    lines: list[str] = []
+    for paragraph in text.split("\n"):
+        line, taken = "", 0.0
+        for word in paragraph.split(" "):
+            more = text_width(f" {word}", bold)
+            if line and taken + more <= width + 1e-6:
+                line, taken = f"{line} {word}", taken + more
+                continue
+            lines += [line] * bool(line)
+            while (fits := _fitting(word, width, bold)) < len(word):
+                lines.append(word[:fits])
+                word = word[fits:]
+            line, taken = word, text_width(word, bold)
+        lines.append(line)
+    if most and len(lines) > most:
+        last = lines[most - 1]
+        lines[most - 1 :] = [last[: _fitting(last, width - 1, bold)] + "…"]
+    return lines
+
+
+def _fitting(text: str, width: float, bold: bool = False) -> int:
+    """How many of the first letters fit: at least one."""
+    if len(text) < 80 and text_width(text, bold) <= width + 1e-6:
+        return len(text)
+    ends = np.cumsum([_advance(letter, bold) for letter in text[: int(abs(width) * 8) + 1]])
+    return max(1, int(np.searchsorted(ends, width + 1e-9)))
+
+
+def longest(words: Words | list[str]) -> list[str]:
+    """The longest few of the texts that the words can be."""
+    if isinstance(words, tuple):
+        return ["".join(max(longest(part), key=text_width) for part in words)]
+    if isinstance(words, Varying):
+        if words not in _LONGEST:
+            _LONGEST[words] = longest(words.values.ravel().tolist())
+        return _LONGEST[words]
+    texts = {words} if isinstance(words, str) else set(map(str, words))
+    return sorted(texts, key=lambda text: (len(text), text))[-20:] or [""]
+
+
+def count_lines(words: Words, width: float, bold: bool = False) -> int:
+    """The most lines that the words can take."""
+    return max(_count_lines(text, width, bold) for text in longest(words))
+
+
+@lru_cache(4096)
+def _count_lines(text: str, width: float, bold: bool) -> int:
+    return len(wrap(text, width, bold)) if text else 0
+
+
+def shorten(text: str, width: float = 12) -> str:
+    """The text on one line, cut in the middle if it is too wide."""
+    text = " ".join(text.splitlines())
+    if _fitting(text, width) >= len(text):
+        return text
+    head, tail = _fitting(text, 0.6 * (width - 1)), _fitting(text[::-1], 0.4 * (width - 1))
+    return f"{text[:head].rstrip()}…{text[-tail:].lstrip()}"
+
+
+def short_names(names: Sequence[str], width: float = 12) -> list[str]:
+    """Each name shortened, keeping what tells it from those that would be cut to the same."""
+    cut = [shorten(name, width) for name in names]
+    for stub in set(cut):
+        alike = {name for name, short in zip(names, cut, strict=True) if short == stub}
+        if len(alike) > 1:
+            start = len(commonprefix(list(alike)))
+            end = len(commonprefix([name[start:][::-1] for name in alike]))
+            start -= min(start, 2)
+            cores = [name[start : len(name) - max(0, end - 2)] for name in sorted(alike)]
+            if cores != sorted(alike):
+                cores = short_names(cores, width - 2)
+            else:
+                cores = [f"{shorten(core, width - 4)} ({k + 1})" for k, core in enumerate(cores)]
+            told = dict(zip(sorted(alike), cores, strict=True))
+            before, after = "…" * (start > 0), "…" * (end > 2)
+            cut = [
+                f"{before}{told[name]}{after}" if name in told else short
+                for name, short in zip(names, cut, strict=True)
+            ]
+    return cut
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number to that many significant digits, with a true minus sign. Years have no comma."""
+    text = f"{value + 0:.{digits}g}"
+    if 10**digits <= abs(value) + 0.5 < 1e7:
+        text = f"{value:,.0f}" if abs(value) >= 9999.5 else f"{value:.0f}"
+    return text.replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A share as a percentage: whole, or to a tenth where that would hide it from 0 or 100."""
+    value = 100 * share
+    near_an_end = 0.05 <= value < 0.95 or 99.5 <= value < 99.95
+    return f"{round(value, int(near_an_end)) + 0:g}\u00a0%".replace("-", "−")
+
+
+def reading(value: float, unit: float = 1) -> str:
+    """A coordinate to a hundredth of its variable's unit, or a little finer."""
+    decimals = max(0, 2 - int(np.floor(np.log10(unit) + 0.3)))
+    return f"{round(float(value), decimals) + 0:.{decimals}f}".replace("-", "−")
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -1,0 +1,87 @@
+// The keyboard: the frames and the camera, and a stop for the Tab key wherever a pointer can act.
+import { clamp } from "./draw.js";
+import { turned } from "./hands.js";
+import { toPixels } from "./marks.js";
+import { layersOf, shows } from "./unpack.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const CLICKER = { PageUp: [-1, 0], PageDown: [1, 0] };
+
+export function press(event, hands) {
+  const { playback } = hands;
+  const [right, down] = ARROWS[event.key] ?? CLICKER[event.key] ?? [];
+  const chord = event.ctrlKey || event.metaKey || event.altKey;
+  if (!playback.scene || event.target.matches("select") || chord) return;
+  if (event.key === " " && !event.target.matches("button")) playback.toggle();
+  else if (event.key === "Escape") {
+    if (document.fullscreenElement) return void document.exitFullscreen();
+    hands.pin({});
+    if (playback.live) playback.ask({ kind: "escape" });
+  } else if (event.key === "Home") playback.jump(0);
+  else if (event.key === "End") playback.jump(playback.last);
+  else if (right === undefined) return;
+  else if (event.shiftKey) playback.settle(turned(playback.state, 10 * right, 10 * down));
+  else playback.jump(playback.frame + right - down);
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** A ring that arrow keys move. On a handle it drags, and elsewhere it points. */
+function makeStop(hands) {
+  const stop = Object.assign(document.createElement("div"), { tabIndex: 0, role: "application" });
+  Object.assign(stop, { className: "relviz-stop", index: 0, spot: [0.5, 0.5] });
+  stop.dataset.lmSuppressShortcuts = "true";
+  const letGo = () => hands.held?.stop === stop && hands.release(stop.point);
+  stop.onkeydown = (event) => {
+    const { panel, layer, index } = stop;
+    const [left, top, width, height] = panel.box;
+    const [right, down] = ARROWS[event.key] ?? [];
+    if (event.key === "Enter" && layer) stop.index += 1;
+    else if (event.key === "Enter") hands.press(stop.point), hands.release(stop.point);
+    else if (right === undefined) return;
+    else {
+      if (layer && !hands.held) {
+        hands.press(stop.point, { panel, action: "drag", handle: { layer, index } });
+        Object.assign(hands.held, { stop, moved: true });
+      }
+      const stride = event.shiftKey ? 0.1 : 0.025;
+      const x = clamp(stop.point[0] + right * stride * width, left + 1, left + width - 1);
+      const y = clamp(stop.point[1] + down * stride * height, top + 1, top + height - 1);
+      Object.assign(stop, { point: [x, y], spot: [(x - left) / width, (y - top) / height] });
+      if (layer) hands.move(stop.point);
+      else hands.hover(hands.at(stop.point).targets);
+    }
+    hands.playback.changed();
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  stop.onkeyup = letGo;
+  stop.onblur = () => (letGo(), hands.hover({}));
+  return stop;
+}
+
+/** Brings the stops in `parent` up to date. They outlive a scene, and so does the focus. */
+export function placeStops(parent, hands) {
+  const { state, live } = hands.playback;
+  const old = new Map([...parent.children].map((stop) => [stop.ariaLabel, stop]));
+  for (const panel of hands.layout().panels.filter((panel) => shows(panel, state))) {
+    const layers = layersOf(panel, state).filter((layer) => layer.key && layer.xy.data.length);
+    const handles = layers.filter((layer) => live && layer.kind === "handle");
+    const points = (live && panel.action) || layers.some((layer) => layer.kind === "targets");
+    for (const layer of points ? [...handles, null] : handles) {
+      const label = layer
+        ? `${layer.key} in ${panel.name}: arrow keys move it, and Enter takes the next`
+        : `pointer in ${panel.name}: arrow keys move it, and Enter presses`;
+      const stop = old.get(label) ?? parent.appendChild(makeStop(hands));
+      const [left, top, width, height] = panel.box;
+      const pixels = layer && toPixels(panel, layer.xy.data, state);
+      if (layer) stop.index %= pixels.length / 2;
+      const free = [left + stop.spot[0] * width, top + stop.spot[1] * height];
+      if (hands.held?.stop !== stop) stop.point = pixels?.slice(2 * stop.index, 2 * stop.index + 2) ?? free;
+      Object.assign(stop, { panel, layer, ariaLabel: label });
+      stop.style.translate = stop.point.map((at) => `${at}px`).join(" ");
+      old.delete(label);
+    }
+  }
+  for (const stop of old.values()) stop.remove();
+}
