@@ -1,0 +1,85 @@
+"""Behind Details: every rule's curve, each pick's gain, the optimum and the expansion."""
+
+from collections.abc import Sequence
+from math import comb
+
+import numpy as np
+
+from relviz import plot
+from relviz.equations import Array, best_landmarks, landmark_gains
+from relviz.explore._landmarks._race import Entry, Race
+from relviz.explore._landmarks._scene import count_axis
+from relviz.plot import Axis, Layer, Lines, Panel, Row, Text, by
+
+MOST_SUBSETS = 15_000  # of any one size, for the exhaustive search
+MOST_DRAWN = 400  # columns of the expansion
+GAINS, OPTIMUM = "gains", "greedy against the optimum"
+
+
+def optima(W: Array, most: int) -> Array | None:
+    """The best value of eq. 5 at each count, if every subset can be tried."""
+    if comb(len(W), min(most, len(W) // 2)) > MOST_SUBSETS:
+        return None
+    return np.array([best_landmarks(W, count)[1] for count in range(1, most + 1)])
+
+
+def details(race: Race, rules: Sequence[Entry], best: Array | None) -> plot.Node:
+    problem, across = race.problem, count_axis(len(race.chance) - 1)
+    gains = landmark_gains(race.shown.study.outputs.channel, race.shown.picks)
+    taken = np.where(np.arange(len(gains)) < race.counts[:, None], gains, np.nan)
+    layers = [
+        plot.bars(np.r_[np.nan, gains], "faint", name="gains"),
+        plot.bars(np.insert(taken, 0, np.nan, axis=1), plot.ACCENT, name="taken"),
+    ]
+    up = Axis((0, 1.1 * gains.max(initial=0) or 1), "nats")
+    lower = [Panel("nats", across, up, layers, "What each pick adds", when={"lower": GAINS})]
+    if best is not None:
+        lower.append(_optimum(gains.cumsum(), best[: len(gains)], across))
+    told = (
+        f"Trained on {len(problem.Y):,} rows, and judged on {len(problem.Y_test):,} others. "
+        f"Landmarks are {'measured' if problem.measures(race.rule) else 'predicted by ridge'}. "
+        "The error is the RMSE over all outputs, in "
+        f"{'standard deviations' if np.ndim(problem.unit) else 'their own units'}."
+    )
+    if problem.truth:
+        told += f" The true model's is {plot.number(problem.truth.noise_floor)}."
+    row = Row([_rules(rules, across), plot.Stack(lower)])
+    return plot.Column([row, _expansion(race), plot.Label(told, "muted")])
+
+
+def _rules(rules: Sequence[Entry], across: Axis) -> plot.Node:
+    lines = [
+        Lines(np.column_stack([range(len(rule.error)), np.sqrt(rule.error)]), color, 0.16)
+        for rule, color in zip(rules, plot.PALETTE, strict=False)
+    ]
+    errors = np.sqrt([rule.error for rule in rules])
+    up = Axis((0.95 * errors.min(), 1.05 * errors.max() or 1), "error")
+    keys = [plot.Key(rule.name, line) for rule, line in zip(rules, lines, strict=True)]
+    return plot.Column(
+        [Panel("rules", across, up, lines, "Each rule", least=18), plot.Legend(keys)]
+    )
+
+
+def _optimum(reached: Array, best: Array, across: Axis) -> Panel:
+    """Eq. 5 for the picks, as a share of the best that any set of that size reaches."""
+    shares, bound = np.divide(reached, best, np.ones_like(best), where=best > 0), 1 - 1 / np.e
+    layers: list[Layer] = [
+        plot.level(bound, across, name="bound"),
+        Text((0.5, bound), "1 − 1/e, greedy's guarantee", "muted", offset=(0, 0.8)),
+        Lines(
+            np.column_stack([np.arange(len(shares)) + 1, shares]), plot.ACCENT, 0.2, name="share"
+        ),
+    ]
+    told = [f"{plot.percent(share)} of the best set's information" for share in shares]
+    up = Axis((min(0.45, shares.min(initial=1) - 0.05), 1.05), "", {0.5: "50 %", 1: "100 %"})
+    return Panel("optimum", across, up, layers, by(told or [""], "frame"), when={"lower": OPTIMUM})
+
+
+def _expansion(race: Race) -> Panel:
+    """The model's weights in standard deviations, so that outputs in any units compare."""
+    model, spread = race.model, race.shown.study.scale
+    A = (model.expansion_ * spread[model.landmarks_, None] / spread)[:, :MOST_DRAWN]
+    image = plot.Image(A, (0, 1, 0, 1), "BrBG", (-1, 1), name="expansion")
+    across = plot.bare((0, 1), "outputs" if A.shape[1] == len(spread) else "the first outputs")
+    title = f"The expansion A for {len(A)}: green weights are positive, and brown ones negative"
+    return Panel("expansion", across, plot.bare((1, 0), "landmarks"), [image], title, height=6)

@@ -1,0 +1,90 @@
+"""What is true at each count, in words."""
+
+import numpy as np
+
+from relviz.explore._landmarks._race import Race
+from relviz.plot import number, percent
+
+FLAT = 0.02  # the share of the whole fall in RMSE that may be left where the error stops falling
+CLEAR = 1.05  # the ratio of two RMSEs that is worth a word
+
+
+def headline(race: Race, count: int) -> str:
+    problem, error = race.problem, race.shown.error
+    some = counted(race, count)
+    if race.own and race.rival:
+        return _standing(race, count)
+    if _unrelated(race):
+        told_by = "the others" if problem.X is None else "the inputs"
+        return f"No output can be told from {told_by}, so landmarks do not help"
+    if error[count] >= error[0]:
+        return f"With {some}, the error is no less than with none"
+    if race.in_shares:
+        tell, share = "tells" if count == 1 else "tell", percent(race.score(error[count]))
+        return f"{some} {tell} {share} of what all {len(problem.names):,} would"
+    rmse = np.sqrt(error)
+    knee = int(np.argmax(rmse <= rmse.min() + FLAT * (rmse[0] - rmse.min())))
+    if rmse[count] > CLEAR * np.sqrt(race.chance[count]) and race.rule != "random":
+        return f"With {some}, random picks do better than this rule"
+    if count < knee or (knee == len(rmse) - 1 and rmse[knee] > CLEAR * np.sqrt(race.full)):
+        return f"With {some}, the error is still falling"
+    if count > knee and rmse[count] > 1.01 * rmse[knee]:
+        return f"Past {counted(race, knee)}, the error rises again"
+    told = f"The error stops falling at {counted(race, knee)}"
+    if true := problem.truth and len(problem.truth.landmarks):
+        told += ", the true count" if knee == true else f", though the true count is {true}"
+    return told
+
+
+def note(race: Race, count: int) -> str:
+    """The numbers behind the headline."""
+    problem, chance = race.problem, _said(race, race.chance[count])
+    if race.in_shares:
+        told = f"As many at random would tell {chance}." * bool(count)
+        if problem.plate:
+            return f"A plate, warmed and cooled by hidden heaters. {told}"
+        if problem.X is None:
+            return told
+        predicted = percent(1 - race.full / race.chance[0])
+        return f"{told} All together predict {predicted} of the variance."
+    told = f"Error {_said(race, race.shown.error[count])}, against {chance} at random"
+    told += f" and {_said(race, race.full)} with all {len(problem.names):,} outputs."
+    if problem.truth:
+        picks, truth = race.shown.picks[:count], problem.truth
+        for name, kind in (("Loners", truth.loners), ("Decoys", truth.decoys)):
+            told += f" {name} picked: {np.isin(picks, kind).sum()}." * bool(len(kind))
+    return told
+
+
+def counted(race: Race, count: int) -> str:
+    noun = "thermometer" if race.problem.plate else "landmark"
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _standing(race: Race, count: int) -> str:
+    """The user's picks against the rival's."""
+    assert race.rival
+    mine, rival, some = race.shown, race.rival, counted(race, count)
+    if not count:
+        return f"With {some}, nothing is known yet"
+    if set(mine.picks[:count]) == set(rival.picks[:count]):
+        return f"A tie: {mine.name} and {rival.name} pick the same {some}"
+    first, second = sorted((mine, rival), key=lambda entry: entry.error[count])
+    best, other = (_said(race, entry.error[count]) for entry in (first, second))
+    scores = f"{best} against {other}" if race.in_shares else f"error {best} against {other}"
+    lead = "lead" if first.name == "you" else "leads"
+    verdict = "Level" if best == other else f"{first.name.capitalize()} {lead}"
+    return f"{verdict} with {some}: {scores}"
+
+
+def _unrelated(race: Race) -> bool:
+    """Whether nothing helps with the outputs that are not landmarks."""
+    errors, picks = race.shown.errors, race.shown.picks
+    if race.problem.X is not None:
+        return race.full > 0.98 * race.chance[0]
+    others = [np.delete(errors[[0, count]], picks[:count], 1).sum(axis=1) for count in race.counts]
+    return all(after >= 0.98 * before for before, after in others)
+
+
+def _said(race: Race, error: float) -> str:
+    return percent(race.score(error)) if race.in_shares else number(race.score(error))
