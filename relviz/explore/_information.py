@@ -1,45 +1,204 @@
-"""explore.information"""
+"""explore.information: entropy, divergence and Fisher information along one variable."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from relviz.estimators._checks import check_choice, check_number
-from relviz.explore._controls import menu, slider
-from relviz.explore._explorer import Explorer, Shown
-from relviz.explore._recipe import Exhibit, Progress, Recipe
-from relviz.scenes._information import Profile, information_scene
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from relviz import plot
+from relviz.equations import Array, entropy, fisher_information, kl_divergence, mutual_information
+from relviz.explore._base import Exhibit, Menu, Run, Slider, explorer
+from relviz.fitting import check_choice, check_number
+from relviz.plot import ACCENT, GREEN, Axis, Lines, Panel, Points, Shapes, Text, by, number, percent
 
 SHAPES = ("ramp", "bump")
+PLACES = np.linspace(-3, 3, 61).round(1)  # one for each frame
+FINE = np.linspace(-3, 3, 301)
+ACROSS = Axis((-3, 3), "x", {-2: "−2", 0: "0", 2: "2"})
+SHOW = plot.Choice("show", "Show", ("doubt", "distance"), front=True)
+DOUBT, DISTANCE = ({"show": option} for option in SHOW.options)
 
 
+@dataclass(frozen=True)
+class Profile:
+    """Two classes along x ~ N(0, 1). p(c₁|x) stays between `noise` and 1 − `noise`."""
+
+    shape: str
+    steepness: float
+    noise: float
+
+    def predict_proba(self, x: ArrayLike) -> Array:
+        """p(c|x), with the two classes on a new last axis."""
+        p = self.noise + (1 - 2 * self.noise) * self._lean(x)[0]
+        return np.stack([p, 1 - p], axis=-1)
+
+    def fisher_information(self, x: ArrayLike) -> Array:
+        """J(x), which in one dimension is a number at each x."""
+        p, slope = self.predict_proba(x), (1 - 2 * self.noise) * self._lean(x)[1]
+        gradients = np.stack([slope, -slope], axis=-1) / p
+        return fisher_information(p, gradients[..., None])[..., 0, 0]
+
+    @property
+    def entropy(self) -> float:
+        """H(C) in nats."""
+        return float(entropy(self._joint().sum(axis=0)))
+
+    @property
+    def information(self) -> float:
+        """I(C;X) in nats."""
+        return mutual_information(self._joint())
+
+    def _joint(self) -> Array:
+        x = np.linspace(-6, 6, 2401)
+        density = np.exp(-(x**2) / 2)
+        return density[:, None] / density.sum() * self.predict_proba(x)
+
+    def _lean(self, x: ArrayLike) -> tuple[Array, Array]:
+        """A curve between 0 and 1, and its slope."""
+        t = self.steepness * np.asarray(x, dtype=float)
+        if self.shape == "ramp":
+            return expit(t), self.steepness * expit(t) * expit(-t)
+        return np.exp(-(t**2) / 2), -self.steepness * t * np.exp(-(t**2) / 2)
+
+
+@explorer(
+    controls={
+        "steepness": Slider("Steepness", 0.0, 20.0, 0.1),
+        "noise": Slider("Noise", 0.01, 0.5, 0.01),
+        "shape": Menu("Shape", SHAPES),
+        "step": Slider("Step δ", -2.0, 2.0, 0.05),
+    },
+    front=("steepness", "noise"),
+)
 def information(
-    *,
-    shape: str = "ramp",
-    steepness: float = 3,
-    noise: float = 0.1,
-    step: float = 0.5,
-    controls: Shown = True,
-    **view: Any,
-) -> Explorer:
+    run: Run, *, shape: str = "ramp", steepness: float = 3, noise: float = 0.1, step: float = 0.5
+) -> Exhibit:
     """Entropy, mutual information, KL divergence and Fisher information in one dimension.
 
     x is standard normal, and p(c₁|x) is a "ramp" or a "bump" between `noise` and 1 − `noise`. The
-    frames move x from −3 to 3, and `step` is the δ from x to the point it is compared with. `model`
-    has `predict_proba(x)`, `fisher_information(x)`, `entropy` and `information`.
+    frames move x from −3 to 3. `show` is "doubt" or "distance"; giving `step`, the δ from x to the
+    point it is compared with, opens on the second. `model` has `predict_proba(x)`,
+    `fisher_information(x)`, `entropy` and `information`.
     """
+    check_choice("shape", shape, SHAPES)
+    check_number("steepness", steepness, 0.0, 20.0)
+    check_number("noise", noise, 0.001, 0.5)
+    check_number("step", step, -6.0, 6.0)
+    profile = Profile(shape, steepness, noise)
+    doubt, distance = _words_of_doubt(profile), _words_of_distance(profile, step)
+    headline, note = (by(pair, "show", "frame") for pair in zip(doubt, distance, strict=True))
+    curves = plot.Stack([_doubt(profile), _distance(profile, step)], weight=1.2)
+    scene = plot.Scene(
+        headline,
+        plot.Row([_classes(profile, step), curves]),
+        note,
+        plot.Label(by([_figures(profile, x, step) for x in PLACES], "frame")),
+        captions=[f"x = {number(x)}" for x in PLACES],
+        opening=35,
+        view=DISTANCE if "step" in run.given else {},
+        choices=[SHOW],
+        description=f"The shares of two classes form a {shape} along x. Beside them are the doubt "
+        "that is left at each x, or the length of a step from there.",
+    )
+    return Exhibit(scene, profile)
 
-    def build(_: Progress, shape: str, steepness: float, noise: float, step: float) -> Exhibit:
-        check_choice("shape", shape, SHAPES)
-        profile = Profile(
-            shape,
-            check_number("steepness", steepness, 0.0, 20.0),
-            check_number("noise", noise, 0.001, 0.5),
-        )
-        return Exhibit(information_scene(profile, check_number("step", step, -6.0, 6.0)), profile)
 
-    offered = {
-        "shape": menu("Shape", SHAPES, 130),
-        "steepness": slider("Steepness", (0, 0.5, 1, 2, 3, 5, 10), 230),
-        "noise": slider("Noise", (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5), 195),
-        "step": slider("Step δ", (-2, -1, -0.5, -0.1, 0.05, 0.1, 0.2, 0.5, 1, 2), 195),
-    }
-    return Explorer(Recipe(information, "", build), locals(), offered)
+def _words_of_doubt(profile: Profile) -> tuple[list[str], list[str]]:
+    share = profile.information / profile.entropy
+    headline = f"Knowing x removes {percent(share) if share > 5e-4 else 'none'} of the doubt"
+    note = f"That is the mutual information, I(C;X) = {profile.information:.3f} nats."
+    return [f"{headline} about the class"] * len(PLACES), [note] * len(PLACES)
+
+
+def _words_of_distance(profile: Profile, step: float) -> tuple[list[str], list[str]]:
+    J, most = profile.fisher_information(PLACES), profile.fisher_information(FINE).max()
+    verdicts = np.select(
+        [J < 1e-9, J < 0.15 * most, J < 0.7 * most],
+        ["are level, so a small step has no length", "barely change, so a step is short"]
+        + ["change less than nearby, so a step is shorter"],
+        "change fastest, so a step is longest",
+    )
+    here, there = (profile.predict_proba(x)[:, 0] for x in (PLACES, PLACES + step))
+    moves = (f"{percent(p)} to {percent(q)}" for p, q in zip(here, there, strict=True))
+    notes = [f"A step of δ = {number(step)} takes class c₁ from {move}." for move in moves]
+    return [f"Here the odds {verdict}" for verdict in verdicts], notes
+
+
+def _figures(profile: Profile, x: float, step: float) -> str:
+    (p, q), J = profile.predict_proba([x, x + step]), float(profile.fisher_information(x))
+    H, told = round(profile.entropy, 3), round(profile.information, 3)  # so that the sum adds up
+    return (
+        f"Over all x: I(C;X) = H(C) − H(C | X) = {H:.3f} − {H - told:.3f} = {told:.3f} nats.\n"
+        f"At x = {number(x)}: p(c | x) = ({p[0]:.2f}, {p[1]:.2f}), the entropy is "
+        f"{entropy(p):.3f} nats, and J = {J:.3f}.\nA step of δ = {number(step)} has a KL "
+        f"divergence of {abs(kl_divergence(p, q)):.4f} nats, and ½ J δ² = {J * step**2 / 2:.4f}."
+    )
+
+
+def _classes(profile: Profile, step: float) -> Panel:
+    p, here, there = (profile.predict_proba(x)[..., 0] for x in (FINE, PLACES, PLACES + step))
+    layers: list[plot.Layer] = []
+    for c, color in enumerate(plot.class_colors(2)):
+        place = (-1.9, 0.9) if c else (1.9 * (profile.shape == "ramp"), 0.1)
+        name = f"class c{plot.subscript(c + 1)}"
+        layers += [
+            Shapes([(-3, c), *_xy(FINE, p), (3, c)], color, 0.55),
+            Text(place, name, align="center", bold=True),
+        ]
+    layers += [Lines(_xy(FINE, p), "paper", 0.2), _there(PLACES + step, there), _here(here)]
+    up = Axis((0, 1), "", {0: "0", 1: "100 %"})
+    return Panel("classes", ACROSS, up, layers, "The classes at each x", height=19, least=16)
+
+
+def _doubt(profile: Profile) -> Panel:
+    before, after = profile.entropy, profile.entropy - profile.information
+    band = [(-3, after), (3, after), (3, before), (-3, before)]
+    layers = [
+        Shapes(band, ACCENT, 0.18, name="information"),
+        *(plot.level(value, ACROSS) for value in (before, after)),
+        Lines(_xy(FINE, entropy(profile.predict_proba(FINE))), width=0.16),
+        Text((-3, before), "before measuring x", "muted", offset=(0.4, -0.8)),
+        Text((-3, after), "after, on average", "muted", offset=(0.4, 0.8), halo=True),
+        *[Text((2.9, (before + after) / 2), "removed", ACCENT, "right", bold=True, halo=True)]
+        * (profile.information > 0.04),
+        _here(entropy(profile.predict_proba(PLACES))),
+    ]
+    up, title = Axis((0, 0.8), "nats", {0: "0", 0.5: "0.5"}), "Entropy: the doubt left at x"
+    return Panel("entropy", ACROSS, up, layers, title, height=19, least=18, when=DOUBT)
+
+
+def _distance(profile: Profile, step: float) -> plot.Column:
+    p, J = profile.predict_proba(PLACES), profile.fisher_information(PLACES)
+    curve = profile.fisher_information(FINE)
+    exact = kl_divergence(p[:, None], profile.predict_proba(FINE))
+    parabolas = J[:, None] * (FINE - PLACES[:, None]) ** 2 / 2
+    top, peak = max(0.1, 0.6 * exact.max()), max(1, 1.15 * curve.max())
+    fisher = [Lines(_xy(FINE, curve), GREEN, 0.16, name="J"), _here(J)]
+    divergence = [
+        Lines(by(_xy(FINE, exact), "frame"), width=0.16, name="divergence"),
+        Lines(by(_xy(FINE, parabolas), "frame"), GREEN, 0.16, dashed=True, name="parabola"),
+        Text((-3, top), "dashed: ½ J δ²", GREEN, offset=(0.4, 0.9), halo=True),
+        _there(PLACES + step, kl_divergence(p, profile.predict_proba(PLACES + step))),
+        _here(0 * PLACES),
+    ]
+
+    def panel(name: str, high: float, layers: Any, title: str) -> Panel:
+        return Panel(name, ACROSS, Axis((-0.08 * high, high)), layers, title, height=7, least=18)
+
+    upper = panel("fisher", peak, fisher, "Fisher information J: how much a step counts")
+    lower = panel("divergence", top, divergence, "KL divergence from here to any x")
+    return plot.Column([upper, lower], when=DISTANCE)
+
+
+def _xy(across: Any, up: Any) -> Array:
+    return np.stack(np.broadcast_arrays(across, up), axis=-1)
+
+
+def _here(up: Array) -> Points:
+    return Points(by(_xy(PLACES, up), "frame"), ACCENT, 0.85, plot.WHITE, name="x")
+
+
+def _there(across: Array, up: Array) -> Points:
+    return Points(by(_xy(across, up), "frame"), "paper", 0.7, ACCENT, name="x + δ", when=DISTANCE)

@@ -1,83 +1,71 @@
-"""explore.sandbox"""
+"""explore.sandbox: a canvas of painted points, and the metric that is learned from them."""
 
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from relviz.estimators._checks import check_finite
-from relviz.estimators._metric import RelevanceMetric
-from relviz.explore._controls import action, menu, slider
-from relviz.explore._explorer import Explorer, Shown
-from relviz.explore._recipe import Exhibit, Progress, Recipe
-from relviz.scenes._sandbox import CANVAS, CLASSES, sandbox_scene
-from relviz.scenes._scene import Panel
+from relviz import plot
+from relviz.equations import Array, Indices
+from relviz.explore._base import Action, Exhibit, Gesture, Menu, Run, explorer
+from relviz.explore._relevance import GLYPHS, NEURONS, SIGMA, Rows, Slice, measure
+from relviz.fitting import check_finite
+from relviz.metric import RelevanceMetric
 
-SPRAY = 0.12  # how widely the pen scatters its points
-ERASER = 0.3
-
-
-class Sandbox(Explorer):
-    """An explorer whose rows are painted. The drawing is `X` and `y`."""
-
-    @property
-    def X(self) -> np.ndarray:
-        return _unpacked(self._wanted["points"])[0]
-
-    @property
-    def y(self) -> np.ndarray:
-        return _unpacked(self._wanted["points"])[1]
-
-    def _on_stroke(self, panel: Panel, points: np.ndarray) -> None:
-        pen, drawing = self._player.view.get("pen", CLASSES[0]), self._wanted["points"]
-        if pen in CLASSES:
-            spray = np.random.default_rng(len(drawing)).normal(0, SPRAY, points.shape)
-            dots = (points + spray * (len(points) > 1)).clip(-CANVAS.reach, CANVAS.reach).round(2)
-            self.update(points=[*drawing, *((u, v, CLASSES.index(pen)) for u, v in dots.tolist())])
-        else:
-            kept = cdist(self.X, points).min(axis=1) > ERASER
-            self.update(points=[point for point, keep in zip(drawing, kept, strict=True) if keep])
+CLASSES = ("c₁", "c₂", "c₃", "c₄")
+PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True)
+EDGE = 3
+SPACING, SPRAY, ERASER = 0.15, 0.12, 0.3  # along a stroke, around it, and the eraser's reach
+FAINT = 0.25  # a class's probability must vary by more than this to make a border
 
 
+@explorer(
+    controls={
+        "points": Action("Clear", lambda _: {"points": ()}),
+        "rule": Menu("Rule", ("likelihood", "batch")),
+        "n_neurons": NEURONS,
+        "sigma": SIGMA,
+    },
+    front=("points",),
+)
 def sandbox(
+    run: Run,
     points: Any = "example",
     *,
     rule: str = "likelihood",
     n_neurons: int | str = 16,
     sigma: float | str = "auto",
     random_state: int | None = 0,
-    controls: Shown = True,
-    **view: Any,
-) -> Sandbox:
+) -> Exhibit:
     """Paint points of up to four classes, and see the posterior and the metric follow.
 
     `points` is the drawing to start from: rows of (x, y, class), with x and y from −3 to 3 and the
-    class from 0 to 3. The explorer's `X` and `y` give the drawing back. `view` takes `pen` and
-    `glyph`.
+    class from 0 to 3. The explorer's `X` and `y` give the drawing back, and `model` is None while
+    there is too little to learn from. `view` takes `pen` and `glyph`.
     """
-    points = _example() if isinstance(points, str) and points == "example" else points
+    X, y = _unpacked(_example() if isinstance(points, str) and points == "example" else points)
+    model = None
+    if len(y) > len(set(y)) > 1:
+        run.stage("Learning from the drawing…")
+        model = RelevanceMetric(rule, n_neurons, sigma, random_state)
+        model.set_params(**{"sparsity": 0} if rule == "likelihood" else {}).fit(X, y)
 
-    def build(progress: Progress, points: Any, **settings: Any) -> Exhibit:
-        X, y = _unpacked(points)
-        progress.stage("Learning from the drawing…", 0.3)
-        learnable = len(y) > len(set(y)) > 1
-        model = RelevanceMetric(sparsity=0, **settings).fit(X, y) if learnable else None
-        return Exhibit(sandbox_scene(model, X, y), model)
+    def respond(gesture: Gesture) -> dict[str, Any] | None:
+        if gesture.kind == "escape":
+            return None
+        return {"points": _painted(X, y, gesture.points, gesture.view.get("pen", CLASSES[0]))}
 
-    offered = {
-        "points": action("Clear", lambda _: ()),
-        "rule": menu("Rule", ("likelihood", "batch"), 150),
-        "n_neurons": slider("Neurons", (4, 8, 12, 16, 24, 32)),
-        "sigma": slider("σ", ("auto", 0.1, 0.2, 0.3, 0.5, 0.7, 1, 2)),
-    }
-    return Sandbox(Recipe(sandbox, "", build), locals(), offered)
+    return Exhibit(_scene(model, X, y), model, {"X": X, "y": y}, respond=respond)
 
 
-def _unpacked(points: Any) -> tuple[np.ndarray, np.ndarray]:
-    rows = np.array(points, dtype=float) if len(points) else np.empty((0, 3))
+def _unpacked(points: Any) -> tuple[Array, Indices]:
+    try:
+        rows = np.array(points, dtype=float) if len(points) else np.empty((0, 3))
+    except (TypeError, ValueError):
+        rows = np.empty(0)
     if rows.ndim != 2 or rows.shape[1] != 3 or not np.isin(rows[:, 2], range(len(CLASSES))).all():
         raise ValueError("points must be rows of (x, y, class), with classes from 0 to 3.")
-    if (np.abs(rows[:, :2]) > CANVAS.reach).any():
+    if (np.abs(rows[:, :2]) > EDGE).any():
         raise ValueError("points must lie on the canvas, with x and y from −3 to 3.")
     return check_finite(rows[:, :2], "xy"), rows[:, 2].astype(int)
 
@@ -88,3 +76,66 @@ def _example() -> list[tuple[float, float, int]]:
     ring = 1.8 * np.column_stack([np.cos(angles), np.sin(angles)]) + rng.normal(0, 0.2, (50, 2))
     blob = rng.normal(0, 0.45, (30, 2))
     return [(u, v, c) for c, dots in enumerate((blob, ring)) for u, v in dots.round(2).tolist()]
+
+
+def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float, float, int]]:
+    """The drawing after a stroke. A quick hand leaves the same trace as a slow one."""
+    along = np.r_[0, np.linalg.norm(np.diff(stroke, axis=0), axis=1).cumsum()]
+    stops = np.linspace(0, along[-1], 1 + round(along[-1] / SPACING))
+    trace = np.column_stack([np.interp(stops, along, column) for column in stroke.T])
+    if pen in CLASSES:
+        trace += np.random.default_rng(len(y)).normal(0, SPRAY * (len(trace) > 1), trace.shape)
+        X = np.vstack([X, trace.clip(-EDGE, EDGE).round(2)])
+        y = np.r_[y, [CLASSES.index(pen)] * len(trace)]
+    else:
+        kept = cdist(X, trace).min(axis=1) > ERASER
+        X, y = X[kept], y[kept]
+    return [(u, v, c) for (u, v), c in zip(X.tolist(), y.tolist(), strict=True)]
+
+
+def _findings(model: Any, X: Array, y: Indices) -> tuple[str, str]:
+    """The headline, and the line under it."""
+    count = f"{len(y):,} point{'s' * (len(y) != 1)}"
+    if not len(y):
+        return "The canvas is empty", "A metric needs points of at least two classes."
+    if len(set(y)) == 1:
+        return "With only one class, no direction matters", f"{count}. It takes a second class."
+    if model is None:
+        return "One point of each class is too few to learn from", f"{count}. It takes more."
+    p, told = model.predict_proba(X), model.predict(X)
+    note = f"{count}; {plot.percent(np.mean(told == y))} lie on their own class’s colour."
+    if np.ptp(p, axis=0).max() < FAINT or len(set(told)) == 1:
+        if np.bincount(y)[model.classes_].min() < 8:
+            return "There are too few points to be sure of a border", f"{count}. It takes more."
+        return "The network finds no clear border between these classes", note
+    lost = [CLASSES[c] for c in model.classes_ if c not in told]
+    note += f" {' and '.join(lost)} won no region." * bool(lost)
+    return "The metric counts steps across a border, not steps along it", note
+
+
+def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
+    limits, colors = np.tile([-EDGE, EDGE], (2, 1)), plot.class_colors(len(CLASSES))
+    rows = Rows(X, y, X, y, ("x", "y"), np.arange(4), CLASSES, np.zeros(2), np.ones(2), limits)
+    cut, under, learned = Slice(rows), [], []
+    if model is not None:
+        field = measure([model], [cut], 15, 64)
+        under, learned = [field.shading(0.15)], field.layers()
+    pens = [
+        plot.Points([], color, name="pen", when={"pen": pen})
+        for pen, color in zip(PEN.options, [*colors, "faint"], strict=True)
+    ]
+    canvas = [*pens, *under, plot.Points(X, [colors[c] for c in y], 0.65, "paper", name="drawing")]
+    headline, note = _findings(model, X, y)
+    panels = [
+        cut.panel("canvas", canvas, title="The points", action="paint", least=16),
+        cut.panel("metric", learned, title="The metric learned from them", least=16),
+    ]
+    return plot.Scene(
+        headline,
+        plot.Row(panels),
+        note,
+        plot.Legend(plot.class_keys(CLASSES)),
+        choices=[PEN, GLYPHS],
+        hint="Paint among the points. The metric follows when you lift the pen.",
+        description=f"Painted points beside the metric learned from them. {headline}. {note}",
+    )

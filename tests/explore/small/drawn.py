@@ -1,0 +1,8 @@
+import numpy as np
+
+
+def drawn(view, panel, layer):
+    """A layer's coordinates on the current frame, whichever options show it."""
+    scene = view.scene
+    found = scene.panels()[panel].layer(layer).xy
+    return np.asarray(found.values[view.frame] if hasattr(found, "keys") else found)

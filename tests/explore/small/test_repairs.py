@@ -1,0 +1,50 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from relviz import datasets, explore
+from relviz.plot import percent
+from tests.explore.looks import check_opening, headline
+from tests.explore.small.drawn import drawn
+
+
+def test_each_network_is_drawn_under_its_own_name():
+    with closing(explore.repairs()) as view:
+        check_opening(view)
+        assert "a role for z, which has none" in headline(view)
+        for name, model in {"as printed": view.printed_model, "repaired": view.model}.items():
+            assert model.rule == ("online" if name == "repaired" else "paper")
+            assert f"{name} {percent(model.feature_importances_[2])}" in view.scene.note
+            inside = np.abs(model.centers_[:, [0, 2]]).max(axis=1) < 2.8
+            assert inside.any()
+            marks = drawn(view, name, "centres")
+            np.testing.assert_allclose(marks[inside], model.centers_[inside][:, [0, 2]])
+
+
+def test_only_the_repaired_map_lies_flat():
+    with closing(explore.repairs("som", n_samples=2000)) as view:
+        check_opening(view)
+        assert "repaired, it lies flat" in headline(view)
+        assert (view.printed_model.rule, view.model.rule) == ("paper", "online")
+        printed, repaired = (drawn(view, name, "units")[:, 1] for name in view.panels)
+        assert printed.std() > 0.7 > 0.25 > repaired.std()
+
+
+@pytest.mark.parametrize(
+    ("world", "words", "up"),
+    [
+        ("noise", "pure chance", "z"),
+        (datasets.World(lambda X: expit(X @ [1, 3]), 2, ["dose", "age"]), "Here the", "dose"),
+    ],
+)
+def test_the_headline_and_the_axes_follow_the_world(world, words, up):
+    with closing(explore.repairs("som", world=world, n_samples=100)) as view:
+        assert words in headline(view)
+        assert view.scene.panels()["repaired"].y.label == up
+
+
+def test_an_unknown_stage_is_named():
+    with pytest.raises(ValueError, match="stage"):
+        explore.repairs("landmarks")

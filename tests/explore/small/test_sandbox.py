@@ -1,0 +1,81 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from relviz import explore
+from tests.explore.looks import check_opening, control, gesture, headline, texts
+from tests.explore.small.drawn import drawn
+
+
+@pytest.fixture
+def view():
+    with closing(explore.sandbox([])) as view:
+        yield view
+
+
+def paint(view, pen, *points):
+    view.update(pen=pen)
+    gesture(view, "stroke", "canvas", points)
+    assert view.error is None
+
+
+def test_the_example_opens_on_its_border():
+    with closing(explore.sandbox()) as view:
+        check_opening(view)
+        assert "across a border" in headline(view)
+        assert view.model.predict([[0, 0], [0, 1.8]]).tolist() == [0, 1]
+
+
+def test_a_drawing_comes_back_and_teaches_the_metric(view):
+    paint(view, "c₁", (-1, -1.5), (-1, 1.5))
+    paint(view, "c₄", *((1, v) for v in np.linspace(-1.5, 1.5, 200)))
+    assert view.y.tolist() == [0] * 21 + [3] * 21  # as many from a quick hand as from a slow one
+    np.testing.assert_allclose(view.X[:, 0], np.repeat([-1, 1], 21), atol=0.5)
+    np.testing.assert_array_equal(drawn(view, "canvas", "drawing"), view.X)
+    assert view.model.predict([[-1, 0], [1, 0]]).tolist() == [0, 3]
+    assert view.model.local_relevance([[0, 0]])[0, 0] > 0.9
+    with closing(eval(view.code)) as again:
+        np.testing.assert_array_equal(again.model.centers_, view.model.centers_)
+
+
+def test_the_eraser_takes_all_that_it_passes_over(view):
+    view.update(points=[(0, 0, 0), (2, 2, 1), (-2, 2, 2), (0, 2, 3)])
+    paint(view, "eraser", (-1, 2), (2.1, 2))
+    assert view.y.tolist() == [0, 2]
+    for _ in range(2):
+        control(view, "Clear").click()
+        assert view.X.shape == (0, 2)
+        paint(view, "eraser", (0, 0))
+        paint(view, "c₂", (1, -1))
+        assert (view.X.tolist(), view.y.tolist()) == ([[1, -1]], [1])
+
+
+@pytest.mark.parametrize(
+    ("points", "words"),
+    [
+        ([], "empty"),
+        ([(0, 0, 2), (1, 1, 2)], "only one class"),
+        ([(-1, 0, 0), (1, 0, 1)], "One point of each class"),
+        ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "too few points"),
+        ([(k % 3 - 1, k // 3 - 1, c) for k in range(9) for c in (0, 1)], "no clear border"),
+    ],
+)
+def test_few_or_mixed_points_get_a_true_headline(view, points, words):
+    view.update(points=points)
+    assert view.error is None
+    assert words in headline(view)
+    assert view.model is None or np.ptp(view.model.predict_proba(view.X), axis=0).max() < 0.25
+
+
+def test_a_class_with_no_region_is_named(view):
+    paint(view, "c₁", (-1, -2), (-1, 2))
+    paint(view, "c₂", (1, -2), (1, 2))
+    paint(view, "c₃", (1, 0))
+    assert "c₃ won no region" in str(texts(view))
+
+
+@pytest.mark.parametrize("points", ["circle", 3, [(0, 0)], [(0, 0, 4)], [(4, 0, 0)], [(0, 0, "a")]])
+def test_a_bad_drawing_is_explained(points):
+    with pytest.raises(ValueError, match="points must"):
+        explore.sandbox(points)
