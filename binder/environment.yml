@@ -7,12 +7,12 @@ dependencies:
   - voila
   # relviz's large dependencies, so that they sit in an image layer that outlives a change of code
   - anywidget>=0.9.13
-  - ipywidgets>=8.1.2
   - matplotlib-base>=3.9
   - numpy>=2.0
-  - openpyxl>=3.1.2
   - pandas>=2.2.2
   - scikit-learn>=1.6
   - scipy>=1.13
   - pip:
+      # Binder's image has older ones. Each notebook release needs its own JupyterLab, so both move.
       - jupyterlab>=4.7
+      - notebook>=7.7
