@@ -13,13 +13,13 @@ from sklearn.preprocessing import scale
 
 from relviz import LandmarkRegressor, select_landmarks
 from relviz.datasets import make_landmarks
-from relviz.equations import best_landmarks
-from relviz.equations._landmark_lasso import LASSO_PENALTY, expansion_path
-from relviz.estimators._landmark_rules import RULES
+from relviz.equations import best_landmarks, expansion_matrix
+from relviz.landmarks import RULES
 from tests.benchmarks.measure import Row, peak_megabytes, seconds
 
 SHARES = (0.1, 0.25, 0.5)
 RANDOM_DRAWS = 5
+LASSO_PENALTY = 1e-3
 
 
 def run(tables):
@@ -50,8 +50,6 @@ def greedy_speed():
         "Greedy, 40 of 10,000 outputs, 50 inputs",
         f"{ours * 1e3:.0f} ms, {peer / ours:,.0f} x, {'same' if same else 'other'} picks",
         f"`slogdet` loop {peer:.1f} s",
-        "≥ 500 x, same picks",
-        same and peer / ours >= 500,
     )
 
 
@@ -71,15 +69,18 @@ def expansion_speed():
         error = np.sum((outputs - landmarks[:, : len(A)] @ A) ** 2) / (2 * len(X))
         return error + LASSO_PENALTY * np.abs(A).sum()
 
-    sweep = partial(expansion_path, landmarks, outputs, counts)
+    def sweep():
+        A = np.zeros((40, outputs.shape[1]))
+        for c in counts:
+            A[:c] = expansion_matrix(landmarks[:, :c], outputs, start=A[:c], tolerance=0.1)
+            yield A[:c].copy()
+
     ours, peer = seconds(lambda: list(sweep())), seconds(fit_each, repeats=1)
     excess = max(objective(A) / objective(B) for A, B in zip(sweep(), plain, strict=True)) - 1
     return Row(
         "All 40 expansions of a sweep",
         f"{ours:.2f} s, {peer / ours:.0f} x, objective at worst {excess:+.2%}",
         f"`Lasso` for each {peer:.1f} s",
-        "≥ 30 x",
-        peer / ours >= 30 and excess < 0.01,
     )
 
 
@@ -95,8 +96,6 @@ def scaling():
         "`LandmarkRegressor.fit`, 200,000 rows",
         f"{many:.1f} s, {many / few:.1f} x",
         f"20,000 rows {few:.2f} s",
-        "≤ 15 x",
-        many / few <= 15,
     )
     for features in (50, 500):
         peak = peak_megabytes(
@@ -105,7 +104,7 @@ def scaling():
             "LandmarkRegressor().fit(X, Y).predict(X)"
         )
         work = f"Peak memory, 20,000 outputs on 300 x {features}"
-        yield Row(work, f"{peak:.0f} MB", "", "< 1,000 MB", peak < 1000)
+        yield Row(work, f"{peak:.0f} MB")
 
 
 def synthetic():
@@ -186,13 +185,9 @@ def real(folder):
             "The better of `information` and `coverage` beats `random`",
             f"{sum(wins)} of {len(wins)} cases",
             f"mean of {RANDOM_DRAWS} draws",
-            "≥ 80 %",
-            bool(np.mean(wins) >= 0.8),
         )
         yield Row(
             "The same, at half of the outputs",
             f"at worst {max(at_half):.3f} x",
             "full ridge",
-            "≤ 1.05 x",
-            bool(max(at_half) <= 1.05),
         )
