@@ -124,10 +124,6 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         report(1)
         return self
 
-    def transform(self, X: Any) -> Any:
-        """The landmark columns of a table of all outputs."""
-        return super().transform(X)
-
     def inverse_transform(self, X: Any) -> Any:
         """All outputs, from measurements `X` of the landmarks, shape (samples, L).
 
