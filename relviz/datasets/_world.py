@@ -183,4 +183,5 @@ class World(Posterior):
     @cached_property
     def _mean_diagonal(self) -> Array:
         Z, weights = self._quadrature()
-        return weights @ tensor_diagonal(self, Z)
+        some = slice(None, None, min(1 + self.n_features // 10, 50))  # each costs 2 d evaluations
+        return shares(weights[some]) @ tensor_diagonal(self, Z[some])

@@ -47,7 +47,7 @@ def _shifts(step: Array) -> Array:
 def choose_step(posterior: "Posterior", Z: Array, small: float) -> Array:
     """`small` if the posterior is smooth, in that a step three times as long finds the same slopes.
 
-    Otherwise `WIDE_STEP`, or the usual gap between a feature's values if that is wider.
+    Otherwise each feature's `usual_gap`.
     """
     rng = np.random.default_rng(0)
     starts, ends = Z[rng.integers(len(Z), size=(2, TRIED_ROWS))]
@@ -59,5 +59,10 @@ def choose_step(posterior: "Posterior", Z: Array, small: float) -> Array:
     )
     if np.linalg.norm(near - far) < 0.1 * np.linalg.norm(far):
         return np.full(Z.shape[1], small)
-    gaps = (np.diff(np.unique(column)) for column in Z.T)
-    return np.array([max(WIDE_STEP, np.median(gap) if gap.size else 0) for gap in gaps])
+    return np.array([usual_gap(column) for column in Z.T])
+
+
+def usual_gap(column: Array) -> float:
+    """The median gap between a feature's values, and at least `WIDE_STEP`."""
+    gaps = np.diff(np.unique(column))
+    return max(WIDE_STEP, float(np.median(gaps)) if gaps.size else 0)

@@ -1,5 +1,6 @@
 """The metric of any scikit-learn model, and the single ellipse of a linear map."""
 
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -13,13 +14,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from relviz.equations import Array
 from relviz.fitting import all_or_nothing, check_classes, check_number
-from relviz.metric._differences import choose_step
+from relviz.metric._differences import choose_step, usual_gap
 from relviz.metric._paths import by_blocks
 from relviz.metric._posterior import Posterior
 from relviz.metric._transformer import MetricTransformer
 
 SMALL_STEP = 1e-3
 FOLDS = 5
+MOST_LEVELS = 100  # of a column of codes
 MEASURED_ROWS = 1000  # enough for the mean of J
 
 
@@ -37,7 +39,8 @@ class FisherMetric(MetricTransformer):
         J = ∇f ∇fᵀ / σ², where σ² is the variance of the held-out residuals.
     step : float or "auto"
         The step of the central differences, in standard deviations. "auto" is 0.001 for a smooth
-        model, and 0.5 for one that is flat between jumps, as trees are.
+        model, and 0.5 for one that is flat between jumps, as trees are. A column that the model
+        one-hot codes always steps from one of its values to the next.
 
     Attributes
     ----------
@@ -59,9 +62,13 @@ class FisherMetric(MetricTransformer):
             vars(self).pop(stale, None)
         (self._fit_regressor if _regresses(self.model) else self._fit_classifier)(X, y)
         self._check_columns()
+        self._find_codes(np.asarray(X, dtype=float))
         varies = np.ptp(Z, axis=0) > 0
         self._limits = np.where(varies, [Z.min(axis=0), Z.max(axis=0)], [[-np.inf], [np.inf]])
-        self.step_ = np.full(Z.shape[1], step) if step else choose_step(self, Z, SMALL_STEP)
+        coded = np.isin(range(Z.shape[1]), list(self._codes))
+        steps = step or choose_step(self, np.where(coded, Z[0], Z), SMALL_STEP)
+        self.step_ = np.full(Z.shape[1], steps)
+        self.step_[coded] = [usual_gap(column) for column in Z.T[coded]]
         return self._measure(stride=1 + len(Z) // MEASURED_ROWS)
 
     @available_if(lambda self: not _regresses(self.model))
@@ -127,9 +134,28 @@ class FisherMetric(MetricTransformer):
                 "Give the same names in the same order."
             )
 
+    def _find_codes(self, X: Array) -> None:
+        """The levels of each column that the model knows only at those, as after one-hot coding."""
+        levels = {j: np.unique(column) for j, column in enumerate(X.T)}
+        self._codes = {j: known for j, known in levels.items() if len(known) <= MOST_LEVELS}
+        method, rows = "predict" if _regresses(self.model) else "predict_proba", self._rows[:50]
+        exact, codes = self._ask(method, rows), self._codes
+
+        def answers_between(columns: list[int]) -> bool:
+            self._codes = {j: known for j, known in codes.items() if j not in columns}
+            nudged = rows + 1e-9 * np.isin(range(X.shape[1]), columns)
+            with suppress(ValueError):  # an encoder's, of an unknown category
+                return bool(np.abs(self._ask(method, nudged) - exact).max() <= 1e-4 * exact.std())
+            return False
+
+        suspects = [] if answers_between(list(codes)) else codes
+        self._codes = {j: codes[j] for j in suspects if not answers_between([j])}
+
     def _ask(self, method: str, Z: Array) -> Array:
         """The model's answer for standardised rows, given to it as it saw them in its fit."""
         X, knows = Z * self.units_ + self.mean_, hasattr(self.model_, "n_features_in_")
+        for column, known in self._codes.items():
+            X[:, column] = known[np.searchsorted((known[1:] + known[:-1]) / 2, X[:, column])]
         names = getattr(self.model_ if knows else self, "feature_names_in_", None)
         if names is not None:
             import pandas as pd

@@ -1,26 +1,21 @@
 """Shortest paths (section 4 of the paper): by way of the data, then relaxed into a curve."""
 
-from functools import cache
-from math import isqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
-from relviz.equations import Array, Indices, squared_norms
+from relviz.equations import Array, Indices
 from relviz.fitting import blocks
-from relviz.metric._paths import embed, factors, listed_lengths, pair_lengths, path_lengths
+from relviz.metric._paths import embed, factors, listed_lengths, path_lengths
 
 if TYPE_CHECKING:
     from relviz.metric._posterior import Posterior
 
 MOST_NODES = 1000
 NEIGHBOURS = 24
-CELLS = 4  # how far an edge of a grid reaches
-BENDING = 0.3  # how far, in cells, its middle may stray
 SEGMENTS = 32  # of a relaxed curve
 MOST_DIRECTIONS = 16  # in which a curve may bend
 ROUNDS = 30
@@ -38,7 +33,7 @@ class Graph:
         self.metric = metric
         self.nodes = rows[np.random.default_rng(0).permutation(len(rows))[:MOST_NODES]]
         self._tree = KDTree(embed(metric, self.nodes))
-        edges = _edges(*self.links(self.nodes), len(self.nodes))
+        edges = edge_matrix(*self.links(self.nodes), len(self.nodes))
         self.edges = edges.maximum(edges.T)
 
     def distances(self, A: Array, B: Array) -> Array:
@@ -72,7 +67,7 @@ class Graph:
         n, size = len(self.nodes), len(self.nodes) + len(Z)
         inner = self.edges.copy()
         inner.resize(n, size)
-        graph = sparse.vstack([inner, _edges(*self.links(Z), size)], format="csr")
+        graph = sparse.vstack([inner, edge_matrix(*self.links(Z), size)], format="csr")
         reach, previous = dijkstra(graph, indices=np.arange(n, size), return_predecessors=True)
         return reach[:, :n], previous
 
@@ -84,54 +79,8 @@ class Graph:
         return near, listed_lengths(self.metric, Z, self.nodes, rows, near.ravel()).reshape(-1, k)
 
 
-class Grid(Graph):
-    """A fine square grid, each node joined to those within a few cells.
-
-    So short an edge counts as one segment of a path, which is quick and lets it bend along a
-    contour. If its middle is further from that contour than bending explains, it pays the detour.
-    """
-
-    def __init__(self, metric: "Posterior", nodes: Array) -> None:
-        self.metric, self.nodes, size = metric, nodes, isqrt(len(nodes))
-        points, (ends, before, after) = embed(metric, nodes).T.copy(), _stencil(size)
-        roots = points[:-2]
-        steepness = np.sqrt(
-            np.square(np.gradient(roots.reshape(-1, size, size), axis=(1, 2))).sum(axis=(0, 1))
-        )
-        chords = points.take(ends, axis=1) - points[:, :, None]
-        bulges = (
-            roots.take(before, axis=1)
-            + roots.take(after, axis=1)
-            - 2 * roots[:, :, None]
-            - chords[:-2]
-        )
-        detours = np.sqrt(squared_norms(bulges)) - BENDING * (
-            steepness.take(before) + steepness.take(after)
-        )
-        self.edges = _edges(
-            ends, np.sqrt(squared_norms(chords) + detours.clip(min=0) ** 2), size**2
-        )
-
-    def links(self, Z: Array) -> tuple[Indices, Array]:
-        cells = cdist(*(rows / np.ptp(self.nodes, axis=0) for rows in (Z, self.nodes)))
-        near = cells.argsort(axis=1)[:, : 4 * CELLS**2]
-        lengths = pair_lengths(
-            self.metric, Z.repeat(near.shape[1], axis=0), self.nodes[near.ravel()]
-        )
-        return near, lengths.reshape(near.shape)
-
-
-@cache
-def _stencil(size: int) -> list[Indices]:
-    """For each node of a grid and each direction: the edge's end, and two nodes about its middle."""
-    places = np.indices((size, size)).reshape(2, -1, 1)
-    moves = np.indices((2 * CELLS + 1,) * 2).reshape(2, 1, -1) - CELLS
-    moves = moves[:, :, np.gcd(*moves[:, 0]) == 1]
-    moves = moves * ((places + moves >= 0) & (places + moves < size)).all(axis=0)
-    return [np.tensordot([size, 1], places + m, 1) for m in (moves, moves // 2, moves - moves // 2)]
-
-
-def _edges(near: Indices, lengths: Array, size: int) -> sparse.csr_matrix:
+def edge_matrix(near: Indices, lengths: Array, size: int) -> sparse.csr_matrix:
+    """The edges from each node i to the nodes `near[i]`, in a graph of `size` nodes."""
     weights = np.maximum(lengths.ravel(), 1e-300)  # a zero would mean no edge
     starts = np.arange(0, near.size + 1, near.shape[1])
     return sparse.csr_matrix((weights, near.ravel(), starts), shape=(len(near), size))

@@ -11,6 +11,8 @@ from relviz.equations import (
     Indices,
     factored_distance,
     fisher_factor,
+    fisher_information,
+    local_distance,
     root_path_length,
     squared_norms,
 )
@@ -64,11 +66,16 @@ def tensor_diagonal(metric: "Posterior", Z: Array) -> Array:
 def local_lengths(metric: "Posterior", A: Array, B: Array, blend: float) -> Array:
     """Eq. 9 from every row of A, with J taken there, to every row of B."""
 
-    def lengths(rows: Array) -> Array:
+    def plain(rows: Array) -> Array:
+        J = metric._from_gradients(fisher_information, rows)
+        return local_distance(B - rows[:, None], J[:, None], blend)
+
+    def factored(rows: Array) -> Array:
         F, squares = factors(metric, rows), cdist(rows, B, "sqeuclidean")
         moved = F @ B.T - F @ rows[:, :, None]  # Fδ: (rows, classes, B)
         return factored_distance(moved.swapaxes(0, 1), blend * squares) * (squares > 0)
 
+    lengths = plain if A.shape[1] <= metric._n_roots + 1 else factored  # J or F, the smaller
     return by_blocks(lengths, A, 1 + 2**20 // (metric._n_roots * sum(B.shape)))
 
 

@@ -1,15 +1,20 @@
 """A plane through a posterior, for pictures."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from math import isqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
-from relviz.equations import Array
-from relviz.metric._geodesics import ROUNDS, Grid, shortest_curve
-from relviz.metric._paths import roots_at
+from relviz.equations import Array, Indices, squared_norms
+from relviz.metric._geodesics import ROUNDS, Graph, edge_matrix, shortest_curve
+from relviz.metric._paths import embed, pair_lengths, roots_at
 from relviz.metric._posterior import Posterior
+
+CELLS = 4  # how far an edge of the grid reaches
+BENDING = 0.3  # how far, in cells, its middle may stray
 
 
 class Section(Posterior):
@@ -46,10 +51,8 @@ class Section(Posterior):
 
     def distances(self, point: ArrayLike) -> Array:
         """The geodesic distance from a point of the plane to the whole grid, (size, size)."""
-        (reach,), _ = self._graph.search(
-            (self._check_point(point)[None] - self.mean_) / self.units_
-        )
-        return reach.reshape(len(self.up), -1)
+        start = (self._check_point(point) - self.mean_) / self.units_
+        return self._graph.search(start[None])[0].reshape(len(self.up), -1)
 
     def geodesic(self, a: ArrayLike, b: ArrayLike, rounds: int = ROUNDS) -> tuple[Array, float]:
         """The route that `distances` measures from a to b, relaxed, and its length."""
@@ -80,5 +83,41 @@ class Section(Posterior):
         return self.metric._block
 
     @cached_property
-    def _graph(self) -> Grid:
+    def _graph(self) -> "Grid":
         return Grid(self, (self.grid - self.mean_) / self.units_)
+
+
+class Grid(Graph):
+    """A fine square grid, each node joined to those within a few cells.
+
+    So short an edge counts as one segment of a path, which is quick and lets it bend along a
+    contour. If its middle is further from that contour than bending explains, it pays the detour.
+    """
+
+    def __init__(self, metric: Posterior, nodes: Array) -> None:
+        self.metric, self.nodes, size = metric, nodes, isqrt(len(nodes))
+        points, (ends, before, after) = embed(metric, nodes).T.copy(), _stencil(size)
+        roots, chords = points[:-2], points.take(ends, axis=1) - points[:, :, None]
+        slopes = np.gradient(roots.reshape(-1, size, size), axis=(1, 2))
+        leeway = BENDING * np.sqrt(np.square(slopes).sum(axis=(0, 1)))
+        bulges = roots.take(before, axis=1) + roots.take(after, axis=1)
+        bulges -= 2 * roots[:, :, None] + chords[:-2]
+        detours = np.sqrt(squared_norms(bulges)) - leeway.take(before) - leeway.take(after)
+        lengths = np.sqrt(squared_norms(chords) + detours.clip(min=0) ** 2)
+        self.edges = edge_matrix(ends, lengths, size**2)
+
+    def links(self, Z: Array) -> tuple[Indices, Array]:
+        cells = cdist(*(rows / np.ptp(self.nodes, axis=0) for rows in (Z, self.nodes)))
+        near = cells.argsort(axis=1)[:, : 4 * CELLS**2]
+        starts, ends = Z.repeat(near.shape[1], axis=0), self.nodes[near.ravel()]
+        return near, pair_lengths(self.metric, starts, ends).reshape(near.shape)
+
+
+@cache
+def _stencil(size: int) -> list[Indices]:
+    """For each node and each direction: the edge's end, and two nodes about its middle."""
+    places = np.indices((size, size)).reshape(2, -1, 1)
+    moves = np.indices((2 * CELLS + 1,) * 2).reshape(2, 1, -1) - CELLS
+    moves = moves[:, :, np.gcd(*moves[:, 0]) == 1]
+    moves = moves * ((places + moves >= 0) & (places + moves < size)).all(axis=0)
+    return [np.tensordot([size, 1], places + m, 1) for m in (moves, moves // 2, moves - moves // 2)]
