@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.linalg import qr, sqrtm
+from scipy.linalg import qr
 from sklearn.linear_model import Ridge
 
 from relviz import LandmarkRegressor
@@ -96,8 +96,11 @@ def test_the_whitened_channel_approaches_the_true_one():
     X = problem.X @ mixing
     truth = (problem.coefficients.T @ problem.expansion).T / problem.noise
     channel = LandmarkRegressor(4).fit(X, problem.Y).channel_
-    assert_allclose(mixing, sqrtm(mixing @ mixing))  # so whitening undoes it, with no rotation
     assert_allclose(channel, truth, atol=0.08)
+    # A mixing that is not symmetric leaves a rotation, which eq. 5 does not see.
+    turned = LandmarkRegressor(4).fit(problem.X @ np.triu(mixing), problem.Y).channel_
+    assert np.abs(turned - truth).max() > 0.3
+    assert_allclose(turned @ turned.T, channel @ channel.T, atol=0.01)
 
 
 @pytest.mark.parametrize("scenario", ["paper", "loners"])
