@@ -1,42 +1,27 @@
 """Jupyter widgets that replay the papers' experiments, or run them on your data."""
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
-from relviz.explore._explorer import Explorer
-from relviz.explore._information import information
-from relviz.explore._landmarks import landmarks
-from relviz.explore._metric import metric
-from relviz.explore._repairs import repairs
-from relviz.explore._sandbox import sandbox
-from relviz.explore._som import som
-from relviz.explore._training import training
-from relviz.explore._warp import warp
-
-if TYPE_CHECKING:
-    from relviz.explore._table import table
-
-__all__ = [
-    "Explorer",
-    "information",
-    "landmarks",
-    "metric",
-    "repairs",
-    "sandbox",
-    "som",
-    "table",
-    "training",
-    "warp",
-]
+# Loaded on first use, so that no explorer's first picture waits for what another needs.
+_HOMES = {
+    name: f"_{name}"
+    for name in (
+        *("information", "landmarks", "metric", "repairs"),
+        *("sandbox", "som", "training", "warp"),
+    )
+}
+_HOMES |= {"table": "_tables"}
+_HOMES |= dict.fromkeys(["Explorer", "Exhibit", "explorer", "Action", "Menu", "Slider"], "_base")
+_HOMES |= dict.fromkeys(["Tick", "NEW_SEED"], "_base")
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    """Load `table` on first use: its file readers would delay every other first picture."""
-    if name != "table":
+    if name not in _HOMES:
         raise AttributeError(f"module 'relviz.explore' has no attribute {name!r}")
-    from relviz.explore._table import table
-
-    return table
+    return getattr(import_module(f"relviz.explore.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(__all__)

@@ -30,7 +30,7 @@ from relviz.plot._layers import (
     Text,
 )
 from relviz.plot._layout import NORMAL, TALLEST, WIDTHS, solve
-from relviz.plot._pack import pack
+from relviz.plot._pack import pack, pack_preview
 from relviz.plot._parts import bare, bars, class_keys, growing, level, named_axis, step_axis
 from relviz.plot._scene import (
     Axis,
@@ -109,6 +109,7 @@ __all__ = [
     "named_axis",
     "number",
     "pack",
+    "pack_preview",
     "page",
     "percent",
     "reading",

@@ -43,15 +43,19 @@ def embed(
     return f'<div data-relviz="{escape(json.dumps(traits))}"></div>'
 
 
-def page(title: str, body: str) -> str:
-    """A whole page around `body`, which is HTML."""
+def page(title: str, body: str, head: str = "") -> str:
+    """A whole page around `body` and `head`, which are HTML."""
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>{escape(title)}</title>
-<body style="max-width: min(100% - 16px, 1560px); margin: 8px auto; font-family: system-ui, sans-serif">
+<style>
+body {{ max-width: min(100% - 16px, 1560px); margin: 8px auto; font-family: system-ui, sans-serif }}
+</style>
+{head}
+<body>
 {body}
 {ASSETS}
 </body>

@@ -110,16 +110,15 @@ class _Solver:
 
     def _panel(self, fringe: Fringe, when: When) -> Block:
         panel, rim = fringe.panel, fringe.top + fringe.bottom
-        width = fringe.inner * self.scale if panel.aspect else fringe.inner
-        height = width / panel.aspect if panel.aspect else panel.height * self.scale
+        height = self.scale * (fringe.inner / panel.aspect if panel.aspect else panel.height)
         if panel.y.names and not panel.aspect:
             height = max(height, LEADING * len(fringe.up) * min(1, self.scale / SHRUNK))
 
         def put(left: float, top: float, room: float) -> Items:
-            corner = left + fringe.left + (fringe.inner - width) / 2, top + fringe.top
-            return fringe.around(
-                (*corner, width, height if panel.aspect else room - rim), left, when
-            )
+            wide = min(fringe.inner, (room - rim) * (panel.aspect or np.inf))
+            high = wide / panel.aspect if panel.aspect else room - rim
+            box = left + fringe.left + (fringe.inner - wide) / 2, top + fringe.top, wide, high
+            return fringe.around(box, left, when)
 
         return Block(height + rim, put, grows=not panel.aspect)
 

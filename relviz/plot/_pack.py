@@ -21,10 +21,18 @@ from relviz.plot._state import CAMERA, Varying, array_of
 LEVELS = 255  # of a colour map; the byte above the last level means "no value"
 
 
-def pack(scene: Scene, like: Scene | None = None, width: float | None = None) -> bytes:
-    """The scene in every form, or in one of that width, with room for the texts of `like`."""
-    packer = _Packer(scene)
-    forms = [packer.form(solve(scene, w, like=like)) for w in ([width] if width else WIDTHS)]
+def pack(scene: Scene) -> bytes:
+    """The whole scene, in every form."""
+    return _packed(_Packer(scene), [solve(scene, width) for width in WIDTHS])
+
+
+def pack_preview(scene: Scene, like: Scene, width: float, frame: int) -> bytes:
+    """One frame in one form, with room for the texts of the scene that it stands in for."""
+    return _packed(_Packer(scene, min(frame, scene.n_frames - 1)), [solve(scene, width, like=like)])
+
+
+def _packed(packer: "_Packer", solved: list[Form]) -> bytes:
+    scene, forms = packer.scene, [packer.form(form) for form in solved]
     header = {
         "view": CAMERA | dict(scene.view),
         "description": scene.description,
@@ -46,21 +54,25 @@ def _padded(data: bytes, filler: bytes) -> bytes:
     return data + filler * (-len(data) % 4)
 
 
-def _split(value: Any) -> tuple[np.ndarray, tuple[str, ...]]:
-    return array_of(value), value.keys if isinstance(value, Varying) else ()
-
-
 def _bytes(shares: np.ndarray) -> np.ndarray:
     return (np.nan_to_num(shares).clip(0, 1) * 255).round().astype(np.uint8)
 
 
 class _Packer:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, scene: Scene, frame: int | None = None) -> None:
+        self.scene, self.frame = scene, frame
         self.panels: dict[Panel, int] = {}  # the forms share these, by number
         self.texts: dict[Any, int] = {}
         self.blocks: dict[bytes, int] = {}  # each distinct array's bytes, and where they start
         self.size = 0
+
+    def split(self, value: Any) -> tuple[np.ndarray, tuple[str, ...]]:
+        """A field's array and its keys, less the frames that are not wanted."""
+        values, keys = array_of(value), value.keys if isinstance(value, Varying) else ()
+        if self.frame is None or "frame" not in keys:
+            return values, keys
+        kept = np.asarray(values.take(self.frame, keys.index("frame")))
+        return kept, tuple(key for key in keys if key != "frame")
 
     def form(self, form: Form) -> dict[str, Any]:
         places = [self._item(place, "panel", self.panels) for place in form.places]
@@ -81,7 +93,9 @@ class _Packer:
 
     def words(self, words: Any) -> list[Any]:
         parts = words if isinstance(words, tuple) else (words,)
-        return [part if isinstance(part, str) else self._strings(*_split(part)) for part in parts]
+        return [
+            part if isinstance(part, str) else self._strings(*self.split(part)) for part in parts
+        ]
 
     def _strings(self, values: np.ndarray, keys: tuple[str, ...]) -> dict[str, Any]:
         """Each distinct text once, and an array of their numbers."""
@@ -105,21 +119,21 @@ class _Packer:
         packed |= {"kind": type(layer).__name__.lower(), "when": self.scene.numbered(layer.when)}
         for name, origin in (("xy", start), ("radii", 0)):
             if name in packed:
-                values, keys = _split(packed[name])
+                values, keys = self.split(packed[name])
                 values = values if values.size or keys else np.empty((0, 1, len(start)))
                 packed[name] = self.array(((values - origin) / (end - start)).clip(-1e3, 1e3), keys)
         if not isinstance(packed.get("color"), str | None):
-            values, keys = _split(packed["color"])
+            values, keys = self.split(packed["color"])
             packed["color"] = self.array(_bytes(rgba(values)), keys)
         if "text" in packed:
             packed["text"] = self.words(packed["text"])
             packed["room"] = packed["room"] and abs(packed["room"] / (end[0] - start[0]))
         if packed.get("upto"):
-            packed["upto"] = self.array(*_split(packed["upto"]))
+            packed["upto"] = self.array(*self.split(packed["upto"]))
         return packed | (self.image(layer, start, end) if isinstance(layer, Image) else {})
 
     def image(self, image: Image, start: np.ndarray, end: np.ndarray) -> dict[str, Any]:
-        values, keys = _split(image.values)
+        values, keys = self.split(image.values)
         corners = (np.reshape(image.extent, (2, 2)).T - start) / (end - start)
         if not image.colors:
             return {"values": self.array(_bytes(values), keys), "extent": corners}

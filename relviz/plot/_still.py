@@ -56,7 +56,7 @@ class Still:
     ) -> None:
         self.scene, self.state = _chosen(scene, state, panel), state
         self.form, self.em = _sized(self.scene, size, font, 32 if panel else NORMAL)
-        width, height = self.form.width, self.form.height
+        width, height = self.form.width, self.form.height + self.form.below
         inches = width * self.em / 72, height * self.em / 72
         self.figure = Figure(inches, DPI, facecolor=THEME["paper"])
         self.figure.set_layout_engine("none")  # whatever the user's rcParams ask for
@@ -102,7 +102,7 @@ class Still:
             else:
                 artists = getattr(marks, type(layer).__name__.lower(), lambda _: ())(layer)
             for artist in artists:
-                artist.set(zorder=1 + order / 1000, label=layer.name, clip_box=clip)
+                artist.set(zorder=1 + order / 1000, label=layer.name)
                 artist.set_clip_on(not isinstance(layer, Text))
                 yield (ax or self.figure).add_artist(artist)
                 artist.set_clip_box(ax.bbox if ax and isinstance(layer, Image) else clip)
@@ -189,8 +189,7 @@ def _chosen(scene: Scene, state: State, panel: str | None) -> Scene:
     """What a still holds: all that is on show, or one panel. It has no hint to click."""
     scene = replace(scene, hint="")
     if panel is None:
-        body = Column([scene.body, scene.details]) if state["details"] else scene.body
-        return replace(scene, body=body, details=None)
+        return scene if state["details"] else replace(scene, details=None)
     state = state | {"details": 1}
     if panel not in (panels := scene.panels(state)):
         raise ValueError(f"No panel {panel!r} here. Choose from {list(panels)}.")
@@ -207,6 +206,8 @@ def _sized(scene: Scene, size: Size | None, font: float | None, usual: float) ->
     if not all(isinstance(k, Real) and 1 <= k <= 60 for k in given[: 1 + (given[-1] is not None)]):
         raise ValueError(f"size must be (width, height), each from 1 to 60 inches, not {size!r}.")
     width, height = 72 * size[0], size[1] and 72 * size[1]
+    if height:
+        scene = replace(scene, body=Column([scene.body, scene.details]), details=None)
     if font is None:  # the largest type at which a usual form fits
         forms = [solve(scene, w) for w in WIDTHS if w >= 32] if height else [solve(scene, usual)]
         font = max(min(width / k.width, (height or np.inf) / k.height) for k in forms)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -106,8 +106,8 @@ def short_names(names: Sequence[str], width: float = 12) -> list[str]:
     for stub in set(cut):
         alike = {name for name, short in zip(names, cut, strict=True) if short == stub}
         if len(alike) > 1:
-            start = len(commonprefix(list(alike)))
-            end = len(commonprefix([name[start:][::-1] for name in alike]))
+            start = _common(alike)
+            end = _common({name[start:][::-1] for name in alike})
             start -= min(start, 2)
             cores = [name[start : len(name) - max(0, end - 2)] for name in sorted(alike)]
             if cores != sorted(alike):
@@ -121,6 +121,12 @@ def short_names(names: Sequence[str], width: float = 12) -> list[str]:
                 for name, short in zip(names, cut, strict=True)
             ]
     return cut
+
+
+def _common(names: set[str]) -> int:
+    """How many first letters the names share."""
+    columns = zip(*names, strict=False)
+    return len(list(takewhile(lambda letters: len(set(letters)) == 1, columns)))
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
+import numpy as np
 from playwright.sync_api import expect
 
 PATIENCE = 120_000  # ms; only a hang should reach it
@@ -153,7 +154,7 @@ class Lab:
             self.page.locator(".jp-Notebook .jp-Cell").nth(index).locator(".jp-Cell-outputArea")
         )
         errors = output.locator("[data-mime-type='application/vnd.jupyter.stderr']")
-        assert not errors.all_text_contents()
+        assert not (said := errors.all_text_contents()), "".join(said)
         return output
 
     def value(self, expression):
@@ -223,15 +224,40 @@ class Player:
             )
             self.page.wait_for_timeout(100)
 
-    def at(self, x, y):
-        """A point of the scene, in the page's coordinates."""
-        self.canvas.evaluate("c => c.scrollIntoView({ block: 'center' })")
-        box = self.canvas.bounding_box()
-        return box["x"] + x * box["width"] / 840, box["y"] + y * box["width"] / 840
+    def settles(self):
+        """Wait until no refit is under way."""
+        expect(self.root).not_to_have_attribute("aria-busy", "true")
 
-    def drag(self, start, end, steps=8):
-        start, end = self.at(*start), self.at(*end)
-        self.page.mouse.move(*start)
+    @property
+    def font_size(self):
+        """The least type in the picture, in CSS pixels."""
+        return self.root.evaluate("root => root.layout.em")
+
+    def at(self, panel, *points):
+        """Points of a flat panel, from its own coordinates to the page's. One gives a pair."""
+        self.canvas.evaluate("c => c.scrollIntoView({ block: 'nearest' })")
+        (left, top, width, height), (start, end) = self.root.evaluate(
+            """(root, name) => {
+              const { box, limits } = root.layout.panels.find((panel) => panel.name === name);
+              return [box, limits];
+            }""",
+            panel,
+        )
+        corner = self.canvas.bounding_box()
+        u, v = ((np.array(points, dtype=float) - start[:2]) / np.subtract(end, start)[:2]).T
+        found = np.column_stack(
+            [corner["x"] + left + u * width, corner["y"] + top + (1 - v) * height]
+        )
+        return found.squeeze(0).tolist() if len(points) == 1 else found.tolist()
+
+    def click(self, panel, point):
+        self.page.mouse.click(*self.at(panel, point))
+
+    def drag(self, panel, *points, steps=8, release=True):
+        first, *rest = self.at(panel, *points)
+        self.page.mouse.move(*first)
         self.page.mouse.down()
-        self.page.mouse.move(*end, steps=steps)
-        self.page.mouse.up()
+        for point in rest:
+            self.page.mouse.move(*point, steps=steps)
+        if release:
+            self.page.mouse.up()

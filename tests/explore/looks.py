@@ -1,15 +1,18 @@
-"""Ways to read what an explorer shows."""
+"""Ways to read what an explorer shows, and to use it as the browser does."""
 
-from itertools import combinations
+import re
+from itertools import combinations, count
 
+import anywidget
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from relviz import datasets
+from relviz import datasets, plot
 
 AWKWARD = "</script><b>$x_{$ 長さ"
 QUICK = {"rule": "batch", "n_samples": 60}
+_numbers = count(1)
 
 
 def tiny(n_features=3, n_classes=2, n_rows=48):
@@ -26,46 +29,83 @@ def tiny_regression():
     )
 
 
-def panels(explorer, frame=None):
+def state(view, frame=None):
+    return view.scene.state(view.frame if frame is None else frame, view.view)
+
+
+def panels(view, frame=None):
     """The panels on show, by name, each as a dictionary of its layers on show."""
-    scene = explorer._whole()
-    state = scene.state(explorer.frame if frame is None else frame, explorer._player.view)
+    scene, now = view.scene, state(view, frame)
     return {
-        panel.name: {layer.name: layer for layer in scene.shown(panel.layers, state)}
-        for panel in scene.shown(scene.panels, state)
+        name: {layer.name: layer for layer in scene.layers(panel, now)}
+        for name, panel in scene.panels(now).items()
     }
 
 
-def texts(explorer):
-    return "\n".join(text.get_text() for text in explorer.figure().findobj(Text))
+def headline(view, frame=None):
+    return str(plot.look_up(view.scene.headline, state(view, frame)))
 
 
-def pixels(explorer):
-    canvas = FigureCanvasAgg(explorer.figure())
+def written(figure):
+    return [text for text in figure.findobj(Text) if text.get_text() and text.get_visible()]
+
+
+def texts(view, **options):
+    """All the text in the picture, with spaces for line breaks."""
+    return " ".join(text.get_text() for text in written(view.figure(**options)))
+
+
+def pixels(view):
+    canvas = FigureCanvasAgg(view.figure())
     canvas.draw()
     return np.asarray(canvas.buffer_rgba())
 
 
-def click(explorer, panel, *points):
-    """Send what the player does when the pointer has gone through those points of a panel."""
-    scene = explorer._scene
-    start, end = scene.panel(panel).limits
-    fractions = ((np.array(points) - start) / (end - start)).tolist()
-    explorer._on_message({"panel": scene.panels.index(scene.panel(panel)), "points": fractions})
+def widgets(widget, hidden=True):
+    """The widget and all inside it; without `hidden`, only those on show."""
+    if hidden or widget.layout.display != "none":
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from widgets(child, hidden)
 
 
-def text_faults(explorer):
-    """Text that is cut off by the picture's edge or runs into other text. Labels may float."""
-    figure = explorer.figure()
+def control(view, label):
+    """The ipywidget with that label, which may be followed by "(auto)"; or None."""
+    found = (k for k in widgets(view) if getattr(k, "description", "").split(" (")[0] == label)
+    return next(found, None)
+
+
+def player(view):
+    return next(k for k in view.children if isinstance(k, anywidget.AnyWidget))
+
+
+def gesture(view, kind, panel="", points=(), **more):
+    """Send what the player does. `more` has a handle's `key` and `index`, or `moving`."""
+    points = np.atleast_2d(np.asarray(points, dtype=float)).tolist()
+    message = {"kind": kind, "panel": panel, "points": points, "id": next(_numbers)}
+    message |= {"frame": view.frame, "view": view.view, "form": plot.NORMAL, **more}
+    player(view)._handle_custom_msg(message, [])
+
+
+def text_faults(figure):
+    """Text that is cut off by the picture's edge, or that runs into other text."""
     renderer = FigureCanvasAgg(figure).get_renderer()
-    boxes = []
-    for ax in figure.axes:
-        if ax.patches:  # an opaque panel hides what came before it
-            boxes = [(text, box) for text, box in boxes if not ax.bbox.overlaps(box)]
-        ax.get_tightbbox(renderer)  # places the axis labels
-        labels = [ax.xaxis.label, ax.yaxis.label, *ax.get_xticklabels(), *ax.get_yticklabels()]
-        for text in [*ax.texts, *(labels if ax.axison else [])]:
-            if text.get_text() and not text.get_path_effects():
-                boxes.append((text.get_text(), text.get_window_extent(renderer).padded(-3)))
+    boxes = [
+        (text.get_text(), text.get_window_extent(renderer).padded(-0.3 * text.get_size()))
+        for text in written(figure)
+    ]
     cut = [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4]
     return cut + [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)]
+
+
+def check_opening(view):
+    """A headline, at most 100 words and 3 controls, and no text astray at any width."""
+    scene = view.scene
+    assert len(headline(view).split()) >= 3
+    words = [word for word in f"{texts(view)} {scene.hint}".split() if re.search(r"\w", word)]
+    assert len(words) <= 100, f"{len(words)} words: {words}"
+    selectors = [k for k in scene.choices if k.front and scene.shows(k.when, state(view))]
+    assert len(view.children[0].children) + len(selectors) <= 3
+    assert plot.solve(scene, plot.NORMAL).height <= plot.TALLEST + 0.01
+    for width in (plot.WIDTHS[0], plot.WIDTHS[2], plot.NORMAL):
+        assert not text_faults(view.figure(size=(width / 6, None), font_size=12))

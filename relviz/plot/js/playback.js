@@ -2,6 +2,12 @@
 // The kernel hears of the state only when it settles, so playing sends nothing.
 import { unpack } from "./unpack.js";
 
+function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export class Playback extends EventTarget {
   base = null;
   preview = null; // stands in for the base scene during a drag
@@ -28,6 +34,7 @@ export class Playback extends EventTarget {
       model.on(`change:${name}`, catchUp);
     }
     model.on("change:status", () => this.heed(model.get("status")));
+    model.on("msg:custom", ({ name }, [bytes]) => download(name, bytes));
     catchUp();
   }
 

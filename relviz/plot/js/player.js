@@ -10,7 +10,7 @@ const TEMPLATE = `
   <div class="relviz-picture">
     <canvas role="img" tabindex="0"></canvas>
     <div class="relviz-stops"></div>
-    <div class="relviz-status" role="status" hidden><span></span><progress></progress></div>
+    <div class="relviz-status" role="status" hidden><span></span><progress></progress><button>Close</button></div>
   </div>
   <div class="relviz-bar">
     <div class="relviz-transport">
@@ -61,7 +61,7 @@ function mount(el, playback) {
   const part = (name) => root.querySelector(`.relviz-${name}`);
   const [canvas, slider] = [root.querySelector("canvas"), root.querySelector("input")];
   const [front, back] = root.querySelectorAll(".relviz-choices");
-  const [rewind, play, step, details, present] = root.querySelectorAll("button");
+  const [close, rewind, play, step, details, present] = root.querySelectorAll("button");
   const speed = selector("Speed", Object.keys(PACES), (name) => (playback.pace = PACES[name]));
   const hands = new Hands(playback, () => layout);
   let layout, selectors, furnished, pending;
@@ -94,14 +94,15 @@ function mount(el, playback) {
     const { message = "", progress = 0, failed = false } = model.get("status") ?? {};
     set(part("status"), { hidden: !message });
     set(part("status").firstChild, { textContent: message });
-    set(part("status").lastChild, { hidden: failed, value: progress });
+    set(close.previousSibling, { hidden: failed, value: progress });
+    set(close, { hidden: !failed });
     root.classList.toggle("relviz-stale", failed);
     set(root, { ariaBusy: String(Boolean(message) && !failed) });
   }
 
   /** The form, the canvas and the theme. Finding them costs a page layout. */
   function measure(scene, open) {
-    const screenHeight = document.fullscreenElement === root ? innerHeight : null;
+    const screenHeight = root.matches(":fullscreen") ? innerHeight : null;
     const { form, em } = chooseForm(scene.forms, root.clientWidth || 840, screenHeight, open);
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
     const [gap, below] = [part("bar").offsetHeight, open ? form.below * em : 0];
@@ -138,6 +139,7 @@ function mount(el, playback) {
 
   const schedule = () => (pending ??= Promise.resolve().then(repaint));
   const remeasure = () => layout && ((layout.stale = true), schedule());
+  close.onclick = () => playback.ask({ kind: "close" });
   rewind.onclick = () => playback.jump(0);
   play.onclick = () => playback.toggle();
   step.onclick = () => playback.jump(playback.frame + 1);

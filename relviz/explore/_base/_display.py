@@ -1,0 +1,80 @@
+"""How an explorer reaches a notebook: the player, a still, and progress before either exists."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from html import escape
+from importlib.resources import files
+from time import monotonic
+from typing import Any
+
+import ipywidgets
+from anywidget import AnyWidget
+from IPython import get_ipython
+from IPython.display import display
+from traitlets import Bytes, Dict, Float, Int, List
+
+from relviz.explore._base._desk import close_whole
+from relviz.plot import SCRIPT, STYLE
+
+PATIENCE = 1.0  # seconds before a first fit shows its progress
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# JupyterLab prefers a widget to a still in the same output, even a widget whose kernel is gone.
+# So the still is an output of its own, and this one, between the two, shows whichever works.
+BETWEEN = """<style>
+.jp-OutputArea-child:has(+ * .relviz-still):not(:has(.relviz-player)),
+.jp-OutputArea-child:has(.relviz-player) + :has(.relviz-still),
+.jp-OutputArea-child:has(.relviz-player) + :has(.relviz-still) + * { display: none !important }
+</style><small class="relviz-still">A still picture. Run the cell to bring it to life.</small>"""
+
+
+class Player(AnyWidget):
+    """Plays a packed scene. Gestures arrive from it as custom messages."""
+
+    _esm = SCRIPT
+    _css = STYLE + (files("relviz.explore._base") / "controls.css").read_text(encoding="utf-8")
+
+    scene = Bytes().tag(sync=True)
+    preview = Bytes().tag(sync=True)  # stands in for the scene during a drag
+    frame = Int().tag(sync=True)
+    view: Dict = Dict().tag(sync=True)
+    hidden: List = List().tag(sync=True)  # the choices whose selectors are not offered
+    status: Dict = Dict().tag(sync=True)  # empty, or a message with `progress` or `failed`
+    answered = Float().tag(sync=True)  # the number of the last gesture dealt with
+
+
+def reference(widget: Any) -> dict[str, Any]:
+    """The entry that shows a widget, which ipywidgets 7 has no method for."""
+    return {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
+
+
+def show(bundle: dict[str, Any], metadata: dict[str, Any]) -> None:
+    """Display a widget, and its still for the day when the notebook is reopened."""
+    shell = get_ipython()
+    # These hosts keep outputs apart, so that no style could hide the still.
+    apart = "google.colab" in sys.modules or "__vsc_ipynb_file__" in getattr(shell, "user_ns", ())
+    if hasattr(shell, "kernel") and not apart and WIDGET in bundle:
+        display({WIDGET: bundle.pop(WIDGET)}, raw=True)
+        display({"text/html": BETWEEN}, raw=True)
+    display(bundle, metadata=metadata, raw=True)
+
+
+@contextmanager
+def waiting() -> Iterator[Callable[[str, float], None]]:
+    """A listener that shows a slow first fit's progress, and leaves no trace of it."""
+    start, shown = monotonic(), []
+
+    def listen(message: str, done: float) -> None:
+        if monotonic() - start < PATIENCE or not hasattr(get_ipython(), "kernel"):
+            return
+        if not shown:
+            bar = ipywidgets.HTML()
+            shown.append((bar, display(reference(bar), raw=True, display_id=True)))
+        shown[0][0].value = f'<progress value="{done:.2f}"></progress> {escape(message)}'
+
+    try:
+        yield listen
+    finally:
+        for bar, handle in shown:
+            handle.update({"text/html": ""}, raw=True)
+            close_whole(bar)

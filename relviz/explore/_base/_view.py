@@ -1,0 +1,67 @@
+"""The ways to look at a scene, which need no refit: a frame, a choice, an item, the camera."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from relviz.explore._base._exhibit import Exhibit
+from relviz.plot import CAMERA, Panel, Scene
+
+
+def view_keys(scene: Scene) -> list[str]:
+    return ["frame", "details", *(choice.key for choice in scene.choices), *scene.targets, *CAMERA]
+
+
+def frame_index(exhibit: Exhibit, frame: Any) -> int:
+    """A frame's number, which like a list index may count from the end."""
+    count = exhibit.scene.n_frames
+    if not isinstance(frame, Integral) or not -count <= int(frame) < max(count, exhibit.reach + 1):
+        raise ValueError(f"frame must be from 0 to {count - 1}, not {frame!r}.")
+    return min(int(frame), count - 1) % count
+
+
+def _fault(scene: Scene, key: str, value: Any) -> str | None:
+    """What the value should have been, if it does not suit the scene."""
+    options = {choice.key: list(choice.options) for choice in scene.choices}
+    if key in options:
+        wanted, fits = f"one of {options[key]}", value in options[key]
+    elif key in CAMERA:
+        wanted, fits = "an angle in degrees", isinstance(value, Real) and np.isfinite(value)
+    elif key == "details":
+        wanted, fits = "True or False", value in (True, False)
+    else:
+        count = scene.targets.get(key, 0)
+        wanted, fits = f"from 0 to {count - 1}", isinstance(value, int) and 0 <= value < count
+    return None if fits else wanted
+
+
+def fitting(scene: Scene, view: Mapping[str, Any]) -> dict[str, Any]:
+    """What still applies of a view of an earlier scene."""
+    return {k: v for k, v in view.items() if not _fault(scene, k, v)}
+
+
+def checked(scene: Scene, view: Mapping[str, Any], settings: Iterable[str]) -> dict[str, Any]:
+    """A view that was asked for, with the details open if only they show it."""
+    for key, value in view.items():
+        if key not in view_keys(scene):
+            known = [*settings, *view_keys(scene)]
+            raise ValueError(f"Unknown argument {key!r}. This explorer takes {known}.")
+        if wanted := _fault(scene, key, value):
+            raise ValueError(f"{key} must be {wanted}, not {value!r}.")
+    heeded: dict[bool, set[str]] = {False: set(), True: set()}
+    for leaf, when in scene.leaves:
+        keys = heeded["details" in when]
+        keys.update(when, CAMERA if isinstance(leaf, Panel) and leaf.z else ())
+        for layer in getattr(leaf, "layers", ()):
+            keys.update(layer.when, [getattr(layer, "key", "")])
+            keys.update(
+                *(
+                    getattr(field, "keys", ())
+                    for field in vars(layer).values()
+                    if field is not layer.when
+                )
+            )
+    only_below = set(view) & heeded[True] - heeded[False]
+    return ({"details": True} if only_below else {}) | dict(view)

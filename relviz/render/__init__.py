@@ -1,1 +1,0 @@
-"""Draws any scene: matplotlib for stills, a canvas player for motion. Internal."""
