@@ -9,27 +9,28 @@ from relviz.explore._relevance._models import (
     PRESETS,
     RULE,
     SIGMA,
-    all_there_is,
     fit_network,
-    kept,
     make_model,
 )
-from relviz.explore._relevance._probe import (
-    Places,
-    Survey,
-    check_probe,
-    moved_probe,
-    point_marks,
-    slice_of,
-    survey,
-)
-from relviz.explore._relevance._rows import DATA, Rows, get_rows, most_relevant
+from relviz.explore._relevance._probe import Places, Survey, check_probe, moved_probe, survey
+from relviz.explore._relevance._rows import DATA, Rows, get_rows, most_relevant, world_of
 from relviz.explore._relevance._slices import GLYPHS, Field, Slice, framed, measure
+from relviz.explore._relevance._verdict import (
+    IDLE,
+    Verdict,
+    all_there_is,
+    idle,
+    judge,
+    kept,
+    listed,
+    no_pattern,
+)
 
 __all__ = [
     "DATA",
     "DECAY",
     "GLYPHS",
+    "IDLE",
     "MODEL",
     "MODELS",
     "NEURONS",
@@ -41,6 +42,7 @@ __all__ = [
     "Rows",
     "Slice",
     "Survey",
+    "Verdict",
     "all_there_is",
     "border",
     "centre_marks",
@@ -49,12 +51,15 @@ __all__ = [
     "fit_network",
     "framed",
     "get_rows",
+    "idle",
+    "judge",
     "kept",
+    "listed",
     "make_model",
     "measure",
     "most_relevant",
     "moved_probe",
-    "point_marks",
-    "slice_of",
+    "no_pattern",
     "survey",
+    "world_of",
 ]

@@ -2,9 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
-from relviz.equations import entropy, mutual_information
 from relviz.explore._base import Menu, Preset, Slider
 from relviz.explore._relevance._rows import Rows
 from relviz.fitting import check_choice
@@ -13,24 +10,15 @@ from relviz.metric import LinearMetric, RelevanceMetric
 PAPER_SIGMA = 0.5
 
 MODELS = {  # by what `model=` calls them, and then a sentence
-    "network": "the papers’ network",
+    "network": "the network",
     "logistic regression": "logistic regression",
     "forest": "the forest",
     "mlp": "the MLP",
     "lda": "LDA",
     "nca": "NCA",
+    "euclidean": "Euclidean distance",
 }
-MODEL = Menu(
-    "Model",
-    {
-        "papers’ network": "network",
-        "logistic regression": "logistic regression",
-        "forest": "forest",
-        "MLP": "mlp",
-        "LDA: one ellipse": "lda",
-        "NCA: one ellipse": "nca",
-    },
-)
+MODEL = Menu("Model", {title.removeprefix("the "): name for name, title in MODELS.items()})
 RULE = Menu("Rule", ("online", "batch", "likelihood", "paper"))
 NEURONS = Slider("Neurons", 2, 32)
 SIGMA = Slider("σ", 0.05, 3.0, log=True)
@@ -63,7 +51,7 @@ PRESETS = {
 def make_model(name: str, n_rows: int = 10_000) -> Any:
     """The unfitted model of that name, with settings that give a smooth p(c|x) on so many rows."""
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
+    from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
     check_choice("model", name, tuple(MODELS))
     if name == "logistic regression":
@@ -83,6 +71,8 @@ def make_model(name: str, n_rows: int = 10_000) -> Any:
         from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
         return LinearMetric(NeighborhoodComponentsAnalysis())
+    if name == "euclidean":
+        return LinearMetric(FunctionTransformer())
     return LinearMetric() if name == "lda" else RelevanceMetric()
 
 
@@ -96,24 +86,3 @@ def fit_network(
     model = RelevanceMetric(rule, sigma=sigma, random_state=random_state, **settings)
     model.set_params(progress=report).fit(rows.table, rows.answers)
     return model.set_params(progress=False)
-
-
-def all_there_is(rows: Rows) -> float:
-    """I(C;X) on the held-out rows, or with no truth its upper bound, H(C)."""
-    targets = rows.targets
-    return float(mutual_information(targets) if rows.truth else entropy(targets.mean(axis=0)))
-
-
-def kept(model: Any, rows: Rows) -> float:
-    """The network's held-out I(C;V), as a share of all there is."""
-    joint = model.activations(rows.named(rows.X_test)).T @ rows.targets / len(rows.targets)
-    if rows.truth:
-        information = mutual_information(joint)
-    else:  # counts of a few labels overstate it, so these rows only score the model's own p(c|v)
-        seen = (
-            model.activations(rows.named(rows.X[:2500])).T @ np.eye(joint.shape[1])[rows.y[:2500]]
-        )
-        seen = (seen + 1e-3) / (seen + 1e-3).sum(axis=1, keepdims=True)
-        information = np.sum(joint * np.log(seen / joint.sum(axis=0).clip(1e-12)))
-    most = all_there_is(rows)
-    return float(np.clip(information / most, 0, 1)) if most > 1e-9 else 0.0

@@ -72,16 +72,22 @@ class Rows:
             return self.truth.predict_proba(self.X_test)
         return np.eye(len(self.labels))[self.y_test]
 
-    def named(self, points: Array) -> Any:
-        """The points as a model that was fitted on the caller's table expects them."""
-        if self.columns is None:
+    def named(self, points: Array, model: Any = None) -> Any:
+        """The points as the caller's table has them, or as this model saw them in its fit."""
+        columns = self.columns if model is None else getattr(model, "feature_names_in_", None)
+        if columns is None:
             return points
         import pandas as pd
 
-        return pd.DataFrame(points, columns=self.columns)
+        return pd.DataFrame(points, columns=columns)
 
-    def aligned(self, p: Array, known: np.ndarray) -> Array:
-        """Probabilities of the classes that a model knows, with a column for each of `labels`."""
+    def shares(self, metric: Any, points: Array) -> Array:
+        """p(c|x) for each of `labels`. A quantity is like a class of high values."""
+        if not self.classes:
+            low, high = np.quantile(self.y, [0.02, 0.98])
+            level = (metric.predict(self.named(points, metric)).ravel() - low) / (high - low or 1)
+            return np.column_stack([level, 1 - level]).clip(0, 1)
+        p, known = metric.predict_proba(self.named(points, metric)), metric.classes_
         if len(known) == len(self.labels):
             return p
         same = known.astype(object)[:, None] == self.labels.astype(object)
@@ -144,14 +150,16 @@ def get_rows(
     if X is None:
         if numeric:
             raise ValueError("A world has classes, so a regressor needs your own X and y.")
-        return run.keep(_drawn, run.keep(_world, world), n_samples, n_fresh, shuffle, random_state)
+        return run.keep(
+            _drawn, run.keep(world_of, world), n_samples, n_fresh, shuffle, random_state
+        )
     if not (isinstance(world, str) and world == "cylinder"):
         raise ValueError(f"Give X and y, or world={world!r}, but not both.")
     most = n_samples if "n_samples" in run.given else most
     return run.keep(_split, X, y, most, shuffle, random_state, hold_out, stratify, numeric)
 
 
-def _world(world: Any) -> World:
+def world_of(world: Any) -> World:
     if isinstance(world, type) and issubclass(world, World):
         return world()
     if isinstance(world, World):

@@ -10,18 +10,8 @@ from contourpy import contour_generator
 
 from relviz.equations import Array
 from relviz.explore._relevance._rows import Rows
-from relviz.metric import Posterior, Section
-from relviz.plot import (
-    BLACK,
-    Choice,
-    Ellipses,
-    Image,
-    Layer,
-    Lines,
-    Panel,
-    by,
-    class_shades,
-)
+from relviz.metric import Section
+from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, Panel, by, class_shades
 
 GLYPHS = Choice("glyph", "Metric as", ("segments", "ellipses"))
 SMALLEST_SCALE = 1.8  # so that a metric which is nearly zero looks nearly zero
@@ -81,17 +71,8 @@ class Slice:
         points[:, self.plane] = places
         return points
 
-    def section(self, metric: Posterior, size: int = 25) -> Section:
+    def section(self, metric: Any, size: int) -> Section:
         return Section(metric, self.point, self.plane, self.limits, size)
-
-    def shares(self, metric: Posterior, places: Array) -> Array:
-        """p(c|x) for each of the rows' classes. A quantity is like a class of high values."""
-        rows, section = self.rows, self.section(metric)
-        if not rows.classes:
-            low, high = np.quantile(rows.y, [0.02, 0.98])
-            level = ((section.predict(places) - low) / (high - low or 1)).clip(0, 1)
-            return np.column_stack([level, 1 - level])
-        return rows.aligned(section.predict_proba(places), metric.classes_)
 
     def panel(self, name: str, layers: Sequence[Layer], **options: Any) -> Panel:
         across, up = (self.rows.axis(i, ticks=self.rows.index is not None) for i in self.plane)
@@ -129,6 +110,7 @@ class Field:
     """A metric on a slice at each frame. Lengths are in units of the slice's sides."""
 
     cut: Slice
+    views: Sequence[tuple[Any, Slice]]  # each frame's metric and slice
     shades: Array  # (frames, pixels, pixels, 3)
     support: Array  # (frames, pixels, pixels)
     places: Array  # (points, 2)
@@ -168,11 +150,11 @@ def measure(
     """The field of one metric and one slice for each frame. A single one serves every frame."""
     first, n = cuts[0], max(len(metrics), len(cuts))
     places, cells = first.grid(density), first.grid(pixels)
+    views = [(metrics[k % len(metrics)], cuts[k % len(cuts)]) for k in range(n)]
     shades, tensors, blends = [], [], []
-    for k in range(n):
-        metric, cut = metrics[k % len(metrics)], cuts[k % len(cuts)]
-        shades.append(class_shades(cut.shares(metric, cells)))
-        tensors.append(cut.section(metric).metric_tensor(places))
+    for metric, cut in views:
+        shades.append(class_shades(cut.rows.shares(metric, cut.lift(cells))))
+        tensors.append(cut.section(metric, 2).metric_tensor(places))
         blends.append(np.diag(metric.blend_ / metric.units_[list(first.plane)] ** 2))
     support = np.broadcast_to([cut.support(pixels) for cut in cuts], (n, pixels, pixels))
     under = ((np.arange(density) + 0.5) * pixels / density).astype(int)
@@ -185,4 +167,6 @@ def measure(
     longest = stiffness[..., :1].clip(1e-300).min(axis=1, keepdims=True)
     circles = (shown * np.sqrt(longest / stiffness.clip(longest)))[..., None] * axes.mT
     colors = np.reshape(shades, (n, pixels, pixels, 3))
-    return Field(first, colors, support, places, shown * values.clip(0), vectors.mT, circles)
+    return Field(
+        first, views, colors, support, places, shown * values.clip(0), vectors.mT, circles
+    )

@@ -1,0 +1,207 @@
+"""explore.metric"""
+
+import warnings
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_regressor
+from sklearn.exceptions import ConvergenceWarning
+
+from relviz.explore import _relevance as shared
+from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, Slider, explorer
+from relviz.explore._metric._scene import headline, picture
+from relviz.explore._relevance import Field, Rows, Slice, Verdict
+from relviz.fitting import check_number
+from relviz.metric import FisherMetric, fit_metric
+from relviz.plot import Scene, reading
+
+NETWORK = {"rule": "likelihood", "n_neurons": "auto", "sigma": "auto", "weight_decay": "auto"}
+NCA_ROWS = 600  # its time grows with the square of the rows
+CHECKED_ROWS = 2000
+MENU_VARIABLES = 6
+
+
+def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A change takes with it the settings that it leaves with no meaning."""
+    resets: dict[str, Any] = {}
+    if "world" in changes and len(shared.world_of(changes["world"]).feature_names) != 3:
+        resets["plane"] = "auto"
+    if "plane" in changes:
+        resets["probe"] = None
+    if "model" in changes and changes["model"] != "network":
+        resets |= NETWORK
+    return resets | changes
+
+
+@explorer(
+    controls={
+        "world": shared.DATA,
+        "model": shared.MODEL,
+        "plane": Menu("Plane", ("auto",)),
+        "rule": shared.RULE,
+        "random_state": NEW_SEED,
+        "n_neurons": shared.NEURONS,
+        "sigma": shared.SIGMA,
+        "weight_decay": shared.DECAY,
+        "density": Slider("Density", 7, 31),
+    },
+    front=("world", "model", "plane"),
+    data=("X", "y"),
+    presets=shared.PRESETS,
+    revise=_revise,
+)
+def metric(
+    run: Run,
+    X: Any = None,
+    y: Any = None,
+    *,
+    world: Any = "cylinder",
+    model: Any = "network",
+    rule: Any = "likelihood",
+    n_neurons: int | str = "auto",
+    sigma: float | str = "auto",
+    weight_decay: float | str = "auto",
+    plane: str | Sequence[str | int] = "auto",
+    density: int = 17,
+    n_samples: int = 10_000,
+    shuffle: bool = False,
+    random_state: Any = 0,
+    probe: Any = None,
+) -> Exhibit:
+    """See which directions matter to a model, beside the truth where that is known.
+
+    `model` is "network", "logistic regression", "forest", "mlp", "lda" or "nca"; or any metric,
+    classifier or regressor, fitted or not. `rule`, `n_neurons`, `sigma` and `weight_decay` are the
+    network's. With no data it learns from `n_samples` rows of `world`, a name or any
+    `datasets.World`. `plane` is two variables, by name or position, such as "xz" or
+    ("alcohol", "auto"); "auto" takes the most relevant. The frames move the slice along the next.
+    `density` is the number of strokes along a side, and `probe` is one or two points of the slice.
+    The view takes `frame`, `details` and `glyph`.
+    """
+    network = {"rule": rule, "n_neurons": n_neurons, "sigma": sigma, "weight_decay": weight_decay}
+    if model != "network" and (given := [k for k in NETWORK if network[k] != NETWORK[k]]):
+        raise ValueError(f'{given[0]} is a setting of model="network", and not of {model!r}.')
+    probe, density = shared.check_probe(probe, 2), check_number("density", density, 2, 31)
+    numeric = (
+        hasattr(model, "__sklearn_tags__") and not isinstance(model, type) and is_regressor(model)
+    )
+    source = run, X, y, world, n_samples, shuffle, random_state
+    rows = shared.get_rows(*source, hold_out=False, numeric=numeric)
+    fitted = run.keep(_fit, run, rows, model, random_state, **network)
+    trial = rows if rows.world else None
+    if X is not None and len(rows.X) >= 8 * max(len(rows.labels), 2) and not _is_fitted(model):
+        trial = shared.get_rows(*source, most=CHECKED_ROWS, numeric=numeric)
+    verdict = trial and run.keep(
+        shared.judge, run.keep(_fit, run, trial, model, random_state, **network), trial
+    )
+    ranked = np.argsort(
+        -(rows.truth or fitted).feature_importances_.round(9), kind="stable"
+    ).tolist()
+    ranked = sorted(ranked) if rows.world and len(ranked) <= 3 else ranked
+    axes = _axes(plane, rows, ranked)
+    hidden = tuple(i for i in ranked if i not in axes)[:1]
+    cuts = run.keep(_cuts, rows, axes, hidden, 15 if isinstance(fitted, FisherMetric) else 51)
+    run.stage("Measuring each slice…", 0.7)
+    metrics = {"learned": fitted} | ({"true": rows.truth} if rows.truth else {})
+    fields = {name: run.keep(_field, m, cuts, density) for name, m in metrics.items()}
+    captions = [
+        f"Slice at {rows.names[i]} = {reading(cut.point[i], rows.unit[i])}"
+        for i in hidden
+        for cut in cuts
+    ]
+    subject = shared.MODELS[model] if isinstance(model, str) else "your model"
+    finding = headline(subject, fitted, rows, verdict)
+
+    def draw(probe: shared.Places, frame: int | None = None) -> Scene:
+        found = {name: shared.survey([field], probe, frame) for name, field in fields.items()}
+        return picture(finding, verdict, fields, captions or [""], found)
+
+    def respond(gesture: Gesture) -> dict[str, Any]:
+        return {
+            "probe": None
+            if gesture.kind == "escape"
+            else shared.moved_probe(probe, gesture, cuts[0])
+        }
+
+    controls = {**rows.controls, "plane": _planes(rows, ranked)}
+    controls |= dict.fromkeys(NETWORK if model != "network" else ())
+    controls |= {"model": None} if numeric else {}
+    return Exhibit(
+        draw(probe),
+        fitted,
+        controls=controls,
+        respond=respond,
+        preview=lambda gesture: draw(respond(gesture)["probe"], gesture.frame),
+    )
+
+
+def _is_fitted(model: Any) -> bool:
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(model)
+    except (NotFittedError, TypeError):
+        return not isinstance(model, str) and not hasattr(model, "fit")
+    return True
+
+
+def _fit(run: Run, rows: Rows, model: Any, seed: int, **network: Any) -> Any:
+    report = run.stage("Fitting the model…", 0, 0.7)
+    if model == "network":
+        return shared.fit_network(report, rows, random_state=seed, **network)
+    if not isinstance(model, str):
+        return fit_metric(model, rows.table, rows.answers, seed)
+    some = np.random.default_rng(seed).permutation(len(rows.X))[
+        : NCA_ROWS if model == "nca" else None
+    ]
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return fit_metric(
+            shared.make_model(model, len(some)), rows.named(rows.X[some]), rows.answers[some], seed
+        )
+
+
+def _names(rows: Rows) -> list[str]:
+    names = rows.world.feature_names if rows.world else rows.columns
+    return list(map(str, rows.names if names is None else names))
+
+
+def _axes(plane: Any, rows: Rows, ranked: list[int]) -> tuple[int, ...]:
+    names, pair = _names(rows), ("auto", "auto") if plane == "auto" else plane
+    known: dict[Any, Any] = {
+        "auto": None,
+        **{key: k for k, name in enumerate(names) for key in (k, name)},
+    }
+    if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
+        raise ValueError(f"plane must be two of the variables {names[:30]}, not {plane!r}.")
+    wanted = [known[variable] for variable in pair]
+    if wanted[0] == wanted[1] is not None:
+        raise ValueError(f"A plane needs two different variables, not {pair[0]!r} twice.")
+    spare = (i for i in ranked if i not in wanted)
+    return tuple(next(spare) if i is None else i for i in wanted)
+
+
+def _planes(rows: Rows, ranked: list[int]) -> Menu | None:
+    names, options = _names(rows), {}
+    for i, j in combinations(ranked[:MENU_VARIABLES], 2):
+        letters = len(names[i] + names[j]) == 2
+        value = names[i] + names[j] if letters else (names[i], names[j])
+        options[value if letters else f"{rows.names[i]}, {rows.names[j]}"] = (
+            value if options else "auto"
+        )
+    return Menu("Plane", options) if len(options) > 1 else None
+
+
+def _cuts(rows: Rows, axes: Any, hidden: tuple[int, ...], n: int) -> list[Slice]:
+    """Slices from one end of the hidden variable to the other. The middle one is at its mean."""
+    through = np.tile(rows.middle, (n if hidden else 1, 1))
+    for i in hidden:
+        low, high = rows.middle[i] + (rows.limits[i] - rows.middle[i]) * 5 / 6
+        through[:, i] = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, rows.middle[i], high))
+    return [Slice(rows, axes, point, hidden) for point in through]
+
+
+def _field(model: Any, cuts: list[Slice], density: int) -> Field:
+    return shared.measure([model], cuts, density, 48)

@@ -1,0 +1,79 @@
+"""How a metric does on held-out rows, from which the headlines are written."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from relviz.equations import entropy, mutual_information
+from relviz.explore._relevance._rows import Rows
+from relviz.metric import tensor_diagonal
+
+IDLE = 0.025  # the share of a metric below which variables count as ignored
+SAMPLE = 400  # of the held-out rows, at which J is compared with the truth
+
+
+class Verdict(NamedTuple):
+    score: float  # the share of held-out rows given their likeliest class, or else R²
+    skill: float  # the same, from 0 for the commonest class to 1
+    real: bool  # whether that is more than luck
+    faint: bool = False  # J is far smaller than the true one
+    walls: bool = False  # or far more of it lies in a few places
+
+
+def judge(metric: Any, rows: Rows) -> Verdict:
+    X, n = rows.X_test, len(rows.X_test)
+    if not rows.classes:
+        errors = metric.predict(rows.named(X, metric)).ravel() - rows.y_test
+        explained = 1 - np.square(errors).mean() / (rows.y_test.var() or np.inf)
+        return Verdict(explained, explained, explained > 4 / n)
+    p, best = rows.shares(metric, X), rows.targets.argmax(axis=1)
+    score, chance = np.mean(p.argmax(axis=1) == best), np.bincount(best).max() / n
+    # A rare class may never be the likeliest, so luck is judged by the probabilities.
+    votes = ((rows.targets - rows.targets.mean(axis=0)) * (p - p.mean(axis=0))).sum(axis=1)
+    real = votes.sum() > 2.5 * np.linalg.norm(votes) + 1e-9
+    verdict = Verdict(score, (score - chance) / max(1 - chance, 1e-9), real)
+    if not rows.truth:
+        return verdict
+    ours, true = (
+        np.sort(tensor_diagonal(m, (X[:SAMPLE] - m.mean_) / m.units_).sum(axis=1))
+        for m in (metric, rows.truth)
+    )
+    crowded, due = (J[-SAMPLE // 10 :].sum() / (J.sum() or 1) for J in (ours, true))
+    return verdict._replace(faint=ours.sum() < true.sum() / 4, walls=crowded > max(0.8, due + 0.3))
+
+
+def no_pattern(rows: Rows) -> str:
+    """Why there is nothing to find, if that is known."""
+    if rows.shuffled:
+        return "The labels are shuffled"
+    return "The labels are coin tosses" if rows.truth and not rows.truth.information else ""
+
+
+def idle(rows: Rows) -> list[int]:
+    """The variables that truly say nothing about the class."""
+    return np.flatnonzero(rows.truth.feature_importances_ < 1e-4).tolist() if rows.truth else []
+
+
+def listed(rows: Rows, variables: Sequence[int]) -> str:
+    if len(variables) > 3:
+        return f"{len(variables)} variables"
+    *first, last = (rows.names[i] for i in variables)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def all_there_is(rows: Rows) -> float:
+    """I(C;X) on the held-out rows, or with no truth its upper bound, H(C)."""
+    targets = rows.targets
+    return float(mutual_information(targets) if rows.truth else entropy(targets.mean(axis=0)))
+
+
+def kept(model: Any, rows: Rows) -> float:
+    """The network's held-out I(C;V), as a share of all there is."""
+    joint = model.activations(rows.named(rows.X_test, model)).T @ rows.targets / len(rows.targets)
+    if rows.truth:
+        information = mutual_information(joint)
+    else:  # counts of a few labels overstate it, so these rows only score the model's own p(c|v)
+        information = np.sum(joint * np.log(model.neuron_classes_ / joint.sum(axis=0).clip(1e-12)))
+    most = all_there_is(rows)
+    return float(np.clip(information / most, 0, 1)) if most > 1e-9 else 0.0

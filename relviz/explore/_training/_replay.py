@@ -1,0 +1,114 @@
+"""A recorded training, measured at each frame, and what can be said of it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from relviz.equations import Array
+from relviz.explore import _relevance as shared
+from relviz.explore._relevance import Rows, Verdict
+from relviz.metric import MetricHistory, RelevanceMetric
+from relviz.plot import number, percent, subscript
+
+VISIBLE = 0.03  # the least move that earns a frame, in standard deviations
+FAR = 8  # a centre so many standard deviations out has left the rows
+LITTLE = 0.05  # of all the information there is
+SHAPES = ("Cylinder", "Slab", "Sphere", "Torus", "Helix", "Rings", "Moons", "Spirals")
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    model: RelevanceMetric
+    rows: Rows
+    states: list[RelevanceMetric]
+    kept: list[float]
+    verdicts: list[Verdict]
+
+    @property
+    def centres(self) -> Array:
+        return np.array([state.centers_ for state in self.states])
+
+    def moved(self, frame: int, centres: Array) -> "Replay":
+        """The same, with the centres of one frame put elsewhere."""
+        states, kept, verdicts = [*self.states], [*self.kept], [*self.verdicts]
+        state = states[frame] = states[frame].with_centers(centres)
+        kept[frame], verdicts[frame] = shared.kept(state, self.rows), shared.judge(state, self.rows)
+        return replace(self, states=states, kept=kept, verdicts=verdicts)
+
+    def finding(self, k: int) -> str:
+        """What is true of the centres at frame k, to follow the words "the centres"."""
+        rows, state, verdict = self.rows, self.states[k], self.verdicts[k]
+        gain, last = self.kept[k] - self.kept[0], k == len(self.states) - 1
+        if np.abs((state.centers_ - rows.middle) / rows.unit).max() > FAR:
+            if gain < LITTLE:
+                return "flee from the rows"
+            return "fly apart, and cut the space into hard cells"
+        if not k:
+            return f"start with {percent(self.kept[0])} of the information"
+        if gain < -LITTLE:
+            return "lose what they knew at the start"
+        if not verdict.real:
+            return "do no better than guessing on held-out rows"
+        if gain < LITTLE and not (last and verdict.skill > 0.6):
+            return "learn next to nothing new" if last else "move, but have learned little so far"
+        if not rows.truth:
+            return f"learn the classes of {percent(verdict.score)} of held-out rows"
+        name = type(rows.truth).__name__
+        thing = f"the {name.lower() if name in SHAPES else 'class border'}"
+        if verdict.faint:
+            return f"are too blunt to show {thing} clearly"
+        if verdict.skill < 0.6:
+            return f"find only part of {thing}" if last else f"begin to find {thing}"
+        if verdict.walls:
+            return f"find {thing}, but cut the space into hard cells"
+        if not (idle := shared.idle(rows)):
+            return f"find {thing}"
+        ignored = state.feature_importances_[idle].sum() < shared.IDLE
+        return f"find {thing}, {'and ignore' if ignored else 'but still heed'} {shared.listed(rows, idle)}"
+
+    def story(self, k: int) -> str:
+        """The update that led to frame k, with its own numbers."""
+        model, rows, step = self.model, self.rows, self.states[k].n_iter_
+        if not k:
+            return f"The centres start {'from k-means' if model.init is None else 'where you put them'}."
+        if not (update := self.update(k)):
+            goal = "eq. 4" if model.rule == "batch" else "the likelihood, and not I(C;V)"
+            return f"Iteration {step}: L-BFGS, on all rows, climbs {goal}."
+        j, rival = subscript(update.j + 1), subscript(update.l + 1)
+        drawn = f"Step {step:,}: for a row x of {rows.classes[rows.y[update.row]]}, y(x) draws"
+        if j == rival:
+            return f"{drawn} w{j} twice: log 1 = 0, and nothing moves."
+        moves = np.linalg.norm((update.after - update.before) / rows.unit, axis=1)
+        equations = f"w{j} += r (x − w{j}) and w{rival} " + (
+            "stays, as printed" if model.rule == "paper" else f"−= r (x − w{rival})"
+        )
+        return (
+            f"{drawn} w{j} and w{rival}.\nr = α log(p(c|v{j}) / p(c|v{rival})) = "
+            f"{number(update.rate)} × log({update.p_j:.3f} / {update.p_l:.3f}) = "
+            f"{number(update.rate * np.log(update.p_j / update.p_l))}\n"
+            f"{'Your rule acts' if callable(model.rule) else equations}: "
+            f"they move by {number(moves[0], 2)} and {number(moves[1], 2)} sd."
+        )
+
+    def update(self, k: int) -> Any:
+        updates = self.model.history_.updates or []  # type: ignore[union-attr]
+        return updates[k] if k < len(updates) else None
+
+
+def replays(rows: Rows, *models: Any) -> list[Replay]:
+    """The models at each state in which a centre has visibly moved. The last ran the longest."""
+    steps, everything = models[-1].history_.steps, range(len(rows.names))
+    ends = [len(model.history_) - 1 for model in models]
+    paths = [
+        m.history_.centers[np.arange(len(steps)).clip(max=len(m.history_) - 1)] for m in models
+    ]
+    seen = rows.pinned(np.hstack(paths), everything) / rows.unit
+    shown, found = MetricHistory(steps, seen, None).visible(VISIBLE), []
+    for model, end in zip(models, ends, strict=True):
+        model = model.thinned(np.unique(shown.clip(max=end)))
+        states = [model.at(k) for k in range(len(model.history_))]
+        states += states[-1:] * (len(shown) - len(states))
+        kept = [shared.kept(state, rows) for state in states]
+        found.append(Replay(model, rows, states, kept, [shared.judge(s, rows) for s in states]))
+    return found
