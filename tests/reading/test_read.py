@@ -49,7 +49,7 @@ SAVED = {
         f"| {line.replace(';', ' | ')} |\n"
         for line in EUROPEAN.replace("\n", "\n---;---;---\n", 1).splitlines()
     ),
-    "aligned": CLEAN.to_csv(index=False, sep=" ").replace('" ', '"\t').replace("5 ", "5   "),
+    "aligned": CLEAN.to_csv(index=False, sep=" ").replace("5 ", "5   "),
     "header twice": CSV.replace("Adélie,15.5", f"{HEADER}\nAdélie,15.5"),
     "thousands": EUROPEAN.replace(";3", ";3.").replace(";4", ";4.").replace(".,", ","),
 }

@@ -78,19 +78,47 @@ def test_a_first_name_may_look_like_a_comment(read, first):
 @pytest.mark.parametrize(
     ("line", "cells"),
     [
-        ('18.0   8   307.0\t"ford pinto"', [18, 8, 307, "ford pinto"]),
         ("1,5;2,25;3,5", [1.5, 2.25, 3.5]),
-        ("1,5 2,25", [1.5, 2.25]),
-        ("Doe, Jane\t5", ["Doe, Jane", 5]),
         ("New York\tred\t5", ["New York", "red", 5]),
-        ("2024-01-31 10:00,a;b,5", ["2024-01-31 10:00", "a;b", 5]),
-        (r'"say \"hi\" now",5', ['say "hi" now', 5]),
         ("'90s,O'Neil,5", ["'90s", "O'Neil", 5]),
         (r'"C:\data\",5', ["C:\\data\\", 5]),
     ],
 )
 def test_lines_are_split_where_their_writer_meant(read, line, cells):
     assert read(f"{line}\n" * 8, header=None).iloc[-1].tolist() == cells
+
+
+@pytest.mark.parametrize(
+    ("line", "separator", "cells"),
+    [
+        ('18.0   8   307.0\t"ford pinto"', " ", [18, 8, 307, "ford pinto"]),
+        ("Doe, Jane\t5", "\t", ["Doe, Jane", 5]),
+        ("2024-01-31 10:00,a;b,5", ",", ["2024-01-31 10:00", "a;b", 5]),
+    ],
+)
+def test_two_possible_separators_ask_and_the_option_settles_it(read, line, separator, cells):
+    with pytest.raises(ValueError, match="option separator"):
+        read("".join(f"{k}{line}\n" for k in range(8)))
+    assert read(f"{line}\n" * 8, separator=separator).iloc[-1].tolist() == cells
+
+
+@pytest.mark.parametrize("cell", ["a;b;c", "a|b", "he said 'hi' to me", '5" nail', "", "1 2"])
+def test_marks_inside_some_cells_do_not_split_them(read, cell):
+    table = read("n,note,m\n" + f"1,{cell},2\n3,x,4\n5,y;z,6\n7,x,8\n" * 3, text="note")
+    assert table["note"].fillna("").tolist() == [cell, "x", "y;z", "x"] * 3
+
+
+def test_short_lines_all_through_a_file_are_padded(read):
+    table = read("a,b,c\n" + "1,2,3\n4,5\n6,7,8\n" * 5)
+    assert table["c"].isna().tolist() == [False, True, False] * 5
+
+
+def test_a_title_with_as_many_cells_as_the_table_is_no_row(read):
+    assert read("Birds, 2024\n\nkind,mass\na,1\nb,2\n").shape == (2, 2)
+
+
+def test_one_column_needs_no_separator(read):
+    assert read("dose\n1.5\n2\n4\n").to_dict("list") == {"dose": [1.5, 2, 4]}
 
 
 def test_a_byte_order_mark_is_no_part_of_a_name(read):

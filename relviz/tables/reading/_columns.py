@@ -1,17 +1,47 @@
 """Which columns of text hold numbers, and which words. Every change to a cell adds a note."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from statistics import mode
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ._cell import GAPS, MISSING, read_cell
-from ._names import counted, listing
+from relviz.tables.reading._cell import GAPS, MISSING, read_cell
+from relviz.tables.reading._names import counted, listing
 
 LOSS = "other cell"  # in a note on words that became missing
+
+
+def type_columns(
+    columns: Mapping[str, np.ndarray], decimal: Any, numeric: set, text: set, notes: list[str]
+) -> tuple[dict[str, pd.Series], dict[str, str]]:
+    """Each column of cells as floats or as words; and the decimal marks of the floats."""
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+    typed, marks, worded = dict[str, Any](), {}, {}
+    for name, cells in ((name, cells) for name, cells in columns.items() if name not in text):
+        digits = cells[np.strings.isdecimal(cells)]
+        long = digits[np.strings.str_len(digits) > 15]
+        if name not in numeric and any(f"{float(cell):.0f}" != cell for cell in long):
+            notes.append(f"Kept {name!r} as text, to keep all its digits (option: numeric).")
+        elif plain := _plain_numbers(cells, decimal):
+            typed[name], marks[name] = plain
+        elif (column := _Column(name, cells, decimal, name in numeric)).holds_numbers:
+            worded[name], marks[name] = column, column.proofs
+        if name in marks and (padded := digits[(digits < "1") & (digits != "0")]).size:
+            notes.append(f"In {name!r}, {padded[0]!r} lost its leading zero (option: text).")
+    proofs = "".join(set("".join(marks.values())))
+    for name, column in worded.items():
+        marks[name] = decimal or column.decimal_mark(proofs, notes)
+        typed[name] = column.values(marks[name], notes)
+    if commas := [name for name, mark in marks.items() if mark == ","]:
+        notes.append(f"Read decimal commas in {listing(commas)} (option: decimal, text).")
+    for name in (name for name in columns if name not in marks):
+        typed[name] = as_words(name, columns[name], set() if name in text else MISSING, notes)
+    return {name: pd.Series(typed[name]) for name in columns}, marks
 
 
 def as_words(name: str, cells: np.ndarray, missing: set[str], notes: list[str]) -> pd.Series:
@@ -21,33 +51,6 @@ def as_words(name: str, cells: np.ndarray, missing: set[str], notes: list[str]) 
         what = f"{listing(gaps.unique())} in {name!r} as missing"
         notes.append(f"Took {what}, in {counted(gaps.size, 'cell')} (option: text).")
     return words.mask(words.isin(missing | {""}))
-
-
-def find_numbers(
-    columns: Mapping[str, np.ndarray], decimal: str | None, numeric: Collection, notes: list[str]
-) -> tuple[dict[str, np.ndarray], dict[str, str]]:
-    """The columns that hold numbers or are `numeric`, as floats; and their decimal marks."""
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    values, marks, worded = {}, {}, {}
-    for name, cells in columns.items():
-        digits = cells[np.strings.isdecimal(cells)]
-        long = digits[np.strings.str_len(digits) > 15]
-        if name not in numeric and any(f"{float(cell):.0f}" != cell for cell in long):
-            notes.append(f"Kept {name!r} as text, to keep all its digits (option: numeric).")
-        elif plain := _plain_numbers(cells, decimal):
-            values[name], marks[name] = plain
-        elif (column := _Column(name, cells, decimal, name in numeric)).holds_numbers:
-            worded[name], marks[name] = column, column.proofs
-        if name in marks and (padded := digits[(digits < "1") & (digits != "0")]).size:
-            notes.append(f"In {name!r}, {padded[0]!r} lost its leading zero (option: text).")
-    proofs = "".join(set("".join(marks.values())))
-    for name, column in worded.items():
-        marks[name] = decimal or column.decimal_mark(proofs, notes)
-        values[name] = column.values(marks[name], notes)
-    if commas := [name for name, mark in marks.items() if mark == ","]:
-        notes.append(f"Read decimal commas in {listing(commas)} (option: decimal, text).")
-    return values, marks
 
 
 def _plain_numbers(cells: np.ndarray, decimal: str | None) -> tuple[np.ndarray, str] | None:

@@ -20,7 +20,11 @@ class File(NamedTuple):
     content: bytes
 
     @classmethod
-    def at(cls, path: str | os.PathLike[str]) -> Self:
+    def at(cls, path: object) -> Self:
+        if isinstance(path, cls):
+            return path
+        if not isinstance(path, str | os.PathLike):
+            raise ValueError(f"A table is a path or a pandas DataFrame, not {type(path).__name__}.")
         file = Path(path).expanduser()
         check_size(size=file.stat().st_size)
         return cls(file.name, file.read_bytes())

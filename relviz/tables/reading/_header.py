@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from ._cell import GAPS, read_cell
-from ._file import COMMENT, Line
+from relviz.tables.reading._cell import GAPS, read_cell
+from relviz.tables.reading._file import COMMENT, Line
 
 Header = int | Sequence[int] | Literal["auto", "none"] | None
 _TRACE = re.compile(r"(?i)n\.?d\.?|bdl|trace|< ?[a-z]{2,3}")  # measured, and too small to tell
@@ -26,7 +26,7 @@ def split_head(head: list[Line], width: int, header: Header) -> tuple[Line | Non
     wanted = header if isinstance(header, list | tuple) and header else [header]
     places = [i for number in wanted for i, line in enumerate(head) if line[0] == number]
     if len(places) < len(wanted):
-        raise ValueError(f"header is 'auto', none or a filled line counted from 1, not {header!r}.")
+        raise ValueError(f"header must be 'auto', none or a line counted from 1, not {header!r}.")
     return head[places[0]], max(places) + 1
 
 
@@ -51,7 +51,8 @@ def _find_header(head: list[Line], wide: list[int], width: int) -> tuple[Line | 
         ]
 
     full = [i for i in wide if sum(map(bool, rows[i])) >= max(min(2, usual), usual / 2)]
-    top = takewhile(lambda i: words(i) or sum(map(bool, rows[i])) < usual, full)
+    title = [0] * (head[1][0] > head[0][0] + 1)  # a first line that stands apart
+    top = takewhile(lambda i: words(i) or sum(map(bool, rows[i])) < usual or i in title, full)
     worded = [i for i in top if 2 * len(words(i)) >= len(numeric) > 0]
     worded = worded[:1] + [i for i in worded[1:] if not any(recurs(i))]
     # Beside a title or the names of groups, the header has the most different cells.
@@ -78,20 +79,20 @@ def _are_units(cells: list[str]) -> bool:
     return 2 * known >= sum(map(bool, cells)) and not _numbers(cells)
 
 
+def _in_order(cells: list[str], least: int = 6) -> bool:
+    """Whether numbers go one way, in equal steps or for longer than chance has it."""
+    steps = np.diff(np.nan_to_num(_numbers(cells)) / 2)
+    even = len(set(steps.round(9))) == 1 and (len(steps) > 1 or steps[0] == 0.5)
+    return abs(np.sign(steps).sum()) == len(steps) and (even or len(steps) + 1 >= least)
+
+
 def _numbers_name(line: Line, body: list[list[str]], words: list[str], recurs: list[bool]) -> bool:
     """Whether a first line of numbers is a header, as years and wavelengths are."""
-
-    def run(cells: list[str], least: int = 6) -> bool:
-        """Whether numbers go one way, in equal steps or for longer than chance has it."""
-        steps = np.diff(np.nan_to_num(_numbers(cells)) / 2)
-        even = len(set(steps.round(9))) == 1 and (len(steps) > 1 or steps[0] == 0.5)
-        return abs(np.sign(steps).sum()) == len(steps) and (even or len(steps) + 1 >= least)
-
     named = bool(words) or (bool(recurs) and not any(recurs))
-    ordered = run(line[1]) and not any(map(run, body)) and (named or not any(recurs))
+    ordered = _in_order(line[1]) and not any(map(_in_order, body)) and (named or not any(recurs))
     if ordered and (named or len(line[1]) >= 6):
         return True
-    if words or (ordered and len(line[1]) > 2) or (named and run(line[1], 2)):
+    if words or (ordered and len(line[1]) > 2) or (named and _in_order(line[1], 2)):
         raise _unclear(line, line[0], "none")
     return False
 

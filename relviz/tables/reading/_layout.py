@@ -8,10 +8,10 @@ from statistics import mode
 
 import numpy as np
 
-from ._cell import read_cell
-from ._file import COMMENT, HEAD, TEXT, Line, check_size
-from ._header import Header, split_head
-from ._names import counted, distinct_names, listing
+from relviz.tables.reading._cell import read_cell
+from relviz.tables.reading._file import COMMENT, HEAD, TEXT, Line, check_size
+from relviz.tables.reading._header import Header, split_head
+from relviz.tables.reading._names import counted, distinct_names, listing
 
 _SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|mean|average)\W*")
 _PROSE = re.compile(r"[*`†©]|.*(: |(\s+\S+){3})")

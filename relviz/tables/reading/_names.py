@@ -2,6 +2,7 @@
 
 import difflib
 import fnmatch
+import itertools
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
@@ -19,17 +20,10 @@ def distinct_names(names: Iterable[object]) -> list[str]:
     """A name of its own for each column: "column 3" for a blank, "age (2)" for a repeat."""
     taken: dict[str, None] = {}
     for position, given in enumerate(names, 1):
-        name = stem = _spelled(given) or f"column {position}"
-        copy = 1
-        while name in taken:
-            copy += 1
-            name = f"{stem} ({copy})"
-        taken[name] = None
+        stem = " ".join(unicodedata.normalize("NFC", str(given)).split()) or f"column {position}"
+        copies = (f"{stem} ({copy})" if copy > 1 else stem for copy in itertools.count(1))
+        taken[next(name for name in copies if name not in taken)] = None
     return list(taken)
-
-
-def _spelled(name: object) -> str:
-    return " ".join(unicodedata.normalize("NFC", str(name)).split())
 
 
 def find_columns(wanted: Names, columns: Sequence[str]) -> list[str]:
@@ -44,35 +38,21 @@ def _find(wanted: str, columns: Sequence[str]) -> list[str]:
     if wanted in columns:
         return [wanted]
     key = plain(wanted)
-    alike = [name for name in columns if plain(name) == key]
-    alike = alike or [name for name in columns if plain(name).strip("()") == key.strip("()")]
+    alike = [name for name in columns if plain(name).strip("()") == key.strip("()")]
     if len(alike) > 1:
         raise ValueError(f"{wanted!r} could be {listing(alike)}. Give the exact name.")
-    if alike:
-        return alike
     pattern = wanted.strip().casefold().replace("[", "[[]")
-    if matches := [name for name in columns if fnmatch.fnmatchcase(name.casefold(), pattern)]:
-        return matches
+    if found := alike or [x for x in columns if fnmatch.fnmatchcase(x.casefold(), pattern)]:
+        return found
     numeral = {"first": "1", "last": "-1"}.get(key, key)
-    if re.fullmatch(r"-?\d+", numeral):
-        position = int(numeral)
-        if not 1 <= abs(position) <= len(columns):
-            raise ValueError(
-                f"There is no column {position}: positions run from 1 to {len(columns)}, "
-                "or back from -1."
-            )
+    if re.fullmatch(r"-?\d+", numeral) and 1 <= abs(position := int(numeral)) <= len(columns):
         return [columns[position - 1 if position > 0 else position]]
+    names = {plain(name): name for name in columns}
+    nearest = [names[near] for near in difflib.get_close_matches(key, names, cutoff=0)]
     raise ValueError(
-        f"There is no column {wanted!r}. The nearest names are {listing(_nearest(key, columns))}. "
-        "A position from 1, 'first' or 'last' works too."
+        f"There is no column {wanted!r}. The nearest names are {listing(nearest)}. "
+        f"A position from 1 to {len(columns)}, 'first' or 'last' works too."
     )
-
-
-def _nearest(key: str, columns: Sequence[str]) -> list[str]:
-    def likeness(name: str) -> float:
-        return (key in plain(name)) + difflib.SequenceMatcher(None, key, plain(name)).ratio()
-
-    return sorted(columns, key=likeness, reverse=True)[:3]
 
 
 def listing(items: Iterable[object], most: int = 5) -> str:

@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._cell import MISSING
-from ._columns import LOSS, as_words, find_numbers
-from ._file import HEAD, MAX_ROWS, File, check_size
-from ._header import Header
-from ._layout import text_columns
-from ._names import Names, find_columns, listing
-from ._text import text_lines
-from ._workbook import sheet_lines
+from relviz.tables.reading._columns import LOSS, type_columns
+from relviz.tables.reading._file import HEAD, MAX_ROWS, File, check_size
+from relviz.tables.reading._header import Header
+from relviz.tables.reading._layout import text_columns
+from relviz.tables.reading._names import Names, find_columns, listing
+from relviz.tables.reading._text import text_lines
+from relviz.tables.reading._workbook import sheet_lines
 
 READING = ("header", "numeric", "text", "decimal", "separator", "encoding", "sheet")
+_UNSPLIT = re.compile(r"[\t;|]|(?<!\d),|,(?!\d)|^[-\d.]+ +(?!\d{3}\b)[-\d.]+( |$)")
 
 
 def read_table(
@@ -35,25 +35,14 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a CSV or TSV file, or a workbook.
 
-    Parameters
-    ----------
-    header : "auto", a line number counted from 1, a list of them, or None
-        The line that names the columns. Of a list, the first does and the others are skipped.
-        With None the names are "column 1", "column 2" and so on.
-    numeric, text : names, patterns or positions counted from 1
-        Columns to read as numbers, or to keep just as they are written.
-    decimal : "." or ","
-        The decimal mark. By default the cells show it.
-    separator, encoding : str
-        For text files. Detected by default.
-    sheet : str
-        For workbooks. By default the first visible one that holds a table.
+    `attrs["notes"]` of the result lists all that was decided or skipped. Words that became missing
+    in a column of numbers also raise a warning.
 
-    Returns
-    -------
-    DataFrame
-        Its `attrs["notes"]` lists, in sentences, all that was decided or skipped.
-        Words that became missing in a column of numbers also raise a warning.
+    header : the line, from 1, that names the columns; a list, whose others are skipped; or None
+    numeric, text : columns (names, patterns or positions) to read as numbers, or as written
+    decimal : "." or ","; by default the cells show it
+    separator, encoding : for text files; detected by default
+    sheet : for workbooks; by default the first visible one that holds a table
     """
     values = header, numeric, text, decimal, separator, encoding, sheet
     frame = parse(File.at(path), dict(zip(READING, values, strict=True)))[0]
@@ -64,7 +53,7 @@ def read_table(
 
 def parse(file: File, options: Mapping[str, Any]) -> tuple[pd.DataFrame, np.ndarray, dict]:
     """The frame of `read_table`, each row's line in the file, and the columns' decimal marks."""
-    _, numeric, text, decimal, separator, encoding, sheet = map(options.get, READING)
+    _, numeric, text, decimal, named, encoding, sheet = map(options.get, READING)
     if not file.content or file.content.isspace():
         raise ValueError("The file is empty.")
     notes: list[str] = []
@@ -72,24 +61,22 @@ def parse(file: File, options: Mapping[str, Any]) -> tuple[pd.DataFrame, np.ndar
         if options.get(name) is not None:
             raise ValueError(f"The option {name} does not apply to a file of this kind.")
     if file.is_workbook:
-        lines = sheet_lines(file, sheet, notes)
+        lines, separator = sheet_lines(file, sheet, notes), None
     else:
         if file.content.count(b"\n") > MAX_ROWS + HEAD and b'"' not in file.content:
             filled = re.finditer(rb"(?m)^[^\w\n]*\w", file.content)  # quicker than reading them
             check_size(rows=sum(1 for _ in islice(filled, 2 * MAX_ROWS)) - HEAD)
-        lines, separator = text_lines(file.content, encoding, separator)
+        lines, separator = text_lines(file.content, encoding, named)
     columns, where = text_columns(lines, options.get("header", "auto"), separator == " ", notes)
-    as_text, as_numbers = find_columns(text, list(columns)), find_columns(numeric, list(columns))
-    if both := [name for name in as_text if name in as_numbers]:
-        raise ValueError(f"{listing(both)} cannot be both text and numeric.")
-    doubtful = {name: cells for name, cells in columns.items() if name not in as_text}
-    numbers, marks = find_numbers(doubtful, decimal, as_numbers, notes)
-    for name, cells in columns.items():
-        if (values := numbers.get(name)) is None:
-            columns[name] = as_words(name, cells, set() if name in as_text else MISSING, notes)
-        else:
-            whole = (np.abs(values) < 2**63).all() and (values == np.round(values)).all()
-            columns[name] = values.astype(np.int64) if whole else values
-    frame = pd.DataFrame(columns)
+    for name, cells in columns.items() if separator != named else ():
+        some = [*cells[:50], *[name] * (not name.startswith("column "))]
+        if all(_UNSPLIT.search(cell.replace(str(separator), "")) for cell in some):
+            raise ValueError(f"{cells[0]!r} may be one cell or several. Set the option separator.")
+    as_text, as_numbers = (set(find_columns(names, list(columns))) for names in (text, numeric))
+    if both := as_text & as_numbers:
+        raise ValueError(f"{listing(sorted(both))} cannot be both text and numeric.")
+    typed, marks = type_columns(columns, decimal, as_numbers, as_text, notes)
+    whole = [name for name in marks if ((typed[name].abs() < 2**63) & (typed[name] % 1 == 0)).all()]
+    frame = pd.DataFrame(typed | {name: typed[name].astype(np.int64) for name in whole})
     frame.attrs["notes"] = notes
     return frame, where, marks

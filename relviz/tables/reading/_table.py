@@ -1,6 +1,5 @@
 """A file or a DataFrame as the typed table that an analysis takes."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,13 +8,18 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from ._cell import GAPS, MISSING
-from ._columns import as_words, find_numbers
-from ._file import TEXT, File, check_size
-from ._names import counted, distinct_names, find_columns, listing, plain
-from ._read import parse
-
-_DECLARED = ("category", "bool", "boolean")
+from relviz.tables.reading._cell import GAPS, MISSING
+from relviz.tables.reading._columns import as_words, type_columns
+from relviz.tables.reading._file import TEXT, File, check_size
+from relviz.tables.reading._names import (
+    Names,
+    counted,
+    distinct_names,
+    find_columns,
+    listing,
+    plain,
+)
+from relviz.tables.reading._read import parse
 
 
 class Decision(NamedTuple):
@@ -39,7 +43,7 @@ class Table:
     def like(self, rows: Any, columns: Iterable[str]) -> pd.DataFrame:
         """Some columns of new rows, a DataFrame or a path, typed just as this table's are."""
         if not isinstance(rows, pd.DataFrame):
-            file, bare = _file(rows), any(n.decision.startswith("No header") for n in self.notes)
+            file, bare = File.at(rows), any(n.decision.startswith("No header") for n in self.notes)
             header, encoding = None if bare else "auto", None if file.is_workbook else self.encoding
             rows = parse(file, {"text": "*", "header": header, "encoding": encoding})[0]
         names, columns = distinct_names(rows.columns), list(columns)
@@ -63,7 +67,7 @@ class Table:
             return as_words(name, cells, MISSING - seen, []).astype(object)
         if (values := _native(column)) is None:
             cells, mark = _as_text(column), self.marks.get(name) or None
-            values = pd.Series(find_numbers({name: cells}, mark, [name], [])[0][name])
+            values = type_columns({name: cells}, mark, {name}, set(), [])[0][name]
             words = [c for c in cells[values.isna()] if c.lower() not in GAPS]
             if words and known.notna().all():  # where the table had gaps, it may have had words
                 raise ValueError(f"{name!r} holds numbers, but a new row has {words[0]!r}.")
@@ -75,46 +79,29 @@ def load_table(data: Any, **reading: Any) -> Table:
     if isinstance(data, pd.DataFrame):
         check_size(*data.shape)
         for option in ("header", "text", "separator", "encoding", "sheet"):
-            if reading.get(option) not in (None, "auto"):
+            if option in reading and reading[option] != ("auto" if option == "header" else None):
                 raise ValueError(f"The option {option} is for files, and this is a DataFrame.")
         name, frame = "DataFrame", data.set_axis(distinct_names(data.columns), axis=1)
         lines, marks = None, dict[str, str]()
     else:
-        file = _file(data)
-        name, (frame, lines, marks) = file.name, parse(file, reading)
+        name, (frame, lines, marks) = (file := File.at(data)).name, parse(file, reading)
     told = frame.attrs.get("notes")
     notes = [_decision("file", str(note)) for note in told] if isinstance(told, list) else []
-    # Text that the reader left is text, and so are categories. Any other may be numbers, as "1,5".
-    settled = [n for n, kind in frame.dtypes.items() if told is not None or kind.name in _DECLARED]
-    numeric = find_columns(reading.get("numeric"), list(frame))
-    typed, more = _typed(frame, set(settled), set(numeric), reading.get("decimal"), notes)
+    typed, more = _typed(frame, reading.get("numeric"), reading.get("decimal"), notes)
     return Table(name, frame, typed, lines, notes, marks | more, reading.get("encoding"))
 
 
-def _file(data: Any) -> File:
-    if not isinstance(data, File | str | os.PathLike):
-        raise ValueError(f"A table is a path or a pandas DataFrame, not {type(data).__name__}.")
-    return data if isinstance(data, File) else File.at(data)
-
-
-def _typed(
-    frame: pd.DataFrame, settled: set[str], numeric: set[str], decimal: Any, notes: list[Decision]
-) -> tuple[pd.DataFrame, dict[str, str]]:
+def _typed(frame: pd.DataFrame, numeric: Names, decimal: Any, notes: list[Decision]) -> tuple:
     """Every column as floats, text or dates; and the decimal marks of those that were text."""
-    frame, told = pd.DataFrame(frame), list[str]()  # without `attrs`, which each column copies
+    was_read, frame = "notes" in frame.attrs, pd.DataFrame(frame)  # each column would copy `attrs`
     columns = {str(name): _native(column) for name, column in frame.items()}
-    text = {name: _as_text(frame[name]) for name, values in columns.items() if values is None}
-    doubtful = {
-        name: cells for name, cells in text.items() if name in numeric or name not in settled
-    }
-    numbers, marks = find_numbers(doubtful if len(frame) else {}, decimal, numeric, told)
-    for name, cells in text.items():
-        if name in numbers:
-            columns[name] = pd.Series(numbers[name])
-        else:
-            missing = set() if name in settled else MISSING
-            columns[name] = as_words(name, cells, missing, told).astype(object)
+    cells = {name: _as_text(frame[name]) for name, values in columns.items() if values is None}
+    asked, told = set(find_columns(numeric, list(columns))), list[str]()
+    # Text that the reader left is text, and so are categories. Any other may be numbers, as "1,5".
+    text = {n for n in cells if was_read or frame[n].dtype.name in ("category", "bool", "boolean")}
+    typed, marks = type_columns(cells, decimal, asked, text - asked, told)
     notes += [_decision("table", note.replace("text).", "categorical).")) for note in told]
+    columns |= {name: x if name in marks else x.astype(object) for name, x in typed.items()}
     for name, column in columns.items():
         if types.is_float_dtype(column) and (count := np.isinf(column).sum()):
             columns[name] = column.mask(np.isinf(column))

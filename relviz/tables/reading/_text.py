@@ -1,24 +1,20 @@
-"""Delimited text as lines of cells. chardet names the encoding, and `csv` splits and unquotes."""
+"""Delimited text as lines of cells. chardet names the encoding, and `csv` does the rest."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import islice, takewhile
-from statistics import fmean, mode
-from typing import Any
+from collections.abc import Iterator
+from itertools import compress, islice
 
 import chardet
+import numpy as np
 
-from ._file import COMMENT, Line
+from relviz.tables.reading._file import COMMENT, HEAD, Line
 
 # What spreadsheets write. Given every code page, a detector takes a lone "ö" for Chinese.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_QUOTED = re.compile('"[^"]*"| \'|\' ')
 _OTHER_FORMAT = re.compile(r'(?i)\s*(\[\s*[\[{]|\{\s*"|<(\?xml|!doctype|html)|(%.*\n)*@relation)')
-_SINGLE_QUOTED = re.compile(r"(?m)(^|[,;\t])'[^'\n]*'([,;\t]|$)")
-# Another separator in a cell, but for the comma of "1,5" and the space of "1 234".
-_UNSPLIT = re.compile(r"[\t;|]|(?<!\d),|,(?!\d+( ?[^\d\s,]*)$)|^[-\d.]+ +(?!\d{3}\b)[-\d. ]+$")
 
 
 def text_lines(data: bytes, encoding: str | None, separator: str | None) -> tuple[Iterator, str]:
@@ -30,44 +26,47 @@ def text_lines(data: bytes, encoding: str | None, separator: str | None) -> tupl
         if (encoding := found["encoding"]) is None:
             raise ValueError("The file is not text. Save it as CSV, TSV or xlsx.")
     filled = (x for x in _decoded(data, encoding) if x.strip() and not COMMENT.match(x))
-    text = "".join(sample := list(islice(filled, 200)))
-    if _OTHER_FORMAT.match(text):
+    if _OTHER_FORMAT.match(head := "".join(islice(filled, HEAD))):
         raise ValueError("The file is JSON, XML, HTML or ARFF. Save it as CSV, TSV or xlsx.")
-    single = '"' not in text and 2 * len(_SINGLE_QUOTED.findall(text)) > len(sample)
-    escaped = re.search(r'\\"[^,;\t|\n"]', text)
-    quoting = {"quotechar": "'" if single else '"', "escapechar": "\\" if escaped else None}
-    separator = separator or max("\t;|, ", key=lambda mark: _fit(sample, mark, quoting))
-    top = len(list(takewhile(COMMENT.match, _decoded(data, encoding))))  # where quotes are prose
-    lines = (x.replace('"', "") if i < top else x for i, x in enumerate(_decoded(data, encoding)))
-    return _split(lines, separator, strict=True, **quoting), separator
+    separator, quote = (separator, '"') if separator else _sniff(head)
+    return _split(_decoded(data, encoding), separator, quote), separator
 
 
 def _decoded(data: bytes, encoding: str) -> Iterator[str]:
+    top = True  # in the comments at the top, quotation marks are prose
     try:
         for line in io.TextIOWrapper(io.BytesIO(data), encoding):
-            yield line.lstrip("\ufeff").replace("\0", "")
+            line = line.lstrip("\ufeff").replace("\0", "")
+            top = top and bool(COMMENT.match(line))
+            yield line.replace('"', "") if top else line
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"The file is not {encoding}. Set the option encoding.") from error
 
 
-def _split(lines: Iterable[str], separator: str, **quoting: Any) -> Iterator[Line]:
-    if separator == " ":  # stands for any run of spaces and tabs, but not after a comment's #
+def _sniff(head: str) -> tuple[str, str]:
+    """The separator and quotation mark. Titles, notes and ragged lines would mislead `Sniffer`."""
+    lines = [re.sub(" +", " ", x).strip(" ") for x in _QUOTED.sub("x", head).splitlines() or [""]]
+    widths = np.array([len(re.findall("[\t;|,]", x)) or x.count(" ") / 1e6 for x in lines])
+    least, most = np.quantile(widths, [0.5, 0.8], method="nearest")
+    usual = "\n".join(list(compress(lines, (least <= widths) & (widths <= most)))[:-100:-1])
+    shared = set("\t;|,").intersection(*compress(lines, widths >= min(1, least)))
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list("\t;|, ")  # the last two are the likeliest to stand in a cell
+    try:
+        dialect = sniffer.sniff(usual, "".join(shared) or "\t;|, ") if most else csv.excel
+    except csv.Error as error:
+        raise ValueError("No mark splits the lines evenly. Set the option separator.") from error
+    return dialect.delimiter, str(dialect.quotechar)
+
+
+def _split(lines: Iterator[str], mark: str, quote: str) -> Iterator[Line]:
+    if mark == " ":  # stands for any run of spaces and tabs, but not after a comment's #
         lines = (re.sub(r"^# +", "#\xa0", x.replace("\t", " ").strip()) + "\n" for x in lines)
-    reader, done = csv.reader(lines, delimiter=separator, skipinitialspace=True, **quoting), 0
+    reader = csv.reader(lines, delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True)
+    done = 0
     try:
         for cells in reader:
             yield done + 1, cells
             done = reader.line_num
     except csv.Error as error:
         raise ValueError(f"Check the quotation marks from line {done + 1} on: {error}.") from error
-
-
-def _fit(sample: list[str], separator: str, quoting: dict[str, Any]) -> float:
-    """How many lines a separator splits to one width, with no other separator left in a cell."""
-    rows: list[list[str]] = []
-    with suppress(ValueError):  # a wrong separator can leave a cell too long for csv
-        rows += (cells for _, cells in _split(sample, separator, **quoting) if len(cells) > 1)
-    width = mode(len(cells) for cells in rows[-25:] or [[]])
-    left = [fmean(bool(_UNSPLIT.search(c)) for c in row[:20]) for row in rows if len(row) == width]
-    fit = sum(0.1 * (1.01 - share) if share else 1 for share in left)
-    return fit * (0.15 if separator == " " else 1)  # prose has spaces too

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load_workbook
 
-from ._file import File, Line, check_size
-from ._names import listing
+from relviz.tables.reading._file import File, Line, check_size
+from relviz.tables.reading._names import listing
 
 # What calamine does not tell, as it stands in a sheet's XML.
 _UNSEEN = {
@@ -22,7 +22,6 @@ _UNSEEN = {
 
 
 def sheet_names(file: File) -> list[str]:
-    """The names of the sheets, or none if the file is no workbook."""
     with suppress(CalamineError):
         return load_workbook(io.BytesIO(file.content)).sheet_names if file.is_workbook else []
     return []
