@@ -1,6 +1,7 @@
 """explore.information: entropy, divergence and Fisher information along one variable."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -40,12 +41,12 @@ class Profile:
         gradients = np.stack([slope, -slope], axis=-1) / p
         return fisher_information(p, gradients[..., None])[..., 0, 0]
 
-    @property
+    @cached_property
     def entropy(self) -> float:
         """H(C) in nats."""
         return float(entropy(self._joint().sum(axis=0)))
 
-    @property
+    @cached_property
     def information(self) -> float:
         """I(C;X) in nats."""
         return mutual_information(self._joint())
@@ -87,14 +88,12 @@ def information(
     check_number("noise", noise, 0.001, 0.5)
     check_number("step", step, -6.0, 6.0)
     profile = Profile(shape, steepness, noise)
-    doubt, distance = _words_of_doubt(profile), _words_of_distance(profile, step)
-    headline, note = (by(pair, "show", "frame") for pair in zip(doubt, distance, strict=True))
+    headlines, notes = np.transpose([_words(profile, x, step) for x in PLACES])
     curves = plot.Stack([_doubt(profile), _distance(profile, step)], weight=1.2)
     scene = plot.Scene(
-        headline,
+        by(headlines, "show", "frame"),
         plot.Row([_classes(profile, step), curves]),
-        note,
-        plot.Label(by([_figures(profile, x, step) for x in PLACES], "frame")),
+        by(notes, "show", "frame"),
         captions=[f"x = {number(x)}" for x in PLACES],
         opening=35,
         view=DISTANCE if "step" in run.given else {},
@@ -105,36 +104,24 @@ def information(
     return Exhibit(scene, profile)
 
 
-def _words_of_doubt(profile: Profile) -> tuple[list[str], list[str]]:
-    share = profile.information / profile.entropy
-    headline = f"Knowing x removes {percent(share) if share > 5e-4 else 'none'} of the doubt"
-    note = f"That is the mutual information, I(C;X) = {profile.information:.3f} nats."
-    return [f"{headline} about the class"] * len(PLACES), [note] * len(PLACES)
-
-
-def _words_of_distance(profile: Profile, step: float) -> tuple[list[str], list[str]]:
-    J, most = profile.fisher_information(PLACES), profile.fisher_information(FINE).max()
-    verdicts = np.select(
-        [J < 1e-9, J < 0.15 * most, J < 0.7 * most],
-        ["are level, so a small step has no length", "barely change, so a step is short"]
-        + ["change less than nearby, so a step is shorter"],
-        "change fastest, so a step is longest",
+def _words(profile: Profile, x: float, step: float) -> list[tuple[str, str]]:
+    """A headline and a note for each option of `SHOW`."""
+    (p, q), J = profile.predict_proba([x, x + step]), profile.fisher_information(x)
+    removed = percent(profile.information / profile.entropy)
+    doubt = f"Knowing x removes {removed} of the doubt about the class"
+    told = (
+        f"That is the mutual information: {profile.information:.3f} of {profile.entropy:.3f} nats."
     )
-    here, there = (profile.predict_proba(x)[:, 0] for x in (PLACES, PLACES + step))
-    moves = (f"{percent(p)} to {percent(q)}" for p, q in zip(here, there, strict=True))
-    notes = [f"A step of δ = {number(step)} takes class c₁ from {move}." for move in moves]
-    return [f"Here the odds {verdict}" for verdict in verdicts], notes
-
-
-def _figures(profile: Profile, x: float, step: float) -> str:
-    (p, q), J = profile.predict_proba([x, x + step]), float(profile.fisher_information(x))
-    H, told = round(profile.entropy, 3), round(profile.information, 3)  # so that the sum adds up
-    return (
-        f"Over all x: I(C;X) = H(C) − H(C | X) = {H:.3f} − {H - told:.3f} = {told:.3f} nats.\n"
-        f"At x = {number(x)}: p(c | x) = ({p[0]:.2f}, {p[1]:.2f}), the entropy is "
-        f"{entropy(p):.3f} nats, and J = {J:.3f}.\nA step of δ = {number(step)} has a KL "
-        f"divergence of {abs(kl_divergence(p, q)):.4f} nats, and ½ J δ² = {J * step**2 / 2:.4f}."
+    pace = "change slowly, so a step is short"
+    if J < 1e-9:
+        pace = "are level, so a small step has no length"
+    elif profile.fisher_information(FINE).max() < 3 * J:
+        pace = "change fast, so a step is long"
+    moved = (
+        f"δ = {number(step)} takes c₁ from {percent(p[0])} to {percent(q[0])}: a divergence of "
+        f"{abs(kl_divergence(p, q)):.4f}, and ½Jδ² = {J * step**2 / 2:.4f}."
     )
+    return [(doubt, told), (f"Here the odds {pace}", moved)]
 
 
 def _classes(profile: Profile, step: float) -> Panel:
@@ -179,7 +166,7 @@ def _distance(profile: Profile, step: float) -> plot.Column:
     divergence = [
         Lines(by(_xy(FINE, exact), "frame"), width=0.16, name="divergence"),
         Lines(by(_xy(FINE, parabolas), "frame"), GREEN, 0.16, dashed=True, name="parabola"),
-        Text((-3, top), "dashed: ½ J δ²", GREEN, offset=(0.4, 0.9), halo=True),
+        Text((-3, top), "dashed: ½Jδ²", GREEN, offset=(0.4, 0.9), halo=True),
         _there(PLACES + step, kl_divergence(p, profile.predict_proba(PLACES + step))),
         _here(0 * PLACES),
     ]

@@ -92,7 +92,8 @@ def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
     for name, field in fields.items():
         layers = field.layers(fields["The truth"].scale())
         if model := models.get(name):
-            layers.append(relevance.centre_marks(rows.pinned(model.centers_, side.plane)))
+            centres = rows.pinned(model.centers_, side.plane)
+            layers.append(relevance.centre_marks(centres, model.neuron_classes_))
         panels.append(side.panel(name.lower(), layers, title=name))
 
     headline, scores = _by_score("rule", rows, *(relevance.kept(m, rows) for m in models.values()))
@@ -103,7 +104,7 @@ def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
     )
     note, rest = scores, shares
     if true < IDLE < rows.world.feature_importances_.sum() and printed > max(0.02, 2 * repaired):
-        headline = f"As printed, the rule sees a role for {rows.names[up]}, which has none"
+        headline = f"As printed, the rule learns that {rows.names[up]} matters. It does not"
         note, rest = shares, scores
     return plot.Scene(
         headline,
@@ -117,7 +118,7 @@ def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
 
 def _maps(models: dict[str, Any], side: Slice) -> plot.Scene:
     rows, up = side.rows, side.plane[1]
-    nets, maps, kept, depths = [], [], [], []
+    nets, kept, depths = [], [], []
     for name, som in models.items():
         winners, units = som.predict(rows.X_test), rows.pinned(som.codebook_, side.plane)
         counts, grid = unit_sums(winners, rows.targets, som.shape), units.reshape(*som.shape, 2)
@@ -127,22 +128,19 @@ def _maps(models: dict[str, Any], side: Slice) -> plot.Scene:
             plot.Lines(np.vstack([grid, grid.swapaxes(0, 1)]), "ink", 0.07),
             plot.Points(units, shades.reshape(-1, 3), 0.6, "ink", name="units"),
         ]
-        nets.append(side.panel(name.lower(), net, title=name))
-        cells, edge = [plot.Image(shades, (0, 1, 0, 1))], plot.bare((0, 1))
-        maps.append(plot.Panel(f"{name.lower()} map", edge, edge, cells, f"{name}, flat", aspect=1))
+        nets.append(side.panel(name.lower(), net, title=name, least=14))
         told = map_information(winners, rows.targets, som.shape, 1)
         kept.append(told / max(relevance.all_there_is(rows), 1e-9))
         depths.append(som.codebook_[:, up].std() / rows.unit[up])
 
     headline, note = _by_score("map", rows, *kept)
     if depths[1] < 0.25 < 0.5 < depths[0] and kept[1] > kept[0] + MARGIN:
-        headline = "As printed, the map stays a tangle; repaired, it lies flat"
+        headline = f"As printed, the map tangles along {rows.names[up]}; repaired, it lies flat"
     spread = f"The units’ spread in {rows.names[up]} is {depths[0]:.2f} and {depths[1]:.2f} sd."
-    story = plot.Label(f"{CHANGES['som']}\n{spread} Fresh rows colour the units.", weight=2)
     return plot.Scene(
         headline,
         plot.Row(nets),
         note,
-        plot.Row([*maps, story]),
+        plot.Label(f"{CHANGES['som']}\n{spread} Fresh rows colour the units."),
         description=f"Two maps among the rows, trained as printed and as repaired. {note}",
     )

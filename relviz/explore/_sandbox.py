@@ -16,6 +16,7 @@ CLASSES = ("c₁", "c₂", "c₃", "c₄")
 PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True)
 EDGE = 3
 SPACING, SPRAY, ERASER = 0.15, 0.12, 0.3  # along a stroke, around it, and the eraser's reach
+FEW = 5  # points a class
 FAINT = 0.25  # a class's probability must vary by more than this to make a border
 
 
@@ -104,9 +105,10 @@ def _findings(model: Any, X: Array, y: Indices) -> tuple[str, str]:
         return "One point of each class is too few to learn from", f"{count}. It takes more."
     p, told = model.predict_proba(X), model.predict(X)
     note = f"{count}; {plot.percent(np.mean(told == y))} lie on their own class’s colour."
-    if np.ptp(p, axis=0).max() < FAINT or len(set(told)) == 1:
-        if np.bincount(y)[model.classes_].min() < 8:
-            return "There are too few points to be sure of a border", f"{count}. It takes more."
+    flat = np.ptp(p, axis=0).max() < FAINT or len(set(told)) == 1
+    if len(y) < FEW * len(model.classes_):
+        return f"With so few points, {'no border shows' if flat else 'the border is a guess'}", note
+    if flat:
         return "The network finds no clear border between these classes", note
     lost = [CLASSES[c] for c in model.classes_ if c not in told]
     note += f" {' and '.join(lost)} won no region." * bool(lost)
@@ -118,7 +120,7 @@ def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
     rows = Rows(X, y, X, y, ("x", "y"), np.arange(4), CLASSES, np.zeros(2), np.ones(2), limits)
     cut, under, learned = Slice(rows), [], []
     if model is not None:
-        field = measure([model], [cut], 15, 64)
+        field = measure([model], [cut], 21, 80)
         under, learned = [field.shading(0.15)], field.layers()
     pens = [
         plot.Points([], color, name="pen", when={"pen": pen})
@@ -128,13 +130,12 @@ def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
     headline, note = _findings(model, X, y)
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
-        cut.panel("metric", learned, title="The metric learned from them", least=16),
+        cut.panel("metric", learned, title="Lines: the directions that count", least=16),
     ]
     return plot.Scene(
         headline,
         plot.Row(panels),
         note,
-        plot.Legend(plot.class_keys(CLASSES)),
         choices=[PEN, GLYPHS],
         hint="Paint among the points. The metric follows when you lift the pen.",
         description=f"Painted points beside the metric learned from them. {headline}. {note}",

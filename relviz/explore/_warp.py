@@ -11,12 +11,12 @@ from relviz.equations import Array
 from relviz.explore._base import NEW_SEED, Exhibit, Run, explorer
 from relviz.explore._relevance import DATA, GLYPHS, Slice, framed, get_rows, measure
 from relviz.metric import RelevanceMetric
-from relviz.plot import ACCENT, GREEN, Lines, Points, Text, number
+from relviz.plot import ACCENT, GREEN, Lines, Points, Text
 
 STRENGTHS = np.linspace(0, 1, 21).round(2)  # one for each frame
 LEARNED_AT = (0, 10, 20)  # frames
 N_NEURONS = 16  # twice the usual, since a warped border has more bends
-ROUTE = np.linspace((0, 0), (1.55, 0.5), 201)  # from A to B, before the warp
+ROUTE = np.linspace((0, 0), (1.3, 0.4), 201)  # from A to B, before the warp
 
 
 class Warped(World):
@@ -93,12 +93,12 @@ def _length(route: Array, metric: Any = None) -> float:
 def _headline(flat: Array, true: Array, frame: int) -> str:
     if not frame:
         return "Before the warp: one route, measured in two ways"
-    longer = f"The warp makes the route {plot.percent(flat[frame] / flat[0] - 1)} longer"
+    longer = f"The warp stretches a route by {plot.percent(flat[frame] / flat[0] - 1)}"
     if true.max() < 0.005:
         return f"{longer}; the odds never change on it, so J gives it no length"
     if abs(true[frame] - true[0]) > 0.02 * true.max():
         return f"{longer}; this border is too sharp to measure J across it"
-    return f"{longer}, but not in the relevance metric"
+    return f"{longer}, yet its relevance length stays"
 
 
 def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str) -> plot.Scene:
@@ -135,12 +135,11 @@ def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str)
     ]
     return plot.Scene(
         plot.by([_headline(flat, true, k) for k in range(len(warps))], "frame"),
-        plot.Row([*panels, replace(lengths, least=14)]),
+        plot.Row([*panels, replace(lengths, least=14, weight=0.95)]),
         plot.by(notes, "frame"),
         plot.Label(
             "Each J is worked out from its own panel’s shading, with no knowledge of the warp. The "
-            f"circles are networks that learned afresh, and measure "
-            f"{', '.join(number(d) for _, d in learned)}. {origin}"
+            f"circles are networks that learned afresh from warped rows. {origin}"
         ),
         captions=[f"warp {plot.percent(strength)}" for strength in STRENGTHS],
         opening=len(warps) - 1,

@@ -56,14 +56,14 @@ def test_a_typed_steepness_changes_the_finding(view):
     assert view.model.steepness == 10
     assert f"{view.model.information / np.log(2) * 100:.0f}\u00a0%" in headline(view)
     slider.value = 0
-    assert "none of the doubt" in headline(view)
+    assert "removes 0\u00a0%" in headline(view)
 
 
 def test_a_step_opens_the_view_that_shows_it():
     with closing(explore.information(shape="bump", steepness=1, step=0.2, frame=38)) as view:
         check_opening(view)
         assert list(view.panels) == ["classes", "fisher", "divergence"]
-        for frame, words in {38: "longest", 30: "no length", 60: "is short"}.items():
+        for frame, words in {38: "is long", 30: "no length", 60: "is short"}.items():
             view.frame = frame
             assert headline(view).endswith(words)
 

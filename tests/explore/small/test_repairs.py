@@ -13,7 +13,7 @@ from tests.explore.small.drawn import drawn
 def test_each_network_is_drawn_under_its_own_name():
     with closing(explore.repairs()) as view:
         check_opening(view)
-        assert "a role for z, which has none" in headline(view)
+        assert "z matters. It does not" in headline(view)
         for name, model in {"as printed": view.printed_model, "repaired": view.model}.items():
             assert model.rule == ("online" if name == "repaired" else "paper")
             assert f"{name} {percent(model.feature_importances_[2])}" in view.scene.note
@@ -24,25 +24,23 @@ def test_each_network_is_drawn_under_its_own_name():
 
 
 def test_only_the_repaired_map_lies_flat():
-    with closing(explore.repairs("som", n_samples=2000)) as view:
+    with closing(explore.repairs("som")) as view:
         check_opening(view)
         assert "repaired, it lies flat" in headline(view)
         assert (view.printed_model.rule, view.model.rule) == ("paper", "online")
-        printed, repaired = (drawn(view, name, "units")[:, 1] for name in view.panels)
-        assert printed.std() > 0.7 > 0.25 > repaired.std()
+        printed, repaired = (som.codebook_ for som in (view.printed_model, view.model))
+        assert printed[:, 2].std() > 0.7 > 0.25 > repaired[:, 2].std()
+        np.testing.assert_allclose(drawn(view, "repaired", "units"), repaired[:, [0, 2]])
 
 
-@pytest.mark.parametrize(
-    ("world", "words", "up"),
-    [
-        ("noise", "pure chance", "z"),
-        (datasets.World(lambda X: expit(X @ [1, 3]), 2, ["dose", "age"]), "Here the", "dose"),
-    ],
-)
-def test_the_headline_and_the_axes_follow_the_world(world, words, up):
-    with closing(explore.repairs("som", world=world, n_samples=100)) as view:
-        assert words in headline(view)
-        assert view.scene.panels()["repaired"].y.label == up
+def test_the_headline_and_the_axes_follow_the_world():
+    world = datasets.World(lambda X: expit(X @ [1, 3]), 2, ["dose", "age"])
+    with closing(explore.repairs(world=world, n_samples=100)) as view:
+        assert headline(view).startswith("Here the")
+        panel = view.scene.panels()["repaired"]
+        assert (panel.x.label, panel.y.label) == ("age", "dose")
+        view.update(world="noise")
+        assert "pure chance" in headline(view)
 
 
 def test_an_unknown_stage_is_named():

@@ -57,7 +57,8 @@ def test_the_eraser_takes_all_that_it_passes_over(view):
         ([], "empty"),
         ([(0, 0, 2), (1, 1, 2)], "only one class"),
         ([(-1, 0, 0), (1, 0, 1)], "One point of each class"),
-        ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "too few points"),
+        ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "the border is a guess"),
+        ([(-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1)], "no border shows"),
         ([(k % 3 - 1, k // 3 - 1, c) for k in range(9) for c in (0, 1)], "no clear border"),
     ],
 )
@@ -65,7 +66,6 @@ def test_few_or_mixed_points_get_a_true_headline(view, points, words):
     view.update(points=points)
     assert view.error is None
     assert words in headline(view)
-    assert view.model is None or np.ptp(view.model.predict_proba(view.X), axis=0).max() < 0.25
 
 
 def test_a_class_with_no_region_is_named(view):
