@@ -144,8 +144,7 @@ def som(
         "variables": Picks("Variables", rows.names) if maps == "component planes" else None,
     }
     extras = {"euclidean_model": plain.model, "models": {k: v.model for k, v in shown.items()}}
-    scene = comparison.scene(columns, bool({"azimuth", "elevation"} & set(run.given)))
-    return Exhibit(scene, comparison.last.model, extras, controls=controls)
+    return Exhibit(comparison.scene(columns), comparison.last.model, extras, controls, reach=100)
 
 
 def _questions(y: Any) -> list[tuple[str, Any]]:

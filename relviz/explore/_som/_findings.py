@@ -67,7 +67,7 @@ def _standard(replay: Replay, frame: int) -> Array:
 def _depth(replay: Replay, frame: int, side: int) -> float:
     """The units' spread along one variable, over their widest."""
     spreads = _standard(replay, frame).std(axis=0)
-    return spreads[side] / max(spreads.max(), 1e-9)
+    return float(spreads[side] / max(spreads.max(), 1e-9))
 
 
 def _order(replay: Replay, frame: int) -> str:

@@ -30,8 +30,7 @@ class Comparison:
         self.ranked = np.argsort(-importances, kind="stable").tolist()
         self.variables = sorted(self.ranked[:2]) + self.ranked[2:][-1:]
 
-    def scene(self, readings: Sequence[Reading], turned: bool) -> Scene:
-        """`turned` opens the details, where the maps are drawn in three variables."""
+    def scene(self, readings: Sequence[Reading]) -> Scene:
         side, steps, replays = None, self.last.steps, list(self.replays.values())
         if readings:
             body = self._readings(readings)
@@ -49,7 +48,6 @@ class Comparison:
             details=self._details(word),
             captions=[f"{word} {step:,} of {steps[-1]:,}" for step in steps],
             opening=len(steps) - 1,
-            view={"details": int(turned)},
             description="Self-organizing maps that learn from one start, coloured by class.",
             speed=len(steps) / 7,
         )
