@@ -28,7 +28,8 @@ def headline(replays: list[Replay], frame: int, side: int | None) -> str:
     if all(blind):
         return "No map sorts the classes of fresh rows" + " yet" * (frame < len(last.steps) - 1)
     if first.rows is not last.rows:
-        return "The same rows make another map for each question"
+        alike = np.allclose(units, _standard(first, frame))
+        return f"Each question gives {'the same' if alike else 'its own'} map of the same rows"
     lead = last.scores[frame] - first.scores[frame]
     if lead < -MARGIN and not blind[0]:
         return "The Euclidean map sorts the classes better"

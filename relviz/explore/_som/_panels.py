@@ -7,6 +7,7 @@ import numpy as np
 
 from relviz import plot
 from relviz.equations import Array, lattice, neighborhood
+from relviz.explore._relevance import Rows
 from relviz.explore._som._replay import Replay
 from relviz.plot import ACCENT, WHITE, Image, Label, Layer, Lines, Panel, Points, Targets, Text, by
 
@@ -33,13 +34,23 @@ def flat_map(name: str, shape: tuple[int, int], layers: Sequence[Layer], **optio
     return Panel(name, *axes, layers, aspect=float(np.clip(shape[1] / shape[0], 0.5, 2)), **options)
 
 
-def net(replay: Replay, variables: Sequence[int], size: float) -> list[Layer]:
+def plane_view(name: str, rows: Rows, plane: list[int], layers: list[Layer], title: Any) -> Panel:
+    """Two variables, named inside the panel so that it can be larger."""
+    across, up = map(plot.bare, limits := rows.limits[plane])
+    names = [
+        Text(np.diag(limits[:, ::-1]), rows.names[plane[0]], "muted", "right", (-0.3, -0.8)),
+        Text(np.diag(limits), rows.names[plane[1]], "muted", "left", (0.3, 0.8)),
+    ]
+    return Panel(name, across, up, [*layers, *names], title, aspect=1, least=6)
+
+
+def net(replay: Replay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
     """The lattice among the rows, with each unit in the colour of the fresh rows that it wins."""
-    units = replay.rows.pinned(replay.units, variables)
+    units = rows.pinned(replay.units, variables)
     grid, xy = units.reshape(len(units), *replay.shape, -1), by(units, "frame")
     colors = replay.colors.reshape(len(units), -1, 4)
     opaque = 1 - colors[..., 3:] * (1 - colors[..., :3])
-    size *= min(1.3, 10 / np.sqrt(units.shape[1]))
+    size = min(0.65, 4.6 / np.sqrt(units.shape[1]))
     return [
         Lines(by(grid, "frame"), "muted", 0.06, name="rows"),
         Lines(by(grid.swapaxes(1, 2), "frame"), "muted", 0.06, name="columns"),
@@ -60,13 +71,15 @@ def step_marks(replay: Replay, variables: Sequence[int]) -> list[Layer]:
         if update:
             ends[k] = units[k, update.winner], rows.pinned(rows.X[update.row], variables)
             glow[k, :, 3] = 0.6 * neighborhood(replay.shape, update.winner, update.width)
+    height = np.ptp(rows.limits[list(variables)], axis=1) * np.eye(len(variables))[-1]
+    aside = 0.07 * height * np.where(ends[:, 0] < ends[:, 1], -1, 1)  # away from the sample
     winner, sample = by(ends[:, 0], "frame"), by(ends[:, 1], "frame")
     return [
         Points(by(units, "frame"), by(glow, "frame"), 1.7, name="neighbours"),
         Lines(by(ends, "frame"), ACCENT, 0.12),
         Points(winner, ACCENT, 0.8, WHITE, name="winner"),
-        Text(winner, "winner", ACCENT, "center", (0, -1.5), bold=True, halo=True),
-        Points(sample, "ink", 1.1, WHITE, "star", name="sample"),
+        Points(sample, "ink", 1.2, WHITE, "star", name="sample"),
+        Text(by(ends[:, 0] + aside, "frame"), "winner", ACCENT, "center", bold=True, halo=True),
     ]
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.frozen import FrozenEstimator
 
-from relviz.equations import Array, Indices, map_information, mutual_information, spread, unit_sums
+from relviz import equations
+from relviz.equations import Array, Indices, map_information, shares, spread, unit_sums
 from relviz.explore._base import Run
 from relviz.explore._relevance import Rows
 from relviz.fitting import recorded_steps
@@ -101,13 +102,13 @@ class Replay:
     def _score(self, winners: Indices) -> float:
         """The share of the class information that is kept by a row's region of the map."""
         targets = self.rows.targets[: len(winners)]
-        most = mutual_information(targets)
+        most = equations.mutual_information(targets)
         return map_information(winners, targets, self.shape, 1) / most if most > 1e-9 else 0.0
 
 
 def unit_colors(counts: Array) -> Array:
     """RGBA by class shares. A unit that wins no row is paler, and borrows from those beside it."""
     nearby = spread(counts, 0.35)
-    totals = nearby.sum(axis=-1, keepdims=True)
-    alpha = np.where(counts.any(axis=-1, keepdims=True), 1, 0.5 * (totals > 0.01))
-    return np.concatenate([class_shades(nearby / np.maximum(totals, 1e-9)), alpha], axis=-1)
+    near = nearby.sum(axis=-1, keepdims=True) > 0.01
+    alpha = np.where(counts.any(axis=-1, keepdims=True), 1, 0.5 * near)
+    return np.concatenate([class_shades(shares(nearby**1.5)), alpha], axis=-1)

@@ -1,20 +1,31 @@
 """The picture of the maps: the paper's Fig. 2, as it forms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from relviz import plot
-from relviz.explore._relevance import Slice, border, cloud, measure
+from relviz.explore._relevance import Rows, Slice, border, cloud, measure
 from relviz.explore._som._findings import headline, step_story
-from relviz.explore._som._panels import NEIGHBOURS, cells, flat_map, net, pointed, step_marks
+from relviz.explore._som._panels import (
+    NEIGHBOURS,
+    cells,
+    flat_map,
+    net,
+    plane_view,
+    pointed,
+    step_marks,
+)
 from relviz.explore._som._readings import Reading
 from relviz.explore._som._replay import Replay
 from relviz.explore._som._things import Things
-from relviz.plot import Axis, Column, Key, Label, Layer, Legend, Node, Panel, Row, Scene, by
+from relviz.plot import Axis, Column, Key, Label, Layer, Legend, Node, Panel, Row, Scene, Stack, by
 
-NOTE = "Colour: the classes of the fresh rows that a unit wins. Score: how well regions sort them."
+COLOUR = "Colour: the classes that a unit wins. "
+SCORE = "Score: how well the map sorts the classes of fresh rows."
+STEP = "At each step, the unit nearest to a sample wins, and moves toward it with its neighbours."
 
 
 class Comparison:
@@ -31,20 +42,22 @@ class Comparison:
         self.variables = sorted(self.ranked[:2]) + self.ranked[2:][-1:]
 
     def scene(self, readings: Sequence[Reading]) -> Scene:
-        side, steps, replays = None, self.last.steps, list(self.replays.values())
+        steps, replays = self.last.steps, list(self.replays.values())
+        side, note = None, COLOUR + SCORE
         if readings:
-            body = self._readings(readings)
+            body, note = self._readings(readings), SCORE
         elif self.things or replays[0].rows is not self.rows:
             body = self._maps()
         elif len(self.variables) == 2:
-            body = self._planes()
+            plain = any(self.last.updates) and not self.last.model.metric_
+            body, note = self._planes(), STEP if plain else note
         else:
             body, side = self._views(), self.variables[2]
         word = "epoch" if self.last.model.rule == "batch" else "step"
         return Scene(
             by([headline(replays, frame, side) for frame in range(len(steps))], "frame"),
             body,
-            note="The labels are shuffled. " * self.rows.shuffled + NOTE,
+            note="The labels are shuffled. " * self.rows.shuffled + note,
             details=self._details(word),
             captions=[f"{word} {step:,} of {steps[-1]:,}" for step in steps],
             opening=len(steps) - 1,
@@ -54,34 +67,34 @@ class Comparison:
 
     def _views(self) -> Node:
         """A line for each map: from above, from the side, and flat."""
-        x, y, z = self.variables
+        (x, y, z), rows = self.variables, self.rows
+        ends = np.vstack([replay.units[-1] for replay in self.replays.values()]) - rows.middle
+        reach = rows.limits - rows.middle[:, None]
+        zoom = np.clip(1.12 * np.max(ends[:, [x, y, z], None] / reach[[x, y, z]]), 0.5, 1)
+        rows = replace(rows, limits=rows.middle[:, None] + zoom * reach)
         lines: dict[str, list[Panel]] = {name: [] for name in self.replays}
-        for view, title, plane in (
-            ("above", "From above", [x, y]),
-            ("side", "From the side", [x, z]),
-        ):
-            ground = self._ground(plane)
-            for k, (name, replay) in enumerate(self.replays.items()):
-                layers, own = [*ground, *net(replay, plane, 0.5)], f"{name.lower()} {view}"
-                lines[name].append(
-                    cloud(own, self.rows, plane, layers, title=title * (not k), least=6)
-                )
-        for k, name in enumerate(lines):
-            lines[name].append(self._map(name, title="The map" * (not k), least=6))
-        return self._lines(lines, Legend(plot.class_keys(self.rows.classes)))
+        for view, plane in (("above", [x, y]), ("the side", [x, z])):
+            ground, title = _ground(rows, plane), f"From {view}"
+            for name, replay in self.replays.items():
+                layers, own = [*ground, *net(replay, rows, plane)], f"{name} {view.split()[-1]}"
+                lines[name].append(plane_view(own.lower(), rows, plane, layers, title))
+        for name in lines:
+            lines[name].append(self._map(name, title="The map", least=6))
+        return self._lines(lines, plot.class_keys(rows.classes))
 
     def _planes(self) -> Node:
         """Two variables: each net is large, with the sample, the winner and its neighbourhood."""
-        ground, panels = [self.rows.dots([0, 1])], list[Node]()
+        rows, panels = self.rows, []
         for name, replay in self.replays.items():
             marks, title = step_marks(replay, [0, 1]), self._title(name, ": ")
-            layers = [*ground, *marks[:1], *net(replay, [0, 1], 0.6), *marks[1:]]
-            panel = cloud(f"{name.lower()} above", self.rows, [0, 1], layers, title=title)
-            panels.append(Column([panel, pointed(replay)]))
+            layers = [rows.dots([0, 1]), *marks[:1], *net(replay, rows, [0, 1]), *marks[1:]]
+            panels.append(plane_view(f"{name.lower()} above", rows, [0, 1], layers, title))
         if len(panels) == 1:
             panels.append(self._map(name, title="The map"))
-        keys = [Key("sample", marks[-1]), Key("neighbourhood", NEIGHBOURS)] if marks else []
-        return Column([Row(panels), Legend([*keys, *plot.class_keys(self.rows.classes)])])
+        keys = [Key("sample", marks[-2]), Key("neighbourhood", NEIGHBOURS)] if marks else []
+        legend = Legend([*keys, *plot.class_keys(rows.classes)], when={"unit": plot.NONE})
+        readouts = Row([pointed(replay) for replay in self.replays.values()])
+        return Column([Row(panels), Stack([legend, readouts])])
 
     def _maps(self) -> Node:
         """The flat maps alone, with any things on them."""
@@ -89,42 +102,35 @@ class Comparison:
         for name, replay in self.replays.items():
             things = self.things.layers(replay) if self.things else []
             panel = self._map(name, things, title=self._title(name, ": "), least=16)
-            columns.append(
-                Column([panel, Legend(plot.class_keys(replay.rows.classes)), pointed(replay)])
-            )
+            legend = Legend(plot.class_keys(replay.rows.classes), when={"unit": plot.NONE})
+            columns.append(Column([panel, Stack([legend, pointed(replay)])]))
         return Row(columns)
 
     def _readings(self, readings: Sequence[Reading]) -> Node:
         lines: dict[str, list[Panel]] = {name: [] for name in self.replays}
         keys = []
         for reading in readings:
-            for k, (name, replay) in enumerate(self.replays.items()):
+            for name, replay in self.replays.items():
                 image = cells(reading.values(replay), replay.shape, name="values", **reading.look)
-                own, title = f"{name} {reading.title}".lower(), reading.title * (not k)
+                own, title = f"{name} {reading.title}".lower(), reading.title
                 lines[name].append(flat_map(own, replay.shape, [image], title=title, least=6))
             low, high = reading.ends
             keys += [Key(high, image, before=f"{reading.title}: {low}")] * bool(reading.look)
-        return self._lines(lines, Legend(keys or plot.class_keys(self.rows.classes)))
+        return self._lines(lines, keys or plot.class_keys(self.rows.classes))
 
-    def _lines(self, lines: dict[str, list[Panel]], legend: Legend) -> Node:
-        """Each map's panels, after its name and its score."""
-        rows = []
+    def _lines(self, lines: dict[str, list[Panel]], keys: list[Key]) -> Node:
+        """Each map's panels, after its name and its score. Only the first line has titles."""
+        rows: list[Node] = []
         for name, panels in lines.items():
             tag = Label(self._title(name, "\n"), bold=True, size=1.15, middle=True, least=8)
+            panels = [replace(panel, title="") for panel in panels] if rows else panels
             rows.append(Row([Column([tag, pointed(self.replays[name])]), Row(panels, weight=4)]))
-        return Column([*rows, legend])
+        return Column([*rows, Legend(keys)])
 
     def _map(self, name: str, things: Sequence[Layer] = (), **options: Any) -> Panel:
         replay, alpha = self.replays[name], 0.36 if things else 1
         image = cells(replay.colors * [1, 1, 1, alpha], replay.shape, name="shares")
         return flat_map(f"{name.lower()} map", replay.shape, [image, *things], **options)
-
-    def _ground(self, plane: list[int]) -> list[Layer]:
-        """What lies behind a net: the true classes through the middle, or else some rows."""
-        if not (truth := self.rows.truth):
-            return [self.rows.dots(plane, 300)]
-        field = measure([truth], [Slice(self.rows, (plane[0], plane[1]))], 2)
-        return [field.shading(0.3), *border(self.rows, plane)]
 
     def _title(self, name: str, gap: str) -> Any:
         scores = [f"score {plot.percent(round(score, 2))}" for score in self.replays[name].scores]
@@ -140,12 +146,23 @@ class Comparison:
             stories.append(Label(by(story, "frame")))
             if len(self.variables) == 3:
                 layers = [
-                    *net(replay, self.variables, 0.4),
+                    *net(replay, self.rows, self.variables),
                     *step_marks(replay, self.variables)[1:],
                 ]
                 cubes.append(
                     cloud(f"{name.lower()} cube", self.rows, self.variables, layers, title=name)
                 )
         up = Axis((0, 1), "", {0: "0", 1: "100 %"})
-        score = Panel("score", across, up, curves, "Score", least=14, frame="axes", weight=1.4)
+        curves.append(plot.level(self.last.chance, across, name="chance"))
+        score = Panel(
+            "score", across, up, curves, "Score, and chance", least=14, frame="axes", weight=1.4
+        )
         return Column([Row([*cubes, score]), *stories, Label(self.rows.origin, "muted")])
+
+
+def _ground(rows: Rows, plane: list[int]) -> list[Layer]:
+    """What lies behind a net: the true classes through the middle, or else some rows."""
+    if not rows.truth:
+        return [replace(rows.dots(plane, 300), size=0.25, alpha=0.4)]
+    field = measure([rows.truth], [Slice(rows, (plane[0], plane[1]))], 2)
+    return [field.shading(0.22), *border(rows, plane)]
