@@ -1,0 +1,98 @@
+"""The table explorer's controls, which offer what the file and its analysis have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from relviz import plot, tables
+from relviz.explore._base import NEW_SEED, Control, Custom, Entry, Menu, Picks, Tick
+from relviz.explore._tables._sources import SAMPLES, Uploader
+from relviz.tables import reading
+
+HEADERS: dict[str, Any] = {"auto": "auto", "none": None} | {f"line {k}": k for k in range(1, 11)}
+HEADERS |= {"lines 1 and 2": (1, 2), "lines 1 to 3": (1, 2, 3)}
+SEPARATORS = {"auto": None, "comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
+
+
+class UploadButton(Custom):
+    def show(self, widget: Any, value: Any) -> None:
+        name = "" if not isinstance(value, str | None) else Path(value or "wine").name
+        widget.label = plot.shorten(name, 14)
+
+
+@dataclass(frozen=True)
+class Columns(Custom):
+    """A list to pick columns from, and a button that gives them to a setting, all in one refit."""
+
+    widget: Any = None
+    label: str = ""
+    setting: str = ""
+    options: Sequence[str] = ()
+    chosen: Sequence[str] = field(default=(), compare=False)
+
+    def make(self, view: Any) -> Any:
+        picks = Picks(self.label, self.options).make(view)
+        button = ipywidgets.Button(description="Apply")
+        button.on_click(lambda _: view.update(**{self.setting: picks.value or None}))
+        return ipywidgets.HBox([picks, button]).add_class("relviz-controls")
+
+    def show(self, widget: Any, value: Any) -> None:
+        widget.children[0].value = self.chosen
+
+
+def _sample_menu(view: Any) -> Any:
+    def choose(change: Any) -> None:
+        if change.new:
+            menu.index = 0
+            view.update(data=change.new)
+
+    menu = Menu("Sample", {"choose…": ""} | {name: name for name in SAMPLES}).make(view)
+    menu.observe(choose, "value")
+    return menu
+
+
+# In their order on show. Those that depend on the table are filled in by the functions below.
+CONTROLS: dict[str, Any] = {"data": UploadButton(Uploader)}
+CONTROLS |= dict.fromkeys(["target", "show", "across", "up", "targets", "drop", "groups"])
+CONTROLS |= dict.fromkeys(["sheet", "header", "separator", "decimal", "encoding"])
+CONTROLS |= {"tune": Tick("Tune"), "random_state": NEW_SEED, "sample": Custom(_sample_menu)}
+
+
+def file_controls(file: reading.File, sheets: Sequence[str]) -> dict[str, Control]:
+    both = {
+        "header": Menu("Header", HEADERS),
+        "decimal": Menu("Decimal mark", {"auto": None, "point": ".", "comma": ","}),
+    }
+    if file.is_workbook:
+        return {"sheet": Menu("Sheet", {"auto": None} | {name: name for name in sheets}), **both}
+    return {"separator": Menu("Separator", SEPARATORS), "encoding": Entry("Encoding"), **both}
+
+
+def column_controls(
+    table: reading.Table, target: Any, targets: list[str], dropped: list[str]
+) -> dict[str, Control]:
+    """`target` is the setting, and `targets` are the columns that it comes to."""
+    names = list(table.frame)
+    label = targets[0] if len(targets) == 1 else f"{len(targets)} columns"
+    label = target if target in (options := tables.target_options(table)) else label
+    now = {f"{label} (a guess)" if target is None else label: target}
+    return {
+        "target": Menu("Target", now | {name: name for name in options if name not in now}),
+        "targets": Columns(None, "Several targets", "target", names, targets),
+        "drop": Columns(None, "Leave out", "drop", names, dropped),
+        "groups": Menu("Groups", {"auto": None, "none": "none"} | {name: name for name in names}),
+    }
+
+
+def view_controls(analysis: tables.Analysis, show: str, shown: str) -> dict[str, Control]:
+    """`show` is the setting, and `shown` is the view that it comes to."""
+    controls: dict[str, Control] = {
+        "show": Menu("Show", {name: show if name == shown else name for name in analysis.views})
+    }
+    if shown == "sections":
+        features = ["auto", *analysis.features]
+        controls |= {"across": Menu("Across", features), "up": Menu("Up", features)}
+    return controls

@@ -1,0 +1,88 @@
+"""Where the explorer's table comes from: a path, a DataFrame, a sample or an upload."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from importlib.resources import files
+from typing import Any, Self
+
+import pandas as pd
+from anywidget import AnyWidget
+from sklearn import datasets
+from traitlets import Int, Unicode
+
+from relviz.tables import reading
+
+UPLOAD_LIMIT = 100_000_000  # bytes; reading takes several times as much memory
+
+
+def _labelled(load: Callable[..., Any]) -> pd.DataFrame:
+    bunch = load(as_frame=True)
+    return bunch.frame.assign(target=bunch.target_names[bunch.target])
+
+
+def _digit_halves() -> pd.DataFrame:
+    names = [f"{'xy'[row >= 4]}_r{row}c{column}" for row in range(8) for column in range(8)]
+    return pd.DataFrame(datasets.load_digits().data, columns=names)
+
+
+SAMPLES: dict[str, Callable[[], pd.DataFrame]] = {
+    "wine": partial(_labelled, datasets.load_wine),
+    "iris": partial(_labelled, datasets.load_iris),
+    "breast cancer": partial(_labelled, datasets.load_breast_cancer),
+    "diabetes": lambda: datasets.load_diabetes(as_frame=True, scaled=False).frame,
+    "digit halves": _digit_halves,
+}
+
+
+class Upload(str):
+    """An uploaded file. Code shows it by its name, but it equals no other of that name."""
+
+    file: reading.File
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
+
+    def __new__(cls, name: str, content: bytes = b"") -> Self:
+        upload = super().__new__(cls, name)
+        upload.file = reading.File(name, content)
+        return upload
+
+
+def source(data: Any) -> str | pd.DataFrame | reading.File:
+    """A sample's name, a DataFrame or a file. A file wins over the sample of its name."""
+    if isinstance(data, Upload):
+        return data.file
+    if data is None or (isinstance(data, str) and data in SAMPLES and not os.path.isfile(data)):
+        return data or "wine"
+    return data if isinstance(data, pd.DataFrame) else reading.File.at(data)
+
+
+def load(found: str | pd.DataFrame | reading.File, **options: Any) -> reading.Table:
+    if isinstance(found, str):
+        return replace(reading.load_table(SAMPLES[found](), **options), name=found)
+    return reading.load_table(found, **options)
+
+
+class Uploader(AnyWidget):
+    """The Upload button. It asks the browser for a file piece by piece, then shows it in `view`."""
+
+    _esm = (files("relviz.explore._tables") / "upload.js").read_text(encoding="utf-8")
+    description = "Upload"
+    limit = Int(UPLOAD_LIMIT).tag(sync=True)
+    label = Unicode().tag(sync=True)  # names the table on show
+
+    def __init__(self, view: Any) -> None:
+        super().__init__()
+        self._view, self._upload, self._received = view, None, bytearray()
+        self.on_msg(lambda _, piece, buffers: self._receive(piece, b"".join(buffers)))
+
+    def _receive(self, piece: dict[str, Any], content: bytes) -> None:
+        if piece["start"] == 0:
+            self._upload, self._received = piece["id"], bytearray()
+        if (piece["id"], piece["start"]) != (self._upload, len(self._received)):
+            return  # of a file that was given up for another
+        self._received += content
+        if not piece["last"]:
+            return self.send({"id": piece["id"], "next": len(self._received)})
+        upload, self._received = Upload(piece["name"], bytes(self._received)), bytearray()
+        self._view.update(data=upload)
