@@ -5,8 +5,8 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-CORE = ["accuracy", "speed", "landmarks"]
-SUITES = [*CORE, "tables", "lessons", "browser"]
+CORE = ["accuracy", "speed", "maps", "landmarks"]
+SUITES = [*CORE, "sensors", "tables", "lessons", "latency", "browser"]
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("suites", nargs="*", help=f"any of {SUITES}; by default {CORE}")
@@ -18,12 +18,8 @@ if unknown := set(options.suites) - set(SUITES):
 # Before numpy loads, and inherited by every process that a suite starts.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
-print("| Work | relviz | Peer | Target | Met |\n|---|---|---|---|---|")
+print("| Work | relviz | Peer |\n|---|---|---|")
 for suite in options.suites or CORE:
-    for *cells, met in import_module(f"tests.benchmarks.{suite}").run(options.tables):
-        print(
-            "|",
-            " | ".join([*cells, {True: "yes", False: "**no**", None: ""}[met]]),
-            "|",
-            flush=True,
-        )
+    for row in import_module(f"tests.benchmarks.{suite}").run(options.tables):
+        missed = f" (**misses** {row.target})" * (row.met is not None and not row.met)
+        print(f"| {row.work} | {row.ours}{missed} | {row.peer} |", flush=True)

@@ -1,159 +1,171 @@
-"""The explorers in real JupyterLab, Notebook 7 and Voilà."""
+"""The widget round the player, in real JupyterLab, Notebook 7 and Voilà."""
 
 import re
+from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.conftest import projector
-from tests.browser.driver import Player
+from tests.browser.driver import Lab, Player
 
-SMALL = "explore.metric(n_samples=200)"
-SIZES = """() => {
-  window.heights = new Set();
-  const output = [...document.querySelectorAll(".jp-OutputArea-output")].at(-1);
-  new ResizeObserver(() => heights.add(output.offsetHeight)).observe(output);
+TOY = f"import runpy, time; toy = runpy.run_path({str(Path(__file__).parents[1] / 'explore/toy.py')!r})['toy']"
+# Holds back all that the browser sends to the kernel, as a slow link does.
+SLOW_LINK = """(delay) => {
+  const send = (WebSocket.prototype.direct ??= WebSocket.prototype.send);
+  WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), delay); };
 }"""
 
 
-@pytest.mark.parametrize(
-    ("name", "control", "option", "setting"),
-    [
-        ("training", "Rule", "batch", "rule"),
-        ("metric", "Data", "xor", "world"),
-        ("som", "Rule", "batch", "rule"),
-        ("landmarks", "Scenario", "loners", "scenario"),
-    ],
-)
-def test_play_scrub_and_change_a_setting(lab, name, control, option, setting):
-    lab.traffic.clear()
-    player = lab.show(f"explore.{name}()")
-    assert 10_000 < sum(lab.traffic) < 5e6
-    box = player.root.bounding_box()
-    assert (box["width"], box["height"] <= 560) == (840, True)
-    assert player.canvas.evaluate("c => c.getContext('2d').font.match(/(\\d+)px/)[1]") == "12"
-    lab.page.evaluate(SIZES)
+@pytest.fixture
+def show(lab):
+    lab.run(TOY)
+    yield lab.show
+    lab.page.evaluate(SLOW_LINK, 0)
 
-    opening = player.picture()
+
+def test_play_and_scrub_need_no_kernel(lab, show):
+    player = show("toy(details=True)")
     player.press("Rewind")
     lab.until("w.frame == 0")
-    start = player.picture()
-    assert start != opening
     player.choose("Speed", "slow")
     lab.page.wait_for_timeout(300)
     lab.traffic.clear()
     player.press("Play")
-    lab.page.wait_for_function("root => root.dataset.frame >= 4", arg=player.root.element_handle())
+    lab.page.wait_for_function("root => root.dataset.frame >= 3", arg=player.root.element_handle())
     assert lab.traffic == []
     player.press("Pause")
-    lab.until(f"w.frame == {player.frame}")
-    assert player.picture() != start
-
-    track, paused = player.slider.bounding_box(), player.frame
-    lab.page.mouse.move(track["x"] + 0.9 * track["width"], track["y"] + track["height"] / 2)
+    lab.until(f"w.frame == {(paused := player.frame)}")
+    player.slider.hover()
     lab.page.mouse.down()
-    lab.page.mouse.move(
-        track["x"] + 0.7 * track["width"], track["y"] + track["height"] / 2, steps=3
-    )
-    assert player.frame == pytest.approx(0.7 * lab.value("w.n_frames"), abs=3)
+    assert player.frame == pytest.approx(20, abs=1)
     assert lab.value("w.frame") == paused  # the picture follows the hand, and the kernel waits
     lab.page.mouse.up()
     lab.until(f"w.frame == {player.frame}")
-
-    lab.page.evaluate(
-        """root => new MutationObserver(() => (window.wasBusy ||= root.ariaBusy === "true"))
-             .observe(root, { attributes: (window.wasBusy = false) || true })""",
-        player.root.element_handle(),
-    )
-    player.choose(control, option)
-    lab.until(f"w.settings['{setting}'] == '{option}'")
-    expect(player.status).to_be_hidden()
-    player.reaches(lab.value("w.frame"))
-    player.changes_from(opening)
-    assert lab.page.evaluate("wasBusy")
-    assert lab.page.evaluate("heights.size") == 1
+    player.canvas.press("Home")
+    player.slider.press("ArrowRight")
+    lab.until("w.frame == 1")
 
 
-def test_a_change_during_play_stops_it_and_an_error_leaves_it_usable(lab):
-    player = lab.show(SMALL)
-    first = player.picture()
+def test_a_refit_stops_play_and_an_error_leaves_all_usable(lab, show):
+    player = show("toy(details=True)")
     player.choose("Speed", "crawl")
     player.press("Play")
-    player.press("New seed")
+    player.choose("Colour", "green")
     expect(player.root.get_by_role("button", name="Play")).to_be_visible()
-    lab.until("w.settings['random_state'] == 1")
-    player.reaches(25)
-    player.changes_from(first)
-
-    lab.value("w.update(sigma='<b>wide</b>')")
-    expect(player.status).to_contain_text("got '<b>wide</b>'")
+    lab.value("w.update(size=60)")
+    expect(player.status).to_contain_text("not <b>60</b>")
     expect(player.root).to_have_class(re.compile("relviz-stale"))
-    player.press("Step")
-    player.reaches(26)
-    player.area.get_by_role("slider").nth(1).press("End")
+    player.press("Close")
     expect(player.status).to_be_hidden()
-    assert lab.value("w.model.sigma_") == 3
+    player.area.get_by_role("slider").nth(1).press("End")
+    lab.until("w.model['size'] == 9")
 
 
-def test_probing_and_the_code_button(lab):
-    player = lab.show(SMALL)
-    player.press("Code")
-    lab.page.mouse.click(*player.at(240, 150))
-    expect(player.text).to_contain_text("Local relevance")
-    lab.page.mouse.click(*player.at(140, 170))
-    expect(player.text).to_contain_text("geodesic")
-    (ax, ay), (bx, by) = lab.value("w._clicks")
-    assert ax > 0 > bx
-    assert ay > 0 > by
-    player.choose("Draw the metric as", "ellipses")
-    expect(player.area.locator("pre")).to_contain_text(
-        re.compile(r"glyph='ellipses',\s+probe=\[\(")
+def test_a_slow_first_fit_shows_its_progress_and_leaves_no_trace(lab, show):
+    lab.run("from relviz import explore, plot")
+    lab.page.evaluate(
+        """new MutationObserver(() => (window.seen ||= document.body.innerText.includes("Toil" + "ing")))
+             .observe(document.body, { childList: true, subtree: true })"""
     )
+    slow = "lambda run: [run.stage('Toil' 'ing') and time.sleep(0.6) for _ in range(4)] and toy().scene"
+    player = show(f"explore.explorer()({slow})()")
+    assert lab.page.evaluate("window.seen")
+    assert player.area.locator("progress:visible").count() == 0
+
+
+def test_a_drag_over_a_slow_link_drops_stale_moves_and_keeps_the_last(lab, show):
+    player = show("toy()")
+    lab.run("heard = []; w.children[1].on_msg(lambda _, message, __: heard.append(message))")
+    lab.page.evaluate(SLOW_LINK, 300)
+    player.drag("board", (5, 5), (9, 2), steps=30, release=False)
+    expect(player.text).to_contain_text("at 9.0, 2.0")
+    assert lab.value("w.settings['spot']") == [5, 5]
+    lab.page.mouse.up()
+    lab.until("w.settings['spot'] != (5, 5)")
+    assert lab.value("w.settings['spot']") == pytest.approx([9, 2], abs=0.05)
+    assert lab.value("len(heard)") < 20
+    player.click("board", (1, 8))
+    expect(player.text).to_contain_text("at 1.0, 8.0")
     player.canvas.press("Escape")
-    expect(player.text).not_to_contain_text("geodesic")
+    expect(player.text).to_contain_text("at 5.0, 5.0")
 
 
-def test_painting_in_the_sandbox(lab):
-    player = lab.show("explore.sandbox([])")
-    player.drag((120, 80), (120, 320), steps=12)
-    player.choose("Pen", "c₃")
-    player.drag((320, 80), (320, 320), steps=12)
-    expect(player.text).not_to_contain_text("at least two classes")
-    assert lab.value("w.model.predict([[-1.7, 0], [1.6, 0]]).tolist()") == [0, 2]
-    assert lab.value("len(w.X)") == 26
+def test_a_scene_that_arrives_during_a_gesture_does_not_upset_it(lab, show):
+    player = show("toy()")
+    lab.page.evaluate(SLOW_LINK, 200)
+    player.drag("canvas", (1, 1), (1, 4))
+    player.drag("canvas", (6, 1), (6, 3), release=False)
+    lab.until("w.settings['ink']")
+    lab.page.mouse.move(*player.at("canvas", (6, 6)), steps=4)
+    lab.page.mouse.up()
+    lab.until("w.settings['ink'][-1][1] > 5")
+    assert {round(x) for x, _ in lab.value("w.settings['ink']")} == {1, 6}
+    assert min(y for x, y in lab.value("w.settings['ink']") if x > 5) < 1.1
+    player.drag("board", (5, 5), (3, 5), release=False)
+    lab.value("w.update(size=8)")
+    lab.page.mouse.move(*player.at("board", (2, 2)))
+    lab.page.mouse.up()
+    lab.until("w.settings['size'] == 8 and round(w.settings['spot'][1]) == 2")
 
 
-def test_the_keyboard(lab):
-    player = lab.show(SMALL)
-    for target, key, frame in [
-        (player.canvas, "ArrowRight", 26),
-        (player.slider, "ArrowLeft", 25),
-        (player.slider, "ArrowDown", 24),
-        (player.canvas, "Home", 0),
-    ]:
-        target.press(key)
-        player.reaches(frame)
-    player.canvas.press(" ")
-    player.reaches(50)
-    lab.until("w.frame == 50")
+def test_a_finger_and_the_keyboard_drag_too(lab, show):
+    player = show("toy()")
+    finger = lab.page.context.new_cdp_session(lab.page)
+    start, end = player.at("board", (5, 5), (5, 2))
+    for kind, points in (("Start", [start]), ("Move", [end]), ("End", [])):
+        touches = [{"x": x, "y": y} for x, y in points]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    expect(player.text).to_contain_text("at 5.0, 2.0")
+    lab.until("w.settings['spot'] != (5, 5)")
+    handle = player.root.get_by_role("application", name="spot in board")
+    for _ in range(3):
+        handle.press("Shift+ArrowRight")
+    lab.until("round(w.settings['spot'][0]) == 8")
+    expect(handle).to_be_focused()
+    player.root.get_by_role("application", name="pointer in canvas").press("Enter")
+    lab.until("w.settings['ink'] == ((5, 5),)")
 
 
-def test_two_explorers_are_independent_and_two_copies_agree(lab):
-    area = lab.run(f"from relviz import explore\nw, v = {SMALL}, {SMALL}\ndisplay(w, w, v)")
+def test_save_downloads_one_panel_for_a_slide(lab, show):
+    player = show("toy(details=True)")
+    player.choose("Panel", "board")
+    player.area.get_by_role("checkbox", name="For a slide").check()
+    with lab.page.expect_download() as download:
+        player.press("Save")
+    assert download.value.suggested_filename == "toy-board.png"
+    with Image.open(download.value.path()) as image:
+        assert image.size == (1440, 806)
+
+
+def test_two_explorers_are_independent_and_two_copies_agree(lab, show):
+    area = lab.run("w, v = toy(), toy()\ndisplay(w, w, v)")
     first, copy, other = (Player(area, k) for k in range(3))
     first.press("Play")
-    copy.reaches(50)
+    copy.reaches(39)
     assert first.picture() == copy.picture() != other.picture()
-    assert other.frame == 25
     lab.value("setattr(v, 'frame', 3)")
     other.reaches(3)
-    assert copy.frame == 50
+    assert (copy.frame, area.locator("img:visible").count()) == (39, 0)
 
 
-def test_the_dark_theme_has_light_ink_on_dark_paper(lab):
-    player = lab.show(SMALL)
+def test_a_narrow_notebook_does_not_scroll_sideways(lab, show):
+    player = show("toy(details=True)")
+    before, usual = player.picture(), lab.page.viewport_size
+    player.area.evaluate("area => (area.style.width = '390px')")
+    player.changes_from(before)
+    overflows = (
+        "area => [...area.querySelectorAll('.lm-Widget')].map(k => k.scrollWidth - k.clientWidth)"
+    )
+    assert max(player.area.evaluate(overflows)) <= 1
+    assert player.font_size >= 12 and lab.page.viewport_size == usual
+
+
+def test_the_dark_theme_has_light_ink_on_dark_paper(lab, show):
+    player = show("toy()")
     shades = """canvas => {
-      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, 20);
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, 30);
       const greens = data.filter((_, k) => k % 4 === 1);
       const contrast = (green) => Math.abs(green - greens[0]);
       return [greens[0], greens.reduce((a, b) => (contrast(b) > contrast(a) ? b : a))];
@@ -170,19 +182,39 @@ def test_the_dark_theme_has_light_ink_on_dark_paper(lab):
             assert ink > 200 > 40 > paper
 
 
+def test_a_notebook_that_is_reopened_shows_its_picture_once(browser, server):
+    name = server.notebook(f"{TOY}\ntoy()")
+    with projector(browser) as page:
+        lab = Lab(page, server, name)
+        lab.command("notebook:run-all-cells")
+        Player(page.locator(".jp-Notebook"))
+        page.locator(".jp-OutputArea img").wait_for(state="attached")
+        expect(page.locator(".jp-OutputArea img")).to_be_hidden()
+        lab.command("docmanager:save")
+    (session,) = (k for k in server.api("sessions") if k["path"] == name)
+    server.api(f"sessions/{session['id']}", "DELETE")
+    with projector(browser) as page:
+        lab = Lab(page, server, name)
+        expect(page.locator(".jp-OutputArea img")).to_be_visible()
+        assert "widget" not in page.locator(".jp-OutputArea").inner_text()
+        lab.command("notebook:run-all-cells")
+        expect(Player(page.locator(".jp-Notebook")).canvas).to_be_visible()
+        expect(page.locator(".jp-OutputArea img")).to_be_hidden()
+
+
 @pytest.mark.parametrize("front_end", ["notebooks", "voila/render"])
 def test_other_front_ends(browser, server, front_end):
-    name = server.notebook(f"from relviz import explore; {SMALL}")
+    name = server.notebook(f"{TOY}; toy()")
     with projector(browser) as page:
         page.goto(server.url(f"{front_end}/{name}"))
         if front_end == "notebooks":
-            page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(
-                state="attached"
-            )
+            idle = page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+            idle.wait_for(state="attached")
             page.locator(".jp-Cell .cm-content").first.press("Control+Enter")
         player = Player(page.locator("body"))
         before = player.picture()
-        player.choose("Data", "slab")
+        player.choose("Colour", "green")
         player.changes_from(before)
         player.press("Play")
-        player.reaches(50)
+        player.reaches(39)
+        assert page.locator(".jp-OutputArea img:visible").count() == 0

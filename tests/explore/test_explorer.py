@@ -1,244 +1,216 @@
-"""What every explorer does, tried on small problems."""
+"""What all explorers share, tried on one that fits nothing."""
 
-import pickle
-import sys
-from xml.etree import ElementTree
+import threading
+from html import unescape
 
 import ipywidgets
 import numpy as np
-import pandas as pd
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image
 
-from relviz import datasets, explore
-from relviz.explore import _metric
-from tests.explore.looks import AWKWARD, QUICK, click, panels, pixels, texts, tiny, tiny_regression
-
-SMALL = {
-    "training": lambda **options: explore.training(**QUICK | options),
-    "metric": lambda **options: explore.metric(**QUICK | options),
-    "som": lambda **options: explore.som(**QUICK | {"shape": (3, 3)} | options),
-    "landmarks": lambda **options: explore.landmarks(
-        **{"n_outputs": 50, "max_landmarks": 4, "n_samples": 60} | options
-    ),
-    "sandbox": explore.sandbox,
-}
-every_explorer = pytest.mark.parametrize("make", SMALL.values(), ids=SMALL)
+from relviz import plot
+from tests.explore.looks import control, gesture, headline, pixels, player, widgets
+from tests.explore.toy import toy
 
 
-@pytest.fixture
-def open_widgets():
-    """A function that lists the widgets which were made during the test and are still open."""
-    made = []
-    ipywidgets.Widget.on_widget_constructed(made.append)
-    yield lambda: [widget for widget in made if widget.comm is not None]
-    ipywidgets.Widget.on_widget_constructed(None)
+def labels(view):
+    """Of the controls on show."""
+    found = widgets(view, hidden=False)
+    return [k.description for k in found if getattr(k, "description", "")]
 
 
-@every_explorer
-def test_every_control_at_its_extremes(make):
-    explorer = make()
-    for name, control in explorer._controls.items():
-        if isinstance(control, ipywidgets.SelectionSlider):
-            usual, stops = control.value, [stop for _, stop in control.options if stop != "auto"]
-            for control.value in (stops[0], stops[-1]):
-                assert (explorer.error, explorer.settings[name]) == (None, control.value)
-                shown = [layer for panel in panels(explorer).values() for layer in panel.values()]
-                assert not any("nan" in str(getattr(k, "text", "")).split() for k in shown)
-            control.value = usual
+def html(view):
+    return unescape(" ".join(k.value for k in widgets(view) if isinstance(k, ipywidgets.HTML)))
 
 
-def test_online_rules_at_the_largest_rate_stay_finite_or_say_why():
-    explorer = SMALL["training"]()
-    explorer.update(rule="paper", learning_rate=0.5, sigma=3)
-    assert "diverged" in str(explorer.error) or np.isfinite(explorer.model.centers_).all()
+def test_the_other_controls_and_panels_wait_behind_details():
+    view = toy()
+    assert (labels(view), view.panels) == (["Colour"], ["board", "canvas"])
+    player(view).set_state({"view": {"details": True}})
+    assert {"Size", "New seed", "Preset", "Code", "Save"} < set(labels(view))
+    assert view.panels == ["board", "canvas", "cube"]
 
 
-@pytest.mark.parametrize("name", ["training", "metric", "som"])
-def test_every_world_is_on_offer(name):
-    explorer = SMALL[name]()
-    assert [world for world, _ in explorer._controls["world"].options] == list(datasets.WORLDS)
-    for world in datasets.WORLDS if name == "metric" else ("three classes", "noise"):
-        explorer._controls["world"].value = world
-        assert explorer.error is None
-        assert len(explorer.model.classes_) == len(datasets.WORLDS[world]().classes_)
-
-
-def test_a_failed_fit_is_shown_and_leaves_the_explorer_usable():
-    explorer = SMALL["metric"]()
-    model, scene = explorer.model, explorer._player.scene
-    explorer.update(sigma=-1)
-    assert explorer._player.status["failed"]
-    assert "sigma must be" in explorer._player.status["message"]
-    assert (explorer.model, explorer._player.scene) == (model, scene)
-    explorer._controls["sigma"].value = 1
-    assert (explorer.error, explorer._player.status, explorer.model.sigma_) == (None, {}, 1)
-
-
-def test_a_bug_in_a_callback_is_shown(monkeypatch):
-    explorer = SMALL["metric"]()
-    monkeypatch.setattr(_metric, "Slices", lambda *_: 1 / 0)
-    explorer._controls["random_state"].click()
-    assert "ZeroDivisionError" in explorer._player.status["message"]
-
-
-def test_a_refit_shows_progress_and_a_setting_seen_before_needs_none():
-    explorer, seen = SMALL["training"](), []
-    first = explorer.model
-    explorer._player.observe(lambda change: seen.append(change.new), "status")
-    explorer._controls["n_neurons"].value = 4
-    done = [status["progress"] for status in seen[:-1]]
-    assert len(done) >= 2
-    assert done == sorted(done)
-    seen.clear()
-    explorer._controls["n_neurons"].value = "auto"
-    assert explorer.model is first
-    assert not seen
-
-
-def test_a_new_seed_is_a_new_run():
-    explorer = SMALL["metric"]()
-    first = explorer.model.centers_
-    explorer._controls["random_state"].click()
-    assert explorer.settings["random_state"] == 1
-    assert not np.allclose(first, explorer.model.centers_)
-    np.testing.assert_array_equal(SMALL["metric"]().model.centers_, first)
-
-
-def test_a_preset_sets_the_controls_and_gives_way_to_them():
-    explorer = explore.metric(n_samples=60)
-    controls = explorer._controls
-    controls["preset"].value = "no weight decay"
-    assert (
-        controls["rule"].value,
-        controls["weight_decay"].value,
-        explorer.model.weight_decay,
-    ) == ("batch", 0, 0)
-    assert "fly apart" in explorer._lesson.value
-    controls["preset"].value = "σ too large"
-    assert explorer.model.weight_decay == "auto"
-    controls["sigma"].value = 1
-    assert (controls["preset"].value, explorer.model.rule) == (None, "batch")
-
-
-@every_explorer
-def test_the_code_recreates_the_view(make):
-    explorer = make(random_state=None, controls=["rule", "code"])
-    explorer.frame = explorer.n_frames // 3
-    scene = explorer._scene
-    last = {choice.key: choice.options[-1] for choice in scene.choices}
-    explorer._player.view = {"azimuth": 75} | last | dict.fromkeys(scene.targets, 0)
-    if explorer._exhibit.probe:
-        click(explorer, next(panel.name for panel in scene.panels if panel.action), (0.51234, 1))
-    explorer.children[0].children[-1].value = True
-    assert "azimuth=75" in explorer._listing.value
-    again = eval(explorer.code)
-    assert again.code == explorer.code
-    np.testing.assert_array_equal(pixels(again), pixels(explorer))
+def test_an_argument_opens_the_view_that_shows_it():
+    assert "cube" in toy(azimuth=10).panels
+    assert "cube" not in toy(walker="hidden", corner=1).panels
 
 
 def test_a_lecturer_chooses_the_controls():
-    assert list(SMALL["metric"](controls=["sigma"])._controls) == ["sigma"]
-    bare = SMALL["metric"](controls=False)
-    assert (bare._controls, bare._player.hidden) == ({}, ["glyph"])
+    chosen, bare = toy(controls=["size", "walker"]), toy(controls=False, details=True)
+    assert (labels(chosen), chosen.scene.choices[0].front) == (["Size"], True)
+    assert (labels(bare), player(bare).hidden) == ([], ["walker"])
+
+
+def test_controls_and_settings_follow_each_other():
+    view = toy()
+    control(view, "Size").value = 7
+    control(view, "New seed").click()
+    assert (view.model, view.area, view.settings["random_state"]) == ({"size": 7}, 49, 1)
+    assert "area" in dir(view)
+    view.update(size=30, color="#123456", walker="hidden")
+    assert (control(view, "Size").value, control(view, "Colour").value) == (30, "#123456")
+    assert view.view == {"walker": "hidden"}
+
+
+def test_a_setting_refits_only_what_it_touches():
+    fits = []
+    view = toy(work=fits.append)
+    for changes in ({"color": plot.GREEN}, {"size": 4}, {"size": 3}):
+        view.update(**changes)
+    assert fits == [3, 4]
+
+
+def test_an_object_that_is_given_again_is_fitted_again():
+    fits = []
+    toy(work=fits.append).update(work=fits.append)
+    assert fits == [3, 3]
+
+
+def test_a_refused_setting_is_shown_and_does_not_come_back():
+    view = toy()
+    view.update(size=60)
+    assert "at most 50" in str(view.error)
+    assert player(view).status["failed"]
+    assert (view.settings["size"], view.model, control(view, "Size").value) == (3, {"size": 3}, 3)
+    view.update(color=plot.GREEN)
+    assert (view.error, player(view).status, view.settings["size"]) == (None, {}, 3)
+
+
+def test_a_bug_in_a_callback_is_shown():
+    view = toy(work=lambda size: 1 / (size - 4))
+    control(view, "Size").value = 4
+    assert "ZeroDivisionError" in player(view).status["message"]
+
+
+def test_an_interrupt_leaves_all_as_it_was():
+    def work(size):
+        if size == 8:
+            assert player(view).status["message"] == "Fitting…"
+            raise KeyboardInterrupt
+
+    view = toy(work=work)
+    with pytest.raises(KeyboardInterrupt):
+        control(view, "Size").value = 8
+    assert (player(view).status, control(view, "Size").value) == ({}, 3)
+    view.update(color=plot.GREEN)
+    assert (view.settings["size"], view.model) == (3, {"size": 3})
+
+
+def test_settings_code_and_model_agree_while_another_thread_refits():
+    begun, free = threading.Event(), threading.Event()
+    view = toy(work=lambda size: size == 8 and (begun.set(), free.wait(30)))
+    slow = threading.Thread(target=view.update, kwargs={"size": 8})
+    quick = threading.Thread(target=view.update, kwargs={"size": 5})
+    slow.start()
+    assert begun.wait(30)
+    quick.start()
+    assert (view.settings["size"], view.model, "size" in view.code) == (3, {"size": 3}, False)
+    free.set()
+    slow.join()
+    quick.join()
+    assert (view.settings["size"], view.model, "size=5" in view.code) == (5, {"size": 5}, True)
+
+
+def test_a_preset_gives_way_to_the_controls_and_none_resets_them():
+    view = toy(spot=(1, 1))
+    start = view.settings
+    control(view, "Preset").value = "large"
+    assert (view.settings["size"], view.frame, "All is large." in html(view)) == (9, 2, True)
+    control(view, "Colour").value = plot.GREEN
+    assert (control(view, "Preset").label, "All is large." in html(view)) == ("(changed)", False)
+    control(view, "Preset").label = "none"
+    assert (view.settings, control(view, "Preset").label) == (start, "none")
+    assert toy(preset="large", size=4).settings["size"] == 4
+
+
+def test_a_drag_is_previewed_and_then_becomes_a_setting():
+    view = toy()
+    gesture(view, "drag", "board", (1, 2), key="spot", moving=True)
+    assert player(view).preview
+    assert view.settings["spot"] == (5, 5)
+    gesture(view, "drag", "board", (3, 4), key="spot")
+    assert (player(view).preview, headline(view)) == (b"", "The spot is at 3.0, 4.0")
+
+
+def test_the_code_recreates_the_view():
+    view = toy(random_state=None, controls=["size", "code"], azimuth=75, corner=1, frame=3)
+    gesture(view, "click", "board", (1.234, 2))
+    again = eval(view.code.replace("explore.", ""))
+    assert again.code == view.code
+    np.testing.assert_array_equal(pixels(again), pixels(view))
+
+
+def test_the_listing_has_its_import_and_says_what_its_names_stand_for():
+    view = toy(np.zeros((7, 2)), work=print)
+    control(view, "Code").value = True
+    assert view.code == "explore.toy(X, work=print)"
+    assert "from relviz import explore" in html(view)
+    assert "# First set X to the ndarray (7 × 2)" in html(view)
 
 
 def test_the_frame_is_a_two_way_trait():
-    explorer = SMALL["metric"]()
-    explorer.frame = -1
-    assert explorer._player.frame == explorer.frame == 50
-    explorer._player.set_state({"frame": 7})
-    assert explorer.frame == 7
-    with pytest.raises(ValueError, match="frame must be from 0 to 50"):
-        explorer.frame = 51
-    explorer._player.set_state({"frame": 99, "view": {"unit": 3}})  # meant for an earlier scene
-    assert (explorer.frame, explorer._player.view) == (50, {})
+    view = toy()
+    view.frame = -1
+    assert player(view).frame == view.frame == 39
+    player(view).set_state({"frame": 7})
+    view.update(size=4)
+    assert view.frame == 7
+    with pytest.raises(ValueError, match="frame must be from 0 to 39"):
+        view.frame = 40
+    player(view).set_state({"frame": 99, "view": {"unit": 3}})  # meant for an earlier scene
+    assert (view.frame, view.view) == (39, {})
 
 
-@every_explorer
-def test_nothing_is_left_open(make, open_widgets):
-    explorer = make()
+def test_nothing_is_left_open(open_widgets):
+    view = toy(preset="large")
     before = len(open_widgets())
-    explorer.update(random_state=1)
-    explorer._repr_mimebundle_()
+    view.update(size=4)
     assert len(open_widgets()) == before > 10
-    pickle.dumps(explorer.model)
-    explorer.close()
-    explorer.close()
+    view.close()
+    view.close()
     assert open_widgets() == []
-    assert (
-        "matplotlib.pyplot" not in sys.modules or not sys.modules["matplotlib.pyplot"].get_fignums()
-    )
 
 
 @pytest.mark.parametrize(
-    ("call", "message"),
+    ("arguments", "message"),
     [
-        (lambda: explore.metric(tiny()[0]), "Give both X and its class labels"),
-        (lambda: explore.metric(*tiny(1)), "X has 1 columns"),
-        (
-            lambda: explore.som(pd.DataFrame({"a": [1, 2], "b": [1, None]}), [0, 1]),
-            "NaN in column 'b'",
-        ),
-        (lambda: explore.training(tiny()[0], tiny()[0][:, 0]), "continuous"),
-        (lambda: explore.training(world="cube"), "world must be one of 'cylinder'"),
-        (lambda: explore.training(preset="x"), "No preset 'x'"),
-        (lambda: explore.metric(*tiny(), world="xor"), "but not both"),
-        (lambda: explore.som(*tiny(n_rows=4)), "4 rows are too few"),
-        (lambda: explore.sandbox([(20, 0, 1)]), "must lie on the canvas"),
-        (lambda: explore.som(shape=30), "at most 400 units"),
-        (lambda: explore.metric(plane="xw"), "plane must be two of the variables"),
-        (lambda: explore.landmarks(tiny()[0], tiny()[1]), "Y has 1 outputs"),
-        (lambda: explore.landmarks(*tiny_regression(), grid=(3, 3)), "for 8 outputs"),
-        (lambda: explore.sandbox([(0, 0, 7)]), "classes from 0 to 3"),
-        (lambda: SMALL["metric"](colour=1), "Unknown argument 'colour'"),
-        (lambda: SMALL["metric"](glyph="dots"), "glyph must be one of"),
-        (lambda: SMALL["metric"](probe=(1, 2)), "probe must be a list of one or two points"),
-        (lambda: SMALL["metric"](probe=[(1, np.nan)]), "probe must be a list of one or two points"),
-        (lambda: SMALL["training"](probe=[(1, 1, 5)]), "probe must be a list of one or two points"),
-        (lambda: SMALL["metric"](controls=["size"]), "No control 'size'"),
-        (lambda: SMALL["metric"](random_state="a"), "random_state must be"),
+        ({"size": 60}, "at most 50"),
+        ({"preset": "x"}, "No preset 'x'"),
+        ({"X": [[1]], "preset": "large"}, "Your data has none"),
+        ({"colour": 1}, "Unknown argument 'colour'"),
+        ({"walker": "gone"}, "walker must be one of"),
+        ({"corner": 2}, "corner must be from 0 to 1"),
+        ({"frame": 40}, "frame must be from 0 to 39"),
+        ({"controls": ["shape"]}, "No control 'shape'"),
+        ({"random_state": "a"}, "random_state must be"),
     ],
 )
-def test_bad_arguments_are_named_and_leave_no_widget(call, message, open_widgets):
+def test_bad_arguments_are_named_and_leave_no_widget(arguments, message, open_widgets):
     with pytest.raises(ValueError, match=message):
-        call()
+        toy(**arguments)
     assert open_widgets() == []
 
 
 def test_a_still_stands_in_for_the_widget():
-    explorer = SMALL["metric"]()
-    bundle, _ = explorer._repr_mimebundle_()
+    bundle, _ = toy()._repr_mimebundle_()
     assert bundle["image/png"].startswith(b"\x89PNG")
-    assert bundle["text/plain"] == "<relviz explorer: metric>"
+    assert bundle["text/plain"] == "<relviz explorer: toy>"
     assert "application/vnd.jupyter.widget-view+json" in bundle
 
 
 def test_saving_by_suffix(tmp_path):
-    explorer = SMALL["landmarks"](frame=1)
-    for suffix in ("PNG", "svg", "pdf", "gif", "html"):
-        explorer.save(tmp_path / f"view.{suffix}")
-    with Image.open(tmp_path / "view.PNG") as still, Image.open(tmp_path / "view.gif") as film:
-        np.testing.assert_array_equal(still, pixels(explorer))
-        assert film.n_frames == explorer.n_frames
-        small = np.asarray(still.convert("L").resize(film.size), dtype=int)
-        misfits = [np.abs(small - shot.convert("L")).sum() for shot in ImageSequence.Iterator(film)]
-        assert np.argmin(misfits) == 1
+    view = toy(frame=1)
+    for suffix in ("PNG", "pdf", "svg"):
+        view.save(tmp_path / f"view.{suffix}")
+    view.save(tmp_path / "slide.png", panel="board", size=(10, 5.6), font_size=20)
+    with Image.open(tmp_path / "view.PNG") as still, Image.open(tmp_path / "slide.png") as slide:
+        np.testing.assert_array_equal(still, pixels(view))
+        assert slide.width / slide.height == pytest.approx(10 / 5.6, abs=0.01)
     assert (tmp_path / "view.pdf").read_bytes().startswith(b"%PDF")
+    drawing = (tmp_path / "view.svg").read_text(encoding="utf-8")
+    assert ("step 1<" in drawing, "Drag" in drawing) == (True, False)
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(ValueError, match=r"Cannot save as '\.txt'"):
-        explorer.save(tmp_path / "notes.txt")
+        view.save(tmp_path / "notes.txt")
     assert (tmp_path / "notes.txt").read_text() == "mine"
-
-
-@pytest.mark.filterwarnings("ignore:Glyph .* missing from")  # on a machine with no CJK font
-def test_an_awkward_label_stays_text_in_every_export(tmp_path):
-    X, y = tiny()
-    explorer = explore.metric(
-        pd.DataFrame(X, columns=[AWKWARD, "b", "c"]), np.array([AWKWARD, "z"])[y]
-    )
-    assert texts(explorer).split("\n").count(AWKWARD) >= 2
-    for suffix in ("png", "svg", "pdf", "html"):
-        explorer.save(tmp_path / f"view.{suffix}")
-    assert AWKWARD in ElementTree.parse(tmp_path / "view.svg").getroot().itertext()
-    assert (tmp_path / "view.html").read_text(encoding="utf-8").count("</script>") == 1

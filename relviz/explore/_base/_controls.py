@@ -68,7 +68,7 @@ class Slider(Control):
     high: float
     step: float = 1
     log: bool = False
-    auto: float | None = None  # what a value such as "auto" comes to
+    auto: float | None = field(default=None, compare=False)  # what "auto" has come to
 
     @property
     def _whole(self) -> bool:

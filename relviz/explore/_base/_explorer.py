@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from relviz import plot
 from relviz._files import check_writable, write_file
 from relviz.explore._base import _display
-from relviz.explore._base._controls import Action, Control, Menu
+from relviz.explore._base._controls import Action, Control, Menu, Slider
 from relviz.explore._base._desk import Desk, close_whole
 from relviz.explore._base._exhibit import Changes, Exhibit, Gesture, Live, Preset
 from relviz.explore._base._recipe import Recipe, Settings, is_literal, listing, plain, settled
@@ -314,6 +314,9 @@ class Explorer(ipywidgets.VBox):
         shown, names = self._shown, {"none": None} | {name: name for name in self._presets}
         names |= {CHANGED: CHANGED} if shown.preset == CHANGED else {}
         controls = {**self._recipe.controls, **shown.exhibit.controls}
+        for name, slider in controls.items():  # "auto" stands where the fitted model says
+            if isinstance(slider, Slider) and isinstance(getattr(self.model, f"{name}_", 0), float):
+                controls[name] = replace(slider, auto=getattr(self.model, f"{name}_"))
         controls["preset"] = Menu("Preset", names) if self._presets else None
         controls["reset"] = Action("Reset", lambda _: None) if self._recipe.controls else None
         offered = {name: k for name, k in controls.items() if k and name in self._offered()}

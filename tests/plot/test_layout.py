@@ -1,0 +1,104 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.transforms import Bbox
+
+from relviz import plot
+from tests.explore.looks import text_faults
+from tests.plot.cards import crowded
+
+LONG = "Mean diameter of the nucleus, as seen at the second visit (µm)"
+SIDE = plot.bare((0, 1))
+
+
+def squares(count, **options):
+    return [plot.Panel(f"{k}", SIDE, SIDE, [], aspect=1, **options) for k in range(count)]
+
+
+def boxes(body, width):
+    return np.array([place.box for place in plot.solve(plot.Scene("", body), width).places])
+
+
+@pytest.mark.parametrize("width", plot.WIDTHS)
+@pytest.mark.parametrize("name", [LONG, "W" * 90])
+def test_nothing_overlaps_or_is_cut_off(name, width):
+    scene = crowded(name)
+    form = plot.solve(scene, width)
+    panels = [Bbox.from_bounds(*place.box) for place in form.places]
+    assert all(
+        0 < k.x0 < k.x1 < width and 0 < k.y0 < k.y1 < form.height + form.below for k in panels
+    )
+    assert not any(a.overlaps(b) for a, b in combinations(panels, 2))
+    figure = plot.figure(scene, view={"details": True}, size=(width / 9, None), font_size=8)
+    assert text_faults(figure) == []
+
+
+def test_a_row_breaks_into_even_lines_of_equal_panels():
+    wide, narrow = (boxes(plot.Row(squares(7, least=5)), width) for width in (56, 24))
+    assert len(set(wide[:, 1])) == 1
+    assert np.unique(narrow[:, 1], return_counts=True)[1].tolist() == [4, 3]
+    np.testing.assert_allclose(narrow[:, 2:], narrow[0, 2])
+    assert narrow[0, 2] >= 4.9
+
+
+def test_weights_share_what_the_margins_leave():
+    plain = plot.Panel("plain", SIDE, SIDE, [], weight=2)
+    labelled = plot.Panel("labelled", SIDE, plot.Axis((0, 1000), "up"), [], "A title")
+    a, b = boxes(plot.Row([plain, labelled]), 56)
+    assert a[2] == pytest.approx(2 * b[2])
+    assert (a[1], a[3]) == pytest.approx((b[1], b[3]))
+
+
+def test_panels_shrink_to_keep_a_wide_form_low():
+    scene = plot.Scene("Tall", plot.Column([plot.Row(squares(3)), plot.Row(squares(3))]))
+    assert plot.solve(scene, 56).height == pytest.approx(plot.TALLEST)
+    assert plot.solve(scene, 56, 20).height == 20
+
+
+def test_a_label_has_room_for_its_longest_value():
+    def height(text):
+        return plot.solve(plot.Scene("", plot.Label(text)), 24).height
+
+    assert height(plot.by(["short", LONG], "frame")) == height(LONG) > height("short")
+
+
+def test_a_legend_counts_the_keys_that_it_leaves_out():
+    keys = plot.class_keys([f"class {k}" for k in range(100)])
+    *names, rest = (k.text for k in plot.solve(plot.Scene("", plot.Legend(keys)), 24).writings)
+    assert rest == f"+{100 - len(names)} more"
+
+
+@pytest.mark.parametrize(
+    ("limits", "labels"),
+    [
+        ((-3, 3), ["−2", "0", "2"]),
+        ((0.3, -0.1), ["0.3", "0.2", "0.1", "0.0", "−0.1"]),
+        ((0, 4.1e6), ["0", "2e6", "4e6"]),
+        ((2006.5, 2009.5), ["2007", "2008", "2009"]),
+        ((1e9 - 1, 1e9 + 1.1), ["999999999", "1e9", "1000000001"]),
+    ],
+)
+def test_ticks_are_round_and_distinct(limits, labels):
+    scene = plot.Scene("", plot.Panel("p", plot.Axis(limits), SIDE, []))
+    assert [writing.text for writing in plot.solve(scene, 56).writings] == labels
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"{LONG} {k} and {LONG}" for k in range(3)],
+        [f"{LONG}{k}" for k in ("", "a", "ab")],
+        [f"{a}{LONG}{b}{LONG}{c}" for a in "x" for b in "12" for c in "34"],
+    ],
+)
+def test_names_that_are_cut_stay_distinct(names):
+    short = plot.short_names(names, 10)
+    assert len(set(short)) == len(names)
+    assert max(map(plot.text_width, short)) < 11
+
+
+def test_numbers_read_well():
+    values = 2007.0, -0.0, 12345.6, -0.012345
+    assert list(map(plot.number, values)) == ["2007", "0", "12,346", "−0.0123"]
+    assert [plot.percent(k)[:-2] for k in (0.003, 0.5, 0.998, -1e-9)] == ["0.3", "50", "99.8", "0"]

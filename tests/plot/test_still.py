@@ -1,0 +1,68 @@
+from dataclasses import replace
+from io import BytesIO
+
+import numpy as np
+import pytest
+from matplotlib import rc_context
+from PIL import Image
+
+from relviz import plot
+from tests.explore.looks import text_faults, written
+from tests.plot.cards import VIEW, card, crowded, misplaced
+
+
+@pytest.mark.parametrize("suffix", [".png", ".gif"])
+def test_every_layer_is_drawn_in_its_place(suffix):
+    habits = {"figure.constrained_layout.use": True, "image.origin": "upper", "axes.grid": True}
+    with rc_context(habits), Image.open(BytesIO(plot.export(card(), suffix, view=VIEW))) as image:
+        image.seek(suffix == ".gif")
+        errors = misplaced(image.convert("RGB"))
+    assert all(error < 0.1 for error in errors.values()), errors
+
+
+@pytest.mark.parametrize("panel", ["square 1", "curves", "bars", "matrix"])
+def test_one_panel_fills_a_slide(panel):
+    figure = plot.figure(crowded(), panel=panel, size=(10, 5.6), font_size=20)
+    np.testing.assert_allclose(figure.get_size_inches(), (10, 5.6))
+    assert [ax.get_label() for ax in figure.axes] == [panel]
+    assert min(text.get_size() for text in written(figure)) == 20
+    texts = [text.get_text() for text in written(figure)]
+    assert {"All about a name", "second"} <= set(texts)
+    assert "Click here" not in texts
+    assert ("a name 5" in texts) or panel != "square 1"  # its legend comes along
+    assert text_faults(figure) == []
+
+
+def test_a_size_alone_takes_the_largest_type_that_fits():
+    small, large = (plot.figure(card(), size=(k, k / 2)) for k in (6, 12))
+    np.testing.assert_allclose(large.get_size_inches(), (12, 6))
+    assert written(large)[0].get_size() == pytest.approx(2 * written(small)[0].get_size())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"panel": "round"}, "No panel 'round' here. Choose from"),
+        ({"size": 5}, "size must be"),
+        ({"size": (800, 600)}, "size must be"),
+        ({"font_size": "large"}, "font_size must be"),
+        ({"size": (10, 1), "font_size": 20}, "overfills"),
+        ({"size": (2, 9), "font_size": 20}, "too large"),
+    ],
+)
+def test_impossible_figures_are_explained(options, message):
+    with pytest.raises(ValueError, match=message):
+        plot.figure(crowded(), **options)
+
+
+@pytest.mark.filterwarnings("ignore:Glyph .* missing from")  # on a machine with no such font
+@pytest.mark.parametrize("headline", ["Latin", "長さ and Latin"])
+def test_a_bold_headline_asks_for_no_font_that_is_missing(headline, caplog):
+    assert plot.export(replace(card(), headline=headline), ".png").startswith(b"\x89PNG")
+    assert "findfont" not in caplog.text
+
+
+def test_a_film_shows_each_frame_with_its_caption():
+    scene = plot.Scene("Still", plot.Label("the same"), captions=["one", "two", "three"])
+    with Image.open(BytesIO(plot.export(scene, ".gif"))) as film:
+        assert film.n_frames == 3  # equal frames would have been merged
