@@ -36,7 +36,7 @@ def repairs(
     *,
     world: Any = "cylinder",
     n_samples: int = 10_000,
-    random_state: int | None = 0,
+    random_state: int = 0,
 ) -> Exhibit:
     """The method as printed (rule "paper") beside the repaired one ("online"), from one start.
 
@@ -48,7 +48,8 @@ def repairs(
     rows = relevance.get_rows(run, None, None, world, n_samples, False, random_state)
     fit, draw = (_network, _metrics) if stage == "training" else (_map, _maps)
     models = {name: run.keep(fit, run, rows, rule, random_state) for name, rule in RULES.items()}
-    ranked = np.argsort(-rows.world.feature_importances_.round(3), kind="stable").tolist()
+    truth: Any = rows.world
+    ranked = np.argsort(-truth.feature_importances_.round(3), kind="stable").tolist()
     scene = draw(models, Slice(rows, (ranked[0], ranked[-1])))
     return Exhibit(scene, models["Repaired"], {"printed_model": models["As printed"]})
 
@@ -86,7 +87,7 @@ def _by_score(subject: str, rows: Rows, printed: float, repaired: float) -> tupl
 
 def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
     rows, up = side.rows, side.plane[1]
-    shown = {"The truth": rows.world, **models}
+    shown: dict[str, Any] = {**models, "The truth": rows.world}
     fields = {name: relevance.measure([model], [side], 13) for name, model in shown.items()}
     panels = []
     for name, field in fields.items():
@@ -97,13 +98,13 @@ def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
         panels.append(side.panel(name.lower(), layers, title=name))
 
     headline, scores = _by_score("rule", rows, *(relevance.kept(m, rows) for m in models.values()))
-    true, printed, repaired = (model.feature_importances_[up] for model in shown.values())
+    printed, repaired, true = (model.feature_importances_[up] for model in shown.values())
     shares = (
         f"{rows.names[up]}’s share of the metric: truly {percent(true)}, "
         f"as printed {percent(printed)}, repaired {percent(repaired)}."
     )
     note, rest = scores, shares
-    if true < IDLE < rows.world.feature_importances_.sum() and printed > max(0.02, 2 * repaired):
+    if true < IDLE < relevance.all_there_is(rows) and printed > max(0.02, 2 * repaired):
         headline = f"As printed, the rule learns that {rows.names[up]} matters. It does not"
         note, rest = shares, scores
     return plot.Scene(

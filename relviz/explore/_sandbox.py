@@ -36,7 +36,7 @@ def sandbox(
     rule: str = "likelihood",
     n_neurons: int | str = 16,
     sigma: float | str = "auto",
-    random_state: int | None = 0,
+    random_state: int = 0,
 ) -> Exhibit:
     """Paint points of up to four classes, and see the posterior and the metric follow.
 

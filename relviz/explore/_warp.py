@@ -28,11 +28,12 @@ class Warped(World):
     def __init__(self, cut: Slice, strength: float) -> None:
         super().__init__(self._bent, 2)
         self.cut, self.strength = cut, strength
+        self.world: Any = cut.rows.world
         self.centre, self.unit = cut.limits.mean(axis=1), cut.span / 6
 
     @property
     def blend_(self) -> float:  # type: ignore[override]
-        return self.cut.rows.world.blend_
+        return self.world.blend_
 
     def forward(self, xy: Array) -> Array:
         (x, y), a = np.moveaxis(xy, -1, 0), self.strength
@@ -52,18 +53,18 @@ class Warped(World):
         (u, v), a = uv.T, self.strength
         y = (v - 0.8 * a * np.sin(0.9 * u)) * np.exp(0.2 * a)
         xy = np.column_stack([(u - 0.6 * a * np.sin(1.3 * y)) * np.exp(-0.5 * a), y])
-        rows = self.cut.rows  # a world with a sampler may be undefined far from its rows
-        return rows.world.predict_proba(self.unscaled(xy.clip(-3, 3) if rows.fades else xy))
+        # A world with a sampler may be undefined far from its rows.
+        return self.world.predict_proba(self.unscaled(xy.clip(-3, 3) if self.world.sampler else xy))
 
     def seen(self) -> Slice:
         rows, plane = self.cut.rows, list(self.cut.plane)
-        flat = {"X": self.carry(rows.X)[:, plane], "names": [rows.names[i] for i in plane]}
-        return Slice(replace(rows, **flat, middle=np.zeros(2), limits=np.tile([-3, 3], (2, 1))))
+        rows = replace(rows, X=self.carry(rows.X)[:, plane], names=[rows.names[i] for i in plane])
+        return Slice(replace(rows, middle=np.zeros(2), limits=np.tile([-3, 3], (2, 1))))
 
 
 @explorer(controls={"world": DATA, "random_state": NEW_SEED}, front=("world",))
 def warp(
-    run: Run, *, world: Any = "cylinder", n_samples: int = 5000, random_state: int | None = 0
+    run: Run, *, world: Any = "cylinder", n_samples: int = 5000, random_state: int = 0
 ) -> Exhibit:
     """Bend the inputs smoothly, and see that lengths in the relevance metric stay as they were.
 
@@ -72,7 +73,8 @@ def warp(
     the one at full warp. `view` takes `frame` and `glyph`.
     """
     rows = get_rows(run, None, None, world, n_samples, False, random_state)
-    across, up = sorted(np.argsort(-rows.world.feature_importances_.round(3), kind="stable")[:2])
+    truth: Any = rows.world
+    across, up = sorted(np.argsort(-truth.feature_importances_.round(3), kind="stable")[:2])
     warps, learned = [Warped(Slice(rows, (across, up)), strength) for strength in STRENGTHS], []
     for bent in (warps[k] for k in LEARNED_AT):
         run.stage("Learning from the warped rows…", 0.8 * bent.strength)

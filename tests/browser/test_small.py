@@ -1,4 +1,4 @@
-"""Painting far from the kernel, where a new scene arrives in the middle of the next stroke."""
+"""The small explorers by hand: painting while a new scene arrives, and typing a number."""
 
 from threading import Event
 
@@ -60,3 +60,12 @@ def test_the_eraser_loses_no_stroke(far):
     overtaken(player, held, ("eraser", -2), ("eraser", 2), before="27 points")
     expect(player.text).to_contain_text("only one class")
     assert lab.value("w.y.tolist()") == [1] * 9
+
+
+def test_a_steepness_can_be_typed(lab):
+    player = lab.show("explore.information()")
+    box = player.area.locator(".widget-slider", has_text="Steepness").locator(".widget-readout")
+    box.fill("10")
+    box.press("Enter")
+    lab.until("w.settings['steepness'] == 10")
+    expect(player.text).to_contain_text(f"{lab.value('w.model.information'):.3f} of 0.693")
