@@ -12,7 +12,7 @@ from relviz.equations import Array, Indices, mutual_information, shares
 from relviz.fitting import check_finite, check_fits, check_number, standard_units
 from relviz.metric import Posterior, choose_step, tensor_diagonal
 
-GRID_POINTS = 41**3  # for means over a standard normal x in two or three dimensions
+GRID_SIDES = {2: 260, 3: 42}  # for means over a normal x; even, since kinks tend to lie at zero
 DRAWS = 20_000  # for means over any other x
 ROWS = 1000  # for the units, and for geodesics to pass through
 SMALL_STEP = 1e-5
@@ -158,7 +158,7 @@ class World(Posterior):
         d = self.n_features
         if self.sampler is not None or d > 3:
             return self._standard_draws(DRAWS), np.full(DRAWS, 1 / DRAWS)
-        axis = np.linspace(-5.5, 5.5, round(GRID_POINTS ** (1 / d)))
+        axis = np.linspace(-5.5, 5.5, GRID_SIDES[d])
         grid = np.stack(np.meshgrid(*[axis] * d), axis=-1).reshape(-1, d)
         weights = shares(np.exp(-np.square(grid) @ np.ones(d) / 2))
         return grid[weights > 1e-9], weights[weights > 1e-9]

@@ -1,7 +1,7 @@
 """Metrics that learn relevance: a posterior, the estimators that learn one, and its distances."""
 
 from relviz.metric._differences import choose_step
-from relviz.metric._fisher import FisherMetric, LinearMetric, fit_metric
+from relviz.metric._fisher import FisherMetric, LinearMetric, fit_metric, is_fitted
 from relviz.metric._history import MetricHistory, NeuronUpdate
 from relviz.metric._paths import (
     factors,
@@ -32,6 +32,7 @@ __all__ = [
     "choose_step",
     "factors",
     "fit_metric",
+    "is_fitted",
     "local_lengths",
     "nearest",
     "nearest_rows",

@@ -211,6 +211,8 @@ class LinearMetric(ClassifierMixin, MetricTransformer):
 
         Z = self._keep_rows(X)
         self.classes_, labels = check_classes(y, len(Z))
+        if not Z.any():
+            raise ValueError("Every column of X is constant, so there is no direction to find.")
         model = LinearDiscriminantAnalysis() if self.model is None else clone(self.model)
         mapped = np.asarray(model.fit(Z, labels).transform(Z))
         corners = np.asarray(model.transform(np.eye(Z.shape[1] + 1, Z.shape[1])))
@@ -238,7 +240,7 @@ class LinearMetric(ClassifierMixin, MetricTransformer):
 def fit_metric(model: Any, X: ArrayLike, y: Any, random_state: Any = None) -> Posterior:
     """Any metric or model as a fitted metric of X. What is fitted already is not fitted again."""
     model = model.estimator if isinstance(model, FrozenEstimator) else model
-    if isinstance(model, Posterior) and (not hasattr(model, "fit") or _is_fitted(model)):
+    if isinstance(model, Posterior) and is_fitted(model):
         model.standardize(X)
         return model
     if isinstance(model, type) or not hasattr(model, "fit"):
@@ -246,16 +248,15 @@ def fit_metric(model: Any, X: ArrayLike, y: Any, random_state: Any = None) -> Po
     if hasattr(model, "transform") and not hasattr(model, "predict"):
         model = LinearMetric(model)
     elif not isinstance(model, Posterior):
-        model = FisherMetric(FrozenEstimator(model) if _is_fitted(model) else model)
+        model = FisherMetric(FrozenEstimator(model) if is_fitted(model) else model)
     model = clone(model)
     unset = [name for name, value in model.get_params().items() if value is None]
     seeds = {name: random_state for name in unset if name.endswith("random_state")}
     return model.set_params(**seeds).fit(X, y)
 
 
-def _is_fitted(model: Any) -> bool:
-    try:
-        check_is_fitted(model)
-    except NotFittedError:
-        return False
-    return True
+def is_fitted(model: Any) -> bool:
+    """Whether a model is ready for use, as a world always is."""
+    with suppress(NotFittedError):
+        return not hasattr(model, "fit") or check_is_fitted(model) is None
+    return False

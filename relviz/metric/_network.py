@@ -1,6 +1,7 @@
 """The papers' posterior: Gaussian neurons, with an exact derivative and quick paths."""
 
 from collections.abc import Callable
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,11 +40,12 @@ class Network(ClassifierMixin, MetricTransformer):
         """The neurons' responses y_j(x), eq. 3. Shape (samples, neurons)."""
         return self._responses(self.standardize(X))
 
-    def _keep_features(self, support: np.ndarray, blend: float) -> None:
-        """Give λ as a share of J's mean eigenvalue over `support`, and all but ignore the rest."""
-        stretch = np.where(support, 1, DROPPED_UNIT)
-        self.units_, self._rows = self.scale_ * stretch, self._rows / stretch
-        self._blend_share = blend / support.mean()
+    def _set_blend(self, share: float, counted: np.ndarray) -> Self:
+        """Make λ a share of J's mean eigenvalue over the `counted` features. The rest fade."""
+        units = self.scale_ * np.where(counted, 1, DROPPED_UNIT)
+        self.units_, self._rows = units, self._rows * (self.units_ / units)
+        self._blend_share = share / counted.mean()
+        return self
 
     def _responses(self, Z: Array) -> Array:
         each = [activations(Z, centers, sigma) for centers, sigma, _ in self._networks]
@@ -81,12 +83,16 @@ class Network(ClassifierMixin, MetricTransformer):
         slopes = (centers.mean(axis=0) - centers) / sigma**2
         if others or max(np.linalg.norm(slopes, axis=1).max() * reach, np.abs(L).max()) > -FLOOR:
             return super()._fan(Z, reach)
-        slopes = (slopes[:, None, :] * STOPS[:, None]).reshape(-1, Z.shape[1])
+        slopes *= STOPS[1]
         y, table = self._responses(Z), np.vstack([L.T / 2, np.ones(len(L))])
 
         def roots(i: int, offsets: Array) -> Array:
-            sums = (table * y[i]).dot(np.exp(slopes.dot(offsets)).reshape(len(L), -1))
-            return _to_roots((sums[:-1] / sums[-1]).reshape(L.shape[1], len(STOPS), -1))
+            powers = np.ones((len(STOPS), len(L), offsets.shape[1]))
+            np.exp(slopes.dot(offsets), out=powers[1])
+            for stop in range(2, len(STOPS)):
+                np.multiply(powers[stop - 1], powers[1], out=powers[stop])
+            sums = ((table * y[i]) @ powers).swapaxes(0, 1)
+            return _to_roots(sums[:-1] / sums[-1])
 
         return roots
 

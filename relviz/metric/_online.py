@@ -75,7 +75,7 @@ def train_online(
         centers = moved * np.exp(-2 * plan.weight_decay * rates.sum() / len(moved))
         seen = LEAK * y.T @ onehot.take(classes, axis=0)
         estimates += seen - seen.sum(axis=1, keepdims=True) * estimates
-        plan.report(steps[-1] / plan.n_iter)
+        plan.report(int(steps[-1]) / plan.n_iter)
     return states
 
 

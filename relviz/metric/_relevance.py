@@ -165,7 +165,7 @@ class RelevanceMetric(Network):
         support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():
             raise ValueError(f"support must be {d} times True or False, and not all False.")
-        self._keep_features(support, check_number("blend", self.blend, 0.0, 1e9))
+        self._set_blend(check_number("blend", self.blend, 0.0, 1e9), support)
         self._labels, Z = labels, self._rows.compress(support, axis=1)
         auto = (
             default_neurons(labels.max() + 1)

@@ -1,34 +1,34 @@
-"""The parts of cross-validation: folds, candidate features and candidate fits."""
+"""The parts of cross-validation: folds, and the candidate features, fits and blends."""
 
 import warnings
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
 from relviz.equations import Array, Indices
-from relviz.metric._relevance import RelevanceMetric
+from relviz.metric._paths import nearest
+from relviz.metric._relevance import MORE_NEURONS, RelevanceMetric
 from relviz.metric._rules import default_neurons
 
 SIGNIFICANCE = 0.005
 LEAST_LIKELIHOOD = 1e-4  # so that one mislabelled row cannot decide between two fits
+PENALTIES = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)  # sparsity and weight decay
+# λ over J's mean eigenvalue, and whether the dropped features count in it. The safest is first.
+BLENDS = (30.0, True), (3.0, True), (300.0, True), (3.0, False)
+VOTERS = 5
+JUDGED_ROWS = 300  # of each fold, by the vote of their neighbours
 
-
-class Settings(NamedTuple):
-    """Arguments of a RelevanceMetric with the `likelihood` rule."""
-
-    n_neurons: int
-    n_iter: int
-    sparsity: float = 6.0
-    weight_decay: float = 1.0
+Settings = dict[str, Any]  # arguments of a RelevanceMetric
 
 
 def candidate_settings(n_classes: int, n_iter: int) -> list[Settings]:
     """Two sizes of network, each with four penalties from light to heavy."""
-    sizes = default_neurons(n_classes), default_neurons(n_classes, each=5, least=32)
-    penalties = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)
-    return [Settings(size, n_iter, *penalty) for size in sizes for penalty in penalties]
+    return [
+        {"n_neurons": size, "n_iter": n_iter, "sparsity": sparsity, "weight_decay": decay}
+        for size in (default_neurons(n_classes), default_neurons(n_classes, 5, MORE_NEURONS))
+        for sparsity, decay in PENALTIES
+    ]
 
 
 def held_out_rows(labels: Indices, groups: Any, n_folds: int, rng: RandomState) -> list[np.ndarray]:
@@ -38,28 +38,31 @@ def held_out_rows(labels: Indices, groups: Any, n_folds: int, rng: RandomState) 
     kind = StratifiedKFold if groups is None else StratifiedGroupKFold
     splitter = kind(min(n_folds, np.bincount(labels).max()), shuffle=True, random_state=rng)
     with warnings.catch_warnings(action="ignore"):  # of classes with fewer rows than folds
-        folds = [
-            np.isin(np.arange(len(labels)), t) for _, t in splitter.split(labels, labels, groups)
-        ]
+        tests = [test for _, test in splitter.split(labels, labels, groups)]
+    folds = [np.isin(np.arange(len(labels)), test) for test in tests]
     folds = [held & np.isin(labels, labels[~held]) for held in folds]
     if not np.any(folds):
         raise ValueError("Every class lies within one group, so no rows can be held out.")
     return [held for held in folds if held.any()]
 
 
-def fit_network(
-    Z: Array, labels: Indices, settings: Settings, support: np.ndarray, seed: int
-) -> RelevanceMetric:
-    """The `likelihood` rule on the features in `support`. J is zero along the others."""
-    network = RelevanceMetric(random_state=seed, support=support, **settings._asdict())
+def fit_network(Z: Array, labels: Indices, settings: Settings) -> RelevanceMetric:
+    """A fit without the check of the labels, for which a fold may be too small."""
+    network = RelevanceMetric(**settings)
     network._keep_rows(Z)
-    network.classes_ = np.arange(labels.max() + 1)  # a fold may be too small for the usual check
+    network.classes_ = np.arange(labels.max() + 1)
     return network._learn(labels)
 
 
 def log_likelihoods(network: RelevanceMetric, Z: Array, labels: Indices) -> Array:
     """log p(c|x) of each row's own class."""
     return np.log(network.predict_proba(Z)[np.arange(len(Z)), labels] + LEAST_LIKELIHOOD)
+
+
+def score_settings(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> float:
+    """The summed log-likelihood of the held rows under a fit to the others."""
+    network = fit_network(Z[~held], labels[~held], settings)
+    return float(log_likelihoods(network, Z[held], labels[held]).sum())
 
 
 def telling_alone(Z: Array, labels: Indices) -> np.ndarray:
@@ -78,26 +81,31 @@ def candidate_supports(Z: Array, labels: Indices, pilot: RelevanceMetric) -> lis
     return [s if s.any() else everything for s in (alone, alone | relied_on, everything)]
 
 
-def compare_supports(
-    Z: Array, labels: Indices, settings: Settings, held: np.ndarray, seed: int
-) -> Array:
+def compare_supports(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> Array:
     """Held-out log-likelihoods, (3, held rows), of the supports that the other rows suggest."""
-    fit = partial(fit_network, Z[~held], labels[~held], settings, seed=seed)
-    pilot = fit(np.ones(Z.shape[1], dtype=bool))
-    supports = candidate_supports(Z[~held], labels[~held], pilot)
-    fits = [pilot if support.all() else fit(support) for support in supports]
+    seen = Z[~held], labels[~held]
+    pilot = fit_network(*seen, settings)
+    fits = [
+        pilot if support.all() else fit_network(*seen, settings | {"support": support})
+        for support in candidate_supports(*seen, pilot)
+    ]
     return np.array([log_likelihoods(network, Z[held], labels[held]) for network in fits])
 
 
-def first_good_enough(scores: Array) -> int:
-    """The first candidate (row) whose mean is within two paired standard errors of the best."""
+def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> Array:
+    """Brier scores, negated, of the vote of held rows' nearest neighbours: (blends, rows)."""
+    network, scores = fit_network(Z[~held], labels[~held], settings), []
+    rows, onehot = np.flatnonzero(held)[:: 1 + held.sum() // JUDGED_ROWS], np.eye(labels.max() + 1)
+    k = min(VOTERS, len(network._rows))
+    for blend, all_count in BLENDS:
+        network._set_blend(blend, settings["support"] | all_count)._measure()
+        near = nearest(network, network.standardize(Z[rows]), network._rows, k)
+        votes = onehot[labels[~held][near]].mean(axis=1)
+        scores.append(-np.square(votes - onehot[labels[rows]]).sum(axis=1))
+    return np.array(scores)
+
+
+def first_good_enough(scores: Array, errors: float) -> int:
+    """The first candidate (row) whose mean is within so many paired standard errors of the best."""
     gaps = scores[scores.mean(axis=1).argmax()] - scores
-    return int(np.argmax(gaps.mean(axis=1) <= 2 * gaps.std(axis=1) / np.sqrt(gaps.shape[1])))
-
-
-def score_settings(
-    Z: Array, labels: Indices, settings: Settings, support: np.ndarray, held: np.ndarray, seed: int
-) -> float:
-    """The summed log-likelihood of the held rows under a fit to the others."""
-    network = fit_network(Z[~held], labels[~held], settings, support, seed)
-    return float(log_likelihoods(network, Z[held], labels[held]).sum())
+    return int(np.argmax(gaps.mean(axis=1) <= errors * gaps.std(axis=1) / np.sqrt(gaps.shape[1])))

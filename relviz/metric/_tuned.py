@@ -1,7 +1,6 @@
 """RelevanceMetricCV: a relevance metric that chooses its own features and settings."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -27,6 +26,7 @@ class RelevanceMetricCV(Network):
 
     It first drops features that held-out rows show no need for. It then tries eight settings of
     the "likelihood" rule, refits the best three on all rows, and averages their log-posteriors.
+    The vote of held-out rows' neighbours decides how much Euclidean distance to blend in.
 
     Parameters
     ----------
@@ -42,12 +42,13 @@ class RelevanceMetricCV(Network):
 
     Attributes
     ----------
-    support_ : which features were kept
+    support_ : the features that the posterior depends on
     cv_results_ : `params` and `mean_test_score` (log-likelihood a row) of each setting
     best_params_ : the three settings that were combined, the best first
     centers_ : the neurons of all three fits
     classes_, feature_importances_, mean_, scale_ : as in RelevanceMetric
-    blend_ : λ, the weight of the squared Euclidean distance in `units_`
+    blend_ : λ, the weight of the squared Euclidean distance in units of `units_`, which is
+        `scale_`, or a thousand times that for a dropped feature that is not to count
     """
 
     def __init__(
@@ -75,39 +76,37 @@ class RelevanceMetricCV(Network):
         self.classes_, labels = check_classes(y, len(Z))
         folds, seed = selection.held_out_rows(labels, groups, n_folds, rng), rng.randint(2**30)
 
+        def run(work: Callable, tasks: list[Any], start: float, end: float) -> list[Any]:
+            calls, results = (delayed(work)(Z, labels, *task) for task in tasks), []
+            for result in Parallel(self.n_jobs, return_as="generator")(calls):
+                results.append(result)
+                report(start + (end - start) * len(results) / len(tasks))
+            return results
+
         grid = selection.candidate_settings(len(self.classes_), n_iter)
-        plain = selection.Settings(grid[0].n_neurons, n_iter)
-        support = np.ones(Z.shape[1], dtype=bool)
-        if not selection.telling_alone(Z, labels).all():
-            compare = partial(selection.compare_supports, Z, labels, plain)
-            tasks = [(held, seed) for held in folds]
-            scores = np.hstack(self._map(compare, tasks, lambda done: report(0.2 * done)))
-            pilot = selection.fit_network(Z, labels, plain, support, seed)
+        plain = {"n_neurons": grid[0]["n_neurons"], "n_iter": n_iter, "random_state": seed}
+        support = selection.telling_alone(Z, labels)
+        if not support.all():
+            scores = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
+            pilot = selection.fit_network(Z, labels, plain)
             supports = selection.candidate_supports(Z, labels, pilot)
-            support = supports[selection.first_good_enough(scores)]
-        score = partial(selection.score_settings, Z, labels)
-        trials = [(settings, support, held, seed) for settings in grid for held in folds]
-        totals = self._map(score, trials, lambda done: report(0.2 + 0.65 * done))
+            support = supports[selection.first_good_enough(np.hstack(scores), errors=2)]
+        common = {"support": support, "random_state": seed}
+        trials = [(held, settings | common) for settings in grid for held in folds]
+        totals = run(selection.score_settings, trials, 0.2, 0.75)
         scores = np.reshape(totals, (len(grid), -1)).sum(axis=1) / np.sum(folds)
         best = [grid[i] for i in np.argsort(-scores, kind="stable")[:MEMBERS]]
-        refit = partial(selection.fit_network, Z, labels)
-        fits = [(settings, support, seed + i) for i, settings in enumerate(best)]
-        members = self._map(refit, fits, lambda done: report(0.85 + 0.14 * done))
+        trials = [(held, best[0] | common) for held in folds]
+        votes = run(selection.compare_blends, trials, 0.75, 0.85)
+        blend, all_count = selection.BLENDS[selection.first_good_enough(np.hstack(votes), errors=1)]
+        fits = [(best[i] | common | {"random_state": seed + i},) for i in range(MEMBERS)]
+        members = run(selection.fit_network, fits, 0.85, 0.99)
 
         self._networks = [member._networks[0] for member in members]
         self.support_, self.history_ = support, None
-        self.cv_results_ = {"params": [s._asdict() for s in grid], "mean_test_score": scores}
-        self.best_params_ = [settings._asdict() for settings in best]
+        self.cv_results_ = {"params": grid, "mean_test_score": scores}
+        self.best_params_ = best
         self.centers_ = np.vstack([n[0] for n in self._networks]) * self.scale_ + self.mean_
-        self._keep_features(support, 3.0)
-        self._measure()
+        self._set_blend(blend, support | all_count)._measure()
         report(1.0)
         return self
-
-    def _map(self, function: Callable, tasks: list[Any], report: Callable) -> list[Any]:
-        results = []
-        parallel = Parallel(self.n_jobs, return_as="generator")
-        for result in parallel(delayed(function)(*task) for task in tasks):
-            results.append(result)
-            report(len(results) / len(tasks))
-        return results

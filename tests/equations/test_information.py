@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -30,3 +31,10 @@ def test_information_is_eq_1_and_lies_between_zero_and_the_entropy(table):
     eq_1 = kl_divergence(p.ravel(), np.outer(p.sum(axis=1), p.sum(axis=0)).ravel())
     assert mutual_information(table) == approx(eq_1, abs=1e-12)
     assert 0 <= mutual_information(table) <= entropy(p.sum(axis=0)) + 1e-12
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -0.5])
+def test_what_is_no_probability_is_refused(bad):
+    for call in (entropy, mutual_information, lambda q: kl_divergence([0.5, 0.5], q)):
+        with pytest.raises(ValueError, match="NaN, infinity or a negative"):
+            call([[bad, 1], [1, 2]])

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 from relviz import equations as eq
-from relviz.estimators._training import information_loss, likelihood_loss, neuron_classes
 
 SIGMA = 0.8
 
@@ -31,13 +30,6 @@ def test_activations_by_hand():
 def test_posterior_is_the_normalised_geometric_mean():
     p = eq.posterior(np.array([[0.5, 0.5]]), np.log([[0.9, 0.1], [0.5, 0.5]]))
     assert_allclose(p, [[0.75, 0.25]])
-
-
-def test_local_distance_by_hand():
-    J = eq.fisher_information(np.array([0.5, 0.5]), np.array([[2.0, 0], [-2, 0]]))
-    assert_allclose(J, [[4, 0], [0, 0]])
-    assert eq.local_distance(np.array([[1.0, 0], [0, 3]]), J) == approx([2, 0])
-    assert eq.local_distance(np.array([0.0, 3]), J, blend=4) == approx(6)
 
 
 def test_online_update_attracts_the_better_neuron_and_repels_the_worse():
@@ -67,7 +59,6 @@ def test_eq_5_with_independent_draws_follows_eq_4_on_average(case):
     X, labels, centers, _ = case
     y = eq.activations(X, centers, SIGMA)
     p = eq.class_given_neuron(y, np.eye(3)[labels])
-    assert_allclose(neuron_classes(X, labels, centers, SIGMA), p)
     mean = np.zeros_like(centers)
     for n, j, k in np.ndindex(40, 5, 5):
         moved = eq.online_update(centers[j], X[n], 1, p[j, labels[n]], p[k, labels[n]])
@@ -75,21 +66,52 @@ def test_eq_5_with_independent_draws_follows_eq_4_on_average(case):
     assert_allclose(mean / SIGMA**2, eq.information_gradient(X, labels, centers, SIGMA)[1], 1e-3)
 
 
-def test_the_likelihood_is_that_of_eq_7_across_blocks(case):
+def test_the_likelihood_is_that_of_eq_7_with_exact_gradients(case):
     X, labels, centers, L = case
-    p = eq.posterior(eq.activations(X, centers, SIGMA), L)[np.arange(40), labels]
-    once = eq.likelihood_gradient(X, labels, centers, SIGMA, L)
-    often = eq.likelihood_gradient(np.tile(X, (500, 1)), np.tile(labels, 500), centers, SIGMA, L)
-    assert once[0] == approx(np.log(p).sum())
-    for part, whole in zip(once, often, strict=True):
-        assert_allclose(whole, 500 * part)
+
+    def likelihood(centers, L):
+        p = eq.posterior(eq.activations(X, centers, SIGMA), L)
+        return np.log(p[np.arange(40), labels]).sum()
+
+    value, for_centers, for_L = eq.likelihood_gradient(X, labels, centers, SIGMA, L)
+    assert value == approx(likelihood(centers, L))
+    assert_allclose(for_centers, slopes(lambda w: likelihood(w, L), centers), atol=1e-6)
+    assert_allclose(for_L, slopes(lambda L: likelihood(centers, L), L), atol=1e-6)
 
 
-def test_the_penalised_losses_have_exact_gradients(case):
+def test_a_block_of_updates_is_eq_5_a_step_at_a_time(case):
+    X, _, centers, _ = case
+    rng, stepped = np.random.default_rng(0), centers.copy()
+    neurons, p = rng.integers(5, size=40), rng.uniform(0.1, 1, (2, 40))
+    for x, j, p_j, p_l in zip(X, neurons, *p, strict=True):
+        stepped[j] = eq.online_update(stepped[j], x, 0.2, p_j, p_l)
+    pulls = 0.2 * np.log(p[0] / p[1])
+    assert_allclose(eq.online_updates(centers, X, neurons[:, None], pulls[:, None]), stepped)
+
+
+def numbers(result):
+    return np.hstack([np.ravel(part) for part in (result if type(result) is tuple else [result])])
+
+
+def test_the_equations_take_lists(case):
     X, labels, centers, L = case
-    for loss, weights in [
-        (lambda w: information_loss(w, X, labels, SIGMA, 0.1), centers),
-        (lambda w: likelihood_loss(w, X, labels, SIGMA, 0.7, 3.0), np.hstack([centers, L])),
+    y, targets = eq.activations(X, centers, SIGMA), np.eye(3)[labels]
+    p, g = eq.posterior(y, L), eq.log_posterior_gradients(X, centers, SIGMA, L)
+    for equation, *arguments in [
+        (eq.entropy, p),
+        (eq.kl_divergence, targets, p),
+        (eq.mutual_information, p),
+        (eq.activations, X, centers, SIGMA),
+        (eq.joint_distribution, y, targets),
+        (eq.class_given_neuron, y, targets),
+        (eq.posterior, y, L),
+        (eq.information_gradient, X, labels, centers, SIGMA),
+        (eq.likelihood_gradient, X, labels, centers, SIGMA, L),
+        (eq.online_update, centers[0], X[0], 0.1, 0.3, 0.6),
+        (eq.log_posterior_gradients, X, centers, SIGMA, L),
+        (eq.fisher_information, p, g),
+        (eq.local_distance, X, eq.fisher_information(p, g), 0.1),
+        (eq.path_length, p.reshape(8, 5, 3), np.arange(8.0), 0.1),
     ]:
-        expected = slopes(lambda w, loss=loss: loss(w)[0], weights)
-        assert_allclose(loss(weights)[1], expected, atol=1e-6)
+        lists = [np.asarray(argument).tolist() for argument in arguments]
+        assert_allclose(numbers(equation(*lists)), numbers(equation(*arguments)), atol=1e-12)

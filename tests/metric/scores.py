@@ -1,4 +1,4 @@
-"""How a metric or a map compares with the cylinder's truth, on fresh points."""
+"""How a metric compares with the cylinder's truth, and a table that is hard to learn from."""
 
 import numpy as np
 
@@ -26,10 +26,9 @@ def metric_scores(model):
     }
 
 
-def map_scores(som):
-    winners, truth = som.predict(FRESH[:4000]), TRUTH[:4000]
-    return {
-        "score": equations.map_information(winners, truth, som.shape) / WORLD.information,
-        "smoothed": equations.map_information(winners, truth, som.shape, 1) / WORLD.information,
-        "z spread": som.codebook_[:, 2].std(),
-    }
+def weak_columns(n, seed):
+    """Two classes of four clusters each, in eight hidden factors that 60 noisy columns mix."""
+    rng, y = np.random.default_rng(seed), np.arange(n) % 2
+    clusters, mixing = 0.8 * rng.normal(size=(8, 8)), rng.normal(size=(8, 60))
+    factors = clusters[rng.integers(4, size=n) + 4 * y] + rng.normal(size=(n, 8))
+    return factors @ mixing + rng.normal(0, 1.5, (n, 60)), y

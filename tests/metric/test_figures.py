@@ -1,13 +1,13 @@
-"""The first paper's two figures, reproduced on several seeds against the known truth."""
+"""The first paper's Fig. 1, and harder worlds, on several seeds against the known truth."""
 
 from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.frozen import FrozenEstimator
 
-from relviz import RelevanceMetric, SelfOrganizingMap
-from tests.estimators.scores import WORLD, map_scores, metric_scores
+from relviz import RelevanceMetric, equations
+from relviz.datasets import Noise, Spirals, Torus
+from tests.metric.scores import WORLD, metric_scores
 
 SEEDS = range(3)
 each_seed = pytest.mark.parametrize("seed", SEEDS)
@@ -18,11 +18,6 @@ def metric(rule, seed, **settings):
     if rule != "likelihood":
         settings |= {"n_neurons": 8, "sigma": 0.5}
     return RelevanceMetric(rule, random_state=seed, **settings).fit(*WORLD.sample(10_000, seed))
-
-
-def som(source, seed, rule="online"):
-    model = SelfOrganizingMap(metric=source, rule=rule, random_state=seed)
-    return map_scores(model.fit(*WORLD.sample(10_000, seed)))
 
 
 @each_seed
@@ -52,17 +47,28 @@ def test_without_weight_decay_the_centres_fly_apart():
     assert np.abs(metric("batch", 0, weight_decay=0).centers_).max() > 15
 
 
+def gain(model, world):
+    """The share of I(C;X) that the model's p(c|x) attains on fresh points."""
+    X = world.sample(3000, 999)[0]
+    lost = equations.kl_divergence(world.predict_proba(X), model.predict_proba(X)).mean()
+    return 1 - lost / world.information
+
+
 @each_seed
-def test_fig_2_in_the_relevance_metric(seed):
-    scores = som(FrozenEstimator(metric("likelihood", seed)), seed)
-    assert scores["score"] >= 0.94
-    assert scores["smoothed"] >= 0.70
-    assert scores["z spread"] <= 0.2
+def test_more_neurons_do_no_worse_on_spirals(seed):
+    rows = Spirals().sample(1000, seed)
+    few, many = (RelevanceMetric(n_neurons=k, random_state=seed).fit(*rows) for k in (8, 32))
+    assert gain(many, Spirals()) > max(gain(few, Spirals()), 0.85)
 
 
-def test_fig_2_has_a_fair_euclidean_rival():
-    assert 0.65 <= np.median([som("euclidean", seed)["score"] for seed in SEEDS]) < 0.8
+@each_seed
+def test_the_defaults_find_the_hole_of_a_torus(seed):
+    model = RelevanceMetric(random_state=seed).fit(*Torus().sample(3000, seed))
+    assert gain(model, Torus()) > 0.82
+    assert model.predict([[0, 0, 0], [1.3, 0, 0], [0, -1.3, 0], [0, 0, 2]]).tolist() == [1, 0, 0, 1]
 
 
-def test_the_map_as_printed_is_worse_than_the_euclidean():
-    assert som(FrozenEstimator(metric("likelihood", 0)), 0, "paper")["score"] < 0.65
+@each_seed
+def test_no_neurons_are_added_where_few_will_do(seed):
+    assert len(metric("likelihood", seed).centers_) == 8
+    assert len(RelevanceMetric(random_state=seed).fit(*Noise().sample(500, seed)).centers_) == 8

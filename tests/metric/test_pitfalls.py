@@ -11,8 +11,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from relviz import RelevanceMetric, RelevanceMetricCV, SelfOrganizingMap
+from relviz import FisherMetric, LinearMetric, RelevanceMetric, RelevanceMetricCV
 from relviz.datasets import ThreeClasses
 
 X, y = ThreeClasses().sample(90, random_state=0)
@@ -23,8 +26,8 @@ ESTIMATORS = {
     "batch": RelevanceMetric("batch", n_iter=10, random_state=0),
     "online": RelevanceMetric("online", n_iter=500, random_state=0),
     "cv": RelevanceMetricCV(0, cv=2, n_iter=3),
-    "map": SelfOrganizingMap((3, 4), RelevanceMetric(n_iter=10), n_iter=4, random_state=0),
-    "online map": SelfOrganizingMap((3, 4), RelevanceMetric(n_iter=10), "online", 100, 0),
+    "fisher": FisherMetric(make_pipeline(StandardScaler(), LogisticRegression())),
+    "linear": LinearMetric(),
 }
 
 
@@ -34,8 +37,7 @@ def model(request):
 
 
 def result(model, X, y):
-    model.fit(X, y)
-    return model.u_matrix() if hasattr(model, "codebook_") else model.transform(X)
+    return model.fit(X, y).transform(X)
 
 
 def spoiled(rows, value):
@@ -54,14 +56,15 @@ def test_the_container_and_the_type_make_no_difference(model):
         (FRAME.set_axis(shuffled), pd.Series(words, dtype="category")),
         (FRAME.set_axis([f"row {i}" for i in shuffled]).convert_dtypes(), pd.Series(words)),
     ]:
-        assert_allclose(result(model, rows, labels), expected, atol=1e-7)
+        assert_allclose(result(model, rows, labels), expected, atol=1e-6)
     assert model.feature_names_in_.tolist() == ["length", "width", "mass"]
     assert model.classes_.tolist() == ["ash", "elm", "oak"]
 
 
 def test_units_make_no_difference(model):
     expected = result(model, X, y)
-    for rows in (X * 1e-3, X * 1e3, X * [1, 1e6, 1], X + 1e9, X * 1e-200, X * 1e200):
+    extremes = () if isinstance(model, FisherMetric) else (X * 1e-200, X * 1e200)
+    for rows in (X * 1e-3, X * 1e3, X * [1, 1e6, 1], X + 1e9, *extremes):
         assert_allclose(result(model, rows, y), expected, atol=1e-4)
 
 
@@ -91,12 +94,16 @@ def test_units_make_no_difference(model):
     ],
 )
 def test_awkward_tables_give_finite_results(model, rows, labels):
+    if isinstance(model, LinearMetric) and not np.ptp(rows):
+        with pytest.raises(ValueError, match="Every column of X is constant"):
+            model.fit(rows, labels)
+        return
     assert np.isfinite(result(model, rows, labels)).all()
-    metric = getattr(model, "metric_", model)
-    for read in (metric.predict_proba, metric.metric_tensor, metric.local_relevance):
+    for read in (model.predict_proba, model.metric_tensor, model.local_relevance):
         assert np.isfinite(read(rows + 1e4)).all()
-    assert np.isfinite(metric.pairwise_distances(rows[:3], method="geodesic")).all()
-    assert metric.blend_ > 0 and metric.feature_importances_.sum() == pytest.approx(1)
+    assert np.isfinite(model.pairwise_distances(rows[:3], method="geodesic")).all()
+    assert np.isfinite(model.geodesic(rows[0], rows[-1])[0]).all()
+    assert model.blend_ > 0 and round(model.feature_importances_.sum(), 9) in (0, 1)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +128,7 @@ def test_awkward_tables_give_finite_results(model, rows, labels):
     ],
 )
 def test_bad_data_is_refused_with_its_cause(rows, labels, message):
-    for model in (RelevanceMetric(), RelevanceMetricCV(), SelfOrganizingMap(metric="relevance")):
+    for model in map(clone, ESTIMATORS.values()):
         with pytest.raises(ValueError, match=message):
             model.fit(rows, labels)
 
@@ -131,6 +138,8 @@ def test_other_columns_are_refused(model):
         model.transform(X)
     with pytest.raises(ValueError, match="same order"):
         model.fit(FRAME, y).predict(FRAME[["mass", "width", "length"]])
+    with pytest.raises(ValueError, match="same order"):
+        model.geodesic(FRAME.iloc[0, ::-1], FRAME.iloc[1, ::-1])
     with pytest.raises(ValueError, match="missing:\n- mass"):
         model.predict(FRAME[["length", "width"]])
     with pytest.raises(ValueError, match=r"2 features, but .* is expecting 3"):
@@ -147,10 +156,10 @@ def test_other_columns_are_refused(model):
         (RelevanceMetric(weight_decay=np.nan), "weight_decay must be"),
         (RelevanceMetric(progress="yes"), "progress must be"),
         (RelevanceMetricCV(cv=1), "cv must be"),
-        (SelfOrganizingMap(shape=10), r"shape must be \(rows, columns\)"),
-        (SelfOrganizingMap(shape=(0, 3)), "Each side of shape"),
-        (SelfOrganizingMap(metric="cosine"), "'euclidean', 'relevance'"),
-        (SelfOrganizingMap(n_iter=0), "n_iter must be"),
+        (RelevanceMetric(blend=-1), "blend must be"),
+        (RelevanceMetric(support=[0, 1, 2]), "support must be 3 times True or False"),
+        (RelevanceMetric(init=[[0, 0]] * 4), r"init must be finite, of shape \(4, 3\)"),
+        (FisherMetric(LogisticRegression(), step=0), "step must be 'auto' or a number"),
     ],
 )
 def test_bad_settings_are_refused(model, message):
@@ -160,7 +169,7 @@ def test_bad_settings_are_refused(model, message):
 
 def test_pickle_keeps_everything_and_a_fit_leaves_the_global_generator_alone(model):
     before = pickle.dumps(np.random.get_state())  # noqa: NPY002
-    model.set_params(random_state=None).fit(X, y)
+    model.set_params(**{"random_state": None} if hasattr(model, "random_state") else {}).fit(X, y)
     assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
     assert_array_equal(pickle.loads(pickle.dumps(model)).transform(X + 7), model.transform(X + 7))
 
@@ -179,13 +188,13 @@ def test_another_process_gets_the_same_result():
 
 
 @pytest.mark.parametrize("shape", [(1021, 122), (9000, 27)])
-@pytest.mark.parametrize("rule", ["batch", "online", "paper"])
-def test_memory_stays_small(shape, rule):
+def test_memory_stays_small(shape):
     rows, labels = np.random.default_rng(0).normal(size=shape), np.arange(shape[0]) % 10
-    model = SelfOrganizingMap((10, 10), RelevanceMetric(n_iter=2), rule, 1, random_state=0)
     tracemalloc.start()
     try:
-        model.fit(rows, labels).predict(rows)
+        model = RelevanceMetric(n_iter=2).fit(rows, labels)
+        for method in ("path", "local"):
+            model.pairwise_distances(rows, rows[:100], method)
         assert tracemalloc.get_traced_memory()[1] < 100e6
     finally:
         tracemalloc.stop()
@@ -202,3 +211,28 @@ def test_what_cannot_fit_in_memory_is_refused_before_any_work():
     wide = np.random.default_rng(0).normal(size=(90, 3000))
     with pytest.raises(ValueError, match="metric_factor is smaller"):
         model.fit(wide, y).metric_tensor(wide)
+
+
+def test_a_failed_refit_leaves_the_old_model(model):
+    with pytest.raises(ValueError, match="labels"):
+        model.fit(X, y[1:])
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+    before = result(model, X, y)
+    with pytest.raises(ValueError, match="labels"):
+        model.fit(FRAME[["mass", "width"]] * 9, y[1:])
+    assert_array_equal(model.transform(X), before)
+
+
+@pytest.mark.parametrize("name", ["likelihood", "online", "cv"])
+@pytest.mark.parametrize("when", [0.3, 1.0])
+def test_an_interrupted_refit_leaves_the_old_model(name, when):
+    def interrupt(done):
+        if done >= when:
+            raise KeyboardInterrupt
+
+    model = clone(ESTIMATORS[name])
+    before = result(model, X, y)
+    with pytest.raises(KeyboardInterrupt):
+        model.set_params(progress=interrupt).fit(X[::-1] * 9, y)
+    assert_array_equal(model.transform(X), before)

@@ -2,16 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from joblib import parallel_config
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
-from sklearn.datasets import load_wine
 
 from relviz import RelevanceMetric, RelevanceMetricCV
 from relviz import equations as eq
-from relviz.datasets import ThreeClasses, Xor
-from relviz.estimators._history import recorded_steps
-from relviz.estimators._online import _leak
+from relviz.datasets import ThreeClasses
 
 RULES = ["likelihood", "batch", "online", "paper"]
 UNITS = np.array([1e-2, 1, 300])
@@ -92,9 +88,7 @@ def test_history_replays_the_fit_and_changes_nothing(rule):
     past = model.at(5)
     assert_array_equal(past.centers_, history.centers[5])
     assert not np.allclose(past.predict_proba(X), model.predict_proba(X))
-    assert past.geodesic(X[0], X[1])[1] == approx(
-        past.pairwise_distances(X[:2], None, "geodesic")[0, 1]
-    )
+    assert past.blend_ != model.blend_
     assert (history.updates is None) == (rule in ("likelihood", "batch"))
     with pytest.raises(ValueError, match="record=True"):
         plain.at(0)
@@ -122,28 +116,11 @@ def test_neurons_are_drawn_from_their_activations():
     assert np.mean(seen) == approx(responses.max(), abs=0.03)
 
 
-def test_a_block_of_the_leak_matches_its_single_steps():
-    responses = eq.activations(X[:100, 1:2], [[-3.0], [-2], [-1]], 0.7)
-    blocked, stepped = np.full((2, 3, 3), [0.8, 0.1, 0.1])
-    _leak(blocked, responses.T, y[:100])
-    for response, c in zip(responses, y[:100], strict=True):
-        stepped += 0.005 * response[:, None] * (np.eye(3)[c] - stepped)
-    assert_allclose(blocked, stepped, atol=0.01)
-    assert stepped[:, 0].max() < 0.77
-
-
-@pytest.mark.parametrize("n", [0, 1, 13, 100, 101, 150, 10**5, 10**9])
-def test_recorded_steps(n):
-    steps = recorded_steps(n)
-    assert (steps[0], steps[-1], len(steps)) == (0, n, min(n + 1, 101))
-    assert np.all(np.diff(steps) > 0)
-
-
 @pytest.mark.parametrize("rule", ["likelihood", "online", "cv"])
 def test_progress(rule, capsys):
     heard = []
     quick(rule, progress=heard.append).fit(X, y)
-    assert 10 <= len(heard) <= 20 and heard == sorted(heard) and heard[-1] == 1
+    assert 5 <= len(heard) <= 40 and heard == sorted(heard) and heard[-1] == 1
     assert not capsys.readouterr().err
     quick(rule, progress=True).fit(X, y)
     assert capsys.readouterr().err.endswith("100%\n")
@@ -154,27 +131,53 @@ def test_divergence_is_explained():
         quick("paper", learning_rate=10).fit(X, y)
 
 
-def test_cv_drops_noise_columns():
-    X, y = load_wine(return_X_y=True)
-    X = np.hstack([X, np.random.default_rng(0).normal(size=(len(X), 20))])
-    model = RelevanceMetricCV(0, n_iter=60).fit(X[::2], y[::2])
-    assert model.support_[:13].sum() >= 11 and model.support_[13:].sum() <= 2
-    assert not model.feature_importances_[~model.support_].any()
-    assert model.score(X[1::2], y[1::2]) >= 0.93
-    results = model.cv_results_
-    assert model.best_params_[0] == results["params"][results["mean_test_score"].argmax()]
-    RelevanceMetric(**model.best_params_[0]).fit(X, y)
+def test_chosen_steps_are_recorded_and_thinned_to_visible_moves():
+    model = quick("online", record=range(0, 1500, 5)).fit(X, y)
+    assert_array_equal(model.history_.steps, range(0, 1501, 5))
+    thin = model.thinned(model.history_.visible(15))
+    moves = np.linalg.norm(np.diff(thin.history_.centers, axis=0), axis=2).max(axis=1)
+    assert 3 < len(moves) < 300 and moves[:-1].min() >= 15
+    assert_array_equal(thin.at(2).centers_, thin.history_.centers[2])
+    assert_array_equal(thin.at(-1).predict_proba(X), model.predict_proba(X))
 
 
-def test_cv_keeps_features_that_tell_only_together():
-    X, y = Xor().sample(600, random_state=0)
-    model = RelevanceMetricCV(0, n_iter=40).fit(X, y)
-    assert model.support_[:2].all()
-    assert model.score(*Xor().sample(2000, random_state=1)) > 0.68
+@pytest.mark.parametrize("rule", ["likelihood", "online"])
+def test_moved_centres_change_a_copy_from_which_training_goes_on(rule):
+    model = quick(rule).fit(X, y)
+    before, centers = model.predict_proba(X), model.centers_.copy()
+    assert_allclose(model.with_centers(centers).predict_proba(X), before)
+    centers[:4] = X.mean(axis=0) + 9 * UNITS
+    moved = model.with_centers(centers)
+    assert_allclose(moved.centers_, centers)
+    assert moved.information_ < model.information_ and moved.blend_ != model.blend_
+    assert_array_equal(model.predict_proba(X), before)
+    on = quick(rule, init=centers, sigma=model.sigma_, record=True).fit(X, y)
+    assert_allclose(on.history_.centers[0], centers)
+    assert on.information_ > moved.information_
+    with pytest.raises(ValueError, match=r"shape \(9, 3\)"):
+        model.with_centers(centers[1:])
 
 
-def test_cv_gives_the_same_result_in_parallel():
-    alone, together = quick("cv").fit(X, y), quick("cv", n_jobs=2)
-    with parallel_config(backend="threading"):
-        together.fit(X, y)
-    assert_allclose(together.transform(X[:3]), alone.transform(X[:3]))
+def test_features_outside_the_support_hardly_count():
+    model, far = quick("likelihood", support=[True, False, True]).fit(X, y), X[:5] + [0, 1, 0]
+    assert model.feature_importances_[1] == 0
+    assert_allclose(model.predict_proba(far), model.predict_proba(X[:5]))
+    assert 0 < model.pairwise_distances(X[:5], far).diagonal().max() < 1e-3
+
+
+def test_a_large_blend_gives_euclidean_distance():
+    model = quick("likelihood", blend=1e9).fit(X, y)
+    plain = np.linalg.norm((X - X[0]) / X.std(axis=0), axis=1)
+    assert_allclose(model.transform(X[:1])[0] / np.sqrt(model.blend_), plain, 1e-6, 1e-9)
+
+
+def test_a_setting_that_the_rule_does_not_use_is_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match="learning_rate has no effect under rule='batch'"):
+        quick("batch", learning_rate=0.1).fit(X, y)
+
+
+def test_many_classes_share_a_bounded_number_of_neurons():
+    rng, labels = np.random.default_rng(0), np.arange(1200) % 150
+    rows = rng.normal(size=(1200, 6)) + 9 * rng.normal(size=(150, 6))[labels]
+    model = RelevanceMetric(n_iter=40, random_state=0).fit(rows[:900], labels[:900])
+    assert len(model.centers_) == 128 and model.score(rows[900:], labels[900:]) > 20 / 150

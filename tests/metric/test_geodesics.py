@@ -1,0 +1,116 @@
+"""Shortest curves, against the cylinder's own, and the distances that go with them."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from pytest import approx
+from scipy.integrate import cumulative_trapezoid
+from scipy.optimize import minimize
+from sklearn.ensemble import RandomForestClassifier
+
+from relviz import FisherMetric, LinearMetric, RelevanceMetric
+from relviz.datasets import Cylinder, Noise, ThreeClasses
+from relviz.metric import Section
+
+WORLD = Cylinder()
+X, y = WORLD.sample(3000, random_state=0)
+LEARNED = RelevanceMetric(random_state=0).fit(X, y)
+PAIRS = [([r, 0, 0], [-r, 0, 0]) for r in (0.5, 1, 1.5, 2.5)]
+PAIRS += [([0, 0, 0], [1.5, 2, 0]), *1.2 * np.random.default_rng(0).normal(size=(8, 2, 3))]
+
+
+def shortest_length(a, b, n=40):
+    """By the cylinder's symmetry: the best radius at each of n angles, and z on its own."""
+    r, blend = np.linspace(0, 5, 2001), WORLD.blend_
+    p = 0.1 + 0.8 * np.exp(-(r**2) / 2)
+    depth = cumulative_trapezoid(
+        np.sqrt((p - 0.1) ** 2 * r**2 / (p * (1 - p)) + blend), r, initial=0
+    )
+    first, last = np.interp([np.hypot(*a[:2]), np.hypot(*b[:2])], r, depth)
+    turn = np.angle(complex(*a[:2]) * complex(*b[:2]).conjugate()) / n
+
+    def length(inner):
+        depths = np.r_[first, inner, last]
+        radii = np.interp(depths, depth, r)
+        return np.sqrt(np.diff(depths) ** 2 + blend * radii[1:] * radii[:-1] * turn**2).sum()
+
+    around = minimize(
+        length, np.linspace(first, last, n + 1)[1:-1], method="L-BFGS-B", options={"maxiter": 30}
+    ).fun
+    return np.hypot(min(around, first + last), np.sqrt(blend) * (a[2] - b[2]))
+
+
+def turns(curve):
+    legs = np.diff(curve, axis=0)
+    legs /= np.linalg.norm(legs, axis=1, keepdims=True)
+    return np.degrees(np.arccos((legs[1:] * legs[:-1]).sum(axis=1).clip(-1, 1)))
+
+
+@pytest.mark.parametrize(("a", "b"), PAIRS)
+def test_a_geodesic_of_the_cylinder_has_the_true_length(a, b):
+    assert WORLD.geodesic(a, b)[1] == approx(shortest_length(a, b), rel=0.02)
+
+
+@pytest.mark.parametrize("metric", [WORLD, LEARNED], ids=["true", "learned"])
+def test_it_goes_smoothly_round_the_cylinder_not_through_it(metric):
+    a, b = [1.5, 0, 0], [-1.5, 0, 0]
+    curve, length = metric.geodesic(a, b)
+    assert_array_equal(curve[[0, -1]], [a, b])
+    assert np.hypot(*curve.T[:2]).min() > 1.2 and turns(curve).max() < 15
+    assert length < metric.pairwise_distances([a], [b])[0, 0] / 2
+    assert length == approx(metric.pairwise_distances(curve).diagonal(1).sum(), rel=1e-3)
+    assert length == approx(metric.geodesic(b, a)[1], rel=0.01)
+
+
+@pytest.mark.parametrize("metric", [Noise(), LinearMetric().fit(X, y)], ids=["noise", "linear"])
+def test_it_is_straight_where_the_metric_is_the_same_everywhere(metric):
+    curve, length = metric.geodesic(X[0], X[1])
+    assert_allclose(curve, np.linspace(X[0], X[1], len(curve)), atol=1e-3)
+    assert length == approx(metric.pairwise_distances(X[:2])[0, 1])
+
+
+def test_from_a_point_to_itself_it_goes_nowhere():
+    curve, length = LEARNED.geodesic(X[0], X[0])
+    assert length == approx(0, abs=1e-9) and np.allclose(curve, X[0])
+
+
+def test_a_forests_steps_do_not_add_up_like_a_coastline():
+    forest = RandomForestClassifier(10, min_samples_leaf=30, random_state=0)
+    metric, a, b = FisherMetric(forest).fit(X, y), [0, 0, 0], [2, 0, 0]
+    assert metric.geodesic(a, b)[1] == approx(metric.pairwise_distances([a], [b]).item(), rel=0.15)
+
+
+def test_all_pairs_are_symmetric_no_longer_than_straight_and_independent_of_the_question():
+    rows = np.vstack([WORLD.sample(140, 1)[0], X[:130]])
+    D, straight = (LEARNED.pairwise_distances(rows, method=m) for m in ("geodesic", "path"))
+    assert_array_equal(D, D.T)
+    assert not D.diagonal().any()
+    assert np.all(straight >= D) and np.mean(straight > D) > 0.2
+    assert_allclose(LEARNED.pairwise_distances(rows[-9:], rows[:4], "geodesic"), D[-9:, :4])
+
+
+def test_islands_are_joined_by_the_straight_path():
+    rows = np.vstack([X[:100] - 50, X[:100] + 50])
+    metric = RelevanceMetric(n_iter=5, random_state=0).fit(rows, np.arange(200) < 100)
+    straight = metric.pairwise_distances(rows[:1], rows[-1:])
+    assert_allclose(metric.pairwise_distances(rows[:1], rows[-1:], "geodesic"), straight)
+    assert metric.geodesic(rows[0], rows[-1])[1] == approx(straight.item(), rel=0.05)
+
+
+@pytest.mark.parametrize("metric", [WORLD, LEARNED, ThreeClasses()], ids=["true", "learned", "3"])
+def test_the_rings_of_a_section_agree_with_its_routes(metric):
+    section, rng = Section(metric, through=[0, 0, 0.5]), np.random.default_rng(0)
+    for a, node in zip(rng.uniform(-2, 2, (6, 2)), rng.integers(41**2, size=6), strict=True):
+        _, length = section.geodesic(a, section.grid[node])
+        assert section.distances(a).flat[node] == approx(length, rel=0.04)
+
+
+def test_a_section_is_the_metric_with_the_other_features_held():
+    section = Section(LEARNED, [0.4, 0, 0], axes=(2, 1), limits=[(-1, 1), (0, 3)], size=3)
+    assert_array_equal(
+        section.embed(section.grid)[[0, 1, 3]], [[0.4, 0, -1], [0.4, 0, 0], [0.4, 1.5, -1]]
+    )
+    whole = section.embed(section.grid)
+    assert_allclose(section.predict_proba(section.grid), LEARNED.predict_proba(whole))
+    J = LEARNED.metric_tensor(whole)[:, :0:-1, :0:-1]
+    assert_allclose(section.metric_tensor(section.grid), J, atol=1e-6)
