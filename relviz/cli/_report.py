@@ -1,16 +1,25 @@
 """relviz report: one offline page about a table."""
 
 import argparse
+import re
 import sys
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
+from relviz._files import check_writable, write_file
+
+# A report names its generator. One of version 0.1 is known by its first heading.
+OUR_REPORT = re.compile(
+    rb'(?s)<!doctype html>.*(<meta name="generator" content="relviz report">'
+    rb'|<div class="relviz-prose"><h1>[^<]*</h1><h2>Is it real\?</h2>)'
+)
 COLUMN_OPTIONS = {
     "drop": "leave this column out",
     "keep": "use this column although it looks like an identifier, a date or free text",
     "numeric": "read this column as numbers; a target is then cut into bins",
     "categorical": "take this column's values as categories, just as they are written",
     "text": "read this column as text, in which NA and ? are not missing",
+    "groups": "keep the rows that share this column's value, such as a subject's, in one fold",
 }
 
 
@@ -24,14 +33,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the column to explain: a name, a position from 1, 'first' or 'last'. "
         "Repeat it, or give a pattern such as 'y_*', for the landmarks among several",
     )
-    add("-o", "--output", type=Path, help="the page to write (default: TABLE.html, here)")
+    add("-o", "--output", type=Path, help="the page to write or replace (default: TABLE.html)")
     for side in ("across", "up"):
         add(f"--{side}", default="auto", metavar="COLUMN", help="an axis of the cross-section")
 
     add = parser.add_argument_group("reading the file").add_argument
-    add("--header", default="auto", metavar="LINE", help="the header's line from 1, or 'none'")
+    add("--header", type=_header, metavar="LINE", help="its line from 1, lines as 1,2,3, or 'none'")
     add("--decimal", metavar="MARK", help="'.' or ','")
-    add("--separator", metavar="CHARACTER", help="such as ';', or 'tab'")
+    add("--separator", type=_separator, metavar="CHARACTER", help="such as ';', 'tab' or 'space'")
     add("--encoding", help="such as cp1251; UTF-8, UTF-16 and cp1252 need no naming")
     add("--sheet", help="the name of a workbook's sheet")
 
@@ -48,29 +57,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from dataclasses import fields
-
-    from relviz.tables._answer import analyse, write_whole
-    from relviz.tables._names import find_columns
-    from relviz.tables._options import Options
-    from relviz.tables._page import report
-    from relviz.tables._read import load_bytes, parse_table
+    from relviz import tables
+    from relviz.tables.reading import READING, find_columns, load_table
 
     given = {name: value for name, value in vars(options).items() if value is not None}
-    settings = Options(**{f.name: given[f.name] for f in fields(Options) if f.name in given})
-    content, name = load_bytes(options.table), options.table.name
-    output = _checked_output(options.table, options.output)
-    table, _ = parse_table(content, name, **_reading(given))
-    del content
-    plane = options.across, options.up
-    find_columns([name for name in plane if name != "auto" and " = " not in name], list(table))
-    analysis = analyse(table, options.target, settings, _progress)
-    write_whole(output, report(analysis, name, plane, _progress))
+    names = [field.name for field in fields(tables.Options)]
+    settings = tables.Options(**{name: given[name] for name in names if name in given})
+    output = _destination(options.table, options.output)
+    table = load_table(options.table, **{name: given[name] for name in READING if name in given})
+    plane, columns = (options.across, options.up), list(table.frame)
+    find_columns([name for name in plane if name != "auto" and " = " not in name], columns)
+    if plane != ("auto", "auto") and len(find_columns(options.target, columns)) > 1:
+        raise ValueError("--across and --up are for the sections of one target.")
+    if options.across == options.up != "auto":
+        raise ValueError("--across and --up must name different variables.")
+    analysis = tables.analyse(table, options.target, settings, _progress)
+    page = tables.report(analysis, plane, _progress)
+    _destination(options.table, options.output)  # a file may have appeared meanwhile
+    write_file(output, page.encode(errors="replace"))
 
-    ranking = analysis.ranking
     lines = [analysis.verdict, analysis.summary, "", "Variables, most relevant first:"]
-    lines += [f"{100 * a:6.1f} ± {100 * b:4.1f} %  {name}" for name, a, b in ranking.itertuples()]
-    lines += ["Correlated variables share credit."]
+    for name, share, spread in analysis.ranking[["relevance", "spread"]].itertuples():
+        lines.append(f"{100 * share:6.1f} ± {100 * spread:4.1f} %  {name}")
+    lines.append("Correlated variables share credit.")
     for about, decision, option in analysis.decisions.itertuples(index=False):
         flags = ", ".join(f"--{o.replace('_', '-')}" for o in option.split(", ") if o)
         print(f"{about}: {decision}" + f" ({flags})" * bool(flags), file=sys.stderr)
@@ -80,20 +89,19 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _reading(given: dict[str, Any]) -> dict[str, Any]:
-    from relviz.tables._options import READING
-
-    reading = {name: given[name] for name in READING if name in given}
-    header = reading["header"].lower()
-    reading["header"] = int(header) if header.isdecimal() else header
-    if reading.get("separator") in ("tab", r"\t"):
-        reading["separator"] = "\t"
-    return reading
+def _header(text: str) -> int | tuple[int, ...] | str:
+    if not re.fullmatch(r"\d+(,\d+)*", numbers := re.sub(r"[][ ]", "", text)):
+        return text.lower()
+    return tuple(map(int, numbers.split(","))) if "," in numbers else int(numbers)
 
 
-def _checked_output(table: Path, output: Path | None) -> Path:
-    """Where the page goes. A mistake here should not wait for the analysis."""
-    output = (output or Path(f"{table.stem}.html")).expanduser()
+def _separator(text: str) -> str:
+    return {"tab": "\t", r"\t": "\t", "space": " "}.get(text, text)
+
+
+def _destination(table: Path, named: Path | None) -> Path:
+    """Where the page goes. Only a file that the user named, or a report, may be replaced."""
+    output = (named or Path(f"{table.stem}.html")).expanduser()
     if output.is_dir():
         raise ValueError(f"{output} is a folder. Name a file, such as {output / 'report.html'}.")
     if not output.parent.is_dir():
@@ -102,7 +110,20 @@ def _checked_output(table: Path, output: Path | None) -> Path:
         raise ValueError(f"The report would overwrite the table {table}. Name another output.")
     if output.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"The report is a web page: end its name with .html, not {output.name}.")
+    if named is None and output.exists() and not _is_report(output):
+        raise ValueError(
+            f"{output} exists and is not a relviz report. Name another page with -o, "
+            f"or replace it with -o {output}."
+        )
+    check_writable(output)
     return output
+
+
+def _is_report(page: Path) -> bool:
+    if not page.is_file():
+        return False
+    with page.open("rb") as file:
+        return bool(OUR_REPORT.match(file.read(10_000)))
 
 
 def _progress(stage: str, done: float) -> None:

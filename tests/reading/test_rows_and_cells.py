@@ -17,6 +17,7 @@ def noted(table, *words):
     [
         "average,5,1",
         "Total,4,4",
+        "Total,1.3,9",
         "mean,0.43,9",
         "sum,1,",
         "e,,",
@@ -117,6 +118,16 @@ def test_a_title_with_as_many_cells_as_the_table_is_no_row(read):
     assert read("Birds, 2024\n\nkind,mass\na,1\nb,2\n").shape == (2, 2)
 
 
+def test_a_header_one_name_short_moves_right_only_for_row_names(read):
+    assert list(read("a,b\n1.5,2,x\n3.5,4,y\n")) == ["a", "b", "column 3"]
+    assert list(read("a,b\n1,2,x\n2,4,y\n")) == ["column 1", "a", "b"]
+
+
+def test_what_a_database_or_matlab_writes_round_a_table_is_skipped(read):
+    assert read(f"site,lead,zinc\n{SITES}\n(3 rows affected)\n").shape == (3, 3)
+    assert list(read("% run 5 of the day\n% a b c\n1 2 3\n4 5 7\n9 8 8\n")) == ["a", "b", "c"]
+
+
 def test_one_column_needs_no_separator(read):
     assert read("dose\n1.5\n2\n4\n").to_dict("list") == {"dose": [1.5, 2, 4]}
 
@@ -130,6 +141,7 @@ def test_a_byte_order_mark_is_no_part_of_a_name(read):
     [
         (["EU", "NA", "AP"], ["EU", np.nan, "AP"], ["'NA'", "option: text"]),
         (["1234567890123456789", "", "7"], ["1234567890123456789", np.nan, "7"], ["digits"]),
+        (["-1234567890123456789", "7"], ["-1234567890123456789", "7"], ["digits"]),
         (["00123", "04567"], [123, 4567], ["'00123'", "option: text"]),
         (["1,3", "2,4", "1"], [1.3, 2.4, 1], ["decimal, text"]),
         (["12.400", "980"], [12.4, 980], ["'12.400'", "option: decimal"]),

@@ -23,7 +23,7 @@ def type_columns(
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     typed, marks, worded = dict[str, Any](), {}, {}
     for name, cells in ((name, cells) for name, cells in columns.items() if name not in text):
-        digits = cells[np.strings.isdecimal(cells)]
+        digits = (bare := np.strings.lstrip(cells, "+-"))[np.strings.isdecimal(bare)]
         long = digits[np.strings.str_len(digits) > 15]
         if name not in numeric and any(f"{float(cell):.0f}" != cell for cell in long):
             notes.append(f"Kept {name!r} as text, to keep all its digits (option: numeric).")

@@ -14,7 +14,7 @@ from relviz.tables.reading._header import Header, split_head
 from relviz.tables.reading._names import counted, distinct_names, listing
 
 _SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|mean|average)\W*")
-_PROSE = re.compile(r"[*`†©]|.*(: |(\s+\S+){3})")
+_PROSE = re.compile(r"[*`†©]|\(\d+ rows|.*(: |(\s+\S+){3})")
 
 
 def text_columns(
@@ -34,8 +34,10 @@ def text_columns(
         notes.append(f"Skipped above the data: line {listing(skipped)} (option: header).")
     titles = names[1] if names else []
     if len(titles) == width - 1 and any(len(c) == width and c[-1] for _, c in head[start:][:1]):
-        titles = ["", *titles]  # R writes no name above its row names
-        notes.append("The header is one name short, so the first column has none.")
+        row_names = {c[0] for _, c in head[start:] if not read_cell(c[0]).value % 1 > 0}
+        from_r = len(row_names) == len(head) - start  # R writes no name above its row names
+        titles = ["", *titles] if from_r else [*titles, ""]
+        notes.append(f"The header is one name short: column {1 if from_r else width} has none.")
     width = max(width, len(titles))
 
     odd: dict[str, list[int]] = defaultdict(list)
@@ -60,7 +62,9 @@ def text_columns(
             odd["Too few cells, so the last are missing,"].append(number)
     odd["Skipped totals or notes below the data"] = numbers[end:]
     notes += [f"{what} in line {listing(at)}." for what, at in odd.items() if at]
-    titles = [re.sub(r"^#\s(?!of )", "", title) for title in titles + [""] * (width - len(titles))]
+    titles = [
+        re.sub(r"^#\s(?!of )|^%\xa0", "", title) for title in titles + [""] * (width - len(titles))
+    ]
     columns = zip(distinct_names(titles), titles, cells[:end].T, strict=True)
     return {n: c for n, title, c in columns if title or (c != "").any()}, np.array(numbers[:end])
 
@@ -99,8 +103,9 @@ def _is_remark(row: np.ndarray) -> bool:
 
 
 def _adds_up(cells: np.ndarray) -> bool:
-    """Whether the last row holds a column's sum, two columns' means, or nothing but its label."""
+    """Whether most numbers in the last row are sums or means of those above, or it has none."""
     values = np.ma.masked_invalid([[read_cell(cell).value for cell in row] for row in cells])
     above, last = values[:-1], values[-1]
-    sums, means = (abs(last - x) <= 0.005 * abs(x) for x in (above.sum(0), above.mean(0)))
-    return bool(sums.filled(0).any() or means.filled(0).sum() > 1 or not any(cells[-1, 1:]))
+    sums, means = ((abs(last - x) <= abs(x) / 200).filled(0) for x in (above.sum(0), above.mean(0)))
+    proved = (sums.any() or means.sum() > 1) and 2 * (sums | means).sum() > last.count()
+    return bool(proved or not any(cells[-1, 1:]))

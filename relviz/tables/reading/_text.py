@@ -61,7 +61,7 @@ def _sniff(head: str) -> tuple[str, str]:
 
 def _split(lines: Iterator[str], mark: str, quote: str) -> Iterator[Line]:
     if mark == " ":  # stands for any run of spaces and tabs, but not after a comment's #
-        lines = (re.sub(r"^# +", "#\xa0", x.replace("\t", " ").strip()) + "\n" for x in lines)
+        lines = (re.sub("(?<=^[#%]) +", "\xa0", x.replace("\t", " ").strip()) + "\n" for x in lines)
     reader = csv.reader(lines, delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True)
     done = 0
     try:
