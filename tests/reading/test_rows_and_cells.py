@@ -125,7 +125,7 @@ def test_a_header_one_name_short_moves_right_only_for_row_names(read):
 
 def test_what_a_database_or_matlab_writes_round_a_table_is_skipped(read):
     assert read(f"site,lead,zinc\n{SITES}\n(3 rows affected)\n").shape == (3, 3)
-    assert list(read("% run 5 of the day\n% a b c\n1 2 3\n4 5 7\n9 8 8\n")) == ["a", "b", "c"]
+    assert list(read("% run 5 of the day\n% a b c\n3 1 2\n4 5 7\n9 8 8\n")) == ["a", "b", "c"]
 
 
 def test_one_column_needs_no_separator(read):

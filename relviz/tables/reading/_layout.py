@@ -103,9 +103,10 @@ def _is_remark(row: np.ndarray) -> bool:
 
 
 def _adds_up(cells: np.ndarray) -> bool:
-    """Whether most numbers in the last row are sums or means of those above, or it has none."""
+    """Whether the last row holds sums or means beyond coincidence, or nothing but its label."""
     values = np.ma.masked_invalid([[read_cell(cell).value for cell in row] for row in cells])
     above, last = values[:-1], values[-1]
-    sums, means = ((abs(last - x) <= abs(x) / 200).filled(0) for x in (above.sum(0), above.mean(0)))
-    proved = (sums.any() or means.sum() > 1) and 2 * (sums | means).sum() > last.count()
+    sums, means = ((abs(last - x) < abs(x) / 200).filled(0) for x in (above.sum(0), above.mean(0)))
+    most = 2 * (sums | means).sum() > last.count()
+    proved = (most or len(above) > 4) if sums.any() else (most and means.sum() > 1)
     return bool(proved or not any(cells[-1, 1:]))
