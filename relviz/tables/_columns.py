@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
+from scipy.special import ndtri
 
-from ._names import counted, listing
-from ._numbers import MISSING, find_numbers
-from ._options import Decision
+from relviz.tables.reading import Decision, counted, listing
 
+WILD, WILD_GAP = "wild cell", 6  # the gap is in ranges of the other cells
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(\d{{1,4}}([-/.])\d\d?\2\d{{1,4}}|(19|20)\d\d[-/][01]\d|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}"
@@ -19,45 +18,10 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _DATE_NAME = re.compile(r"\b(date|datetime|timestamp|datum)\b")
-_ID_NAME = re.compile(
+ID_NAME = re.compile(
     r"^id\b|\b(id|uuid|identifier)$|^(index|unnamed 0)$"
     r"|^(row|sample|case|record|serial|patient|subject)( code)? (number|no|nr)$"
 )
-
-
-def typed(table: pd.DataFrame, numeric: Collection[str], decisions: list[Decision]) -> pd.DataFrame:
-    """Every column as floats, text or dates, with NaN for all that is missing."""
-    columns = {name: _typed(column) for name, column in table.items()}
-    # Text that `read_table` left is text. In any other frame it may be numbers, such as "1,5".
-    doubtful = {
-        name: column.fillna("").to_numpy(dtype=np.dtypes.StringDType())
-        for name, column in columns.items()
-        if column.dtype == object
-        and (name in numeric or not (is_declared(table[name]) or "notes" in table.attrs))
-    }
-    numbers, notes, losses = find_numbers(doubtful, numeric=numeric)
-    decisions += [
-        Decision("table", note.split(" (option")[0], "categorical") for note in notes + losses
-    ]
-    columns |= {name: pd.Series(values) for name, values in numbers.items()}
-    for name, column in columns.items():
-        if is_numeric(column) and (infinite := np.isinf(column)).any():
-            columns[name] = column.mask(infinite)
-            note = f"{counted(infinite.sum(), 'infinite cell')} taken as missing"
-            decisions.append(Decision(name, note))
-    return pd.DataFrame(columns)
-
-
-def _typed(column: pd.Series) -> pd.Series:
-    if types.is_datetime64_any_dtype(column):
-        return column
-    if types.is_timedelta64_dtype(column):
-        return column.dt.total_seconds()
-    if types.is_any_real_numeric_dtype(column):
-        return pd.Series(column.to_numpy(dtype=float, na_value=np.nan))
-    text = column.astype(object).map(lambda cell: str(cell).strip()).astype(object)
-    gaps = set() if "notes" in column.attrs or is_declared(column) else MISSING
-    return text.mask(column.isna() | text.isin(gaps))
 
 
 def is_declared(column: pd.Series) -> bool:
@@ -76,21 +40,61 @@ def is_date(column: pd.Series) -> bool:
 
 
 def as_days(column: pd.Series) -> pd.Series:
-    """Dates as days since the earliest."""
+    """Dates as days since 1970."""
     dates = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)
     if (unread := column[dates.isna() & column.notna()]).size:
         raise ValueError(
             f"To use {column.name!r} as a variable, write its dates as 2024-01-31, "
             f"not as {unread.iloc[0]!r}."
         )
-    return (dates - dates.min()) / pd.Timedelta(days=1)
+    return (dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+
+
+def name_words(column: pd.Series) -> str:
+    """The words of a column's name: "patient id" for "PatientID"."""
+    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", str(column.name))).lower()
+
+
+def wild_values(column: pd.Series, decisions: list[Decision]) -> np.ndarray:
+    """The numbers of a column that lie far from all the rest. A decision names them."""
+    cells = column.to_numpy()
+    known = cells[~np.isnan(cells)]
+    wild = known[(known < -_tame_end(-known)) | (known > _tame_end(known))]
+    if len(wild):
+        values = listing([float(f"{v:.6g}") if v % 1 else int(v) for v in np.unique(wild)], 3)
+        note = f"{counted(len(wild), WILD)} ({values}), far from all the rest, taken as missing"
+        decisions.append(Decision(str(column.name), note, "keep"))
+    return np.unique(wild)
+
+
+def _tame_end(cells: np.ndarray) -> float:
+    """The largest of some numbers that is not wild.
+
+    Wild cells lie past a gap that dwarfs the range of the rest. They are very few, or they all
+    hold one value, as a code for "unknown" does.
+    """
+    values, counts = np.unique(cells, return_counts=True)
+    if len(values) < 4:
+        return np.inf
+    beyond, places = len(cells) - counts.cumsum()[:-1], np.arange(len(values) - 1)
+    few = beyond <= np.where(places == places[-1], 0.3 * len(cells), 1 + 0.03 * len(cells))
+    floor = values[max(1, np.searchsorted(counts.cumsum(), 0.03 * len(cells)))]
+    apart = np.diff(values) > WILD_GAP * (values[:-1] - floor)
+    ends = values[:-1][few & apart & (values[:-1] > floor)]
+    return ends[0] if len(ends) else np.inf
+
+
+def normal_scores(values: np.ndarray) -> np.ndarray:
+    """Each column's ranks as quantiles of a normal distribution. A missing cell gets 0."""
+    ranks = pd.DataFrame(values).rank()
+    return ndtri((ranks - 0.5) / ranks.count()).fillna(0).to_numpy().reshape(np.shape(values))
 
 
 def reason_to_set_aside(column: pd.Series) -> str | None:
     """Why a column is no variable, if it is none."""
     cells = column.dropna()
     distinct, gaps = cells.nunique(), len(column) - len(cells)
-    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", str(column.name))).lower()
+    words = name_words(column)
     values = f"{counted(distinct, 'different value')} in {counted(len(cells), 'cell')}"
     if distinct == 0:
         return "empty"
@@ -98,7 +102,7 @@ def reason_to_set_aside(column: pd.Series) -> str | None:
         return f"constant, one value in {counted(len(cells), 'cell')}"
     if is_date(column) or (is_numeric(column) and _DATE_NAME.search(words) and cells.min() > 1e4):
         return f"dates, {values}"
-    named_so = bool(_ID_NAME.search(words)) and distinct > min(20, len(cells) / 2)
+    named_so = bool(ID_NAME.search(words)) and distinct > min(20, len(cells) / 2)
     if is_numeric(column):
         whole = (cells == cells.round()).all()
         numbered = named_so or _counts_rows(cells) or _is_saved_index(cells)
@@ -126,8 +130,11 @@ def _is_saved_index(cells: pd.Series) -> bool:
 def as_labels(column: pd.Series) -> pd.Categorical:
     """A column as categories named by text. Numbers keep their order."""
     codes, values = pd.factorize(column, sort=True)
-    names = [str(v).removesuffix(".0") if is_numeric(column) else str(v) for v in values]
-    return pd.Categorical.from_codes(codes, names)
+    return pd.Categorical.from_codes(codes, [as_label(value) for value in values])
+
+
+def as_label(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def one_spelling(column: pd.Series, decisions: list[Decision]) -> pd.Series:
@@ -136,8 +143,7 @@ def one_spelling(column: pd.Series, decisions: list[Decision]) -> pd.Series:
     usual: dict[str, str] = {}
     changes = {}
     for spelling, count in counts.items():
-        key = unicodedata.normalize("NFKC", spelling).casefold().rstrip(".")
-        common = usual.setdefault(key, spelling)
+        common = usual.setdefault(key := spelling_key(spelling), spelling)
         if common != spelling and (len(key) > 2 or count < 0.05 * counts[common]):
             changes[spelling] = common
     if not changes:
@@ -146,3 +152,7 @@ def one_spelling(column: pd.Series, decisions: list[Decision]) -> pd.Series:
     cells = counted(counts[list(changes)].sum(), "cell")
     decisions.append(Decision(str(column.name), f"{note} in {cells}", "categorical"))
     return column.map(lambda cell: changes.get(cell, cell)).astype(object)
+
+
+def spelling_key(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")

@@ -1,119 +1,116 @@
-"""Is it real? Held-out votes of nearest neighbours, their peers, and a test against chance."""
+"""How well held-out rows are predicted: by neighbours in the metric, by the model, and by peers."""
 
 import warnings
+from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.metrics import euclidean_distances
-from sklearn.neighbors import NearestNeighbors
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.metrics import recall_score, roc_auc_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
 
-from relviz.equations._arrays import blocks
-from relviz.estimators._checks import standard_units
-
-from ._folds import FOLDS, Sample
+from relviz.metric import nearest
+from relviz.tables._folds import Sample
+from relviz.tables._learning import Fit, screen
 
 NEIGHBOURS = 5
 METHODS = ("relevance metric", "Euclidean", "LDA", "majority class")
-SHUFFLES = 1000
-LEVEL = 0.01  # how often a table with no pattern may pass the test
+BLENDS = (1, 30)  # λ, in multiples of the metric's own
+EUCLIDEAN = 1e7  # the multiple that leaves nothing of J
+TRIED_ROWS = 200  # of each fold, on which the blends are compared
+TREES, TREE_ROWS = 50, 5000
 
 
-def judge_fold(
-    model: Any, X: np.ndarray, y: np.ndarray, held_out: np.ndarray
-) -> tuple[np.ndarray, list[float]]:
-    """The held-out rows' votes in the model's metric, and the accuracy of each of `METHODS`."""
-    mean, scale = standard_units(X[~held_out])
-    train, test = (X[~held_out] - mean) / scale, (X[held_out] - mean) / scale
-    Z, one_hot = model._standardize(X), np.eye(y.max() + 1)[y[~held_out]]
-    k = min(NEIGHBOURS, len(train))
-    plain = NearestNeighbors(n_neighbors=k).fit(train).kneighbors(test, return_distance=False)
-    votes = one_hot[nearest_by_path(model._space, Z[held_out], Z[~held_out], k)].mean(axis=1)
+def neighbour_scores(
+    fits: Sequence[Fit], sample: Sample, y: np.ndarray
+) -> tuple[pd.DataFrame, float]:
+    """Each fold's accuracy for each of `METHODS`, and the blend that held-out rows chose.
+
+    That is the least blend within a point of the best, where the last is Euclidean distance itself.
+    """
+    tried, peers = [], []
+    for fit, (held_out, X) in zip(fits, sample.splits(), strict=True):
+        rows = np.flatnonzero(held_out)[:TRIED_ROWS]
+        tried.append([_accuracy(fit, blend, X, y, ~held_out, rows) for blend in BLENDS])
+        peers.append(_peers(X, y, held_out))
+    means, plain = np.mean(tried, axis=0), np.array(peers)[:, 0]
+    choice = int(np.argmax(means >= means.max() - 0.01))
+    blend, ours = float(BLENDS[choice]), np.array(tried)[:, choice]
+    if np.bincount(sample.folds).max() > TRIED_ROWS:
+        splits = zip(fits, sample.splits(), strict=True)
+        ours = np.array([_accuracy(fit, blend, X, y, ~out, out) for fit, (out, X) in splits])
+    if ours.mean() < plain.mean() - 0.015:
+        blend, ours = EUCLIDEAN, plain
+    scores = pd.DataFrame(np.column_stack([ours, peers]), columns=list(METHODS))
+    return scores.rename_axis("fold"), blend
+
+
+def blended(model: Any, blend: float) -> Any:
+    """The same metric, with λ that many times as large."""
+    metric = copy(model)
+    metric.blend_ *= blend
+    return metric
+
+
+def _accuracy(
+    fit: Fit, blend: float, X: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarray
+) -> float:
+    metric = blended(fit.model, blend)
+    Z, k = metric.standardize(X[:, fit.columns]), min(NEIGHBOURS, train.sum())
+    votes = np.eye(y.max() + 1)[y[train][nearest(metric, Z[test], Z[train], k)]].sum(axis=1)
+    return float(np.mean(votes.argmax(axis=1) == y[test]))
+
+
+def _peers(X: np.ndarray, y: np.ndarray, held_out: np.ndarray) -> list[float]:
+    """The accuracies of Euclidean 5-NN, of LDA on the screened features, and of the majority."""
+    Z = StandardScaler().fit(X[~held_out]).transform(X)
+    train, test, known = Z[~held_out], Z[held_out], y[~held_out]
+    plain = KNeighborsClassifier(min(NEIGHBOURS, len(train)), algorithm="brute").fit(train, known)
+    some = screen(train, known)[0]
     with warnings.catch_warnings(action="ignore"):  # of classes with one row
-        lda = LinearDiscriminantAnalysis("lsqr", shrinkage=1e-6).fit(train, y[~held_out])
-    guesses = [
-        votes.argmax(axis=1),
-        one_hot[plain].mean(axis=1).argmax(axis=1),
-        lda.predict(test),
-        one_hot.sum(axis=0).argmax(),
-    ]
-    return votes, [float(np.mean(guess == y[held_out])) for guess in guesses]
+        lda = LinearDiscriminantAnalysis("lsqr", shrinkage=1e-6).fit(train[:, some], known)
+    guesses = plain.predict(test), lda.predict(test[:, some]), np.bincount(known).argmax()
+    return [float(np.mean(guess == y[held_out])) for guess in guesses]
 
 
-def nearest_by_path(geometry: Any, A: np.ndarray, B: np.ndarray, k: int) -> np.ndarray:
-    """For each row of A, the k rows of B with the shortest paths, without measuring them all.
-
-    Distances between embedded points are lower bounds. The paths to the k lowest give a radius,
-    and only rows whose bound lies inside it can be among the nearest.
-    """
-    ends, found = geometry.embed(B), []
-    for part in blocks(len(A), len(B), 2_000_000):
-        bounds = euclidean_distances(geometry.embed(A[part]), ends)
-        lengths = np.full(bounds.shape, np.inf)
-        i, j = np.repeat(np.arange(len(bounds)), k), bounds.argpartition(k - 1)[:, :k].ravel()
-        lengths[i, j] = geometry.pairs(A[part], B, i, j)
-        bounds[i, j] = np.inf
-        radii = lengths[i, j].reshape(-1, k).max(axis=1, keepdims=True)
-        i, j = np.nonzero(bounds < radii - 1e-6)
-        lengths[i, j] = geometry.pairs(A[part], B, i, j)
-        found.append(lengths.argpartition(k - 1)[:, :k])
-    return np.vstack(found)
+def forest_guesses(
+    train: np.ndarray, known: np.ndarray, test: np.ndarray, seed: int, n_classes: int = 0
+) -> np.ndarray:
+    """A random forest's class probabilities, or with no classes its predictions."""
+    settings = {"max_samples": min(len(train), TREE_ROWS), "random_state": seed}
+    scaler = StandardScaler().fit(train)  # trees work in single precision
+    train, test = scaler.transform(train), scaler.transform(test)
+    if not n_classes:
+        tried = min(train.shape[1], int(np.clip(train.shape[1] / 3, 6, 30)))
+        forest = RandomForestRegressor(TREES, max_features=tried, min_samples_leaf=2, **settings)
+        return forest.fit(train, known).predict(test)
+    forest, p = RandomForestClassifier(TREES, **settings), np.zeros((len(test), n_classes))
+    p[:, np.unique(known)] = forest.fit(train, known).predict_proba(test)
+    return p
 
 
-def chance_of_votes(votes: np.ndarray, y: np.ndarray, sample: Sample, seed: int) -> float:
-    """How often labels shuffled within each fold agree with the held-out votes as well.
-
-    Every class weighs the same, so a rare one counts, and each group of equal rows counts once.
-    Neighbours in two folds vote for each other, which can double the variance of the agreement,
-    so its excess over chance is first divided by √2.
-    """
-    rng, shuffled, agreement = np.random.default_rng(seed), np.zeros(SHUFFLES), 0.0
-    cast, labels, folds = (
-        pd.DataFrame(values).groupby(sample.groups).mean().to_numpy()
-        for values in (votes, np.eye(votes.shape[1])[y], sample.folds)
-    )
-    labels = labels / labels.sum(axis=0)
-    for fold in range(FOLDS):
-        a, b = cast[folds[:, 0] == fold], labels[folds[:, 0] == fold]
-        a = a - a.mean(axis=0)
-        agreement += np.vdot(a, b)
-        shuffled += [np.vdot(a, b[rng.permutation(len(b))]) for _ in range(SHUFFLES)]
-    return (1 + np.sum(shuffled >= agreement / np.sqrt(2) - 1e-12)) / (1 + SHUFFLES)
+def class_quality(p: np.ndarray, y: np.ndarray, classes: Sequence[str]) -> pd.Series:
+    """The AUC of each class against the rest, averaged; and each class's recall."""
+    recalls = recall_score(y, p.argmax(axis=1), labels=range(len(classes)), average=None)
+    auc = roc_auc_score(np.eye(len(classes))[y], p)
+    return pd.Series([auc, *recalls], ["AUC", *(f"recall of {name}" for name in classes)])
 
 
-def lead(scores: pd.DataFrame, method: str, peer: str) -> int:
-    """1 or −1 if a method is ahead or behind by more than the folds' differences vary, else 0."""
-    gaps = scores[method] - scores[peer]
+def explained(guesses: np.ndarray, Y: np.ndarray) -> pd.Series:
+    """R² over the cells that are known, averaged over the targets."""
+    errors = np.nanmean((guesses - Y) ** 2, axis=0) / np.maximum(np.nanvar(Y, axis=0), 1e-300)
+    return pd.Series({"R²": 1 - np.mean(errors)})
+
+
+def side_by_side(ours: pd.Series, forest: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame({"relviz": ours, "forest": forest}).rename_axis("held out")
+
+
+def lead(scores: pd.DataFrame, peer: str) -> int:
+    """1 or −1 if the metric is ahead or behind by more than the folds' differences vary, else 0."""
+    gaps = scores[METHODS[0]] - scores[peer]
     return int(np.sign(gaps.mean())) if abs(gaps.mean()) > max(gaps.std(), 0.005) else 0
-
-
-def verdict(target: str, scores: pd.DataFrame, real: bool, rows: int) -> str:
-    """The answer in plain sentences, from each fold's accuracy for each of `METHODS`."""
-    ours, plain, lda, majority = (
-        f"{100 * scores[m].mean():.1f} ± {100 * scores[m].std():.1f} %" for m in METHODS
-    )
-    figures = (
-        f"On held-out rows, 5-NN in the relevance metric predicts {target!r} with an accuracy of "
-        f"{ours}, beside {plain} for Euclidean 5-NN, {lda} for LDA and {majority} for the majority "
-        f"class (mean ± spread over {FOLDS} folds)."
-    )
-    if not real:
-        return (
-            f"The analysis found nothing that chance would not explain. {figures} "
-            "Do not read meaning into the ranking or the pictures."
-            + f" With {rows} different rows, even a strong pattern may go unproved."
-            * (rows < 40)
-        )
-    if lead(scores, METHODS[0], METHODS[3]) < 1:
-        return (
-            "The pattern is real but weak: neighbours share a class more often than by chance, "
-            f"yet they predict no better than the majority class. {figures}"
-        )
-    words = {1: "ahead of", 0: "level with", -1: "behind"}
-    first, second = (words[lead(scores, METHODS[0], peer)] for peer in METHODS[1:3])
-    second = "" if second == first else f"{second} "
-    return (
-        f"The pattern is real. {figures} "
-        f"The relevance metric is {first} Euclidean distance and {second}LDA."
-    )

@@ -1,21 +1,21 @@
 """The rows that are analysed, and their division into folds that do not leak."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.impute import SimpleImputer
+from sklearn.model_selection import KFold, StratifiedKFold
 
-from ._names import counted
-from ._options import Decision, Options
-from ._prepare import MIN_ROWS, Problem
+from relviz.tables._dependence import FOLDS, is_series, row_groups
+from relviz.tables._options import Options
+from relviz.tables._prepare import Problem
+from relviz.tables.reading import Decision
 
-FOLDS = 5
 MOST_ROWS = 20_000
-MOST_CELLS = 2_000_000  # rows times features
+USUAL_CELLS, MOST_CELLS = 2_000_000, 10_000_000  # rows times features and targets
 MOST_VOTES = 260_000  # rows times classes
-SERIAL = 0.3  # the correlation of neighbouring rows' targets from which a table is a series
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Sample:
     X: np.ndarray  # with NaN for missing cells
     groups: np.ndarray
     folds: np.ndarray
+    series: bool
 
     def splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each fold's held-out rows, as a mask, and X filled from the other rows alone."""
@@ -34,71 +35,76 @@ class Sample:
             yield held_out, filled(self.X, self.X[~held_out])
 
 
+def medians(known: np.ndarray) -> np.ndarray:
+    with warnings.catch_warnings(action="ignore"):  # of a column with nothing in it
+        return np.nan_to_num(np.nanmedian(known, axis=0))
+
+
 def filled(X: np.ndarray, known: np.ndarray) -> np.ndarray:
     """X with each missing cell set to its column's median in `known`."""
-    if not np.isnan(X).any():
-        return X
-    return SimpleImputer(strategy="median", keep_empty_features=True).fit(known).transform(X)
+    gaps = np.isnan(X)
+    return np.where(gaps, medians(known), X) if gaps.any() else X
 
 
 def draw_sample(problem: Problem, options: Options, decisions: list[Decision]) -> Sample:
     """Take as many rows as the options allow, and deal them into folds class by class."""
-    rng, X = np.random.default_rng(options.random_state), problem.variables.X
-    strata = np.zeros(len(X), int) if problem.classes is None else problem.classes.codes
-    rows = rng.permutation(problem.usable)
-    affordable = min(MOST_ROWS, MOST_CELLS // X.shape[1], MOST_VOTES // (int(strata.max()) + 1))
-    most = options.max_rows or max(2000, affordable)
-    if len(rows) > most:
-        by_class = pd.Series(rows).groupby(strata[rows])
-        quota = np.maximum(by_class.transform("size") * most / len(rows), 2 * FOLDS).round()
-        note = f"of the {len(rows):,} rows"
-        rows = rows[(by_class.cumcount() < quota).to_numpy()]
-        note = f"learned from a random sample of {len(rows):,} {note}"
-        decisions.append(Decision("sample", note, "max_rows"))
-
-    groups = _groups(problem.variables.values.iloc[rows])
+    table = problem.table.typed
+    strata = np.zeros(len(table), int) if problem.classes is None else problem.classes.codes
+    rows = _some_rows(problem, strata, options, decisions)
+    known = problem.targets if problem.values.empty else problem.values
+    subjects = None if problem.subjects is None else problem.subjects.iloc[rows]
+    groups = row_groups(known.iloc[rows], subjects, decisions)
     firsts = rows[np.unique(groups, return_index=True)[1]]
-    if repeats := len(rows) - len(firsts):
-        note = f"{counted(repeats, 'row')} with the inputs of another: equal rows share a fold"
-        decisions.append(Decision("folds", note))
-    if options.folds == "blocks" or (options.folds == "auto" and _is_series(problem)):
-        folds = _blocks(firsts, strata[firsts])
+    if len(firsts) < FOLDS:
+        raise ValueError(f"The rows that can be used hold fewer than {FOLDS} different groups.")
+
+    others = table.iloc[problem.usable[:5000]].drop(columns=problem.targets.columns)
+    found = options.folds != "shuffled" and is_series(
+        problem.targets.iloc[problem.usable], problem.measured, others
+    )
+    if options.folds == "blocks" or found:
+        order, folds = np.argsort(firsts), np.empty(len(firsts), int)
+        folds[order] = _deal(strata[firsts[order]], in_turn=found)
         why = ", since neighbouring rows are alike" * (options.folds == "auto")
         decisions.append(Decision("folds", f"{FOLDS} blocks of consecutive rows{why}", "folds"))
     else:
-        folds = np.argsort(np.argsort(strata[firsts], kind="stable")) % FOLDS
+        folds = _deal(strata[firsts], in_turn=False)
         decisions.append(Decision("folds", f"{FOLDS} folds of shuffled rows", "folds"))
-    return Sample(rows, X[rows], groups, folds[groups])
+    X = problem.variables.encode(problem.values.iloc[rows])
+    return Sample(rows, X, groups, folds[groups], found)
 
 
-def _blocks(rows: np.ndarray, strata: np.ndarray) -> np.ndarray:
-    """Folds of the same sizes as dealt ones, each a run of consecutive rows of each class."""
-    order, dealt = np.lexsort((rows, strata)), np.arange(len(rows)) % FOLDS
-    folds = np.empty_like(dealt)
-    folds[order] = dealt[np.lexsort((dealt, strata[order]))]
+def _some_rows(
+    problem: Problem, strata: np.ndarray, options: Options, decisions: list[Decision]
+) -> np.ndarray:
+    """The usable rows, shuffled; or a sample of them that keeps some of every class."""
+    rows = np.random.default_rng(options.random_state).permutation(problem.usable)
+    width = len(problem.variables.features) + problem.targets.shape[1]
+    usual = min(MOST_ROWS, USUAL_CELLS // width, MOST_VOTES // (int(strata.max()) + 1))
+    most = options.max_rows or min(max(2000, usual), MOST_CELLS // width)
+    if min(most, len(rows)) * width > 2 * MOST_CELLS:
+        raise ValueError(
+            f"With {width:,} columns and categories, max_rows may be at most "
+            f"{2 * MOST_CELLS // width:,}. Lower it, or drop columns."
+        )
+    if len(rows) <= most:
+        return rows
+    by_class = pd.Series(rows).groupby(strata[rows])
+    quota = np.maximum(by_class.transform("size") * most / len(rows), 2 * FOLDS).round()
+    some = rows[(by_class.cumcount() < quota).to_numpy()]
+    note = f"learned from a random sample of {len(some):,} of the {len(rows):,} rows"
+    decisions.append(Decision("sample", note, "max_rows"))
+    return some
+
+
+def _deal(strata: np.ndarray, in_turn: bool) -> np.ndarray:
+    """Each item's fold: runs of each class; or with `in_turn` plain runs, if classes allow."""
+    runs, folds = list(KFold(FOLDS).split(strata)), np.empty(len(strata), int)
+    in_turn = in_turn and all(set(strata[train]) == set(strata) for train, _ in runs)
+    if np.bincount(strata).max() < FOLDS:
+        return np.argsort(np.argsort(strata, kind="stable")) % FOLDS
+    with warnings.catch_warnings(action="ignore"):  # of classes with fewer rows than folds
+        splits = runs if in_turn else list(StratifiedKFold(FOLDS).split(strata, strata))
+    for fold, (_, held_out) in enumerate(splits):
+        folds[held_out] = fold
     return folds
-
-
-def _groups(values: pd.DataFrame) -> np.ndarray:
-    """One number for each set of rows with equal inputs, since a copy gives the answer away.
-
-    Where a few coarse variables allow few combinations, equal rows are no copies: they stay apart.
-    """
-    groups, seen = pd.factorize(pd.util.hash_pandas_object(values, index=False))
-    levels = values.nunique(dropna=False)
-    coarse = ((levels <= 12) | (values.dtypes == "category")).all()
-    crowded = np.log(levels).sum() <= np.log(4 * len(seen))
-    return np.arange(len(values)) if (coarse and crowded) or len(seen) < MIN_ROWS else groups
-
-
-def _is_series(problem: Problem) -> bool:
-    """Whether measured targets follow on from row to row, and not because they were sorted."""
-    targets = problem.targets.iloc[problem.usable]
-    if problem.classes is not None and targets.nunique().item() <= 30:
-        return False
-    Y = targets.select_dtypes("number").rank().to_numpy()
-    if not Y.size or (np.abs(np.sign(np.diff(Y, axis=0)).sum(axis=0)) > 0.9 * len(Y)).all():
-        return False
-    Y = Y - Y.mean(axis=0)
-    serial = (Y[1:] * Y[:-1]).sum(axis=0) / np.maximum((Y * Y).sum(axis=0), 1e-12)
-    return bool(np.median(serial) > max(SERIAL, 3 / np.sqrt(len(Y))))

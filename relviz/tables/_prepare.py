@@ -1,16 +1,16 @@
-"""From a DataFrame and the name of a target to a problem that can be fitted."""
+"""From a typed table and the name of a target to a problem that can be fitted."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from . import _columns as columns
-from ._limits import check_size
-from ._names import Names, counted, distinct_names, find_columns, listing
-from ._options import Decision, Options
-from ._targets import as_classes, as_outputs
-from ._variables import Variables, choose_variables, encode
+from relviz.tables import _columns as columns
+from relviz.tables._dependence import find_subjects
+from relviz.tables._options import Options
+from relviz.tables._targets import as_classes, as_outputs, is_measured
+from relviz.tables._variables import Variables, choose_variables
+from relviz.tables.reading import Decision, Names, Table, counted, find_columns, listing
 
 MIN_ROWS = 10
 
@@ -19,23 +19,24 @@ MIN_ROWS = 10
 class Problem:
     """Inputs and targets for every row of a table, and which of the rows can be learned from."""
 
-    table: pd.DataFrame  # as it was given, but with a distinct name in text for each column
+    table: Table
+    values: pd.DataFrame  # a column for each variable: floats or categories
     variables: Variables
     targets: pd.DataFrame  # as numbers or text
     classes: pd.Categorical | None  # None for several targets
+    measured: bool  # whether the targets are quantities
+    subjects: pd.Series | None  # who each row is about, if several rows share one
     usable: np.ndarray  # positions of rows
     decisions: list[Decision]
 
 
-def prepare(table: pd.DataFrame, target: Names, options: Options) -> Problem:
+def prepare(table: Table, target: Names, options: Options) -> Problem:
     """Decide what each column is, and record every decision."""
-    check_size(*table.shape)
-    if len(table) < MIN_ROWS:
+    typed, names, decisions = table.typed, list(table.typed.columns), list(table.notes)
+    if len(typed) < MIN_ROWS:
         raise ValueError(
-            f"The table has {counted(len(table), 'row')}. It needs {MIN_ROWS} or more."
+            f"The table has {counted(len(typed), 'row')}. It needs {MIN_ROWS} or more."
         )
-    table = table.set_axis(distinct_names(table.columns), axis=1)
-    names = list(table.columns)
     targets, drop, keep, numeric, categorical = (
         find_columns(wanted, names)
         for wanted in (target, options.drop, options.keep, options.numeric, options.categorical)
@@ -44,43 +45,69 @@ def prepare(table: pd.DataFrame, target: Names, options: Options) -> Problem:
         raise ValueError(f"Name a target. The columns are {listing(names, 10)}.")
     if both := [name for name in numeric if name in categorical]:
         raise ValueError(f"{listing(both)} cannot be both numeric and categorical.")
-    categorical += [n for n in names if columns.is_declared(table[n]) and n not in numeric]
-    notes = table.attrs.get("notes")
-    decisions = [_from_note(str(note)) for note in notes] if isinstance(notes, list) else []
-    if drop := [name for name in drop if name not in targets]:
-        decisions += [Decision(name, "set aside, as asked", "drop") for name in drop]
-    typed = columns.typed(table.drop(columns=drop).reset_index(drop=True), numeric, decisions)
+    wanted = {*keep, *numeric, *categorical}
+    categorical += [n for n in names if columns.is_declared(table.frame[n]) and n not in numeric]
+    drop = [name for name in drop if name not in targets]
+    decisions += [Decision(name, "set aside, as asked", "drop") for name in drop]
 
-    classes = None
+    outputs, classes, measured = typed[targets], None, True
     if len(targets) == 1:
-        kind = targets[0] in numeric, targets[0] in categorical
-        classes = as_classes(typed[targets[0]], options, *kind, decisions)
-    outputs = typed[targets] if classes is not None else as_outputs(typed[targets], decisions)
-    usable = outputs.notna().all(axis=1).to_numpy(copy=True)
-    if not usable.all():
-        decisions.append(
-            Decision("rows", f"set aside {counted((~usable).sum(), 'row')} with no target")
-        )
-    keep += [name for name in numeric + categorical if not columns.is_declared(table[name])]
-    values = choose_variables(typed.drop(columns=targets), keep, categorical, decisions)
-    if classes is not None:
-        usable &= classes.codes >= 0
-        decisions += _copies_of_target(values[usable], classes[usable])
+        as_written = targets[0] in categorical
+        measured = is_measured(typed[targets[0]], options, targets[0] in numeric, as_written)
+    if measured:
+        outputs, _ = _tamed(outputs, keep, decisions)
+    if len(targets) == 1:
+        classes = as_classes(outputs[targets[0]], options, measured, as_written, decisions)
+    else:
+        outputs = as_outputs(outputs, decisions)
+    usable = _with_target(outputs, decisions) & (classes is None or classes.codes >= 0)
+
+    others = typed.drop(columns=targets)
+    subjects = find_subjects(others, outputs.iloc[:, 0], options.groups, wanted, decisions)
+    if subjects is not None and subjects.name not in wanted:
+        drop.append(str(subjects.name))
+    values = choose_variables(others.drop(columns=drop), wanted, categorical, decisions)
+    if classes is not None and values.empty:
+        aside = [f"{d.about!r} is {d.decision[11:]}" for d in decisions if "aside: " in d.decision]
+        why = f" ({'; '.join(aside[:3])}; the option keep overrides this)" * bool(aside)
+        raise ValueError(f"No column is left to predict the target from{why}.")
+    values, wild = _tamed(values, keep, decisions)
     usable &= _missing_cells(values, usable, options, decisions)
     if usable.sum() < MIN_ROWS:
         raise ValueError(
             f"Missing cells and tiny classes leave {counted(usable.sum(), 'row')} of "
-            f"{len(table):,}. The analysis needs {MIN_ROWS} or more."
+            f"{len(typed):,}. The analysis needs {MIN_ROWS} or more."
         )
     if classes is not None:
         classes = _still_testable(classes, usable, decisions)
         usable &= classes.codes >= 0
-    return Problem(table, encode(values), outputs, classes, np.flatnonzero(usable), decisions)
+    variables, rows = Variables(values, wild), np.flatnonzero(usable)
+    ranked = [coder.name for coder in variables.coders if getattr(coder, "ranked", False)]
+    decisions += [Decision(n, "skewed or heavy-tailed: used by its ranks", "keep") for n in ranked]
+    return Problem(table, values, variables, outputs, classes, measured, subjects, rows, decisions)
 
 
-def _from_note(note: str) -> Decision:
-    decision, _, option = note.removesuffix(".").partition(" (option: ")
-    return Decision("file", decision, option.removesuffix(")"))
+def _tamed(
+    table: pd.DataFrame, keep: list[str], decisions: list[Decision]
+) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
+    """The table with its wild cells missing, and their values in each column of numbers."""
+    numbers = table.select_dtypes("float")
+    wild = {n: columns.wild_values(c, decisions) for n, c in numbers.items() if n not in keep}
+    masked = {n: table[n].mask(table[n].isin(values)) for n, values in wild.items() if len(values)}
+    return table.assign(**masked), wild
+
+
+def _with_target(targets: pd.DataFrame, decisions: list[Decision]) -> np.ndarray:
+    """The rows that have at least one of the targets."""
+    gaps = targets.isna().to_numpy()
+    empty = gaps.all(axis=1)
+    if empty.any():
+        note = f"set aside {counted(empty.sum(), 'row')} with no target"
+        decisions.append(Decision("rows", note))
+    if cells := gaps[~empty].sum():
+        note = f"{counted(cells, 'missing cell')}: estimated for learning, and never scored"
+        decisions.append(Decision("targets", note))
+    return ~empty
 
 
 def _missing_cells(
@@ -116,13 +143,3 @@ def _still_testable(
         note = f"set aside {listing(lost)}: fewer than two rows with no missing cell"
         decisions.append(Decision("classes", note, "missing"))
     return classes.remove_categories(lost)
-
-
-def _copies_of_target(values: pd.DataFrame, classes: pd.Categorical) -> list[Decision]:
-    note = "has one value for each class, so it may be the target under another name; kept"
-    return [
-        Decision(name, note, "drop")
-        for name, column in values.items()
-        if column.nunique() == len(classes.categories)
-        and (column.groupby(classes.codes).nunique(dropna=False) == 1).all()
-    ]

@@ -1,18 +1,47 @@
 """The target as classes, or several targets as outputs."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
-from . import _columns as columns
-from ._names import counted, listing
-from ._options import Decision, Options
+from relviz.tables import _columns as columns
+from relviz.tables._options import Options
+from relviz.tables.reading import Decision, Table, counted, listing, plain
 
 MAX_CLASSES = 100
 BINS = 4
+TARGET_NAMES = ("target", "class", "label", "species", "outcome", "diagnosis", "quality", "y*")
+
+
+def target_options(table: Table) -> list[str]:
+    """The columns, after a pattern for each prefix that some, but not all, of them share."""
+    names = list(table.typed.columns)
+    numbers = table.typed.select_dtypes("float").columns
+    prefixes = Counter(name.partition("_")[0] for name in numbers if "_" in name)
+    return [f"{p}_*" for p, count in prefixes.items() if 1 < count < len(names)] + names
+
+
+def likely_target(table: Table) -> str:
+    """A column named like a target, else a column of few words at either end, else the last."""
+    names, options = list(table.typed.columns), target_options(table)
+    if not names:
+        raise ValueError("The table has no columns.")
+    named = [name for key in TARGET_NAMES for name in options if plain(name) == key]
+    ends = [table.typed[names[k]] for k in (-1, 0)]
+    words = [str(end.name) for end in ends if end.dtype == object and 1 < end.nunique() <= 30]
+    return [*named, *words, names[-1]][0]
+
+
+def is_measured(column: pd.Series, options: Options, numeric: bool, categorical: bool) -> bool:
+    """Whether a target is a quantity, to be cut into bins, and does not name classes."""
+    if not columns.is_numeric(column):
+        return False
+    return bool(options.bins or numeric or not (categorical or _holds_codes(column.dropna())))
 
 
 def as_classes(
-    column: pd.Series, options: Options, numeric: bool, categorical: bool, decisions: list[Decision]
+    column: pd.Series, options: Options, binned: bool, categorical: bool, decisions: list[Decision]
 ) -> pd.Categorical:
     """Each row's class. It is missing where the row has no target, or a class too small to test."""
     name = str(column.name)
@@ -25,7 +54,7 @@ def as_classes(
         labels = columns.as_labels(
             column if as_written else columns.one_spelling(column, decisions)
         )
-    elif options.bins or numeric or not (categorical or _holds_codes(column.dropna())):
+    elif binned:
         labels = _binned(column, options.bins or (BINS if column.count() >= 40 else 2))
         note = f"{counted(column.nunique(), 'different number')}, cut at quantiles into "
         decisions.append(Decision(name, note + _census(labels), "bins, categorical"))
@@ -62,10 +91,12 @@ def _holds_codes(cells: pd.Series) -> bool:
 
 
 def _binned(column: pd.Series, bins: int) -> pd.Categorical:
-    cells = column.dropna().to_numpy()
-    tops = np.quantile(cells, np.arange(1, min(bins, len(cells))) / bins, method="lower")
-    tops = np.unique(np.minimum(tops, cells[cells < cells.max()].max()))  # ties join bins
-    codes = np.where(column.isna(), -1, np.searchsorted(tops, column))
+    codes = pd.qcut(column, min(bins, column.count()), labels=False, duplicates="drop")
+    if column.quantile(1 / bins) == column.min():  # the first bin is all ties, and qcut drops it
+        codes = codes.fillna(0).mask(column == column.min(), -1).where(column.notna())
+    if codes.nunique() < 2:
+        codes = (column == column.max()).astype(float).where(column.notna())
+    codes = pd.factorize(codes, sort=True)[0]
     spans = column.groupby(codes).agg(["min", "max"]).drop(index=-1, errors="ignore").to_numpy()
     ends = np.unique(spans)
     digits = next(d for d in range(4, 18) if len({f"{v:.{d}g}" for v in ends}) == len(ends))

@@ -1,66 +1,133 @@
-"""The columns that serve as inputs, encoded as one matrix."""
+"""The columns that serve as inputs, and their encoding as one matrix."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
-from . import _columns as columns
-from ._names import counted
-from ._options import Decision
+from relviz.fitting import blocks, standard_units
+from relviz.tables import _columns as columns
+from relviz.tables.reading import Decision, counted
 
 MAX_CATEGORIES = 20
 RARE = 3  # a category with fewer rows would be a far outlier once it is standardised
+FLAGGED = 5  # from so many missing cells, their being missing is a feature
+OTHER, MISSING = "(other)", "(missing)"
+KNOTS = 200
 
 
-@dataclass(frozen=True)
+class Measure:
+    """A column of numbers. If it is skewed or heavy-tailed, its feature is its normal score."""
+
+    def __init__(self, column: pd.Series, wild: np.ndarray | None) -> None:
+        """`wild` has the values that were taken as missing. With None, all stay as they are."""
+        self.name, self.wild, cells = str(column.name), wild, column.dropna().to_numpy()
+        self.flagged = len(column) - len(cells) >= FLAGGED
+        self.features = [self.name, *[f"{self.name} = {MISSING}"] * self.flagged]
+        values, counts = np.unique(cells, return_counts=True)
+        self.ranked = wild is not None and len(values) > 2 and _is_uneven(cells)
+        reach = np.inf if self.ranked else columns.WILD_GAP * np.ptp(values)
+        self.tame = values[0] - reach, values[-1] + reach
+        scores = ndtri((counts.cumsum() - counts / 2) / len(cells))
+        steps = np.linspace(scores[0], scores[-1], KNOTS)[:-1]
+        knots = np.unique([*np.searchsorted(scores, steps), len(scores) - 1] * self.ranked)
+        self.knots = values[knots.astype(int)], scores[knots.astype(int)]
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        cells = column.to_numpy(dtype=float)
+        if self.wild is not None:
+            wild = np.isin(cells, self.wild) | (cells != cells.clip(*self.tame))
+            cells = np.where(wild, np.nan, cells)
+        values = np.interp(cells, *self.knots) if self.ranked else cells
+        return np.column_stack([values, *[np.isnan(cells)] * self.flagged])
+
+
+def _is_uneven(cells: np.ndarray) -> bool:
+    """Whether the skewness is past 1, or the kurtosis past twice a normal distribution's."""
+    mean, scale = standard_units(cells[:, None])
+    z = (cells - mean) / scale
+    return bool(abs(np.mean(z**3)) > 1 or np.mean(z**4) > 6)
+
+
+class Category:
+    """A column of categories: one feature for a pair, and otherwise one for each."""
+
+    def __init__(self, column: pd.Series) -> None:
+        self.name = str(column.name)
+        self.levels = [*column.cat.categories, *[MISSING] * int(column.hasnans)]
+        self.features = [f"{self.name} = {v}" for v in self.levels[len(self.levels) == 2 :]]
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        """A category that was never seen is "(other)", or else missing."""
+        codes, seen = pd.factorize(column)
+        places = {columns.spelling_key(level): k for k, level in enumerate(self.levels)}
+        places |= {level: k for k, level in enumerate(self.levels)}
+        unknown = places.get(OTHER, places.get(MISSING, -1))
+        texts = [columns.as_label(value) for value in seen]
+        known = [places.get(t, places.get(columns.spelling_key(t), unknown)) for t in texts]
+        codes = np.array([*known, places.get(MISSING, -1)])[codes]
+        flags = pd.get_dummies(pd.Categorical.from_codes(codes, range(len(self.levels))))
+        flags = flags.to_numpy()[:, int(len(self.levels) == 2) :]
+        return np.where(codes[:, None] < 0, np.nan, flags) if (codes < 0).any() else flags
+
+
 class Variables:
-    """Encoded inputs. Missing numbers are still NaN, so that each fold fills them for itself."""
+    """The encoding of some columns. Missing numbers stay NaN, for each fold to fill."""
 
-    values: pd.DataFrame  # a column for each variable: floats or categories
-    X: np.ndarray  # (rows, features); a categorical variable has several features
-    features: list[str]
-    owners: np.ndarray  # (features,): the position of each feature's variable
+    def __init__(self, values: pd.DataFrame, wild: Mapping[str, np.ndarray]) -> None:
+        self.names = list(values.columns)
+        self.coders = [
+            Measure(column, wild.get(name)) if columns.is_numeric(column) else Category(column)
+            for name, column in values.items()
+        ]
+        self.features = [feature for coder in self.coders for feature in coder.features]
+        widths = np.array([len(coder.features) for coder in self.coders], dtype=int)
+        self.owners = np.repeat(np.arange(len(widths)), widths)  # each feature's variable
+        self.starts = widths.cumsum() - widths
 
-    @property
-    def names(self) -> list[str]:
-        return list(self.values.columns)
+    def encode(self, values: pd.DataFrame) -> np.ndarray:
+        parts = [coder.encode(values[coder.name]) for coder in self.coders]
+        return np.hstack([np.empty((len(values), 0)), *parts])
+
+    def batches(self, values: pd.DataFrame) -> Iterator[np.ndarray]:
+        """The encoded rows, a part at a time: a long table's matrix may not fit in memory."""
+        for rows in blocks(len(values), len(self.features) + 100, 4_000_000):
+            yield self.encode(values.iloc[rows])
+
+    def decode(self, feature: int, values: np.ndarray) -> np.ndarray:
+        """Values of a feature, in its column's own units."""
+        coder = self.coders[self.owners[feature]]
+        if isinstance(coder, Measure) and coder.ranked and self.features[feature] == coder.name:
+            return np.interp(values, coder.knots[1], coder.knots[0])
+        return values
 
     def by_variable(self, shares: np.ndarray) -> np.ndarray:
         """Add up the features of each variable: (..., features) -> (..., variables)."""
-        starts = np.flatnonzero(np.diff(self.owners, prepend=-1))
-        return np.add.reduceat(shares, starts, axis=-1)
+        return np.add.reduceat(shares, self.starts, axis=-1)
 
 
 def choose_variables(
-    table: pd.DataFrame,
-    keep: Collection[str],
-    categorical: Collection[str],
-    decisions: list[Decision],
+    table: pd.DataFrame, keep: Collection, categorical: Collection, decisions: list[Decision]
 ) -> pd.DataFrame:
     """The usable columns of a typed table, each as floats or as categories."""
-    chosen, aside = {}, []
+    chosen = {}
     for name, column in table.items():
         reason = columns.reason_to_set_aside(column)
         useless = bool(reason and reason.startswith(("empty", "constant")))
         if useless or (reason and name not in keep):
             decisions.append(Decision(name, f"set aside: {reason}", "" if useless else "keep"))
-            aside.append(f"{name!r} is {reason}")
         elif name in categorical:
             chosen[name] = _pooled(name, columns.as_labels(column), decisions)
         elif columns.is_numeric(column):
             chosen[name] = column
         elif columns.is_date(column):
             chosen[name] = columns.as_days(column)
-            decisions.append(Decision(name, "dates, used as days since the earliest", "drop"))
+            decisions.append(Decision(name, "dates, used as days since 1970", "drop"))
         else:
             labels = columns.as_labels(columns.one_spelling(column, decisions))
             chosen[name] = _pooled(name, labels, decisions)
-    if not chosen:
-        why = f" ({'; '.join(aside[:3])}; the option keep overrides this)" if aside else ""
-        raise ValueError(f"No column is left to predict the target from{why}.")
-    return pd.DataFrame(chosen)
+    return pd.DataFrame(chosen, table.index)
 
 
 def _pooled(name: str, labels: pd.Categorical, decisions: list[Decision]) -> pd.Series:
@@ -71,24 +138,7 @@ def _pooled(name: str, labels: pd.Categorical, decisions: list[Decision]) -> pd.
     note = f"categorical, {len(counts):,} " + ("category" if len(counts) == 1 else "categories")
     if 1 < len(rare) < len(counts) or len(counts) > MAX_CATEGORIES:
         rare = rare[1:] if len(rare) == len(counts) else rare
-        column = column.astype(object).mask(column.isin(rare.index), "(other)").astype("category")
+        column = column.astype(object).mask(column.isin(rare.index), OTHER).astype("category")
         note += f"; the {len(rare):,} rarest ({counted(rare.sum(), 'row')}) are one"
     decisions.append(Decision(name, note, "numeric, drop"))
     return column
-
-
-def encode(values: pd.DataFrame) -> Variables:
-    """One feature for a number or a pair of categories, and otherwise one for each category."""
-    blocks, features, owners = [], [], []
-    for position, (name, column) in enumerate(values.items()):
-        if columns.is_numeric(column):
-            block, names = column.to_numpy()[:, None], [name]
-        else:
-            flags = pd.get_dummies(column, dummy_na=column.isna().any(), dtype=float)
-            flags = flags.iloc[:, 1:] if flags.shape[1] == 2 else flags
-            block = flags.to_numpy()
-            names = [f"{name} = {'(missing)' if pd.isna(level) else level}" for level in flags]
-        blocks.append(block)
-        features += names
-        owners += [position] * len(names)
-    return Variables(values, np.hstack(blocks), features, np.array(owners))

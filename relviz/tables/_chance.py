@@ -1,0 +1,113 @@
+"""Is it real? How often shuffled targets agree as well with the inputs, or with predictions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import orth
+from scipy.signal import lfilter
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.extmath import randomized_svd
+
+from relviz.tables._dependence import serial
+from relviz.tables._folds import Sample
+
+LEVEL = 0.01  # how often a table with no pattern may pass
+SHUFFLES = 2000
+PLAIN_SHARE = 0.6  # of the level, for the test of plain effects
+PLAIN_ROWS, PLAIN_CELLS, COMPONENTS = 400, 300_000, 6
+LAGS = 10
+
+
+def p_value(
+    sample: Sample,
+    guesses: np.ndarray,
+    truth: np.ndarray,
+    plain: tuple[np.ndarray, np.ndarray, np.ndarray] | None,
+    seed: int,
+) -> float:
+    """The lesser of two permutation tests' p-values, each over its share of the level.
+
+    `guesses` of `truth` are held-out. `plain` has the inputs, the first feature of each variable,
+    and targets. Held-out rows find any pattern that the model can learn; all rows together find a
+    plain effect in a table too small for that.
+    """
+    rng, order = np.random.default_rng(seed), np.argsort(sample.rows)
+    groups = sample.groups[order]
+
+    def in_order(inputs: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        pair = inputs[order], targets[order] - targets.mean(axis=0)
+        return _innovations(*pair) if sample.series else pair
+
+    guesses = guesses - pd.DataFrame(guesses).groupby(sample.folds).transform("mean").to_numpy()
+    held_out = _held_out_test(*in_order(guesses, truth), groups, rng)
+    if plain is None:
+        return held_out
+    X, T = in_order(plain[0], plain[2])
+    some = rng.permutation(len(X))[: np.clip(PLAIN_CELLS // X.shape[1], 50, PLAIN_ROWS)]
+    found = _plain_test(X[some], plain[1], T[some], pd.factorize(groups[some])[0], rng)
+    return min(found / PLAIN_SHARE, held_out / (1 - PLAIN_SHARE), 1.0)
+
+
+def _held_out_test(
+    A: np.ndarray, T: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+) -> float:
+    """Rows in two folds teach each other's models, which can double the agreement's variance.
+
+    So the agreement is first divided by √2.
+    """
+    if T.shape[1] > 100:
+        axes = randomized_svd(T, 30, random_state=0)[2].T
+        A, T = A @ axes, T @ axes
+    weights = 1 / np.bincount(groups)[groups]
+    A = (A - np.average(A, axis=0, weights=weights)) * weights[:, None]
+    count = SHUFFLES if T.size < 20_000 else SHUFFLES // 2
+    real, *shuffled = (np.vdot(A, targets) for targets in _shuffles(T, groups, count, rng))
+    return float(1 + np.sum(np.array(shuffled) >= real / np.sqrt(2) - 1e-9)) / (1 + count)
+
+
+def _plain_test(
+    X: np.ndarray, starts: np.ndarray, T: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+) -> float:
+    """The strongest linear effect, of one variable or of all together, against the shuffles'."""
+    roots = np.sqrt(1 / np.bincount(groups)[groups])
+    Z = StandardScaler().fit(X, sample_weight=roots**2).transform(X) * roots[:, None]
+    if 1 < len(starts) and Z.shape[1] < len(Z) / 3 and Z.any():
+        Z, starts = np.hstack([Z, orth(Z)]), np.r_[starts, Z.shape[1]]
+    if T.shape[1] > COMPONENTS:
+        T = T @ randomized_svd(T, COMPONENTS, random_state=0)[2].T
+    Z, draws = (Z.T * roots).astype(np.float32), np.array([*_shuffles(T, groups, SHUFFLES, rng)])
+    parts = np.array_split(draws.astype(np.float32), 50)
+    sizes = np.vstack(
+        [np.add.reduceat(np.square(Z @ p).sum(axis=2), starts, axis=1) for p in parts]
+    )
+    sizes = np.cbrt(sizes)  # of a χ², which is then nearly normal
+    best = ((sizes - sizes.mean(axis=0)) / (sizes.std(axis=0) + 1e-3)).max(axis=1)
+    return float(np.mean(best >= best[0] - 1e-4))
+
+
+def _shuffles(
+    T: np.ndarray, groups: np.ndarray, count: int, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """T, and then shufflings of it. Groups swap their means, and rows the rest within a group."""
+    means = pd.DataFrame(T).groupby(groups).mean().to_numpy()
+    rest = T - means[groups]
+    mixed = np.flatnonzero(np.abs(rest).max(axis=1) > 1e-9)
+    mixed = mixed[np.argsort(groups[mixed], kind="stable")]
+    yield T
+    for _ in range(count):
+        shuffled = means.take(rng.permutation(len(means))[groups], axis=0)
+        shuffled[mixed] += rest[mixed[np.argsort(groups[mixed] + rng.random(len(mixed)))]]
+        yield shuffled
+
+
+def _innovations(X: np.ndarray, T: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both through the filter that leaves of T only what its own past does not foretell."""
+    lags = int(np.clip(len(T) // 25, 1, LAGS))
+    windows = np.lib.stride_tricks.sliding_window_view(T[:, :20], lags + 1, axis=0)
+    windows = windows.reshape(-1, lags + 1)
+    weights = np.linalg.lstsq(windows[:, -2::-1], windows[:, -1])[0]
+    X, T = (lfilter(np.r_[1, -weights], 1, M - M.mean(axis=0), axis=0) for M in (X, T))
+    X[:lags], T[:lags] = 0, 0
+    T[1:] -= serial(T) * T[:-1]  # what is left in a target unlike the others
+    return X, T

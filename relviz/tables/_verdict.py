@@ -1,0 +1,91 @@
+"""The answer in sentences, with all that a reader should know before trusting it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+from relviz.tables import _columns as columns
+from relviz.tables._dependence import follows_order
+from relviz.tables._folds import Sample
+from relviz.tables._prepare import Problem
+from relviz.tables.reading import listing
+
+NOTHING = "The analysis found nothing that chance would not explain."
+WEAK = {"AUC": 0.6, "R²": 0.1}
+SUSPECTS = 5  # the leading variables, among which a leak would be
+FEW = 40
+
+
+def decimals(value: float) -> str:
+    return f"{round(value, 2) + 0:.2f}".replace("-", "−")
+
+
+def spread(values: pd.Series) -> str:
+    return f"{round(100 * values.mean(), 1) + 0:.1f} ± {100 * values.std():.1f} %".replace("-", "−")
+
+
+def p_text(p: float) -> str:
+    return f"p = {p:.2f}" if p >= 0.01 else f"p ≤ {np.ceil(1000 * p) / 1000:.3f}"
+
+
+def is_weak(quality: pd.DataFrame) -> bool:
+    return bool(quality.iloc[0, 0] < WEAK[quality.index[0]])
+
+
+def opening(real: bool, p: float, quality: pd.DataFrame, sample: Sample) -> list[str]:
+    """The finding, and its figures beside a forest's."""
+    measure, (ours, forest) = quality.index[0], quality.iloc[0].map(decimals)
+    recalls = [
+        f"{decimals(a)} ({decimals(b)}) for {name.removeprefix('recall of ')!r}"
+        for name, a, b in quality.iloc[1:].itertuples()
+        if name.startswith("recall of ")
+    ]
+    more = f", and {len(recalls) - 8} more in the table of figures" * (len(recalls) > 8)
+    groups = int(sample.groups.max()) + 1
+    return [
+        f"The pattern is real{' but weak' * is_weak(quality)}." if real else NOTHING,
+        *["Do not read meaning into the ranking or the pictures."] * (not real),
+        *[f"With {groups} independent rows or groups, even a strong pattern may go unproved."]
+        * (not real and groups < FEW),
+        f"Against shuffled targets, the p-value is {p_text(p)[2:].removeprefix('= ')}.",
+        f"On held-out rows, {measure} is {ours}, beside a random forest's {forest}.",
+        *[f"Recall, with the forest's, is {', '.join(recalls[:8])}{more}."] * bool(recalls),
+    ]
+
+
+def cautions(problem: Problem, sample: Sample, ranking: pd.DataFrame, real: bool) -> Iterator[str]:
+    """The gravest first."""
+    leaders = ranking.index[ranking["relevance"] > 0][: SUSPECTS * real]
+    values, target = problem.values.iloc[problem.usable], problem.targets.iloc[problem.usable]
+    if copies := [name for name in leaders if _copies_target(problem, sample, name)]:
+        yield f"{listing(copies)} nearly copies the target: if it was derived from it, drop it."
+    if ordered := [name for name in leaders if follows_order(values[name])]:
+        yield f"{listing(ordered)} follows the row order: if it only numbers the rows, drop it."
+    if problem.subjects is not None:
+        yield f"Rows with the same {problem.subjects.name!r} were held out together, as a group."
+    if sample.series:
+        yield "The rows form a series, so drift that they share does not count."
+    if wild := [d.about for d in problem.decisions if columns.WILD in d.decision]:
+        yield f"Wild cells in {listing(wild, 3)} were taken as missing."
+    if problem.classes is not None and problem.measured:
+        yield f"{target.columns[0]!r} was cut into {len(problem.classes.categories)} bins."
+
+
+def _copies_target(problem: Problem, sample: Sample, name: str) -> bool:
+    """Whether one variable, by itself, all but gives a target."""
+    column, targets = problem.values[name].iloc[sample.rows], problem.targets.iloc[sample.rows]
+    if problem.measured and columns.is_numeric(column):
+        x, Y = (columns.normal_scores(part.to_numpy()) for part in (column, targets))
+        lengths = np.linalg.norm(x) * np.linalg.norm(Y, axis=0)
+        if (np.abs(x @ Y) > 0.98 * lengths).any():
+            return True
+    if problem.classes is None:
+        return False
+    y, codes = problem.classes.codes[sample.rows], pd.factorize(column, sort=True)[0]
+    wrong = 1 - np.bincount(y).max() / len(y)
+    if not columns.is_numeric(column) or codes.max() <= y.max() + 1:
+        return bool(1 - pd.crosstab(codes, y).max(axis=1).sum() / len(y) <= 0.12 * wrong)
+    tree = DecisionTreeClassifier(max_leaf_nodes=int(y.max()) + 1).fit(codes[:, None], y)
+    return bool(1 - tree.score(codes[:, None], y) <= 0.04 * wrong)
