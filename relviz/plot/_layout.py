@@ -72,12 +72,14 @@ def _fitted(
     page: Node, width: float, most: float, least: float, squeeze: float = 1
 ) -> tuple[Block, float]:
     """The page with its panels scaled, from `least` to 1, so that it is at most that high."""
-    full = _Solver(1, squeeze).block(page, width, {})
-    if full.height <= most:
-        return full, 1
-    low = _Solver(least, squeeze).block(page, width, {})
-    scale = float(np.interp(most, (low.height, full.height), (least, 1)))
-    return _Solver(scale, squeeze).block(page, width, {}), scale
+    block, scale, lowest = _Solver(1, squeeze).block(page, width, {}), 1.0, None
+    for _ in range(6):  # the height is nearly linear in the scale, so one step usually does
+        if block.height <= most + 1e-6 or scale == least:
+            break
+        lowest = lowest or _Solver(least, squeeze).block(page, width, {}).height
+        scale = float(np.interp(most, (lowest, block.height), (least, scale)))
+        block = _Solver(scale, squeeze).block(page, width, {})
+    return block, scale
 
 
 @dataclass

@@ -14,6 +14,7 @@ from relviz.plot._state import When
 from relviz.plot._text import LEADING, short_names, shorten, text_width
 
 MOST_LINES, APART, SPACE = 3, 1.1, 0.35
+COUNT = 8  # the room kept for the count of keys left out
 UNIT = Axis((0, 1))
 SWATCH = np.array([(0, 0.15), (1, 0.15), (1, 0.85), (0, 0.85)])
 
@@ -22,11 +23,13 @@ def flow(keys: Sequence[Key], width: float) -> list[list[Key]]:
     """The keys by line, with names cut to fit. The last line counts those left out."""
     keys = [replace(key, before=shorten(key.before, 0.45 * width)) for key in keys]
     room = width - max((_width(replace(key, label="")) for key in keys), default=0)
-    names = short_names([key.label for key in keys], min(room, 30 if len(keys) < 4 else 16))
+    names = short_names(
+        [key.label for key in keys], min(room, 30) if len(keys) < 4 else min(room - COUNT, 16)
+    )
     lines: list[list[Key]] = [[]]
     for count, (key, name) in enumerate(zip(keys, names, strict=True)):
         key = replace(key, label=name)
-        spare = 6.5 * (len(lines) == MOST_LINES and count < len(keys) - 1)
+        spare = COUNT * (len(lines) == MOST_LINES and count < len(keys) - 1)
         if lines[-1] and sum(_width(k) + APART for k in lines[-1]) + _width(key) > width - spare:
             if len(lines) == MOST_LINES:
                 lines[-1].append(Key(f"+{len(keys) - count} more", Points([], None)))

@@ -88,7 +88,9 @@ def count_lines(words: Words, width: float, bold: bool = False) -> int:
 
 @lru_cache(4096)
 def _count_lines(text: str, width: float, bold: bool) -> int:
-    return len(wrap(text, width, bold)) if text else 0
+    if "\n" not in text and len(text) < 200 and text_width(text, bold) <= width:
+        return int(bool(text))
+    return len(wrap(text, width, bold))
 
 
 def shorten(text: str, width: float = 12) -> str:
@@ -102,28 +104,28 @@ def shorten(text: str, width: float = 12) -> str:
 
 def short_names(names: Sequence[str], width: float = 12) -> list[str]:
     """Each name shortened, keeping what tells it from those that would be cut to the same."""
-    cut = [shorten(name, width) for name in names]
-    for stub in set(cut):
-        alike = {name for name, short in zip(names, cut, strict=True) if short == stub}
-        if len(alike) > 1:
-            start = _common(alike)
-            end = _common({name[start:][::-1] for name in alike})
-            start -= min(start, 2)
-            cores = [name[start : len(name) - max(0, end - 2)] for name in sorted(alike)]
-            if cores != sorted(alike):
-                cores = short_names(cores, width - 2)
-            else:
-                cores = [f"{shorten(core, width - 4)} ({k + 1})" for k, core in enumerate(cores)]
-            told = dict(zip(sorted(alike), cores, strict=True))
-            before, after = "…" * (start > 0), "…" * (end > 2)
-            cut = [
-                f"{before}{told[name]}{after}" if name in told else short
-                for name, short in zip(names, cut, strict=True)
-            ]
-    return cut
+    cut = {name: shorten(name, width) for name in names}
+    for alike in _clashes(cut):
+        start = max(0, _common(alike) - 2)
+        end = max(0, _common([name[start:][::-1] for name in alike]) - 2)
+        for name in alike:
+            core = shorten(name[start : len(name) - end], width - 2)
+            cut[name] = "…" * bool(start) + core + "…" * bool(end)
+    for alike in _clashes(cut):
+        cut |= {
+            name: f"{shorten(name, width - 2.5)} ({list(cut).index(name) + 1})" for name in alike
+        }
+    return [cut[name] for name in names]
 
 
-def _common(names: set[str]) -> int:
+def _clashes(cut: dict[str, str]) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name, short in cut.items():
+        groups.setdefault(short, []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _common(names: list[str]) -> int:
     """How many first letters the names share."""
     columns = zip(*names, strict=False)
     return len(list(takewhile(lambda letters: len(set(letters)) == 1, columns)))

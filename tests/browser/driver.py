@@ -17,7 +17,7 @@ import nbformat
 import numpy as np
 from playwright.sync_api import expect
 
-PATIENCE = 120_000  # ms; only a hang should reach it
+PATIENCE = int(os.environ.get("RELVIZ_PATIENCE", 120_000))  # ms; only a hang should reach it
 PROJECTOR = {"width": 1280, "height": 720}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 KERNEL_READY = (
@@ -235,10 +235,13 @@ class Player:
 
     def at(self, panel, *points):
         """Points of a flat panel, from its own coordinates to the page's. One gives a pair."""
-        self.canvas.evaluate("c => c.scrollIntoView({ block: 'nearest' })")
         (left, top, width, height), (start, end) = self.root.evaluate(
             """(root, name) => {
               const { box, limits } = root.layout.panels.find((panel) => panel.name === name);
+              const mark = root.querySelector(".relviz-picture").appendChild(new Image());
+              mark.style.cssText = `position: absolute; top: ${box[1]}px; height: ${box[3]}px`;
+              mark.scrollIntoView({ block: "nearest" });
+              mark.remove();
               return [box, limits];
             }""",
             panel,

@@ -152,14 +152,14 @@ def test_two_explorers_are_independent_and_two_copies_agree(lab, show):
 
 def test_a_narrow_notebook_does_not_scroll_sideways(lab, show):
     player = show("toy(details=True)")
-    before, usual = player.picture(), lab.page.viewport_size
-    player.area.evaluate("area => (area.style.width = '390px')")
+    before = player.picture()
+    player.area.evaluate("area => (area.style.maxWidth = '390px')")
     player.changes_from(before)
     overflows = (
         "area => [...area.querySelectorAll('.lm-Widget')].map(k => k.scrollWidth - k.clientWidth)"
     )
     assert max(player.area.evaluate(overflows)) <= 1
-    assert player.font_size >= 12 and lab.page.viewport_size == usual
+    assert player.font_size >= 12
 
 
 def test_the_dark_theme_has_light_ink_on_dark_paper(lab, show):

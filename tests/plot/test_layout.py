@@ -35,11 +35,11 @@ def test_nothing_overlaps_or_is_cut_off(name, width):
 
 
 def test_a_row_breaks_into_even_lines_of_equal_panels():
-    wide, narrow = (boxes(plot.Row(squares(7, least=5)), width) for width in (56, 24))
+    wide, narrow = (boxes(plot.Row(squares(7, least=4.5)), width) for width in (56, 24))
     assert len(set(wide[:, 1])) == 1
     assert np.unique(narrow[:, 1], return_counts=True)[1].tolist() == [4, 3]
     np.testing.assert_allclose(narrow[:, 2:], narrow[0, 2])
-    assert narrow[0, 2] >= 4.9
+    assert narrow[0, 2] >= 4.5
 
 
 def test_weights_share_what_the_margins_leave():

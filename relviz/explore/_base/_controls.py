@@ -11,6 +11,9 @@ import ipywidgets
 from relviz.plot import short_names, shorten
 
 
+NOTHING = object()  # stands for None, which would leave a dropdown blank
+
+
 def spelled(value: Any) -> str:
     """A few words for any value."""
     if isinstance(value, tuple):
@@ -26,7 +29,8 @@ def _labelled(kind: Any, label: str, **options: Any) -> Any:
 
 def _pairs(options: Iterable[Any]) -> list[tuple[str, Any]]:
     named = options if isinstance(options, Mapping) else {spelled(k): k for k in options}
-    return list(zip(short_names(list(named), 18), named.values(), strict=True))
+    values = [NOTHING if value is None else value for value in named.values()]
+    return list(zip(short_names(list(named), 18), values, strict=True))
 
 
 class Control:
@@ -39,7 +43,7 @@ class Control:
 
     def read(self, widget: Any) -> Any:
         """The setting that the widget stands at."""
-        return widget.value
+        return None if widget.value is NOTHING else widget.value
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,8 @@ class Menu(Control):
         return _labelled(ipywidgets.Dropdown, self.label, options=_pairs(self.options))
 
     def show(self, widget: Any, value: Any) -> None:
+        label, value = shorten(spelled(value), 18), NOTHING if value is None else value
         if value not in [known for _, known in widget.options]:
-            label = shorten(spelled(value), 18)
             widget.options = [*(k for k in widget.options if k[0] != label), (label, value)]
         widget.value = value
 

@@ -148,7 +148,7 @@ class Explorer(ipywidgets.VBox):
             raise ValueError(f"No setting {unknown[0]!r}. There are {known}.")
         changes = settled(changes)
         with self._guard():
-            if not is_literal(changes):  # an object may have changed since it was last given
+            if "data" in changes or not is_literal(changes):  # files and objects may have changed
                 self._exhibits.forget()
                 self._run.forget()
             self._apply(changes)
@@ -176,7 +176,8 @@ class Explorer(ipywidgets.VBox):
 
     def html(self) -> str:
         """A player of this view that needs no kernel, for a page that has `plot.ASSETS`."""
-        return plot.embed(self.scene, self.frame, self.view, self._player.hidden)
+        player = plot.embed(self.scene, self.frame, self.view, self._player.hidden)
+        return player + self._below.value
 
     def close(self) -> None:
         """Close the explorer and every widget inside it."""
@@ -203,8 +204,10 @@ class Explorer(ipywidgets.VBox):
         live = _display.reference(self) if self.comm else {}
         return bundle | live, {"image/png": {"width": 840}}
 
-    def _ipython_display_(self) -> None:
-        _display.show(*self._repr_mimebundle_())
+    def _ipython_display_(self, within: Any = None) -> None:
+        """`within` is a widget that holds this one, to show in its place."""
+        bundle, metadata = self._repr_mimebundle_()
+        _display.show(bundle | (_display.reference(within) if within else {}), metadata)
 
     def _display_(self) -> Any:
         """For marimo, which runs the player but no ipywidgets."""
@@ -241,14 +244,13 @@ class Explorer(ipywidgets.VBox):
         return frame, checked(exhibit.scene, view, self._start)
 
     def _apply(self, changes: Changes, preset: str | None = CHANGED) -> None:
-        was, view = self._shown, {k: v for k, v in changes.items() if k not in self._start}
-        changes = settled({k: v for k, v in changes.items() if k in self._start})
-        if preset == CHANGED:
-            changes = (
-                self._recipe.revise(self.settings, changes) if self._recipe.revise else changes
-            )
-            preset = was.preset and (CHANGED if changes else was.preset)
-        settings = was.settings | changes
+        was, changes = self._shown, settled(changes)
+        if preset == CHANGED and self._recipe.revise:
+            changes = self._recipe.revise(self.settings, changes)
+        view = {k: v for k, v in changes.items() if k not in self._start}
+        settings = was.settings | {k: v for k, v in changes.items() if k not in view}
+        if preset == CHANGED and (not was.preset or len(view) == len(changes)):
+            preset = was.preset
         exhibit = self._build(settings)
         scene, old = exhibit.scene, was.exhibit.scene
         stays = self.frame != old.opening and scene.n_frames == old.n_frames

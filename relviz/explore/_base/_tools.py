@@ -19,7 +19,7 @@ class Tools:
     ) -> None:
         self._save, self._listing = save, listing
         self._button = ipywidgets.Button(description="Save")
-        self._panel = Menu("Panel", {"all": None}).make(None)
+        self._panel = Menu("Panel", {"all": ""}).make(None)
         self._suffix = Menu("As", SUFFIXES).make(None)
         self._slide = Tick("For a slide").make(None)
         self._code, self._text = ipywidgets.ToggleButton(description="Code"), ipywidgets.HTML()
@@ -35,7 +35,7 @@ class Tools:
 
     def refresh(self, panels: Sequence[str] | None = None) -> None:
         if panels is not None and list(panels) != [name for _, name in self._panel.options[1:]]:
-            self._panel.options = [("all", None), *zip(panels, panels, strict=True)]
+            self._panel.options = [("all", ""), *zip(panels, panels, strict=True)]
             self._panel.index = 0
         self._panel.disabled = self._slide.disabled = self._suffix.value == ".html"
         self._text.value = f"<pre>{escape(self._listing())}</pre>" if self._code.value else ""
@@ -43,7 +43,7 @@ class Tools:
     def _on_save(self, _: Any) -> None:
         options: dict[str, Any] = {}
         if not self._panel.disabled:
-            options = {"panel": self._panel.value} | (SLIDE if self._slide.value else {})
+            options = {"panel": self._panel.value or None} | (SLIDE if self._slide.value else {})
             if self._slide.value and not self._panel.value:
                 options["font_size"] = None  # the largest at which all the panels fit
         self._save(self._suffix.value, **options)
