@@ -4,33 +4,23 @@ from typing import Any
 
 import numpy as np
 
+from relviz import plot
 from relviz.equations import Array, Indices
 from relviz.explore._landmarks._problem import Problem
-from relviz.plot import (
-    ACCENT,
-    BLACK,
-    WHITE,
-    Image,
-    Layer,
-    Panel,
-    Points,
-    Text,
-    bare,
-    by,
-    short_names,
-)
+from relviz.plot import BLACK, Image, Layer, Panel, Points, Text, bare, by
 
-MOST_NAMED = 24
+MOST_NAMED, MOST_OUTLINED = 24, 400
 
 
 class Board:
     def __init__(self, problem: Problem) -> None:
         n_outputs = len(problem.names)
         self.named = not (problem.grid or problem.truth) and n_outputs <= MOST_NAMED
+        self.picture = bool(problem.grid)
         self.smooth = bool(problem.grid and min(problem.grid) >= 16)
         kinds, width = _kinds(problem)
         width = problem.grid[1] if problem.grid else 2 if self.named else width
-        self.places, self.labels, row = np.empty((n_outputs, 2), dtype=int), [], 0
+        self.places, self.labels, row = np.empty((n_outputs, 2), dtype=int), list[Layer](), 0
         for label, members in kinds:
             if label:
                 self.labels.append(Text((-0.5, row + 0.8), label))
@@ -41,8 +31,13 @@ class Board:
         self.shape = (int(row), width)
         # A named output's landmark stands at the start of its tile, before the name.
         self.spots = self.places - [0.4 * self.named, 0]
+        if not problem.grid and n_outputs <= MOST_OUTLINED:
+            corners = (
+                self.places[:, None] + np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) - 0.5
+            )
+            self.labels.insert(0, plot.Lines(corners, "paper", 0.15))
         if self.named:
-            names = short_names(problem.names, 8)
+            names = plot.short_names(problem.names, 9)
             self.labels.append(Text(self.places - [0.3, 0], names, BLACK, room=0.78))
 
     def nearest(self, point: Array) -> int:
@@ -63,15 +58,20 @@ class Board:
     def marks(self, picks: Indices, counts: Indices) -> list[Layer]:
         """The picks so far, and a ring round the one that is pointed at."""
         return [
-            Points(self.taken(picks, counts), BLACK, 0.75, WHITE, name="picks"),
-            Points(by(self.spots[picks][:, None], "landmark"), None, 1.4, ACCENT),
+            Points(self.taken(picks, counts), BLACK, 0.75, plot.WHITE, name="picks"),
+            Points(by(self.spots[picks][:, None], "landmark"), None, 1.4, plot.ACCENT),
         ][: 2 * bool(len(picks))]
 
     def panel(self, name: str, title: Any, layers: list[Layer], **options: Any) -> Panel:
         rows, columns = self.shape
-        across, up = bare((-0.5, columns - 0.5)), bare((rows - 0.5, -0.5))
-        size: Any = {"aspect": float(np.clip(columns / rows, 0.8, 6))}
-        size = {"height": 1.6 * rows, "least": 21} if self.named else size
+        rim = 0.5 + 0.03 * rows * self.smooth  # so that a mark on the edge is whole
+        across, up = bare((-rim, columns - 1 + rim)), bare((rows - 1 + rim, -rim))
+        size: Any = {"height": min(17, 1.7 * rows), "least": 22, "frame": None}
+        if self.picture:
+            size = {
+                "aspect": np.clip(columns / rows, 0.8, 6),
+                "frame": None if self.smooth else "box",
+            }
         layers = [*layers, *self.labels]
         return Panel(name, across, up, layers, title, action="click", **size, **options)
 

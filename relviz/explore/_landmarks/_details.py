@@ -1,12 +1,12 @@
 """Behind Details: every rule's curve, each pick's gain, the optimum and the expansion."""
 
-from collections.abc import Sequence
 from math import comb
 
 import numpy as np
 
 from relviz import plot
 from relviz.equations import Array, best_landmarks, landmark_gains
+from relviz.explore._base import Run
 from relviz.explore._landmarks._race import Entry, Race
 from relviz.explore._landmarks._scene import count_axis
 from relviz.plot import Axis, Layer, Lines, Panel, Row, Text, by
@@ -16,16 +16,18 @@ MOST_DRAWN = 400  # columns of the expansion
 GAINS, OPTIMUM = "gains", "greedy against the optimum"
 
 
-def optima(W: Array, most: int) -> Array | None:
+def _optima(W: Array, most: int) -> Array | None:
     """The best value of eq. 5 at each count, if every subset can be tried."""
     if comb(len(W), min(most, len(W) // 2)) > MOST_SUBSETS:
         return None
     return np.array([best_landmarks(W, count)[1] for count in range(1, most + 1)])
 
 
-def details(race: Race, rules: Sequence[Entry], best: Array | None) -> plot.Node:
-    problem, across = race.problem, count_axis(len(race.chance) - 1)
-    gains = landmark_gains(race.shown.study.outputs.channel, race.shown.picks)
+def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
+    """The panels, and the choice between two of them."""
+    W, most = race.shown.study.outputs.channel, len(race.chance) - 1
+    problem, across = race.problem, count_axis(most)
+    gains, best = landmark_gains(W, race.shown.picks), run.keep(_optima, W, most)
     taken = np.where(np.arange(len(gains)) < race.counts[:, None], gains, np.nan)
     layers = [
         plot.bars(np.r_[np.nan, gains], "faint", name="gains"),
@@ -37,17 +39,18 @@ def details(race: Race, rules: Sequence[Entry], best: Array | None) -> plot.Node
         lower.append(_optimum(gains.cumsum(), best[: len(gains)], across))
     told = (
         f"Trained on {len(problem.Y):,} rows, and judged on {len(problem.Y_test):,} others. "
-        f"Landmarks are {'measured' if problem.measures(race.rule) else 'predicted by ridge'}. "
+        f"Landmarks are {'measured' if problem.X is None else 'predicted by ridge'}. "
         "The error is the RMSE over all outputs, in "
         f"{'standard deviations' if np.ndim(problem.unit) else 'their own units'}."
     )
     if problem.truth:
         told += f" The true model's is {plot.number(problem.truth.noise_floor)}."
-    row = Row([_rules(rules, across), plot.Stack(lower)])
-    return plot.Column([row, _expansion(race), plot.Label(told, "muted")])
+    row = Row([_rules(race.rules, across), plot.Stack(lower)])
+    choice = plot.Choice("lower", "Picks", [GAINS, OPTIMUM][: len(lower)])
+    return plot.Column([row, _expansion(race), plot.Label(told, "muted")]), choice
 
 
-def _rules(rules: Sequence[Entry], across: Axis) -> plot.Node:
+def _rules(rules: list[Entry], across: Axis) -> plot.Node:
     lines = [
         Lines(np.column_stack([range(len(rule.error)), np.sqrt(rule.error)]), color, 0.16)
         for rule, color in zip(rules, plot.PALETTE, strict=False)

@@ -2,18 +2,22 @@
 
 import numpy as np
 
-from relviz.explore._landmarks._race import Race
+from relviz.explore._landmarks._race import Entry, Race
 from relviz.plot import number, percent
 
 FLAT = 0.02  # the share of the whole fall in RMSE that may be left where the error stops falling
 CLEAR = 1.05  # the ratio of two RMSEs that is worth a word
+METHODS = {
+    "information": "Each pick goes where the others leave most unknown.",
+    "coverage": "Each pick explains most of what the others leave.",
+}
 
 
 def headline(race: Race, count: int) -> str:
     problem, error = race.problem, race.shown.error
     some = counted(race, count)
-    if race.own and race.rival:
-        return _standing(race, count)
+    if race.opponent:
+        return _standing(race, race.opponent, count)
     if _unrelated(race):
         told_by = "the others" if problem.X is None else "the inputs"
         return f"No output can be told from {told_by}, so landmarks do not help"
@@ -24,8 +28,8 @@ def headline(race: Race, count: int) -> str:
         return f"{some} {tell} {share} of what all {len(problem.names):,} would"
     rmse = np.sqrt(error)
     knee = int(np.argmax(rmse <= rmse.min() + FLAT * (rmse[0] - rmse.min())))
-    if rmse[count] > CLEAR * np.sqrt(race.chance[count]) and race.rule != "random":
-        return f"With {some}, random picks do better than this rule"
+    if rmse[count] > CLEAR * np.sqrt(race.chance[count]) and race.shown.rule != "random":
+        return f"With {some}, random picks do better than {race.shown.name}"
     if count < knee or (knee == len(rmse) - 1 and rmse[knee] > CLEAR * np.sqrt(race.full)):
         return f"With {some}, the error is still falling"
     if count > knee and rmse[count] > 1.01 * rmse[knee]:
@@ -37,18 +41,15 @@ def headline(race: Race, count: int) -> str:
 
 
 def note(race: Race, count: int) -> str:
-    """The numbers behind the headline."""
-    problem, chance = race.problem, _said(race, race.chance[count])
+    """What the picture is of, or the numbers behind the headline."""
+    problem = race.problem
     if race.in_shares:
-        told = f"As many at random would tell {chance}." * bool(count)
+        told = METHODS.get(str(race.shown.rule), "Scores are shares of what all outputs tell.")
         if problem.plate:
-            return f"A plate, warmed and cooled by hidden heaters. {told}"
-        if problem.X is None:
-            return told
+            return f"Hidden heaters warm and cool a plate. {told}"
         predicted = percent(1 - race.full / race.chance[0])
-        return f"{told} All together predict {predicted} of the variance."
-    told = f"Error {_said(race, race.shown.error[count])}, against {chance} at random"
-    told += f" and {_said(race, race.full)} with all {len(problem.names):,} outputs."
+        return told if problem.X is None else f"The inputs predict {predicted} of the variance."
+    told = "Only the landmarks are predicted. The other outputs are built from them."
     if problem.truth:
         picks, truth = race.shown.picks[:count], problem.truth
         for name, kind in (("Loners", truth.loners), ("Decoys", truth.decoys)):
@@ -58,19 +59,18 @@ def note(race: Race, count: int) -> str:
 
 def counted(race: Race, count: int) -> str:
     noun = "thermometer" if race.problem.plate else "landmark"
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count or 'no'} {noun}{'s' * (count != 1)}"
 
 
-def _standing(race: Race, count: int) -> str:
+def _standing(race: Race, rival: Entry, count: int) -> str:
     """The user's picks against the rival's."""
-    assert race.rival
-    mine, rival, some = race.shown, race.rival, counted(race, count)
+    mine, some = race.shown, counted(race, count)
     if not count:
         return f"With {some}, nothing is known yet"
     if set(mine.picks[:count]) == set(rival.picks[:count]):
         return f"A tie: {mine.name} and {rival.name} pick the same {some}"
     first, second = sorted((mine, rival), key=lambda entry: entry.error[count])
-    best, other = (_said(race, entry.error[count]) for entry in (first, second))
+    best, other = (said(race, entry.error[count]) for entry in (first, second))
     scores = f"{best} against {other}" if race.in_shares else f"error {best} against {other}"
     lead = "lead" if first.name == "you" else "leads"
     verdict = "Level" if best == other else f"{first.name.capitalize()} {lead}"
@@ -86,5 +86,5 @@ def _unrelated(race: Race) -> bool:
     return all(after >= 0.98 * before for before, after in others)
 
 
-def _said(race: Race, error: float) -> str:
+def said(race: Race, error: float) -> str:
     return percent(race.score(error)) if race.in_shares else number(race.score(error))

@@ -17,7 +17,7 @@ MOST_SIMULATED, MOST_OUTPUTS = 2500, 20_000
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    X: Any  # None if there are no inputs
+    X: Any  # None if landmarks are measured, and not predicted from inputs
     Y: Array
     X_test: Any
     Y_test: Array
@@ -32,19 +32,16 @@ class Problem:
     def plate(self) -> bool:
         return self.scenario == "plate"
 
-    def measures(self, rule: Any) -> bool:
-        """Whether landmarks are measured. Otherwise they are predicted from the inputs."""
-        return self.X is None or (self.plate and rule != "paper")
 
-
-def simulated(scenario: str, grid: Any, seed: int, **settings: Any) -> Problem:
+def simulated(scenario: str, measured: bool, grid: Any, seed: int, **settings: Any) -> Problem:
     check_number("n_outputs", settings["n_outputs"], 2, MOST_SIMULATED, auto=0)
     check_number("n_samples", settings["n_samples"], 8, 20_000)
     sizes = {name: value for name, value in settings.items() if value != "auto"}
     X, Y = truth = make_landmarks(scenario, random_state=seed, **sizes)
     names = [f"y{k}" for k in range(Y.shape[1])]
     grid = _grid(grid, len(names)) or truth.grid
-    return Problem(X, Y, *truth.sample(FRESH_ROWS, seed), names, 1, grid, truth, scenario)
+    fresh = truth.sample(FRESH_ROWS, seed)
+    return Problem(None if measured else X, Y, *fresh, names, 1, grid, truth, scenario)
 
 
 def held_out(X: Any, Y: Any, grid: Any, seed: int) -> Problem:
