@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from relviz.explore import _relevance as shared
 from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, Slider, explorer
-from relviz.explore._metric._scene import headline, picture
+from relviz.explore._metric._scene import finding, grounds, picture
 from relviz.explore._relevance import Field, Rows, Slice, Verdict
 from relviz.fitting import check_number
 from relviz.metric import FisherMetric, fit_metric
@@ -26,8 +26,10 @@ MENU_VARIABLES = 6
 def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """A change takes with it the settings that it leaves with no meaning."""
     resets: dict[str, Any] = {}
-    if "world" in changes and len(shared.world_of(changes["world"]).feature_names) != 3:
-        resets["plane"] = "auto"
+    if "world" in changes:
+        old, new = (shared.world_of(given["world"]) for given in (settings, changes))
+        if old.feature_names != new.feature_names:
+            resets |= {"plane": "auto", "probe": None}
     if "plane" in changes:
         resets["probe"] = None
     if "model" in changes and changes["model"] != "network":
@@ -112,11 +114,14 @@ def metric(
         for cut in cuts
     ]
     subject = shared.MODELS[model] if isinstance(model, str) else "your model"
-    finding = headline(subject, fitted, rows, verdict)
+    headline = f"{subject[0].upper()}{subject[1:]} {finding(fitted, rows, verdict)}"
+    if why := shared.no_pattern(rows):
+        headline = f"{why}, so any pattern here is noise"
+    layers = run.keep(grounds, *fields.values())
 
     def draw(probe: shared.Places, frame: int | None = None) -> Scene:
-        found = {name: shared.survey([field], probe, frame) for name, field in fields.items()}
-        return picture(finding, verdict, fields, captions or [""], found)
+        found = [shared.survey([field], probe, frame) for field in fields.values()]
+        return picture(headline, verdict, fields, layers, captions or [""], found)
 
     def respond(gesture: Gesture) -> dict[str, Any]:
         return {
@@ -195,11 +200,12 @@ def _planes(rows: Rows, ranked: list[int]) -> Menu | None:
 
 
 def _cuts(rows: Rows, axes: Any, hidden: tuple[int, ...], n: int) -> list[Slice]:
-    """Slices from one end of the hidden variable to the other. The middle one is at its mean."""
+    """Slices from one end of the hidden variable to the other. The middle one is at its median."""
     through = np.tile(rows.middle, (n if hidden else 1, 1))
     for i in hidden:
-        low, high = rows.middle[i] + (rows.limits[i] - rows.middle[i]) * 5 / 6
-        through[:, i] = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, rows.middle[i], high))
+        middle = np.quantile(rows.X[:, i], 0.5, method="nearest") if rows.fades else rows.middle[i]
+        low, high = middle + (rows.limits[i] - middle) * 5 / 6
+        through[:, i] = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, middle, high))
     return [Slice(rows, axes, point, hidden) for point in through]
 
 

@@ -1,134 +1,147 @@
 """The paper's Fig. 1: a learned metric on a moving slice, beside the true one."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from relviz import plot
+from relviz.equations import Array
 from relviz.explore import _relevance as shared
-from relviz.explore._relevance import Field, Rows, Survey, Verdict
+from relviz.explore._relevance import Field, Rows, Survey, Verdict, listed
 from relviz.metric import LinearMetric
-from relviz.plot import Column, Label, Layer, Legend, Panel, Row, Scene, Text, percent
+from relviz.plot import BLACK, Column, Label, Layer, Panel, Row, Scene, Text, percent
 
 MOST_BARS = 8
 
 
-def headline(subject: str, model: object, rows: Rows, verdict: Verdict | None) -> str:
-    """What the model has found. With no verdict, no rows could be held out from it."""
-    shares, subject = model.feature_importances_, subject[0].upper() + subject[1:]
-    ranked = np.argsort(-shares, kind="stable")
+def finding(model: Any, rows: Rows, verdict: Verdict | None) -> str:
+    """What is true of the model, to follow its name. With no verdict, no rows were held out."""
+    shares = model.feature_importances_
     if not shares.any():
-        return f"{subject} finds that no direction matters"
-    if why := shared.no_pattern(rows):
-        return f"{why}, so any pattern here is noise"
+        return "finds that no direction matters"
+    if rows.truth and verdict and isinstance(model, LinearMetric):
+        return f"has one ellipse for all of space, which {'fits' if verdict.match > 0.9 else 'misses'} the border"
     if verdict and not verdict.real:
-        return f"{subject} does no better than guessing: its metric is noise"
+        return "does no better than guessing on new rows"
     if not (verdict and rows.truth):
-        leaders = ranked[: np.searchsorted(shares[ranked].cumsum(), 0.6) + 1].tolist()
+        ranked = np.argsort(-shares, kind="stable").tolist()
+        leaders = ranked[: np.searchsorted(shares[ranked].cumsum(), 0.55) + 1]
+        if np.ptp(shares) < 0.01:
+            return "weighs every variable alike"
         if len(leaders) > 3:
-            return (
-                f"{subject} spreads its metric over many variables, led by {rows.names[ranked[0]]}"
-            )
-        return f"To {subject[0].lower() + subject[1:] if subject[1:2].islower() else subject}, a step matters most along {shared.listed(rows, leaders)}"
-    if verdict.faint:
-        return f"{subject} is too blunt: its metric is far fainter than the truth"
+            return f"leans on many variables, led by {listed(rows, leaders[:1])}"
+        return f"leans most on {listed(rows, leaders)}"
     if verdict.walls:
-        return f"{subject}’s metric collapses onto thin walls"
-    if isinstance(model, LinearMetric):
-        return f"{subject} has one ellipse for all of space" + (
-            ", and misses the border" * (verdict.skill < 0.6)
-        )
-    if verdict.skill < 0.6:
-        return f"{subject} finds only part of the class border"
+        return "has a metric that collapses onto thin walls"
+    if verdict.faint:
+        return "is too blunt: its metric is far fainter than the truth"
+    if verdict.skill < shared.FOUND:
+        return f"{'finds only part of' if verdict.skill > 0.3 else 'misses'} the class border"
     if not (idle := shared.idle(rows)):
-        return f"{subject} learns that only steps across the border matter"
+        return "learns that what counts is a step across the border"
     heeded = [i for i in range(len(shares)) if i not in idle]
-    matter = f"{shared.listed(rows, heeded)} matter{'s' * (len(heeded) == 1)}"
+    matter = f"{listed(rows, heeded)} matter{'s' * (len(heeded) == 1)}"
     if shares[idle].sum() > shared.IDLE:
-        return f"{subject} finds that {matter}, but is misled by {shared.listed(rows, idle)}"
-    return f"{subject} learns that {matter}, and {shared.listed(rows, idle)} do{'es' * (len(idle) == 1)} not"
+        return f"finds that {matter}, but is misled by {listed(rows, idle)}"
+    return f"learns that {matter}, and {listed(rows, idle)} do{'es' * (len(idle) == 1)} not"
+
+
+def grounds(*fields: Field) -> list[list[Layer]]:
+    """For each field its shading, rows and glyphs, and then on the last the classes' names."""
+    last, model = fields[-1], fields[0].views[0][0]
+    if isinstance(model, LinearMetric):  # it gives no odds of its own, so show it the true ones
+        fields = (replace(fields[0], shades=last.shades), *fields[1:])
+    layers = [field.layers(last.scale()) for field in fields]
+    if last.cut.rows.index is not None:
+        layers[0].insert(1, _dots(last))
+    layers[-1] += [_names(last)] if last.cut.rows.classes else []
+    return layers
 
 
 def picture(
-    finding: str,
+    headline: str,
     verdict: Verdict | None,
     fields: Mapping[str, Field],
+    layers: list[list[Layer]],
     captions: list[str],
-    probes: Mapping[str, Survey],
+    probes: list[Survey],
 ) -> Scene:
-    rows, model = fields["learned"].cut.rows, fields["learned"].views[0][0]
-    scale = [*fields.values()][-1].scale()  # one for both, set by the truth where there is one
-    panels, figures = [], []
-    for name, field in fields.items():
-        shading, *glyphs = field.layers(scale)
-        dots = [rows.dots(field.cut.plane)] * (rows.index is not None)
-        layers = [shading, *dots, *glyphs, *_centres(field), *probes[name].layers[0]]
+    model, cut = fields["learned"].views[0]
+    rows, linear, probed = cut.rows, isinstance(model, LinearMetric), bool(probes[0].summary)
+    if hasattr(model, "centers_"):
+        xy = rows.pinned(model.centers_, cut.plane)
+        centres = replace(shared.centre_marks(xy), when={"details": 1})
+        layers = [[*layers[0], centres], *layers[1:]]
+    columns = []
+    for name, ground, probe in zip(fields, layers, probes, strict=True):
         title = name.capitalize() if rows.truth else ""
-        panel = field.cut.panel(name, layers, title=title, action="click", least=15)
-        told = probes[name]
-        panels.append(
-            Column(
-                [panel, Label(told.summary, plot.ACCENT, align="center") if told.summary else None],
-                weight=2.6,
-            )
-        )
-        figures.append(Label(told.figures) if told.figures else None)
-    score = Label(_score(rows, verdict), "muted", least=9)
-    side = Column(
-        [
-            _bars(rows, model.feature_importances_),
-            Legend(plot.class_keys(rows.classes), least=9),
-            score,
-        ],
-        weight=1.1 if rows.truth else 2.6,
-    )
-    facts = rows.origin + " Other variables are held at their means." * (len(rows.names) > 3)
-    if hasattr(model, "sigma_"):
-        facts += f" {len(model.centers_)} neurons, σ = {plot.number(model.sigma_, 2)} sd: the dots are their centres."
-    one = isinstance(model, LinearMetric)
+        panel = cut.panel(name, probe.over(ground), title=title, action="click", least=15)
+        summary = Label(probe.summary, plot.ACCENT, align="center") if probed else None
+        columns.append(Column([panel, summary], weight=2.6))
+    score = Label(_score(rows, None if linear and rows.truth else verdict), "muted", least=9)
+    side = Column([_bars(rows, model.feature_importances_), score], weight=1.1 if rows.truth else 2)
+    figures = Row([Label(probe.figures) for probe in probes]) if probed else None
     what = "class" if rows.classes else "prediction"
     notes = [
-        f"A stroke points where the {what} changes: the longer, the more a step there counts.",
-        "An ellipse joins the points one step away: it is narrow where a step counts most.",
+        f"Strokes point where the {what} changes: the longer, the more a step there counts.",
+        "An ellipse joins points equally far from its middle. It is narrow where steps count.",
     ]
     return Scene(
-        finding,
-        Row([*panels, side]),
-        note=plot.by(notes, "glyph"),
-        details=Column([Row(figures) if any(figures) else None, Label(facts, "muted")]),
+        headline,
+        Row([*columns, side]),
+        note="Each ring joins points equally far from A." if probed else plot.by(notes, "glyph"),
+        details=Column([figures, Label(shared.facts(model, rows), "muted")]),
         captions=captions,
         opening=len(captions) // 2,
-        view={"glyph": "ellipses"} if one else {},
+        view={"glyph": "ellipses"} if linear else {},
         choices=[shared.GLYPHS],
-        hint="Drag A or B." if probes["learned"].summary else "Click twice for a probe to drag.",
-        description=f"{finding}. A slice along {shared.listed(rows, fields['learned'].cut.plane)} "
-        f"is shaded by {what}, with strokes in the direction in which that changes fastest.",
+        hint="Drag the probe, or click." if probed else "Click a slice to probe it.",
+        description=f"{headline}. A slice along {listed(rows, cut.plane)} is shaded by {what}, "
+        "with strokes in the direction in which that changes fastest.",
     )
 
 
-def _centres(field: Field) -> list[Layer]:
-    centres = getattr(field.views[0][0], "centers_", None)
-    if centres is None:
-        return []
-    xy = field.cut.rows.pinned(centres, field.cut.plane)
-    return [plot.Points(xy, plot.WHITE, 0.7, plot.BLACK, name="centres", when={"details": 1})]
+def _dots(field: Field) -> Layer:
+    """The rows, which pale as the slice moves away from them."""
+    rows = field.cut.rows
+    dots, X = rows.dots(field.cut.plane), rows.X[rows.some()]
+    colors = np.tile(plot.rgba(dots.color), (len(field.views), 1, 1))
+    colors[..., 3] = [0.2 + 0.8 * cut.nearness(X) for _, cut in field.views]
+    return replace(dots, color=shared.framed(colors, 2), alpha=1)
+
+
+def _names(field: Field) -> Layer:
+    """Each class's name where it is likeliest, among rows and near the middle."""
+    rows, cut, inner = field.cut.rows, field.cut, np.s_[-2:0:-1, 1:-1]
+    spots = cut.grid(9).reshape(9, 9, 2)[inner].reshape(-1, 2)
+    p = np.array([rows.shares(metric, on.lift(spots)) for metric, on in field.views])
+    p *= (p == p.max(axis=2, keepdims=True)) & (p > 1.1 / len(rows.classes))
+    p *= np.array([on.support(9)[inner].reshape(-1, 1) for _, on in field.views]).round(1)
+    apart = np.square((spots - spots.mean(axis=0)) / cut.span).sum(axis=1, keepdims=True)
+    xy = spots[(p.round(2) - 0.001 * apart).argmax(axis=1)]
+    xy[p.max(axis=1) < 0.2] = np.nan
+    names = list(rows.classes)
+    return Text(shared.framed(xy, 2), names, BLACK, "center", bold=True, halo=True, name="names")
 
 
 def _score(rows: Rows, verdict: Verdict | None) -> str:
     if not verdict or shared.no_pattern(rows):
         return ""
     if not rows.classes:
-        return f"R² = {plot.number(verdict.score, 2)} on held-out rows."
+        return f"Orange is high. R² = {plot.number(verdict.score, 2)} on held-out rows."
     if rows.truth:
-        return f"Likeliest class right on {percent(verdict.score)} of new rows."
+        return f"The colours agree at {percent(verdict.score)} of new points."
     return f"Right on {percent(verdict.score)} of held-out rows."
 
 
-def _bars(rows: Rows, shares: np.ndarray) -> Panel:
+def _bars(rows: Rows, shares: Array) -> Panel:
     shown = shared.most_relevant(shares, MOST_BARS)
-    layers: list[Layer] = [plot.bars(shares[shown], "faint", flat=True, name="shares")]
     ends = np.column_stack([shares[shown], range(len(shown))])
+    layers: list[Layer] = [plot.bars(shares[shown], "muted", flat=True, name="shares")]
     layers += [Text(end, percent(end[0]), offset=(0.3, 0)) for end in ends]
-    across = plot.bare((0, 1.7 * shares.max() or 1))
+    across = plot.bare((0, (1.9 if rows.truth else 1.35) * shares.max() or 1))
     up = plot.named_axis([rows.names[i] for i in shown])
-    return Panel("relevance", across, up, layers, "Relevance", height=1.9 * len(shown), frame=None)
+    aspect = (4.2 if rows.truth else 7.5) / len(shown)
+    return Panel("relevance", across, up, layers, "Relevance", aspect=aspect, frame=None)

@@ -16,9 +16,11 @@ from relviz.explore._relevance._probe import Places, Survey, check_probe, moved_
 from relviz.explore._relevance._rows import DATA, Rows, get_rows, most_relevant, world_of
 from relviz.explore._relevance._slices import GLYPHS, Field, Slice, framed, measure
 from relviz.explore._relevance._verdict import (
+    FOUND,
     IDLE,
     Verdict,
     all_there_is,
+    facts,
     idle,
     judge,
     kept,
@@ -29,6 +31,7 @@ from relviz.explore._relevance._verdict import (
 __all__ = [
     "DATA",
     "DECAY",
+    "FOUND",
     "GLYPHS",
     "IDLE",
     "MODEL",
@@ -48,6 +51,7 @@ __all__ = [
     "centre_marks",
     "check_probe",
     "cloud",
+    "facts",
     "fit_network",
     "framed",
     "get_rows",

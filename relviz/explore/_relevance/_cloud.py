@@ -1,7 +1,6 @@
 """The rows in two or three variables, with the true class border and the neurons' centres."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -20,11 +19,13 @@ from relviz.plot import (
     Points,
     Surface,
     Text,
+    bare,
     class_shades,
 )
 
+INKS = {ORANGE: "#b07400", "faint": "muted"}  # for words on a border of that colour
 NODES = 22  # along each side of the grid in which the border is sought
-INSET = 0.8  # the share of the cube that it fills, so that it does not hide the rows
+INSET = 0.75  # the share of the cube that it fills, so that it does not hide the rows
 
 
 def cloud(
@@ -41,7 +42,8 @@ def cloud(
         Text(centre + 1.08 * arm, rows.names[i], "muted", "center", halo=True)
         for i, arm in zip(variables, arms, strict=True)
     ]
-    x, y, up = (replace(axis, label="") for axis in (x, y, *z))
+    reach = arms.diagonal() * (1.2 if rows.fades else 1)  # a table's rows may fill the corners
+    x, y, up = map(bare, np.column_stack([centre - reach, centre + reach]))
     options = {"aspect": 1, "frame": None, **options}
     return Panel(name, x, y, [cross, *layers, *names], z=up, **options)
 
@@ -52,12 +54,12 @@ def centre_marks(xy: Array, shares: Array | None = None) -> Points:
     return Points(framed(xy, 2), colors, 0.85, BLACK, name="centres")
 
 
-def border(rows: Rows, variables: Sequence[int]) -> list[Layer]:
+def border(rows: Rows, variables: Sequence[int], named: bool = False) -> list[Layer]:
     """Where the likeliest class truly changes, with the other variables at their middles."""
     if not rows.truth:
         return []
     if len(variables) == 2:
-        return [Slice(rows, (variables[0], variables[1])).border()]
+        return [Slice(rows, (variables[0], variables[1])).border(dashed=named)]
     limits = rows.limits[list(variables)]
     size = np.ptp(limits, axis=1) * (1 if rows.fades else INSET)
     low, step = limits.mean(axis=1) - size / 2, size / (NODES - 1)
@@ -69,7 +71,11 @@ def border(rows: Rows, variables: Sequence[int]) -> list[Layer]:
     sides, uses = np.unique(sides, axis=0, return_counts=True)
     color = ORANGE if len(rows.classes) == 2 else "faint"
     rims = Lines(corners[sides[uses == 1]], color, 0.1, name="rims")
-    return [Surface(corners[faces], color, name="border"), rims] if len(faces) else []
+    if not len(faces):
+        return []
+    spot = max(corners[faces[:, 0]], key=lambda corner: corner / size @ (0.4, 0.2, 1))
+    tag = Text(spot, "true border", INKS[color], offset=(0.6, -0.3), bold=True, halo=True)
+    return [Surface(corners[faces], color, name="border"), rims, *[tag] * named]
 
 
 def _mesh(p: Array) -> tuple[Array, Any]:

@@ -1,6 +1,7 @@
 """The probe: a point A with its rings of equal distance, and the shortest route to a point B."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from relviz.equations import Array
 from relviz.explore._base import Gesture
 from relviz.explore._relevance._rows import Rows
-from relviz.explore._relevance._slices import GAP, Field, Slice, contours, framed
+from relviz.explore._relevance._slices import GAP, GLYPHS, Field, Slice, contours, framed
 from relviz.metric import FisherMetric, factors, local_lengths, path_lengths
 from relviz.plot import ACCENT, WHITE, Handle, Layer, Lines, Points, Text, number, percent, reading
 
@@ -27,6 +28,14 @@ class Survey(NamedTuple):
     summary: Any = ""  # a line for the picture
     figures: Any = ""  # and more, for Details
 
+    def over(self, ground: Sequence[Any], k: int = 0) -> list[Layer]:
+        """The probe on slice k, above those layers, whose lines and names give way to it."""
+        if not self.layers[k]:
+            return list(ground)
+        ground = [layer for layer in ground if layer.name != "names"]
+        paled = (replace(g, alpha=0.3) if g.name in GLYPHS.options else g for g in ground)
+        return [*paled, *self.layers[k]]
+
 
 def check_probe(probe: Any, n_slices: int) -> Places:
     def is_place(place: Any) -> bool:
@@ -44,7 +53,7 @@ def check_probe(probe: Any, n_slices: int) -> Places:
 def moved_probe(probe: Places, gesture: Gesture, cut: Slice, k: int = 0) -> Places:
     """A drag moves its point. A click on slice k adds B to A, or else starts again."""
     decimals = 2 - np.floor(np.log10(cut.span / 5)).astype(int)
-    point = np.clip(gesture.point, *cut.limits.T).tolist()
+    point = np.clip(gesture.point, *(cut.limits + np.outer(cut.span, (0.01, -0.01))).T).tolist()
     place = (*map(round, point, decimals.tolist()), *[k] * bool(k))
     if gesture.kind == "drag":
         return tuple(place if "AB"[i] == gesture.key else old for i, old in enumerate(probe))
@@ -68,7 +77,11 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
         if routed:  # each round asks the model again, and only our own answer at once
             rounds = 3 if isinstance(metric, FisherMetric) else 12
             route, length = section.geodesic(ends[0], ends[1], rounds)
-            at_b = np.interp(ends[1][1], section.up, [np.interp(ends[1][0], section.across, d) for d in distances])
+            at_b = np.interp(
+                ends[1][1],
+                section.up,
+                [np.interp(ends[1][0], section.across, d) for d in distances],
+            )
             levels = at_b * np.arange(1, RINGS + 1) / RINGS  # so that the last passes through B
             routes.append(route)
         rings.append(contours(section.across, section.up, distances, levels))
@@ -76,14 +89,17 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
         told.append(_words(section, fields[0].cut.rows, np.vstack(points), length))
     most = max(map(len, rings))
     rings = [np.vstack([xy, GAP.repeat(most - len(xy), axis=0)]) for xy in rings]
-    layers[homes[0]].append(Lines(framed(rings, 2), ACCENT, 0.1, alpha=0.75, name="rings"))
+    layers[homes[0]].append(Lines(framed(rings, 2), ACCENT, 0.11, alpha=0.85, name="rings"))
     if routed:
         way = framed(routes, 2)
         layers[homes[0]] += [Lines(way, WHITE, 0.55), Lines(way, ACCENT, 0.28, name="route")]
     for letter, k, xy in zip("AB", homes, ends, strict=False):
         tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
         layers[k] += [Points([xy], ACCENT, 0.95, WHITE, name=letter), tag, Handle(letter, [xy])]
-    return Survey(layers, *(framed(texts, 0) for texts in zip(*told, strict=True)))
+    outside = any(tuple(xy) != place[:2] for xy, place in zip(ends, probe, strict=True))
+    summaries, figures = zip(*told, strict=True)
+    edge = " A point off the slice was moved to its edge." * outside
+    return Survey(layers, framed([text + edge for text in summaries], 0), framed(figures, 0))
 
 
 def _words(section: Any, rows: Rows, points: Array, route: float | None) -> tuple[str, str]:

@@ -19,7 +19,7 @@ from relviz.fitting import (
     check_rows,
     standard_units,
 )
-from relviz.plot import BLUE, Axis, Points, class_colors, short_names, subscript
+from relviz.plot import Axis, Points, class_colors, short_names, subscript
 
 DATA = Menu("Data", WORLDS)
 MOST_COLUMNS = 1000
@@ -109,11 +109,16 @@ class Rows:
         offsets = points[..., list(variables)] - centre
         return centre + offsets / np.abs(offsets / half).max(axis=-1, keepdims=True).clip(1)
 
+    def some(self, n: int = 700) -> Indices:
+        """At most n of the rows, evenly spaced."""
+        return np.linspace(0, len(self.X) - 1, min(len(self.X), n)).astype(int)
+
     def dots(self, variables: Sequence[int], n: int = 700) -> Points:
-        """An even share of the rows, in their classes' colours."""
-        some = np.linspace(0, len(self.X) - 1, min(len(self.X), n)).astype(int)
-        colors = np.array(class_colors(len(self.classes)))[self.y[some]] if self.classes else BLUE
-        size, alpha = (0.34, 0.8) if len(some) < 350 else (0.22, 0.55)
+        """Some of the rows, in their classes' colours; a quantity's are those of high and low."""
+        some = self.some(n)
+        y = self.y[some] if self.classes else 1 * (self.y[some] < np.median(self.y))
+        colors = np.array(class_colors(len(self.classes) or 2))[y]
+        size, alpha = (0.34, 0.8) if len(some) < 350 else (0.24, 0.55)
         return Points(self.X[some][:, list(variables)], colors, size, alpha=alpha, name="rows")
 
 

@@ -82,6 +82,7 @@ class Slice:
         """The line on which the likeliest class truly changes."""
         assert self.rows.truth
         p = self.rows.truth.predict_proba(self.lift(self.grid(80))).T.reshape(-1, 80, 80)
+        p = np.where(self.support(80) > 0.3, p, np.nan)
         leads = (p[c] - np.delete(p, c, axis=0).max(axis=0) for c in range(len(p) - 1))
         xy = np.vstack([contours(*self.ticks(80), lead, [1e-9]) for lead in leads])
         style = {"color": "muted", "width": 0.09, "name": "border", **style}
@@ -92,17 +93,19 @@ class Slice:
         rows = self.rows
         if not rows.fades:
             return np.ones((n, n))
-        X = rows.X[:: -(-len(rows.X) // SUPPORT_ROWS)]
-        widths = np.ptp(rows.limits, axis=1) * 0.14 * len(X) ** -0.2
+        X = rows.X[rows.some(SUPPORT_ROWS)]
+        across, up = (self._near(X, *pair) for pair in zip(self.plane, self.ticks(n), strict=True))
+        return 1 - np.exp(-2 * up @ (across * self.nearness(X)).T)
 
-        def near(variable: int, places: Any, wider: float = 1) -> Array:
-            apart = np.subtract.outer(places, X[:, variable]) / (wider * widths[variable])
-            return np.exp(-np.square(apart) / 2)
+    def nearness(self, X: Array) -> Array:
+        """From 1 for a row on the slice to 0 for one far from it in `depth`."""
+        factors = [self._near(X, variable, self.point[variable], 2) for variable in self.depth]
+        return np.prod([np.ones(len(X)), *factors], axis=0)
 
-        across, up = map(near, self.plane, self.ticks(n))
-        for variable in self.depth:
-            across *= near(variable, self.point[variable], 2)
-        return 1 - np.exp(-2 * up @ across.T)
+    def _near(self, X: Array, variable: int, places: Any, wider: float = 1) -> Array:
+        n = min(len(self.rows.X), SUPPORT_ROWS)
+        width = wider * np.ptp(self.rows.limits[variable]) * 0.14 * n**-0.2
+        return np.exp(-np.square(np.subtract.outer(places, X[:, variable]) / width) / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,11 +153,14 @@ def measure(
     """The field of one metric and one slice for each frame. A single one serves every frame."""
     first, n = cuts[0], max(len(metrics), len(cuts))
     places, cells = first.grid(density), first.grid(pixels)
+    # In two dimensions borders are often thinner than a cell, so J is averaged over each.
+    within = (first.grid(3 if len(first.point) == 2 else 1) - first.limits.mean(axis=1)) / density
     views = [(metrics[k % len(metrics)], cuts[k % len(cuts)]) for k in range(n)]
     shades, tensors, blends = [], [], []
     for metric, cut in views:
         shades.append(class_shades(cut.rows.shares(metric, cut.lift(cells))))
-        tensors.append(cut.section(metric, 2).metric_tensor(places))
+        J = cut.section(metric, 2).metric_tensor((places + within[:, None]).reshape(-1, 2))
+        tensors.append(J.reshape(len(within), -1, 2, 2).mean(axis=0))
         blends.append(np.diag(metric.blend_ / metric.units_[list(first.plane)] ** 2))
     support = np.broadcast_to([cut.support(pixels) for cut in cuts], (n, pixels, pixels))
     under = ((np.arange(density) + 0.5) * pixels / density).astype(int)
@@ -167,6 +173,4 @@ def measure(
     longest = stiffness[..., :1].clip(1e-300).min(axis=1, keepdims=True)
     circles = (shown * np.sqrt(longest / stiffness.clip(longest)))[..., None] * axes.mT
     colors = np.reshape(shades, (n, pixels, pixels, 3))
-    return Field(
-        first, views, colors, support, places, shown * values.clip(0), vectors.mT, circles
-    )
+    return Field(first, views, colors, support, places, shown * values.clip(0), vectors.mT, circles)

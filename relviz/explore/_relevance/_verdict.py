@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from relviz.equations import entropy, mutual_information
 from relviz.explore._relevance._rows import Rows
-from relviz.metric import tensor_diagonal
+from relviz.metric import LinearMetric, factors
+from relviz.plot import number
 
+FOUND = 0.7  # the skill from which a border counts as found
+NEIGHBOURS = 7
 IDLE = 0.025  # the share of a metric below which variables count as ignored
 SAMPLE = 400  # of the held-out rows, at which J is compared with the truth
 
@@ -17,8 +21,9 @@ class Verdict(NamedTuple):
     score: float  # the share of held-out rows given their likeliest class, or else R²
     skill: float  # the same, from 0 for the commonest class to 1
     real: bool  # whether that is more than luck
-    faint: bool = False  # J is far smaller than the true one
+    faint: bool = False  # J points the right way, but is far too small to show the border
     walls: bool = False  # or far more of it lies in a few places
+    match: float = 0  # the cosine between J and the true one, where that is large
 
 
 def judge(metric: Any, rows: Rows) -> Verdict:
@@ -28,6 +33,10 @@ def judge(metric: Any, rows: Rows) -> Verdict:
         explained = 1 - np.square(errors).mean() / (rows.y_test.var() or np.inf)
         return Verdict(explained, explained, explained > 4 / n)
     p, best = rows.shares(metric, X), rows.targets.argmax(axis=1)
+    if isinstance(metric, LinearMetric):  # a ruler, which is judged by the neighbours that it finds
+        tree = KDTree(rows.X @ metric.components_.T)
+        near = tree.query(X @ metric.components_.T, min(NEIGHBOURS, len(rows.X)))[1]
+        p = np.eye(len(rows.labels))[rows.y[near]].mean(axis=1)
     score, chance = np.mean(p.argmax(axis=1) == best), np.bincount(best).max() / n
     # A rare class may never be the likeliest, so luck is judged by the probabilities.
     votes = ((rows.targets - rows.targets.mean(axis=0)) * (p - p.mean(axis=0))).sum(axis=1)
@@ -35,12 +44,23 @@ def judge(metric: Any, rows: Rows) -> Verdict:
     verdict = Verdict(score, (score - chance) / max(1 - chance, 1e-9), real)
     if not rows.truth:
         return verdict
-    ours, true = (
-        np.sort(tensor_diagonal(m, (X[:SAMPLE] - m.mean_) / m.units_).sum(axis=1))
-        for m in (metric, rows.truth)
-    )
+    F, G = (factors(m, (X[:SAMPLE] - m.mean_) / m.units_) for m in (metric, rows.truth))
+    ours, true = (np.sort(np.square(H).sum(axis=(1, 2))) for H in (F, G))
     crowded, due = (J[-SAMPLE // 10 :].sum() / (J.sum() or 1) for J in (ours, true))
-    return verdict._replace(faint=ours.sum() < true.sum() / 4, walls=crowded > max(0.8, due + 0.3))
+    sizes = np.linalg.norm(F @ F.mT, axis=(1, 2)) @ np.linalg.norm(G @ G.mT, axis=(1, 2))
+    match = np.square(F @ G.mT).sum() / (sizes or 1)
+    faint = ours.sum() < true.sum() / 4 and match > 0.8 and verdict.skill < FOUND
+    return verdict._replace(faint=faint, walls=crowded > max(0.7, due + 0.3), match=match)
+
+
+def facts(model: Any, rows: Rows) -> str:
+    """What went into the picture, for Details."""
+    told = [rows.origin, *["Other variables are held at their means."] * (len(rows.names) > 3)]
+    if hasattr(model, "sigma_"):
+        told.append(f"{len(model.centers_)} neurons, with σ = {number(model.sigma_, 2)} sd.")
+    if rows.classes and len(rows.X_test):
+        told.append(f"{'I(C;X)' if rows.truth else 'H(C)'} = {number(all_there_is(rows))} nats.")
+    return " ".join(told)
 
 
 def no_pattern(rows: Rows) -> str:

@@ -12,8 +12,9 @@ from relviz.explore._relevance import Field, Rows, Slice
 from relviz.explore._training._replay import Replay, replays
 from relviz.explore._training._scene import SLICES, picture
 from relviz.metric import RULES, RelevanceMetric
-from relviz.plot import Layer, Scene
+from relviz.plot import Layer, Scene, Shapes
 
+MANY = 32  # neurons, for a world whose border is beyond the usual number
 RECORD = (*range(40), *np.geomspace(40, 100_000, 110).astype(int).tolist())
 
 
@@ -129,11 +130,22 @@ def _train(
     """The rule's run, then the right rule's if it is the student's; and what went wrong in it."""
     right = "online" if callable(rule) else rule
     if init is not None and sigma == "auto":  # moving a centre must not change the width
-        count = settings["n_neurons"] if settings["n_neurons"] != "auto" else max(2, len(init))
-        sigma = shared.fit_network(False, rows, right, seed, n_neurons=count, n_iter=1).sigma_
+        start = {"n_neurons": max(2, len(init) if np.iterable(init) else 0), "n_iter": 1}
+        sigma = shared.fit_network(False, rows, right, seed, **start).sigma_
     settings |= {"init": init, "record": RECORD}
     report = run.stage("Training the neurons…", 0, 0.1 if callable(rule) else 0.6)
     models, error = [shared.fit_network(report, rows, right, seed, sigma, **settings)], ""
+    untouched = (
+        init is None and sigma == settings["n_neurons"] == settings["weight_decay"] == "auto"
+    )
+    if (
+        untouched
+        and rows.truth
+        and rows.truth.information
+        and shared.judge(models[0], rows).skill < shared.FOUND
+    ):
+        settings["n_neurons"] = max(MANY, len(models[0].centers_))
+        models = [shared.fit_network(report, rows, right, seed, sigma, **settings)]
     if callable(rule):
         report = run.stage("Running your rule…", 0.1, 0.9)
         try:
@@ -152,7 +164,14 @@ def _variables(rows: Rows, seed: int) -> tuple[int, ...]:
 
 
 def _ground(rows: Rows, variables: tuple[int, ...]) -> list[Layer]:
-    return [rows.dots(variables), *shared.border(rows, variables)]
+    """The rows and the true border, with the sheet on which the slice from above lies."""
+    layers = [rows.dots(variables, 500), *shared.border(rows, variables, named=True)]
+    if len(variables) == 2 or rows.fades:
+        return layers
+    cut, turn = Slice(rows, (variables[0], variables[1])), np.linspace(0, 2 * np.pi, 48)
+    rim = cut.limits.mean(axis=1) + 0.48 * cut.span * np.column_stack([np.cos(turn), np.sin(turn)])
+    sheet = Shapes(cut.lift(rim)[:, variables], "faint", 0.2, name="sheet")
+    return [sheet, *layers]
 
 
 def _fields(rows: Rows, variables: tuple[int, ...], states: list[Any]) -> list[Field]:

@@ -24,6 +24,7 @@ class Replay:
     states: list[RelevanceMetric]
     kept: list[float]
     verdicts: list[Verdict]
+    shares: Array  # each frame's p(c|v)
 
     @property
     def centres(self) -> Array:
@@ -34,7 +35,9 @@ class Replay:
         states, kept, verdicts = [*self.states], [*self.kept], [*self.verdicts]
         state = states[frame] = states[frame].with_centers(centres)
         kept[frame], verdicts[frame] = shared.kept(state, self.rows), shared.judge(state, self.rows)
-        return replace(self, states=states, kept=kept, verdicts=verdicts)
+        shares = self.shares.copy()
+        shares[frame] = state.neuron_classes_
+        return replace(self, states=states, kept=kept, verdicts=verdicts, shares=shares)
 
     def finding(self, k: int) -> str:
         """What is true of the centres at frame k, to follow the words "the centres"."""
@@ -46,22 +49,29 @@ class Replay:
             return "fly apart, and cut the space into hard cells"
         if not k:
             return f"start with {percent(self.kept[0])} of the information"
+        if (
+            not rows.truth
+            and verdict.real
+            and abs(gain) < 2 * LITTLE
+            and self.verdicts[0].skill > shared.FOUND
+        ):
+            return f"knew the classes from the start: {percent(verdict.score)} right on new rows"
         if gain < -LITTLE:
             return "lose what they knew at the start"
         if not verdict.real:
-            return "do no better than guessing on held-out rows"
-        if gain < LITTLE and not (last and verdict.skill > 0.6):
+            return "do no better than guessing on new rows"
+        if gain < LITTLE and verdict.skill < shared.FOUND and not (verdict.faint and last):
             return "learn next to nothing new" if last else "move, but have learned little so far"
         if not rows.truth:
-            return f"learn the classes of {percent(verdict.score)} of held-out rows"
+            return f"learn the classes: {percent(verdict.score)} right on new rows"
         name = type(rows.truth).__name__
         thing = f"the {name.lower() if name in SHAPES else 'class border'}"
-        if verdict.faint:
-            return f"are too blunt to show {thing} clearly"
-        if verdict.skill < 0.6:
-            return f"find only part of {thing}" if last else f"begin to find {thing}"
         if verdict.walls:
-            return f"find {thing}, but cut the space into hard cells"
+            return "cut the space into hard cells"
+        if verdict.faint and last:
+            return f"are too blunt to show {thing}"
+        if verdict.skill < shared.FOUND:
+            return f"find only part of {thing}" if last else f"begin to find {thing}"
         if not (idle := shared.idle(rows)):
             return f"find {thing}"
         ignored = state.feature_importances_[idle].sum() < shared.IDLE
@@ -110,5 +120,7 @@ def replays(rows: Rows, *models: Any) -> list[Replay]:
         states = [model.at(k) for k in range(len(model.history_))]
         states += states[-1:] * (len(shown) - len(states))
         kept = [shared.kept(state, rows) for state in states]
-        found.append(Replay(model, rows, states, kept, [shared.judge(s, rows) for s in states]))
+        verdicts = [shared.judge(state, rows) for state in states]
+        shares = np.array([state.neuron_classes_ for state in states])
+        found.append(Replay(model, rows, states, kept, verdicts, shares))
     return found
