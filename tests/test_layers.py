@@ -1,63 +1,78 @@
 import ast
 import subprocess
 import sys
+from importlib import import_module
+from importlib.util import resolve_name
 from pathlib import Path
+
+import pytest
 
 import relviz
 
 PACKAGE = Path(relviz.__file__).parent
 LAYERS = [
-    "cli",
-    "course",
-    "explore",
-    "tables",
-    "render",
-    "scenes",
-    "datasets",
-    "estimators",
-    "equations",
+    *("cli", "course", "explore", "tables", "plot", "datasets", "estimators"),
+    *("som", "landmarks", "metric", "fitting", "equations"),
 ]
-FORBIDDEN = {
+CORE = LAYERS[LAYERS.index("datasets") :]
+FORBIDDEN = dict.fromkeys(CORE, frozenset({"matplotlib", "ipywidgets"})) | {
     "equations": {"sklearn", "pandas", "matplotlib", "ipywidgets"},
-    "estimators": {"pandas", "matplotlib", "ipywidgets"},
-    "datasets": {"pandas", "matplotlib", "ipywidgets"},
-    "scenes": {"pandas", "matplotlib", "ipywidgets"},
+    "plot": {"sklearn", "pandas", "ipywidgets"},
     "tables": {"ipywidgets"},
 }
 
 
+def imported(source, package):
+    """Each dotted name that the source imports, as a list of its parts."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from ([*module.split("."), alias.name] for alias in node.names)
+
+
 def imports(layer):
-    """(file, dotted name) for everything that a layer imports."""
-    files = list((PACKAGE / layer).rglob("*.py"))
+    """(the importing file's package, the name) for all that a layer imports."""
+    files = [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]
     assert files
     for file in files:
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((file.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                yield from ((file.name, f"{node.module}.{alias.name}") for alias in node.names)
+        package = list(file.relative_to(PACKAGE.parent).parts[:-1])
+        for name in imported(file.read_text(encoding="utf-8"), ".".join(package)):
+            yield package, name
 
 
-def test_imports_run_one_way():
-    for k, layer in enumerate(LAYERS):
-        above = tuple(f"relviz.{name}." for name in LAYERS[:k])
-        assert not [found for found in imports(layer) if f"{found[1]}.".startswith(above)], layer
+def test_relative_imports_are_seen():
+    found = imported("from ..explore import som\nfrom . import _map", "relviz.som")
+    assert list(found) == [["relviz", "explore", "som"], ["relviz", "som", "_map"]]
 
 
-def test_layers_keep_to_their_libraries():
-    for layer, libraries in FORBIDDEN.items():
-        assert not [found for found in imports(layer) if found[1].split(".")[0] in libraries], layer
+def test_every_folder_is_a_layer():
+    assert {file.parent.name for file in PACKAGE.glob("*/__init__.py")} <= set(LAYERS)
 
 
-def test_the_renderer_knows_only_the_scene_description():
-    ours = {name.rsplit(".", 1)[0] for _, name in imports("render") if name.startswith("relviz")}
-    assert {name for name in ours if not name.startswith("relviz.render")} == {
-        "relviz.scenes._scene"
-    }
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    allowed = ["plot"] if layer == "plot" else LAYERS[LAYERS.index(layer) :]
+    ours = [name for _, name in imports(layer) if name[0] == "relviz"]
+    assert [name for name in ours if name[1] not in allowed and name[1][0] != "_"] == []
+    assert not {name[0] for _, name in imports(layer)} & set(FORBIDDEN.get(layer, ()))
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_packages_are_entered_by_the_front_door(layer):
+    for package, name in imports(layer):
+        home = name[:-1]
+        while home[:1] == ["relviz"] and not (PACKAGE.parent / "/".join(home)).is_dir():
+            home.pop()
+        if home[:1] == ["relviz"] and home != package[: len(home)]:
+            door = import_module(".".join(home))
+            assert name[len(home)] in door.__all__, f"{'.'.join(package)}: {'.'.join(name)}"
 
 
 def test_the_core_loads_no_plotting_or_widgets():
-    code = "import sys; from relviz import RelevanceMetric, datasets; print(*sys.modules)"
+    names = "RelevanceMetric, SelfOrganizingMap, LandmarkSelector, datasets"
+    code = f"import sys; from relviz import {names}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "relviz.estimators" in loaded
+    assert "relviz.metric" in loaded
     assert not {"matplotlib", "ipywidgets"} & set(loaded)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from relviz.plot._form import Box, Place, Writing
-from relviz.plot._layers import Text
+from relviz.plot._layers import Align, Text
 from relviz.plot._scene import Axis, Panel
 from relviz.plot._state import When
 from relviz.plot._text import LEADING, count_lines, longest, short_names, shorten, text_width
@@ -52,7 +53,7 @@ class Fringe:
         """The panel in its box, and its fringe, in a cell whose left edge is `cell`."""
         left, top, width, height = box
         bottom, middle = top + height, left + width / 2
-        look = {"color": "muted", "when": when}
+        look: dict[str, Any] = {"color": "muted", "when": when}
 
         def spans(tick: tuple[float, str]) -> tuple[float, float]:
             size = LEADING if self.turned else text_width(tick[1])
@@ -70,7 +71,7 @@ class Fringe:
         yield Place(self.panel, box, when, marks[0], marks[1], self.right)
         for tick in across:
             place = spans(tick)[0], bottom + (TICK if self.turned else 0.25), text_width(tick[1])
-            align = "right" if self.turned else "center"
+            align: Align = "right" if self.turned else "center"
             yield Writing(tick[1], *place, align=align, upright=self.turned, **look)
         for at, text in up:
             size, color = text_width(text), "ink" if self.panel.y.names else "muted"

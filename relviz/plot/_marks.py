@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform, Transform
 
 from relviz.plot._colors import rgba
-from relviz.plot._layers import Ellipses, Lines, Points, Shapes, Surface
+from relviz.plot._layers import Lines, Points, Shapes, Surface
 from relviz.plot._scene import Panel
 from relviz.plot._state import State
 
@@ -67,9 +67,9 @@ class Marks:
             linewidths=self.em * min(0.14, layer.size / 8),
         )
 
-    def lines(self, layer: Lines) -> Iterator[Artist]:
-        xy, upto = self.flat(layer.xy), layer.upto
-        lines = xy.reshape(-1, *xy.shape[-2:])[:, : upto and int(upto)]  # type: ignore[call-overload]
+    def lines(self, layer: Any) -> Iterator[Artist]:
+        xy = self.flat(layer.xy)
+        lines = xy.reshape(-1, *xy.shape[-2:])[:, : layer.upto]
         colors, dashes = _colors(layer.color, layer.alpha), np.array([0.4, 0.3]) / layer.width
         yield LineCollection(
             list(lines),
@@ -88,10 +88,10 @@ class Marks:
             corners[along == 0] = np.nan
             yield self._filled(corners, colors)
 
-    def ellipses(self, layer: Ellipses) -> Iterator[Artist]:
+    def ellipses(self, layer: Any) -> Iterator[Artist]:
         angles = np.linspace(0, 2 * np.pi, 33)
         circle = np.column_stack([np.cos(angles), np.sin(angles)])
-        outlines = np.reshape(layer.xy, (-1, 1, 2)) + circle @ np.reshape(layer.radii, (-1, 2, 2))  # type: ignore[arg-type]
+        outlines = np.reshape(layer.xy, (-1, 1, 2)) + circle @ np.reshape(layer.radii, (-1, 2, 2))
         yield from self.lines(Lines(outlines, layer.color, layer.width, alpha=layer.alpha))
 
     def shapes(self, layer: Shapes) -> Iterator[Artist]:
@@ -109,5 +109,5 @@ class Marks:
             color = _colors(layer.color, min(1, layer.alpha * (SHADES / abs(shade)) ** 0.6))
             yield PathCollection([path], facecolors=color, linewidths=0, transform=self.transform)
 
-    def _filled(self, corners: np.ndarray, colors: Any) -> Artist:
+    def _filled(self, corners: Any, colors: Any) -> Artist:
         return PolyCollection(corners, facecolors=colors, linewidths=0, transform=self.transform)

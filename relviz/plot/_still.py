@@ -93,14 +93,15 @@ class Still:
         marks = Marks(panel, state, transform, np.array([width, height]), self.em)
         pad = 0 if panel.frame == "box" and not panel.z else 0.4
         edges = left - pad, top + height + pad, left + width + pad, top - pad
-        clip, taken = TransformedBbox(Bbox.from_extents(*edges), self.ems), []  # type: ignore[var-annotated]
+        clip = TransformedBbox(Bbox.from_extents(*edges), self.ems)
+        taken: list[Bbox] = []
         for order, layer in enumerate(self.scene.layers(panel, state)):
             if isinstance(layer, Text):
                 artists = self._tags(layer, place, marks, taken)
             elif isinstance(layer, Image) and ax:
                 artists = _image(layer, ax)
             else:
-                artists = getattr(marks, type(layer).__name__.lower(), lambda _: ())(layer)
+                artists = getattr(marks, type(layer).__name__.lower(), lambda _: iter(()))(layer)
             for artist in artists:
                 artist.set(zorder=1 + order / 1000, label=layer.name)
                 artist.set_clip_on(not isinstance(layer, Text))
@@ -132,7 +133,7 @@ class Still:
             look = {"ha": writing.align, "rotation": 90 * writing.upright, "size": size * self.em}
             yield self._text(line, writing.left + x, writing.top + y, writing, **look)
 
-    def _tags(self, layer: Text, place: Place, marks: Marks, taken: list[Bbox]) -> Iterator[Artist]:
+    def _tags(self, layer: Any, place: Place, marks: Marks, taken: list[Bbox]) -> Iterator[Artist]:
         """A text layer, kept inside its panel and clear of the texts in `taken`."""
         left, top, width, height = place.box
         spots = (marks.transform - self.ems).transform(marks.flat(layer.xy).reshape(-1, 2))
@@ -142,7 +143,7 @@ class Still:
             left, room = left + width + 0.4, place.margin - 0.4
         if layer.room:
             room, most = min(room, abs(layer.room * width / np.diff(place.panel.x.limits)[0])), 1
-        for (x, y), words in zip(spots + layer.offset, texts, strict=True):  # type: ignore[arg-type]
+        for (x, y), words in zip(spots + layer.offset, texts, strict=True):
             if not np.isfinite(x + y) or words == "":
                 continue
             lines = wrap(str(words), room, layer.bold, most)
@@ -202,7 +203,7 @@ def _sized(scene: Scene, size: Size | None, font: float | None, usual: float) ->
         raise ValueError(f"font_size must be from 1 to 200 points, not {font!r}.")
     if size is None:
         return solve(scene, usual), font or FONT
-    given = list(size) if np.shape(size) == (2,) else [None]
+    given = list(size) if np.shape(np.array(size, dtype=object)) == (2,) else [None]
     if not all(isinstance(k, Real) and 1 <= k <= 60 for k in given[: 1 + (given[-1] is not None)]):
         raise ValueError(f"size must be (width, height), each from 1 to 60 inches, not {size!r}.")
     width, height = 72 * size[0], size[1] and 72 * size[1]

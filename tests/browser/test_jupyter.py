@@ -1,7 +1,7 @@
 """The widget round the player, in real JupyterLab, Notebook 7 and Voilà."""
 
 import re
-from pathlib import Path
+import sys
 
 import pytest
 from PIL import Image
@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import projector
 from tests.browser.driver import Lab, Player
+from tests.explore.toy import toy
 
-TOY = f"import runpy, time; toy = runpy.run_path({str(Path(__file__).parents[1] / 'explore/toy.py')!r})['toy']"
+TOY = f"import runpy, time; toy = runpy.run_path({sys.modules[toy.__module__].__file__!r})['toy']"
 # Holds back all that the browser sends to the kernel, as a slow link does.
 SLOW_LINK = """(delay) => {
   const send = (WebSocket.prototype.direct ??= WebSocket.prototype.send);
@@ -65,14 +66,13 @@ def test_a_refit_stops_play_and_an_error_leaves_all_usable(lab, show):
 
 def test_a_slow_first_fit_shows_its_progress_and_leaves_no_trace(lab, show):
     lab.run("from relviz import explore, plot")
-    lab.page.evaluate(
-        """new MutationObserver(() => (window.seen ||= document.body.innerText.includes("Toil" + "ing")))
-             .observe(document.body, { childList: true, subtree: true })"""
-    )
-    slow = "lambda run: [run.stage('Toil' 'ing') and time.sleep(0.6) for _ in range(4)] and toy().scene"
-    player = show(f"explore.explorer()({slow})()")
+    watch = "() => (window.seen ||= Boolean(document.querySelector('.jp-OutputArea progress')))"
+    lab.page.evaluate(f"() => void (window.watching = setInterval({watch}, 50))")
+    slow = "[run.stage('Fitting…') and time.sleep(0.6) for _ in range(4)]"
+    lab.run(f"w = explore.explorer()(lambda run: {slow} and toy().scene)()")
+    lab.page.evaluate("clearInterval(watching)")
     assert lab.page.evaluate("window.seen")
-    assert player.area.locator("progress:visible").count() == 0
+    expect(lab.page.locator(".jp-OutputArea progress")).to_have_count(0)
 
 
 def test_a_drag_over_a_slow_link_drops_stale_moves_and_keeps_the_last(lab, show):

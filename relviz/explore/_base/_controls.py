@@ -10,7 +10,6 @@ import ipywidgets
 
 from relviz.plot import short_names, shorten
 
-
 NOTHING = object()  # stands for None, which would leave a dropdown blank
 
 

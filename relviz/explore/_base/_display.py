@@ -62,7 +62,8 @@ def show(bundle: dict[str, Any], metadata: dict[str, Any]) -> None:
 @contextmanager
 def waiting() -> Iterator[Callable[[str, float], None]]:
     """A listener that shows a slow first fit's progress, and leaves no trace of it."""
-    start, shown = monotonic(), []
+    start = monotonic()
+    shown: list[tuple[Any, Any]] = []
 
     def listen(message: str, done: float) -> None:
         if monotonic() - start < PATIENCE or not hasattr(get_ipython(), "kernel"):

@@ -69,6 +69,7 @@ class _Shown:
 class Explorer(ipywidgets.VBox):
     """An interactive picture of a fitted model. The functions of `relviz.explore` make these."""
 
+    error: Exception | None  # why the last change failed, if it did
     frame = traitlets.CInt(help="The frame on show. Set it, or read where the player stopped.")
 
     def __init__(self, recipe: Recipe, given: Settings) -> None:

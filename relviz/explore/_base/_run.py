@@ -8,7 +8,7 @@ Result = TypeVar("Result")
 PAUSE = 0.3  # seconds between reports within a stage; each costs the browser a repaint
 
 
-def key_of(value: Any) -> Hashable:
+def key_of(value: Any) -> Any:
     """Equal for equal plain values, and for one and the same array or table."""
     if isinstance(value, list | tuple):
         return tuple(map(key_of, value))

@@ -1,7 +1,7 @@
 """The ways to look at a scene, which need no refit: a frame, a choice, an item, the camera."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ def _fault(scene: Scene, key: str, value: Any) -> str | None:
     if key in options:
         wanted, fits = f"one of {options[key]}", value in options[key]
     elif key in CAMERA:
-        wanted, fits = "an angle in degrees", isinstance(value, Real) and np.isfinite(value)
+        wanted, fits = "an angle in degrees", isinstance(value, int | float) and np.isfinite(value)
     elif key == "details":
         wanted, fits = "True or False", value in (True, False)
     else:

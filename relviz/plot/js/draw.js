@@ -34,7 +34,7 @@ class Painter extends Marks {
     for (const paragraph of text.split("\n")) {
       let line = "";
       for (const word of paragraph.split(/(?= )/).flatMap((w) => (fits(w.trim()) ? w : [...w]))) {
-        if (line && !fits(line + word)) lines.push(line), (line = word.trimStart());
+        if (line && !fits(line + word)) (lines.push(line), (line = word.trimStart()));
         else line += word;
       }
       lines.push(line);
@@ -126,7 +126,10 @@ export function draw(context, { em, panels, writings }, state, theme, strokes) {
   for (const panel of panels.filter((panel) => shows(panel, state))) {
     painter.panel(panel);
     for (const { points, color } of strokes.filter((stroke) => stroke.panel === panel.name)) {
-      painter.points({ color, size: 0.55, marker: "circle" }, toPixels(panel, points.flat(), state));
+      painter.points(
+        { color, size: 0.55, marker: "circle" },
+        toPixels(panel, points.flat(), state),
+      );
     }
   }
   return painter.written.filter(Boolean);

@@ -63,10 +63,17 @@ export class Hands {
   /** Where the gesture is now, in fractions of its panel's axes. */
   fractions([x, y]) {
     const { panel, handle, start } = this.held;
-    const now = this.layout().panels.find((p) => p.name === panel.name && shows(p, this.playback.state));
+    const now = this.layout().panels.find(
+      (p) => p.name === panel.name && shows(p, this.playback.state),
+    );
     const [left, top, width, height] = (handle ? panel : (now ?? panel)).box;
     if (!handle) return [(x - left) / width, 1 - (y - top) / height];
-    const [right, up] = panel.solid ? camera(this.held.camera) : [[1, 0], [0, 1]];
+    const [right, up] = panel.solid
+      ? camera(this.held.camera)
+      : [
+          [1, 0],
+          [0, 1],
+        ];
     const from = handle.layer.xy.data.subarray(handle.index * right.length);
     const [u, v] = [(x - start[0]) / width, (start[1] - y) / height];
     return right.map((_, j) => clamp(from[j] + u * right[j] + v * up[j], 0, 1));
@@ -77,7 +84,14 @@ export class Hands {
     const [start, end] = panel.limits;
     const points = fractions.map((f) => f.map((u, j) => start[j] + u * (end[j] - start[j])));
     const grip = handle && { key: handle.layer.key, index: handle.index };
-    return this.playback.ask({ kind, panel: panel.name, points, moving, form: this.layout().width, ...grip });
+    return this.playback.ask({
+      kind,
+      panel: panel.name,
+      points,
+      moving,
+      form: this.layout().width,
+      ...grip,
+    });
   }
 
   move(point) {
@@ -86,7 +100,8 @@ export class Hands {
     held.moved ||= apart(point, held.start) > 0.3 * em;
     if (held.action === "paint") {
       const spot = this.fractions(point);
-      if (spot.some((u) => u < 0 || u > 1) || (held.last && apart(point, held.last) < 0.4 * em)) return;
+      if (spot.some((u) => u < 0 || u > 1) || (held.last && apart(point, held.last) < 0.4 * em))
+        return;
       held.last = point;
       held.stroke.points.push(spot);
       playback.changed();
@@ -101,7 +116,8 @@ export class Hands {
   release(point) {
     const { panel, action, stroke, moved, start } = this.held;
     const { targets } = this.at(point);
-    if (action === "paint") stroke.id = stroke.points.length ? this.send("stroke", stroke.points) : 0;
+    if (action === "paint")
+      stroke.id = stroke.points.length ? this.send("stroke", stroke.points) : 0;
     else if (action === "drag" && moved) this.send("drag", [this.fractions(point)]);
     else if (moved) this.playback.settle();
     else if (this.playback.live && panel?.action === "click") {
@@ -115,7 +131,9 @@ export class Hands {
   /** Keeps these items on show, and lets go of the others. */
   pin(targets) {
     const { playback } = this;
-    const kept = Object.entries(playback.view).filter(([key]) => !playback.scene.targets.includes(key));
+    const kept = Object.entries(playback.view).filter(
+      ([key]) => !playback.scene.targets.includes(key),
+    );
     Object.assign(playback, { view: Object.fromEntries(kept), hover: {} });
     playback.settle(targets);
   }
@@ -130,12 +148,16 @@ export function followPointer(canvas, hands) {
   const CURSORS = { drag: "move", turn: "grab", click: "crosshair", paint: "crosshair" };
   let point;
   const on = (name, handler) =>
-    canvas.addEventListener(name, (event) => {
-      const { clientX, clientY } = event.touches?.[0] ?? event;
-      const { left, top } = canvas.getBoundingClientRect();
-      if (name !== "pointercancel") point = [clientX - left, clientY - top];
-      if (hands.layout() && event.isPrimary !== false) handler(event);
-    }, { passive: false });
+    canvas.addEventListener(
+      name,
+      (event) => {
+        const { clientX, clientY } = event.touches?.[0] ?? event;
+        const { left, top } = canvas.getBoundingClientRect();
+        if (name !== "pointercancel") point = [clientX - left, clientY - top];
+        if (hands.layout() && event.isPrimary !== false) handler(event);
+      },
+      { passive: false },
+    );
   on("pointerdown", (event) => {
     if (event.button) return;
     canvas.setPointerCapture(event.pointerId);
@@ -151,5 +173,8 @@ export function followPointer(canvas, hands) {
   on("pointercancel", () => hands.held && ((hands.held.moved = true), hands.release(point)));
   on("pointerleave", () => hands.hover({}));
   // A finger scrolls the page, except where dragging means something.
-  on("touchstart", (event) => ["drag", "turn", "paint"].includes(hands.at(point).action) && event.preventDefault());
+  on(
+    "touchstart",
+    (event) => ["drag", "turn", "paint"].includes(hands.at(point).action) && event.preventDefault(),
+  );
 }

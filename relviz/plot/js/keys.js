@@ -37,7 +37,7 @@ function makeStop(hands) {
     const [left, top, width, height] = panel.box;
     const [right, down] = ARROWS[event.key] ?? [];
     if (event.key === "Enter" && layer) stop.index += 1;
-    else if (event.key === "Enter") hands.press(stop.point), hands.release(stop.point);
+    else if (event.key === "Enter") (hands.press(stop.point), hands.release(stop.point));
     else if (right === undefined) return;
     else {
       if (layer && !hands.held) {
@@ -77,7 +77,8 @@ export function placeStops(parent, hands) {
       const pixels = layer && toPixels(panel, layer.xy.data, state);
       if (layer) stop.index %= pixels.length / 2;
       const free = [left + stop.spot[0] * width, top + stop.spot[1] * height];
-      if (hands.held?.stop !== stop) stop.point = pixels?.slice(2 * stop.index, 2 * stop.index + 2) ?? free;
+      if (hands.held?.stop !== stop)
+        stop.point = pixels?.slice(2 * stop.index, 2 * stop.index + 2) ?? free;
       Object.assign(stop, { panel, layer, ariaLabel: label });
       stop.style.translate = stop.point.map((at) => `${at}px`).join(" ");
       old.delete(label);

@@ -117,7 +117,11 @@ export class Marks {
     c.lineWidth = width * this.em;
     for (let k = 0; k < xy.length / 2; k++) {
       const axes = [...radii.data.subarray(4 * k, 4 * k + 4)];
-      const matrix = [...axes.map((r, j) => r * (j % 2 ? -box[3] : box[2])), xy[2 * k], xy[2 * k + 1]];
+      const matrix = [
+        ...axes.map((r, j) => r * (j % 2 ? -box[3] : box[2])),
+        xy[2 * k],
+        xy[2 * k + 1],
+      ];
       if (!matrix.every(Number.isFinite)) continue;
       c.save();
       c.transform(...matrix);
@@ -143,7 +147,8 @@ export class Marks {
   surface({ xy: { shape, data }, color, alpha }, xy) {
     const [sight, n, paths] = [cross(...camera(this.state)), shape[1], new Map()];
     for (let face = 0; face < shape[0]; face++) {
-      const side = (a, b) => [0, 1, 2].map((j) => data[3 * (n * face + a) + j] - data[3 * (n * face + b) + j]);
+      const side = (a, b) =>
+        [0, 1, 2].map((j) => data[3 * (n * face + a) + j] - data[3 * (n * face + b) + j]);
       const normal = cross(side(2, 0), side(n - 1, 1));
       const facing = dot(normal, sight) / (Math.hypot(...normal) + 1e-12);
       const shade = Math.sign(facing) * Math.ceil(Math.abs(facing) * SHADES);

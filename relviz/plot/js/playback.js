@@ -29,7 +29,8 @@ export class Playback extends EventTarget {
     this.live = Boolean(model.send);
     this.loading = Promise.resolve();
     // Unpacking is asynchronous, and nothing may be shown before the scene that it belongs to.
-    const catchUp = () => (this.loading = this.loading.then(() => this.catchUp()).catch(reportError));
+    const catchUp = () =>
+      (this.loading = this.loading.then(() => this.catchUp()).catch(reportError));
     for (const name of ["scene", "preview", "frame", "view", "answered"]) {
       model.on(`change:${name}`, catchUp);
     }
@@ -45,7 +46,10 @@ export class Playback extends EventTarget {
     const fresh = now.scene !== was.scene;
     const opened = async (name, old) =>
       now[name] === was[name] ? old : now[name]?.byteLength ? unpack(now[name]) : null;
-    [this.base, this.preview] = [await opened("scene", this.base), await opened("preview", this.preview)];
+    [this.base, this.preview] = [
+      await opened("scene", this.base),
+      await opened("preview", this.preview),
+    ];
     this.read = now;
     if (fresh) this.hover = {};
     for (const name of ["frame", "view"]) {

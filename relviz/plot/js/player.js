@@ -82,7 +82,9 @@ function mount(el, playback) {
   function updateControls() {
     const { scene, state, model } = playback;
     scene.choices.forEach((choice, k) => {
-      set(selectors[k], { hidden: !shows(choice, state) || model.get("hidden").includes(choice.key) });
+      set(selectors[k], {
+        hidden: !shows(choice, state) || model.get("hidden").includes(choice.key),
+      });
       set(selectors[k].lastChild, { selectedIndex: state[choice.key] });
     });
     // Replacing a button's text between a press and its release would lose the click.
@@ -117,7 +119,15 @@ function mount(el, playback) {
     const { color: ink, backgroundColor: paper } = getComputedStyle(root);
     const mixed = (share) => `color-mix(in srgb, ${ink} ${share}%, ${paper})`;
     const theme = { ink, paper, muted: mixed(70), faint: mixed(32) };
-    return { ...inPixels(scene, form, em, gap), width: form.width, scene, open, density, context, theme };
+    return {
+      ...inPixels(scene, form, em, gap),
+      width: form.width,
+      scene,
+      open,
+      density,
+      context,
+      theme,
+    };
   }
 
   function repaint() {
@@ -128,7 +138,8 @@ function mount(el, playback) {
     if (scene !== layout?.scene) furnish(scene);
     updateControls();
     const stale = scene !== layout?.scene || layout.stale || layout.density !== devicePixelRatio;
-    if (stale || layout.open !== state.details) root.layout = layout = measure(scene, state.details);
+    if (stale || layout.open !== state.details)
+      root.layout = layout = measure(scene, state.details);
     const written = draw(layout.context, layout, state, layout.theme, strokes);
     if (!playback.clock) {
       set(part("text"), { textContent: written.join("\n") });
