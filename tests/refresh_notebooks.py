@@ -31,12 +31,14 @@ def execute(path):
 
 
 def strip(notebook):
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata = nbformat.from_dict(METADATA | {"relviz": notebook.metadata.relviz})
     for cell in notebook.cells:
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             data.pop(WIDGET_VIEW, None)
             if "image/png" in data:
                 data["image/png"] = b64encode(with_palette(b64decode(data["image/png"]))).decode()
+        if cell.cell_type == "code":  # a widget leaves an empty output, as does a slow fit's bar
+            cell.outputs = [o for o in cell.outputs if "data" not in o or any(o.data.values())]
     return notebook
 
 

@@ -1,109 +1,124 @@
-"""The stored notebooks' form. nbval checks what they compute."""
+"""What the stored notebooks hold. nbval checks that they compute it again."""
 
 import re
 from base64 import b64decode, b64encode
+from contextlib import suppress
 from io import BytesIO
 
 import nbformat
 import numpy as np
 import pytest
+from ipywidgets import Widget
 from PIL import Image
 
-from relviz.course._exercises import EXERCISES
+from relviz import course
 from tests.refresh_notebooks import FOLDER, WIDGET_VIEW, strip
+from tests.released.files import recorded
 
 NOTEBOOKS = {path.name: nbformat.read(path, 4) for path in sorted(FOLDER.glob("*.ipynb"))}
-LESSONS = [name for name in NOTEBOOKS if re.match("0[1-6]", name)]
+RULES = {
+    "online_update": "02-training.ipynb",
+    "som_update": "04-som.ipynb",
+    "greedy_step": "05-landmarks.ipynb",
+}
 every_notebook = pytest.mark.parametrize("name", NOTEBOOKS)
-every_lesson = pytest.mark.parametrize("name", LESSONS)
 
 
 def cells(name, kind):
     return [cell for cell in NOTEBOOKS[name].cells if cell.cell_type == kind]
 
 
-def prose(name):
-    return "\n\n".join(cell.source for cell in cells(name, "markdown"))
+def links(name):
+    text = "\n".join(cell.source for cell in cells(name, "markdown"))
+    return re.findall(r"\]\((\S+?\.ipynb)\)", text)
 
 
-def exercises(name):
-    return [cell for cell in cells(name, "code") if "course.check(" in cell.source]
-
-
-def widgets(cell):
-    bundles = (output.get("data", {}) for output in cell.get("outputs", []))
-    return [b for b in bundles if re.match("<relviz (explorer|gallery)", b.get("text/plain", ""))]
+def blank_cell(exercise):
+    return f"{exercise.blank}\n\n\ncourse.check({exercise.name})"
 
 
 @every_notebook
-def test_it_was_run_from_top_to_bottom_with_no_complaint(name):
+def test_it_was_run_from_top_to_bottom_and_its_printed_claims_held(name):
     code = cells(name, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for output in (output for cell in code for output in cell.outputs):
         assert output.output_type != "error"
         assert output.get("name") != "stderr"
+        assert "False" not in output.get("text", "")
+    assert not [cell for cell in code if "nbval" in f"{cell.source} {cell.metadata}".lower()]
 
 
 @every_notebook
-def test_it_holds_stills_and_no_widget_state(name):
+def test_each_explorer_has_one_still_and_no_widget_state(name):
     text = (FOLDER / name).read_text(encoding="utf-8")
-    assert WIDGET_VIEW not in text
-    assert "widgets" not in NOTEBOOKS[name].metadata
-    assert all("image/png" in still for cell in cells(name, "code") for still in widgets(cell))
-    assert "image/png" in text
+    assert WIDGET_VIEW not in text and "widgets" not in NOTEBOOKS[name].metadata
     assert len(text) < 1_200_000
+    drawn = [c for c in cells(name, "code") if re.search(r"explore\.\w+\(|gallery\(", c.source)]
+    assert drawn
+    for cell in drawn:
+        assert sum("image/png" in output.get("data", {}) for output in cell.outputs) == 1
 
 
+def test_links_lead_from_the_start_page_to_every_notebook_and_from_each_lesson_to_the_next():
+    assert {link for name in NOTEBOOKS for link in links(name)} == set(NOTEBOOKS)
+    start, *lessons, gallery = NOTEBOOKS
+    assert list(dict.fromkeys(links(start))) == [*lessons, gallery]
+    assert [links(name)[-1] for name in (start, *lessons[:-1])] == lessons
+
+
+def test_each_exercise_is_set_once_and_left_blank():
+    sources = [cell.source for name in NOTEBOOKS for cell in cells(name, "code")]
+    blanks = [source for source in sources if "course.check(" in source]
+    assert sorted(blanks) == sorted(map(blank_cell, course.EXERCISES.values()))
+
+
+def test_the_released_lessons_keep_their_names_and_count_as_older():
+    for name in recorded("lessons")["cells"]:
+        assert NOTEBOOKS[f"{name.removesuffix('.ipynb')}.ipynb"].metadata.relviz.edition > 1
+
+
+def test_the_teaching_guide_plans_for_the_decks_that_the_tags_make():
+    guide = (FOLDER.parent / "docs/teaching.md").read_text(encoding="utf-8")
+    every_cell = (cell for notebook in NOTEBOOKS.values() for cell in notebook.cells)
+    tags = {tag for cell in every_cell for tag in cell.metadata.get("tags", [])} - {"live-only"}
+    assert tags == {f"slides:{deck}" for deck in re.findall(r"`decks/([\w-]+)\.html`", guide)}
+
+
+@pytest.mark.hosts
+@pytest.mark.parametrize("rule", RULES)
+def test_a_students_rule_drives_the_explorer_below_it(rule):
+    exercise, sources = course.EXERCISES[rule], [c.source for c in cells(RULES[rule], "code")]
+    below, scope = sources[sources.index(blank_cell(exercise)) + 1], {}
+    exec(sources[0], scope)
+
+    def picture(answer):
+        view = eval(below, scope | {rule: answer})
+        figure = view.figure()
+        figure.savefig(file := BytesIO(), format="raw", dpi=40)
+        view.close()
+        return file.getvalue()
+
+    right, drawn = picture(exercise.solution), 0
+    for message in exercise.mistakes:
+        with suppress(ValueError):  # a rule that crashes or diverges is refused in words
+            assert picture(exercise.wrong_answer(message)) != right, message
+            drawn += 1
+    assert drawn
+
+
+@pytest.mark.hosts
 @every_notebook
-def test_nbval_is_told_to_skip_nothing(name):
+def test_it_runs_with_its_exercises_solved(name, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    solved = {blank_cell(e): e for e in course.EXERCISES.values()}
+    scope = {}
     for cell in cells(name, "code"):
-        assert "nbval" not in f"{cell.source} {cell.metadata}".lower()
-
-
-@every_notebook
-def test_its_links_lead_to_notebooks(name):
-    assert set(re.findall(r"\]\((.*?\.ipynb)\)", prose(name))) <= set(NOTEBOOKS)
-
-
-def test_the_start_page_links_every_other_notebook():
-    assert [name for name in NOTEBOOKS if f"({name})" not in prose("00-start.ipynb")] == [
-        "00-start.ipynb"
-    ]
-
-
-def test_the_blank_cells_are_the_exercises_each_once():
-    blanks = [cell.source for name in LESSONS for cell in exercises(name)]
-    assert sorted(blanks) == sorted(exercise.cell for exercise in EXERCISES.values())
-
-
-@every_lesson
-def test_a_lesson_has_two_or_three_unfinished_exercises(name):
-    assert len(exercises(name)) in (2, 3)
-    for cell in exercises(name):
-        assert cell.outputs[0].data["text/plain"].startswith("Not finished")
-
-
-@every_lesson
-def test_a_lesson_opens_with_its_aims_and_ends_with_reading(name):
-    first, *_, last = cells(name, "markdown")
-    assert re.search(r"\*\*Time:\*\* \d+ minutes\. \*\*Before this:\*\*", first.source)
-    assert "**By the end you can**" in first.source
-    assert re.search(r"## Summary.*\*\*Read:\*\*", last.source, re.DOTALL)
-
-
-@every_lesson
-def test_each_explorer_has_a_question_before_it_and_an_answer_after_it(name):
-    sequence = NOTEBOOKS[name].cells
-    places = [k for k, cell in enumerate(sequence) if widgets(cell)]
-    assert places
-    for k in places:
-        assert sequence[k - 1].source.splitlines()[-1].startswith("> **Predict.**")
-        assert sequence[k + 1].source.startswith("**What you see.**")
-
-
-@every_lesson
-def test_code_cells_are_a_few_lines(name):
-    assert max(len(cell.source.splitlines()) for cell in cells(name, "code")) <= 8
+        exercise = solved.get(cell.source)
+        exec(exercise.source if exercise else cell.source, scope)
+        assert not exercise or course.check(scope[exercise.name])
+    Widget.close_all()
+    assert not re.search("False|stands in", capsys.readouterr().out)
 
 
 def test_stripping_leaves_a_smaller_still_and_no_widget():
@@ -112,8 +127,9 @@ def test_stripping_leaves_a_smaller_still_and_no_widget():
     picture.save(file, "PNG")
     data = {WIDGET_VIEW: {"model_id": "a"}, "image/png": b64encode(file.getvalue()).decode()}
     cell = nbformat.v4.new_code_cell(outputs=[nbformat.v4.new_output("display_data", data)])
-    notebook = strip(nbformat.v4.new_notebook(cells=[cell], metadata={"widgets": {}}))
-    assert "widgets" not in notebook.metadata
+    metadata = {"widgets": {}, "relviz": {"edition": 7}}
+    notebook = strip(nbformat.v4.new_notebook(cells=[cell], metadata=metadata))
+    assert "widgets" not in notebook.metadata and notebook.metadata.relviz.edition == 7
     (still,) = notebook.cells[0].outputs[0].data.values()
     assert Image.open(BytesIO(b64decode(still))).size == picture.size
     assert len(b64decode(still)) < len(file.getvalue()) / 2

@@ -18,7 +18,7 @@ PAGES: dict[str, tuple[str, dict[str, Any], str]] = {
     "Metric": (
         "metric",
         {},
-        "Each segment points the way in which the class changes, and is long where it changes "
+        "Each stroke points the way in which the class changes, and is long where it changes "
         "fast. Drag the probe to measure a distance.",
     ),
     "Training": (
@@ -61,6 +61,8 @@ class Gallery(ipywidgets.VBox):
             try:
                 self.explorers[name] = getattr(relviz.explore, explorer)(**settings)
             except Exception as error:  # a callback's exception would show nowhere
+                if not self.explorers:
+                    raise
                 return self._show(f"This explorer failed. {type(error).__name__}: {error}")
         self._show(text, self.explorers[name])
 
@@ -79,10 +81,9 @@ class Gallery(ipywidgets.VBox):
     def __repr__(self) -> str:
         return "<relviz gallery>"
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        """The widget, and its explorer's still for readers with no kernel."""
-        first, sizes = self.children[-1]._repr_mimebundle_(**options)
-        return super()._repr_mimebundle_(**options) | {"image/png": first["image/png"]}, sizes
+    def _ipython_display_(self) -> None:
+        """The widget, and its first explorer's still for readers with no kernel."""
+        next(iter(self.explorers.values()))._ipython_display_(within=self)
 
 
 def gallery() -> Gallery:

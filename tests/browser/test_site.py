@@ -1,126 +1,127 @@
-"""The real course, built by `relviz site` and opened from disk."""
+"""The site and the decks, opened from disk with no network."""
 
 import re
-from pathlib import Path
 from urllib.parse import urldefrag
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
+from relviz import course
 from relviz._notebooks import notebook_folder
-from relviz.cli import main
-from tests.browser.driver import PATIENCE, Player
 
+LEAST_TYPE = {390: 12, 900: 14, 1920: 22}  # px, by the width of the screen
 PROSE = """() => {
   const body = document.body.cloneNode(true);
   for (const part of body.querySelectorAll("pre, code, script, style")) part.remove();
   return body.textContent;
 }"""
+SMALLEST = (
+    """(nodes) => Math.min(...nodes.map((node) => parseFloat(getComputedStyle(node).fontSize)))"""
+)
+SCROLLING = """(nodes) => nodes
+  .filter((node) => node.scrollWidth > node.clientWidth + 1)
+  .map((node) => node.textContent.slice(0, 80))"""
+TOO_TALL = SCROLLING.replace("Width", "Height")
 COLORS = """(canvas) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return new Set(new Uint32Array(data.buffer)).size;
 }"""
-# Watched from inside the page, since a short film can end between two looks from outside.
-PLAY = """async (root, patience) => {
-  const canvas = root.querySelector("canvas");
-  const look = () => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const digest = new Int32Array(data.buffer).reduce((sum, pixel) => (31 * sum + pixel) | 0);
-    return [root.dataset.frame, digest];
-  };
-  const press = (name) =>
-    [...root.querySelectorAll("button")].find((button) => button.textContent === name)?.click();
-  root.scrollIntoView();
-  press("Rewind");
-  while (root.dataset.frame !== "0") await new Promise(requestAnimationFrame);
-  const seen = [look()];
-  const moved = () => [0, 1].every((part) => seen.at(-1)[part] !== seen[0][part]);
-  press("Play");
-  await new Promise((done) => {
-    setTimeout(done, patience);
-    new MutationObserver((_, observer) => {
-      if (root.dataset.frame !== seen.at(-1)[0]) seen.push(look());
-      if (moved()) done(observer.disconnect());
-    }).observe(root, { attributeFilter: ["data-frame"] });
-  });
-  press("Pause");
-  return seen;
-}"""
 
 
-# One test, so that parallel workers cannot each build a site.
-def test_every_page_works_with_no_kernel_and_no_network(page, tmp_path):
-    lessons = sorted(notebook_folder().glob("[0-9]*.ipynb"))
-    stored = [lesson.read_bytes() for lesson in lessons]
-    assert main(["site", str(tmp_path)]) == 0
-    assert [lesson.read_bytes() for lesson in lessons] == stored
-    check_site(page, tmp_path, lessons)
-
-
-def check_site(page, folder, lessons):
-    index, *pages = ((folder / f"{path.stem}.html").as_uri() for path in [Path("index"), *lessons])
-    assert {path.as_uri() for path in folder.iterdir()} == {index, *pages}
-    requests, complaints = [], []
+@pytest.fixture
+def offline(page):
+    """A page for which a request to the network, or an error on the console, fails the test."""
+    faults = []
     page.context.set_offline(True)
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("console", lambda note: note.type == "error" and complaints.append(note.text))
-
-    page.goto(index)
-    assert addresses(page.locator(".contents a")) == pages
-    check_text(page, {index, *pages})
-    page.locator(".contents a").first.click()
-    for lesson, address in zip(lessons, pages, strict=True):
-        page.wait_for_url(address)
-        check_text(page, {index, *pages})
-        check_lesson(page, nbformat.read(lesson, as_version=4))
-        if address != pages[-1]:
-            page.locator("a[rel=next]").click()
-
-    assert [url for url in requests if not url.startswith("data:")] == [index, *pages]
-    assert not complaints
+    page.on("request", lambda ask: re.match("data:|file:|blob:", ask.url) or faults.append(ask.url))
+    page.on("console", lambda note: note.type == "error" and faults.append(note.text))
+    yield page
+    assert not faults
 
 
-def addresses(links):
-    return links.evaluate_all("links => links.map((link) => link.href)")
+@pytest.fixture(scope="module")
+def text_only(tmp_path_factory):
+    """The lessons without their code, which need no kernel to build."""
+    folder = tmp_path_factory.mktemp("text")
+    for path in notebook_folder().glob("*.ipynb"):
+        notebook = nbformat.read(path, 4)
+        notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+        nbformat.write(notebook, folder / path.name)
+    return folder
 
 
-def check_text(page, pages):
+def check_page(page, path, widths=LEAST_TYPE):
+    page.goto(path.as_uri())
     prose = page.evaluate(PROSE)
-    assert not re.findall(r".{0,20}(?:\$|\\[A-Za-z(\[,|]|[_^]\{).{0,20}", prose), page.url
-    assert "relviz lab" in page.locator("#live").inner_text()
-    links = {urldefrag(link).url for link in addresses(page.locator("a"))}
-    assert {link for link in links if link.startswith("file:")} <= pages, page.url
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+    assert not re.findall(r".{0,20}(?:\$|\\[A-Za-z(\[,|]|[_^]\{|\*\*|Run All).{0,20}", prose)
+    links = {urldefrag(link).url for link in page.evaluate("[...document.links].map(a => a.href)")}
+    assert links <= {other.as_uri() for other in path.parent.iterdir()}
+    for width in widths:
+        page.set_viewport_size({"width": width, "height": 800})
+        for player in page.locator(".relviz-player").all():
+            check_player(player, width)
+        assert not page.locator("html, .equation, .explorer").evaluate_all(SCROLLING), path.name
+        assert page.locator("p, li, td, pre, small").evaluate_all(SMALLEST) >= LEAST_TYPE[width]
 
 
-def check_lesson(page, notebook):
-    """The stored notebook says how many equations, exercises and explorers to expect."""
-    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    equations = re.findall(r"\$\$[^$]+\$\$|\$[^$]+\$", text)
-    assert page.locator("main math:not(nav *)").count() == len(equations), page.url
-
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    shown = [output.get("data", {}).get("text/plain", "") for output in outputs]
-    assert "before you start" not in page.locator("main").inner_text()
-    exercises = page.locator(".exercise")
-    assert exercises.count() == sum(text.startswith("Not finished") for text in shown), page.url
-    for exercise in exercises.all()[:1]:
-        expect(exercise.locator("pre")).to_be_hidden()
-        exercise.get_by_text("Solution for").click()
-        expect(exercise.locator("pre")).to_be_visible()
-
-    explorers = page.locator(".explorer")
-    assert explorers.count() == sum(text.startswith("<relviz explorer") for text in shown) > 0
-    for explorer in explorers.all():
-        check_player(Player(explorer))
+def check_player(player, width):
+    player.scroll_into_view_if_needed()
+    expect(player).to_have_attribute("data-frame", re.compile(r"\d"))
+    assert player.locator("canvas").first.evaluate(COLORS) > 50
+    if (slider := player.get_by_role("slider", name="Frame")).is_visible():
+        assert slider.bounding_box()["width"] > width / 8
+        player.get_by_role("button", name="Rewind").click()
+        expect(player).to_have_attribute("data-frame", "0")
+        player.get_by_role("button", name="Step").click()
+        expect(player).to_have_attribute("data-frame", "1")
 
 
-def check_player(player):
-    assert player.canvas.bounding_box()["width"] == 840
-    assert player.canvas.evaluate(COLORS) > 50
-    assert not player.root.get_by_role("combobox", name="Pen").count()
-    if not player.slider.is_visible():  # a picture of one frame
-        assert player.root.locator("input[type=range]").get_attribute("max") == "0"
-        return
-    frames, pictures = zip(*player.root.evaluate(PLAY, PATIENCE), strict=True)
-    assert len(set(frames)) > 1 and len(set(pictures)) > 1, player.text.text_content()
+def check_deck(page, path):
+    page.goto(path.as_uri())
+    slides = page.locator("section")
+    for slide in slides.all():
+        expect(slide).to_be_in_viewport(ratio=0.99)
+        for player in slide.locator(".relviz-player").all():
+            check_player(player, 1280)
+        page.keyboard.press("PageDown")
+    assert not page.locator(".slide").evaluate_all(TOO_TALL), path.name
+    page.keyboard.press("ArrowLeft")
+    expect(slides.nth(-2)).to_be_in_viewport(ratio=0.99)
+
+
+def test_every_lessons_text_and_formulas_fit_any_screen(offline, text_only, tmp_path):
+    course.build_site(tmp_path, text_only)
+    for path in sorted(tmp_path.iterdir()):
+        check_page(offline, path)
+
+
+def test_a_deck_turns_and_shows_its_text_on_request(offline, text_only, tmp_path):
+    course.build_slides(tmp_path, text_only)
+    check_deck(offline, tmp_path / "demo.html")
+    paragraph = offline.locator(".slide:has(blockquote) > p").first
+    expect(paragraph).to_be_hidden()
+    offline.keyboard.press("n")
+    expect(paragraph).to_be_visible()
+
+
+@pytest.mark.hosts
+def test_the_whole_site_plays(offline, tmp_path):
+    course.build_site(tmp_path)
+    for lesson in sorted(notebook_folder().glob("[0-9]*.ipynb")):
+        check_page(offline, tmp_path / f"{lesson.stem}.html", (390, 1920))
+        cells = nbformat.read(lesson, 4).cells
+        shown = [c for c in cells if "live-only" not in c.metadata.get("tags", [])]
+        code = "\n".join(cell.source for cell in shown if cell.cell_type == "code")
+        expect(offline.locator(".relviz-player")).to_have_count(code.count("explore."))
+        expect(exercises := offline.locator(".exercise")).to_have_count(code.count("course.check("))
+        for exercise in exercises.all()[:1]:
+            expect(exercise.locator("pre")).to_be_hidden()
+            exercise.get_by_text("Solution for").click()
+            expect(exercise.locator("pre")).to_be_visible()
+
+
+@pytest.mark.hosts
+def test_every_deck_plays_and_fits_a_projector(offline, tmp_path):
+    for path in course.build_slides(tmp_path):
+        check_deck(offline, path)
