@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import RandomState
-from scipy.cluster.vq import kmeans, kmeans2
+from scipy.cluster.vq import kmeans
 from scipy.optimize import minimize
 from scipy.sparse import coo_array
+from scipy.spatial.distance import cdist
 
 from relviz.equations import (
     Array,
@@ -38,11 +39,22 @@ def default_neurons(n_classes: int, each: int = 3, least: int = 8) -> int:
 def cluster_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
     """k-means centres. If Z has too few distinct rows, the rest are near copies."""
     Z = Z[rng.permutation(len(Z))[:CLUSTERED_ROWS]]
-    distinct = len(np.unique((Z @ rng.normal(size=Z.shape[1])).round(6)))
-    seeds, _ = kmeans2(Z, min(k, distinct), iter=1, minit="++", seed=rng)
-    centers, _ = kmeans(Z, seeds, thresh=1e-3) if len(seeds) > 1 else (seeds, 0)
+    seeds = _spread_rows(Z, min(k, len(Z)), rng)
+    centers = kmeans(Z, seeds, thresh=1e-3)[0] if seeds.size > 1 else Z.mean(axis=0)[None]
     copies = centers[np.arange(k - len(centers)) % len(centers)]
     return np.vstack([centers, copies * rng.normal(1, 0.01, copies.shape)])
+
+
+def _spread_rows(Z: Array, k: int, rng: RandomState) -> Array:
+    """Greedy k-means++. Importing scikit-learn's takes as long as a whole fit."""
+    chosen = [int(rng.random() * len(Z))]
+    squares = cdist(Z[chosen], Z, "sqeuclidean")[0]
+    for _ in range(k - 1):
+        tried = squares[:-1].cumsum().searchsorted(rng.random(2 + int(np.log(k))) * squares.sum())
+        left = np.minimum(squares, cdist(Z[tried], Z, "sqeuclidean"))
+        best = left.sum(axis=1).argmin()
+        chosen, squares = [*chosen, tried[best]], left[best]
+    return Z[chosen]
 
 
 def class_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:

@@ -81,15 +81,15 @@ def candidate_supports(Z: Array, labels: Indices, pilot: RelevanceMetric) -> lis
     return [s if s.any() else everything for s in (alone, alone | relied_on, everything)]
 
 
-def compare_supports(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> Array:
-    """Held-out log-likelihoods, (3, held rows), of the supports that the other rows suggest."""
+def compare_supports(
+    Z: Array, labels: Indices, held: np.ndarray, settings: Settings
+) -> tuple[list[np.ndarray], list[Array]]:
+    """The supports that the other rows suggest, and the held rows' log-likelihoods under each."""
     seen = Z[~held], labels[~held]
     pilot = fit_network(*seen, settings)
-    fits = [
-        pilot if support.all() else fit_network(*seen, settings | {"support": support})
-        for support in candidate_supports(*seen, pilot)
-    ]
-    return np.array([log_likelihoods(network, Z[held], labels[held]) for network in fits])
+    supports = candidate_supports(*seen, pilot)
+    fits = [pilot if s.all() else fit_network(*seen, settings | {"support": s}) for s in supports]
+    return supports, [log_likelihoods(network, Z[held], labels[held]) for network in fits]
 
 
 def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> Array:
@@ -103,6 +103,12 @@ def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settin
         votes = onehot[labels[~held][near]].mean(axis=1)
         scores.append(-np.square(votes - onehot[labels[rows]]).sum(axis=1))
     return np.array(scores)
+
+
+def choose_blend(scores: Array) -> tuple[float, bool]:
+    """The first of `BLENDS` that will do. To leave features out is a risk, and needs more proof."""
+    safe = first_good_enough(scores[:-1], errors=1)
+    return BLENDS[-1 if first_good_enough(scores[[safe, -1]], errors=2) else safe]
 
 
 def first_good_enough(scores: Array, errors: float) -> int:

@@ -86,19 +86,21 @@ class RelevanceMetricCV(Network):
         grid = selection.candidate_settings(len(self.classes_), n_iter)
         plain = {"n_neurons": grid[0]["n_neurons"], "n_iter": n_iter, "random_state": seed}
         support = selection.telling_alone(Z, labels)
+        own = [support] * len(folds)  # the support that each fold finds without its held rows
         if not support.all():
-            scores = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
+            found = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
+            size = selection.first_good_enough(np.hstack([fits for _, fits in found]), errors=2)
             pilot = selection.fit_network(Z, labels, plain)
-            supports = selection.candidate_supports(Z, labels, pilot)
-            support = supports[selection.first_good_enough(np.hstack(scores), errors=2)]
+            support = selection.candidate_supports(Z, labels, pilot)[size]
+            own = [supports[size] for supports, _ in found]
         common = {"support": support, "random_state": seed}
         trials = [(held, settings | common) for settings in grid for held in folds]
         totals = run(selection.score_settings, trials, 0.2, 0.75)
         scores = np.reshape(totals, (len(grid), -1)).sum(axis=1) / np.sum(folds)
         best = [grid[i] for i in np.argsort(-scores, kind="stable")[:MEMBERS]]
-        trials = [(held, best[0] | common) for held in folds]
+        trials = [(held, best[0] | common | {"support": own[i]}) for i, held in enumerate(folds)]
         votes = run(selection.compare_blends, trials, 0.75, 0.85)
-        blend, all_count = selection.BLENDS[selection.first_good_enough(np.hstack(votes), errors=1)]
+        blend, all_count = selection.choose_blend(np.hstack(votes))
         fits = [(best[i] | common | {"random_state": seed + i},) for i in range(MEMBERS)]
         members = run(selection.fit_network, fits, 0.85, 0.99)
 

@@ -1,4 +1,4 @@
-"""Held-out accuracy: 5-NN in the learned metric beside LDA and NCA, and the map beside MiniSom.
+"""Held-out accuracy: 5-NN in the learned metric beside LDA, NCA and Euclidean distance.
 
 Every table is cut to 1,000 rows, and is used as it is and with 20 columns of noise. Every method
 sees the same five stratified folds, standardised on their training rows.
@@ -7,7 +7,6 @@ sees the same five stratified folds, standardised on their training rows.
 import warnings
 
 import numpy as np
-from minisom import MiniSom
 from sklearn import datasets
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import StratifiedKFold, train_test_split
@@ -16,8 +15,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import relviz
-from relviz import RelevanceMetric, RelevanceMetricCV, SelfOrganizingMap
+from relviz import RelevanceMetric, RelevanceMetricCV
+from relviz.datasets import Spirals, Torus
 from tests.benchmarks.measure import Row
+from tests.metric.scores import weak_columns
 
 BUILT_IN = ("iris", "wine", "breast_cancer", "digits")
 # The targets' tables. Any others in the folder are reported after them, apart.
@@ -33,7 +34,8 @@ def run(tables):
     yield from neighbour_rows(built_in | named, "tables", has_target=True)
     if others:
         yield from neighbour_rows(others, "further tables", has_target=False)
-    yield from map_rows(built_in)
+    yield weak_row()
+    yield from world_rows()
 
 
 def labelled_tables(folder):
@@ -112,24 +114,27 @@ def neighbour_rows(tables, title, has_target):
     )
 
 
-def minisom_accuracy(X, y, X_test, y_test):
-    """A 10 x 10 map read by majority vote. A unit without hits defers to the nearest with some."""
-    som = MiniSom(10, 10, X.shape[1], sigma=3, learning_rate=0.5, random_seed=0)
-    som.random_weights_init(X)
-    som.train(X, 10_000, random_order=True)
-    votes = som.labels_map(X, y)
-    units = [som.get_weights()[unit] for unit in votes]
-    classes = [counts.most_common(1)[0][0] for counts in votes.values()]
-    return KNeighborsClassifier(1).fit(units, classes).score(X_test, y_test)
+def weak_row():
+    """Each table has 200 rows to learn from and 2,000 to score."""
+    ours = scorer(RelevanceMetricCV(random_state=0), KNeighborsClassifier(metric="precomputed"))
+    plain, leads = scorer(StandardScaler(), KNeighborsClassifier()), []
+    for seed in range(20, 40):
+        X, y = weak_columns(2200, seed)
+        split = X[:200], y[:200], X[200:], y[200:]
+        leads.append(100 * (ours(*split) - plain(*split)))
+    work = "5-NN accuracy, 20 tables of 200 x 60 weak, correlated columns"
+    cells = f"mean {np.mean(leads):+.1f}, worst {min(leads):+.1f}", "Euclidean"
+    return Row(work, *cells, "never more than 2 below", bool(min(leads) >= -2))
 
 
-def map_rows(tables):
-    methods = scorer(SelfOrganizingMap(metric="relevance", random_state=0)), minisom_accuracy
-    results = []
-    for name, X, y in variants(tables):
-        results.append([accuracy(method, X, y) for method in methods])
-        yield Row(f"Map accuracy, {name}", f"{results[-1][0]:.1f}", f"MiniSom {results[-1][1]:.1f}")
-    ours, peer = np.mean(results, axis=0)
-    work = f"Map accuracy, mean of {len(tables)} tables"
-    cells = f"{ours:.1f}: {ours - peer:+.1f}", f"MiniSom {peer:.1f}"
-    yield Row(work, *cells, "≥ 8 points ahead", bool(ours - peer >= 8))
+def world_rows():
+    """The median of five fits to 2,000 rows, scored on 5,000 others."""
+    for world in (Spirals(), Torus()):
+        fresh, cells = world.sample(5000, random_state=999), []
+        for k in (8, 32, "auto"):
+            models = (RelevanceMetric(n_neurons=k, random_state=seed) for seed in range(5))
+            scores = [m.fit(*world.sample(2000, m.random_state)).score(*fresh) for m in models]
+            cells.append(f"{100 * np.median(scores):.1f}")
+        best = 100 * np.mean(world.predict(fresh[0]) == fresh[1])
+        work = f"Accuracy on {world} with 8, 32 and automatic neurons"
+        yield Row(work, ", ".join(cells), f"the true posterior {best:.1f}")

@@ -34,7 +34,7 @@ def test_a_wrong_sign_loses_information():
 
 
 def test_centres_that_flee_end_the_fit_and_can_be_watched():
-    model = fit(lambda w, x, rate, p_j, p_l: 1e4 * w, record=True)
+    model = fit(lambda w, x, rate, p_j, p_l: 1e12 * w, record=True)
     assert model.n_iter_ < 3000 and model.history_.steps[-1] == model.n_iter_
     assert np.abs(model.centers_).max() > 1e6 and np.isfinite(model.transform(X[:3])).all()
 

@@ -159,7 +159,7 @@ def test_moved_centres_change_a_copy_from_which_training_goes_on(rule):
 
 
 def test_features_outside_the_support_hardly_count():
-    model, far = quick("likelihood", support=[True, False, True]).fit(X, y), X[:5] + [0, 1, 0]
+    model, far = quick("likelihood", support=[True, False, True]).fit(X, y), X[:5] + np.eye(3)[1]
     assert model.feature_importances_[1] == 0
     assert_allclose(model.predict_proba(far), model.predict_proba(X[:5]))
     assert 0 < model.pairwise_distances(X[:5], far).diagonal().max() < 1e-3
