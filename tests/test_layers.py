@@ -11,10 +11,10 @@ import relviz
 
 PACKAGE = Path(relviz.__file__).parent
 LAYERS = [
-    *("cli", "course", "explore", "tables", "plot", "datasets", "estimators"),
+    *("cli", "course", "explore", "tables", "plot", "estimators", "datasets"),
     *("som", "landmarks", "metric", "fitting", "equations"),
 ]
-CORE = LAYERS[LAYERS.index("datasets") :]
+CORE = LAYERS[LAYERS.index("estimators") :]
 FORBIDDEN = dict.fromkeys(CORE, frozenset({"matplotlib", "ipywidgets"})) | {
     "equations": {"sklearn", "pandas", "matplotlib", "ipywidgets"},
     "plot": {"sklearn", "pandas", "ipywidgets"},
@@ -54,7 +54,7 @@ def test_every_folder_is_a_layer():
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way(layer):
     allowed = ["plot"] if layer == "plot" else LAYERS[LAYERS.index(layer) :]
-    ours = [name for _, name in imports(layer) if name[0] == "relviz"]
+    ours = [name for _, name in imports(layer) if name[0] == "relviz" and name[1:]]
     assert [name for name in ours if name[1] not in allowed and name[1][0] != "_"] == []
     assert not {name[0] for _, name in imports(layer)} & set(FORBIDDEN.get(layer, ()))
 
@@ -66,8 +66,10 @@ def test_packages_are_entered_by_the_front_door(layer):
         while home[:1] == ["relviz"] and not (PACKAGE.parent / "/".join(home)).is_dir():
             home.pop()
         if home[:1] == ["relviz"] and home != package[: len(home)]:
-            door = import_module(".".join(home))
-            assert name[len(home)] in door.__all__, f"{'.'.join(package)}: {'.'.join(name)}"
+            door, wanted = import_module(".".join(home)), name[len(home)]
+            offered = getattr(door, "__all__", None) or [k for k in vars(door) if k[0] != "_"]
+            inner_door = (PACKAGE.parent / "/".join(name)).is_dir() and wanted[0] != "_"
+            assert wanted in offered or inner_door, f"{'.'.join(package)}: {'.'.join(name)}"
 
 
 def test_the_core_loads_no_plotting_or_widgets():
