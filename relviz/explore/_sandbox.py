@@ -130,7 +130,7 @@ def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
     headline, note = _findings(model, X, y)
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
-        cut.panel("metric", learned, title="Lines: the directions that count", least=16),
+        cut.panel("metric", learned, title="Segments: the directions that count", least=16),
     ]
     return plot.Scene(
         headline,

@@ -1,42 +1,41 @@
-"""A proxy on this machine that makes a server here feel far away."""
+"""How long a class waits: processor time from a cold process, over that of the bare imports."""
 
-import asyncio
-import threading
-from contextlib import contextmanager, suppress
+import subprocess
+import sys
 
-from tests.browser.driver import free_port
+import numpy as np
+
+from tests.benchmarks.measure import Row
+
+IMPORTS = "import ipywidgets, matplotlib.figure, sklearn.base; print(process_time())"
+# A cell also draws the still that is saved with the notebook, so that counts.
+EXPLORER = """from relviz import explore
+view = explore.{name}()
+view._repr_mimebundle_()
+print(start := process_time())
+if "random_state" in view.settings:
+    view.update(random_state=1)
+    assert view.error is None
+    print(process_time() - start)
+"""
+FIRST_PICTURE = dict.fromkeys(["training", "metric", "som", "landmarks"], 1.5)
+NEW_SEED = {"som": 0.5}
+NAMES = [*FIRST_PICTURE, "information", "sandbox", "warp", "repairs"]
+ROUNDS = 5
 
 
-async def _relay(reader, writer, delay, held=None):
-    """Pass bytes on `delay` seconds after they arrive, with no limit on the rate."""
-    loop = asyncio.get_running_loop()
-    with suppress(ConnectionError):
-        while data := await reader.read(1 << 20):
-            while held and held.is_set():
-                await asyncio.sleep(0.01)
-            loop.call_later(delay, lambda data=data: writer.is_closing() or writer.write(data))
-    loop.call_later(delay, writer.close)
+def times(code):
+    command = [sys.executable, "-c", f"from time import process_time\n{code}"]
+    return np.array(subprocess.check_output(command, text=True).split(), dtype=float)
 
 
-@contextmanager
-def distant(port, round_trip, held=None):
-    """Yields a port that leads to `port`, with `round_trip` seconds added.
-
-    While the event `held` is set, nothing comes back.
-    """
-
-    async def connect(reader, writer):
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
-        await asyncio.gather(
-            _relay(reader, far_writer, round_trip / 2),
-            _relay(far_reader, writer, round_trip / 2, held),
-        )
-
-    loop, near = asyncio.new_event_loop(), free_port()
-    threading.Thread(target=loop.run_forever, daemon=True).start()
-    starting = asyncio.start_server(connect, "127.0.0.1", near)
-    server = asyncio.run_coroutine_threadsafe(starting, loop).result()
-    try:
-        yield near
-    finally:
-        loop.call_soon_threadsafe(server.close)
+def run(tables):
+    for name in NAMES:
+        # Each start has the imports timed just before it, so that both meet the same load.
+        rounds = [(times(IMPORTS), times(EXPLORER.format(name=name))) for _ in range(ROUNDS)]
+        imports, ours = map(np.array, zip(*rounds, strict=True))
+        works = {"first picture": FIRST_PICTURE.get(name), "new seed": NEW_SEED.get(name)}
+        for (work, most), taken in zip(works.items(), ours.T, strict=False):
+            ratio = np.median(taken / imports[:, 0])
+            figures = f"{np.median(taken):.2f} s: {ratio:.2f} x", f"{np.median(imports):.2f} s"
+            yield Row(f"`{name}`: {work}", *figures, f"≤ {most} x", most and ratio <= most)

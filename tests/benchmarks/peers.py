@@ -3,8 +3,8 @@
 import ipywidgets
 from IPython.display import Image, display
 
-from relviz.render import _still
-from relviz.render._export import export
+from relviz.plot import export
+from relviz.plot._still import Still
 
 
 def _play(scene):
@@ -13,7 +13,7 @@ def _play(scene):
 
 def with_interact(scene):
     def show(frame):
-        display(Image(export(scene, frame, {}, ".png"), width=840))
+        display(Image(export(scene, ".png", frame), width=840))
 
     return ipywidgets.interactive(show, frame=_play(scene))
 
@@ -22,14 +22,15 @@ def with_ipympl(scene):
     """The axes are made once, and only the layers are replaced."""
     from ipympl.backend_nbagg import Canvas, FigureManager
 
-    figure, axes = _still._backdrop(scene, scene.state(0, {}), dpi=72)
-    canvas, play, artists = Canvas(figure), _play(scene), []
+    still = Still(scene, scene.state(0, None), None, None, None)
+    still.figure.set_dpi(72)
+    canvas, play, artists = Canvas(still.figure), _play(scene), []
     FigureManager(canvas, 0)
 
     def show(change):
         for artist in artists:
             artist.remove()
-        artists[:] = _still._draw_panels(axes, scene, scene.state(change.new, {}))
+        artists[:] = still.draw(scene.state(change.new, None))
         canvas.draw_idle()
 
     play.observe(show, "value")

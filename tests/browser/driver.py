@@ -77,7 +77,7 @@ class Server:
 
 
 @contextmanager
-def jupyter(home: Path):
+def jupyter(home: Path, python=sys.executable):
     """A server that keeps its notebooks and all of its state under `home`."""
     server = Server(home / "notebooks", free_port(), secrets.token_hex(16))
     server.folder.mkdir()
@@ -89,7 +89,7 @@ def jupyter(home: Path):
         f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")
     }
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *(python, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
         *(f"--port={server.port}", f"--IdentityProvider.token={server.token}"),
         *("--expose-app-in-browser", "--LabApp.extension_manager=readonly"),
     ]

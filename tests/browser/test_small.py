@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.benchmarks.latency import distant
 from tests.browser.conftest import projector
 from tests.browser.driver import Lab
+from tests.browser.link import distant
 
 
 @pytest.fixture(scope="module")
