@@ -7,32 +7,39 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks.latency import distant
 from tests.benchmarks.measure import Row
 from tests.browser.driver import PATIENCE, PROJECTOR, QUIET, Lab, find_chromium, jupyter
+from tests.browser.link import distant
 
 REFIT_SECONDS = {"training": 2, "metric": 2, "som": 5, "landmarks": 2}
+DRAGGED = {"training": "explore.training()", "metric": "explore.metric(probe=[(1, 0)])"}
 PEER_SECONDS = 12
 
 # Each of these runs in the page, on the player's root.
 PLAY = """async (root) => {
-  const times = [], play = root.querySelectorAll("button")[1];
+  const times = [], [rewind, play] = root.querySelectorAll(".relviz-transport button");
   const watcher = new MutationObserver(() => (times[root.dataset.frame] ??= performance.now()));
   watcher.observe(root, { attributeFilter: ["data-frame"] });
-  root.querySelector("button").click();
+  rewind.click();
   play.click();
   do await new Promise(requestAnimationFrame); while (play.textContent === "Pause");
   watcher.disconnect();
   return (1000 * (times.length - 2)) / (times.at(-1) - times[1]);
 }"""
-ROTATE = """async (root, [x, y]) => {
-  const start = performance.now();
-  for (let k = 1; k <= 90; k++) {
-    const move = new PointerEvent("pointermove", { clientX: x + 2 * k, clientY: y });
+# The pointer circles for three seconds. Counts the paints, or the new scenes among them.
+DRAG = """async (root, [x, y, fromKernel]) => {
+  const start = performance.now(), seen = new Set();
+  const note = () => seen.add(fromKernel ? root.layout.scene : Symbol());
+  const watcher = new MutationObserver(note);
+  watcher.observe(root, { attributeFilter: ["data-frame"] });
+  for (let t = 0; t < 3000; t = performance.now() - start) {
+    const at = { clientX: x + 30 * Math.cos(t / 400), clientY: y + 30 * Math.sin(t / 400) };
+    const move = new PointerEvent("pointermove", { ...at, isPrimary: true });
     root.querySelector("canvas").dispatchEvent(move);
     await new Promise(requestAnimationFrame);
   }
-  return 90000 / (performance.now() - start);
+  watcher.disconnect();
+  return (1000 * (seen.size - 1)) / (performance.now() - start);
 }"""
 SCRUB = """async (root) => {
   const slider = root.querySelector("input"), times = [];
@@ -46,17 +53,16 @@ SCRUB = """async (root) => {
   }
   return times.sort((a, b) => a - b)[10];
 }"""
-# A new scene renews the canvas's description, and a probe's answer changes the picture's text.
-STOPWATCH = """(root, probing) => {
+STOPWATCH = """(root) => {
   let start;
   for (const kind of ["pointerup", "change"]) {
     addEventListener(kind, () => (start = performance.now()), { once: true, capture: true });
   }
+  const old = root.layout.scene;
   window.answered = new Promise((done) => {
     const stop = () => done(performance.now() - start);
-    const watcher = new MutationObserver(() => requestAnimationFrame(stop));
-    if (probing) watcher.observe(root.querySelector(".relviz-text"), { childList: true });
-    else watcher.observe(root.querySelector("canvas"), { attributeFilter: ["aria-label"] });
+    const painted = () => root.layout.scene !== old && requestAnimationFrame(stop);
+    new MutationObserver(painted).observe(root, { attributeFilter: ["data-frame"] });
   });
 }"""
 # Counts the pictures that arrive: as new images, or as images drawn on a canvas.
@@ -71,9 +77,9 @@ COUNT_PICTURES = """() => {
 }"""
 
 
-def answer_time(player, act, probing=False):
+def answer_time(player, act):
     """Seconds from what `act` does to the picture that answers it."""
-    player.root.evaluate(STOPWATCH, probing)
+    player.root.evaluate(STOPWATCH)
     act()
     return player.page.evaluate("answered") / 1000
 
@@ -87,7 +93,7 @@ def at_least(work, rate, limit):
 
 
 def peer_rate(lab, maker):
-    area = lab.run(f"from tests.benchmarks import peers\npeers.{maker}(w._scene)")
+    area = lab.run(f"from tests.benchmarks import peers\npeers.{maker}(w.scene)")
     play = area.locator(".widget-play button").first
     play.click()
     lab.page.wait_for_timeout(3000)
@@ -100,27 +106,50 @@ def peer_rate(lab, maker):
     return count / PEER_SECONDS
 
 
+def drag_rate(player, grip, from_kernel):
+    player.page.mouse.move(*grip)
+    player.page.mouse.down()
+    rate = player.root.evaluate(DRAG, [*grip, from_kernel])
+    player.page.mouse.up()
+    return rate
+
+
+def handle_rate(lab, name):
+    """Pictures a second while the first handle on a flat panel is dragged."""
+    player = lab.show(DRAGGED[name])
+    lab.run(
+        "from relviz.plot import Handle\nnow = w.scene.state(w.frame, w.view)\n"
+        "grips = [(name, k.xy[0]) for name, p in w.scene.panels(now).items() if not p.z\n"
+        "    for k in w.scene.layers(p, now) if isinstance(k, Handle)]"
+    )
+    panel, point = lab.value("(grips[0][0], list(map(float, grips[0][1])))")
+    rate = drag_rate(player, player.at(panel, point), True)
+    assert lab.value("w.error is None")
+    lab.clear()
+    return rate
+
+
 def feel(lab, name):
     lab.traffic.clear()
     start = time.monotonic()
     player = lab.show(f"explore.{name}()")
     yield at_most(f"`{name}`: first picture, cold kernel", time.monotonic() - start, 8, "s")
     yield at_most(f"`{name}`: data sent", sum(lab.traffic) / 1e6, 5, "MB")
-    player.at(0, 0)
-    yield at_least(f"`{name}`: frames played", rate := player.root.evaluate(PLAY), 25)
+    player.canvas.scroll_into_view_if_needed()
+    rate, pace = player.root.evaluate(PLAY), lab.value("w.scene.speed")
+    yield Row(
+        f"`{name}`: frames played",
+        f"{rate:.0f} of {pace:g} a second",
+        "",
+        "five in six",
+        rate > pace * 5 / 6,
+    )
     yield at_most(f"`{name}`: slider to picture", player.root.evaluate(SCRUB), 50, "ms", 0)
-    if name in ("training", "som"):
-        lab.page.mouse.move(*(grip := player.at(100, 100)))
-        lab.page.mouse.down()
-        yield at_least(f"`{name}`: frames rotated", player.root.evaluate(ROTATE, grip), 30)
-        lab.page.mouse.up()
-    if name in ("training", "metric"):
-        places = [player.at(400 + 20 * k, 60 + 40 * (k % 3)) for k in range(6)]
-        times = [
-            answer_time(player, lambda at=at: lab.page.mouse.click(*at), True) for at in places
-        ]
-        yield at_most(f"`{name}`: probe, slowest of 6", 1000 * max(times), 250, "ms", 0)
-
+    if solid := lab.value("[k for k in w.panels if w.scene.panels()[k].z]"):
+        turned = drag_rate(player, player.at(solid[0], (2.5, 2.5)), False)
+        yield at_least(f"`{name}`: frames rotated", turned, 30)
+    if not player.area.get_by_role("button", name="New seed").is_visible():
+        player.press("Details")
     times = [answer_time(player, lambda: player.press("New seed")) for _ in range(3)]
     yield at_most(f"`{name}`: new seed to picture", median(times), REFIT_SECONDS[name], "s")
     menu, *options = (
@@ -147,8 +176,8 @@ def feel(lab, name):
 
 def sandbox(lab):
     player = lab.show("explore.sandbox()")
-    strokes = [((80 + 30 * k, 60), (80 + 30 * k, 340)) for k in range(5)]
-    times = [answer_time(player, lambda s=stroke: player.drag(*s, steps=30)) for stroke in strokes]
+    strokes = [((x, -2.5), (x, 2.5)) for x in range(-2, 3)]
+    times = [answer_time(player, lambda s=s: player.drag("canvas", *s, steps=30)) for s in strokes]
     yield at_most("`sandbox`: pen lifted to picture, slowest of 5", max(times), 1, "s", 2)
 
 
@@ -167,4 +196,14 @@ def run(tables):
                 lab = Lab(page, server, port=port)
                 page.wait_for_timeout(4000)  # JupyterLab is still loading its own parts
                 yield from sandbox(lab) if name == "sandbox" else feel(lab, name)
+            server.end_kernels()
+        for where, way in {"on this machine": server.port, "100 ms away": port}.items():
+            with context.new_page() as page:
+                lab = Lab(page, server, port=way)
+                for name in DRAGGED:
+                    work, rate = (
+                        f"`{name}`: pictures in a drag, kernel {where}",
+                        handle_rate(lab, name),
+                    )
+                    yield at_least(work, rate, 10 if way == server.port else 0)
             server.end_kernels()

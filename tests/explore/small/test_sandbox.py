@@ -69,9 +69,7 @@ def test_few_or_mixed_points_get_a_true_headline(view, points, words):
 
 
 def test_a_class_with_no_region_is_named(view):
-    paint(view, "c₁", (-1, -2), (-1, 2))
-    paint(view, "c₂", (1, -2), (1, 2))
-    paint(view, "c₃", (1, 0))
+    view.update(points=[*[(-1, 0, 0), (1, 0, 1)] * 10, (1, 0, 2)])
     assert "c₃ won no region" in str(texts(view))
 
 
