@@ -12,9 +12,9 @@ from sklearn.exceptions import ConvergenceWarning
 from relviz.explore import _relevance as shared
 from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, Slider, explorer
 from relviz.explore._metric._scene import finding, grounds, picture
-from relviz.explore._relevance import Field, Rows, Slice, Verdict
+from relviz.explore._relevance import Field, Rows, Slice
 from relviz.fitting import check_number
-from relviz.metric import FisherMetric, fit_metric
+from relviz.metric import FisherMetric, fit_metric, is_fitted
 from relviz.plot import Scene, reading
 
 NETWORK = {"rule": "likelihood", "n_neurons": "auto", "sigma": "auto", "weight_decay": "auto"}
@@ -91,13 +91,15 @@ def metric(
     )
     source = run, X, y, world, n_samples, shuffle, random_state
     rows = shared.get_rows(*source, hold_out=False, numeric=numeric)
-    fitted = run.keep(_fit, run, rows, model, random_state, **network)
-    trial = rows if rows.world else None
-    if X is not None and len(rows.X) >= 8 * max(len(rows.labels), 2) and not _is_fitted(model):
+    fitted, verdict = run.keep(_fit, run, rows, model, random_state, **network), None
+    if rows.world:
+        verdict = run.keep(shared.judge, fitted, rows)
+    elif len(rows.X) >= 8 * max(len(rows.labels), 2) and (
+        isinstance(model, str) or not is_fitted(model)
+    ):
         trial = shared.get_rows(*source, most=CHECKED_ROWS, numeric=numeric)
-    verdict = trial and run.keep(
-        shared.judge, run.keep(_fit, run, trial, model, random_state, **network), trial
-    )
+        tried = run.keep(_fit, run, trial, model, random_state, **network)
+        verdict = run.keep(shared.judge, tried, trial)
     ranked = np.argsort(
         -(rows.truth or fitted).feature_importances_.round(9), kind="stable"
     ).tolist()
@@ -142,22 +144,13 @@ def metric(
     )
 
 
-def _is_fitted(model: Any) -> bool:
-    from sklearn.exceptions import NotFittedError
-    from sklearn.utils.validation import check_is_fitted
-
-    try:
-        check_is_fitted(model)
-    except (NotFittedError, TypeError):
-        return not isinstance(model, str) and not hasattr(model, "fit")
-    return True
-
-
 def _fit(run: Run, rows: Rows, model: Any, seed: int, **network: Any) -> Any:
     report = run.stage("Fitting the model…", 0, 0.7)
     if model == "network":
         return shared.fit_network(report, rows, random_state=seed, **network)
     if not isinstance(model, str):
+        if rows.world and getattr(model, "n_features_in_", len(rows.names)) != len(rows.names):
+            raise ValueError("The model was fitted on other variables. Give its X and y too.")
         return fit_metric(model, rows.table, rows.answers, seed)
     some = np.random.default_rng(seed).permutation(len(rows.X))[
         : NCA_ROWS if model == "nca" else None
@@ -189,7 +182,8 @@ def _axes(plane: Any, rows: Rows, ranked: list[int]) -> tuple[int, ...]:
 
 
 def _planes(rows: Rows, ranked: list[int]) -> Menu | None:
-    names, options = _names(rows), {}
+    names = _names(rows)
+    options: dict[str, Any] = {}
     for i, j in combinations(ranked[:MENU_VARIABLES], 2):
         letters = len(names[i] + names[j]) == 2
         value = names[i] + names[j] if letters else (names[i], names[j])
@@ -210,4 +204,4 @@ def _cuts(rows: Rows, axes: Any, hidden: tuple[int, ...], n: int) -> list[Slice]
 
 
 def _field(model: Any, cuts: list[Slice], density: int) -> Field:
-    return shared.measure([model], cuts, density, 48)
+    return shared.measure([model], cuts, density, 40 if len(cuts) > 1 else 96)

@@ -22,7 +22,8 @@ def finding(model: Any, rows: Rows, verdict: Verdict | None) -> str:
     if not shares.any():
         return "finds that no direction matters"
     if rows.truth and verdict and isinstance(model, LinearMetric):
-        return f"has one ellipse for all of space, which {'fits' if verdict.match > 0.9 else 'misses'} the border"
+        fits = "fits" if verdict.match > 0.9 else "misses"
+        return f"has one shape for all of space, which {fits} the border"
     if verdict and not verdict.real:
         return "does no better than guessing on new rows"
     if not (verdict and rows.truth):

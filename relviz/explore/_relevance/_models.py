@@ -61,7 +61,7 @@ def make_model(name: str, n_rows: int = 10_000) -> Any:
     if name == "forest":
         from sklearn.ensemble import RandomForestClassifier
 
-        return RandomForestClassifier(40, min_samples_leaf=max(3, n_rows // 150), max_samples=0.5)
+        return RandomForestClassifier(30, min_samples_leaf=max(3, n_rows // 150), max_samples=0.5)
     if name == "mlp":
         from sklearn.neural_network import MLPClassifier
 

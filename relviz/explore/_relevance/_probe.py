@@ -75,7 +75,7 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
         distances = section.distances(ends[0])
         levels = distances.max() * np.arange(1, RINGS + 1) / (RINGS + 1)
         if routed:  # each round asks the model again, and only our own answer at once
-            rounds = 3 if isinstance(metric, FisherMetric) else 12
+            rounds = 2 * (frame is None) if isinstance(metric, FisherMetric) else 10
             route, length = section.geodesic(ends[0], ends[1], rounds)
             at_b = np.interp(
                 ends[1][1],
@@ -122,7 +122,7 @@ def _words(section: Any, rows: Rows, points: Array, route: float | None) -> tupl
     if len(points) == 2:
         a, b = Z[:, None]
         path, local = path_lengths(metric, a, b).item(), local_lengths(metric, a, b, metric.blend_)
-        apart = np.linalg.norm(b - a)
+        apart = float(np.linalg.norm(b - a))
         blend = np.sqrt(metric.blend_) * apart
         by_route = "" if route is None else f"{number(route, 2)} by the route, "
         summary = f"A to B: {by_route}{number(path, 2)} straight."

@@ -212,7 +212,8 @@ def _split(
         raise ValueError(f"X has {width:,} columns, and an explorer shows 2 to {MOST_COLUMNS:,}.")
     if len(labels) > MOST_CLASSES:
         raise ValueError(
-            f"y has {len(labels)} classes, and an explorer shows at most {MOST_CLASSES}."
+            f"y has {len(labels)} classes, and an explorer shows at most {MOST_CLASSES}. "
+            "If y is a quantity, give a regressor as the model."
         )
     rng = np.random.default_rng(seed)
     y = np.random.default_rng([seed, 1]).permutation(y) if shuffle else y

@@ -10,7 +10,7 @@ from contourpy import contour_generator
 
 from relviz.equations import Array
 from relviz.explore._relevance._rows import Rows
-from relviz.metric import Section
+from relviz.metric import Section, factors
 from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, Panel, by, class_shades
 
 GLYPHS = Choice("glyph", "Metric as", ("segments", "ellipses"))
@@ -84,7 +84,8 @@ class Slice:
         p = self.rows.truth.predict_proba(self.lift(self.grid(80))).T.reshape(-1, 80, 80)
         p = np.where(self.support(80) > 0.3, p, np.nan)
         leads = (p[c] - np.delete(p, c, axis=0).max(axis=0) for c in range(len(p) - 1))
-        xy = np.vstack([contours(*self.ticks(80), lead, [1e-9]) for lead in leads])
+        across, up = self.ticks(80)
+        xy = np.vstack([contours(across, up, lead, [1e-9]) for lead in leads])
         style = {"color": "muted", "width": 0.09, "name": "border", **style}
         return Lines(xy, **style)
 
@@ -155,13 +156,15 @@ def measure(
     places, cells = first.grid(density), first.grid(pixels)
     # In two dimensions borders are often thinner than a cell, so J is averaged over each.
     within = (first.grid(3 if len(first.point) == 2 else 1) - first.limits.mean(axis=1)) / density
+    spots = (places + within[:, None]).reshape(-1, 2)
     views = [(metrics[k % len(metrics)], cuts[k % len(cuts)]) for k in range(n)]
-    shades, tensors, blends = [], [], []
+    shares, tensors, blends = [], [], []
     for metric, cut in views:
-        shades.append(class_shades(cut.rows.shares(metric, cut.lift(cells))))
-        J = cut.section(metric, 2).metric_tensor((places + within[:, None]).reshape(-1, 2))
-        tensors.append(J.reshape(len(within), -1, 2, 2).mean(axis=0))
-        blends.append(np.diag(metric.blend_ / metric.units_[list(first.plane)] ** 2))
+        shares.append(cut.rows.shares(metric, cut.lift(cells)).astype(np.float32))
+        section = cut.section(metric, 2)
+        F = factors(section, (spots - section.mean_) / section.units_) / section.units_
+        tensors.append((F.mT @ F).reshape(len(within), -1, 2, 2).mean(axis=0))
+        blends.append(np.diag(metric.blend_ / section.units_**2))
     support = np.broadcast_to([cut.support(pixels) for cut in cuts], (n, pixels, pixels))
     under = ((np.arange(density) + 0.5) * pixels / density).astype(int)
     shown = np.where(support[:, under][:, :, under] > 0.3, 1, np.nan).reshape(n, -1, 1)
@@ -172,5 +175,5 @@ def measure(
     stiffness, axes = np.linalg.eigh(J + blend)
     longest = stiffness[..., :1].clip(1e-300).min(axis=1, keepdims=True)
     circles = (shown * np.sqrt(longest / stiffness.clip(longest)))[..., None] * axes.mT
-    colors = np.reshape(shades, (n, pixels, pixels, 3))
+    colors = class_shades(shares).reshape(n, pixels, pixels, 3)
     return Field(first, views, colors, support, places, shown * values.clip(0), vectors.mT, circles)

@@ -1,12 +1,13 @@
 """How a metric does on held-out rows, from which the headlines are written."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from relviz.equations import entropy, mutual_information
+from relviz.equations import Array, entropy, mutual_information
 from relviz.explore._relevance._rows import Rows
 from relviz.metric import LinearMetric, factors
 from relviz.plot import number
@@ -44,13 +45,22 @@ def judge(metric: Any, rows: Rows) -> Verdict:
     verdict = Verdict(score, (score - chance) / max(1 - chance, 1e-9), real)
     if not rows.truth:
         return verdict
-    F, G = (factors(m, (X[:SAMPLE] - m.mean_) / m.units_) for m in (metric, rows.truth))
+    F, G = _factors(metric, rows), _true_factors(rows)
     ours, true = (np.sort(np.square(H).sum(axis=(1, 2))) for H in (F, G))
     crowded, due = (J[-SAMPLE // 10 :].sum() / (J.sum() or 1) for J in (ours, true))
     sizes = np.linalg.norm(F @ F.mT, axis=(1, 2)) @ np.linalg.norm(G @ G.mT, axis=(1, 2))
     match = np.square(F @ G.mT).sum() / (sizes or 1)
     faint = ours.sum() < true.sum() / 4 and match > 0.8 and verdict.skill < FOUND
     return verdict._replace(faint=faint, walls=crowded > max(0.7, due + 0.3), match=match)
+
+
+def _factors(metric: Any, rows: Rows) -> Array:
+    return factors(metric, (rows.X_test[:SAMPLE] - metric.mean_) / metric.units_)
+
+
+@lru_cache(1)
+def _true_factors(rows: Rows) -> Array:
+    return _factors(rows.truth, rows)
 
 
 def facts(model: Any, rows: Rows) -> str:

@@ -15,7 +15,7 @@ from relviz.metric import RULES, RelevanceMetric
 from relviz.plot import Layer, Scene, Shapes
 
 MANY = 32  # neurons, for a world whose border is beyond the usual number
-RECORD = (*range(40), *np.geomspace(40, 100_000, 110).astype(int).tolist())
+RECORD = (*range(30), *np.geomspace(30, 100_000, 60).astype(int).tolist())
 
 
 def _has_rate(rule: Any) -> bool:
@@ -81,7 +81,11 @@ def training(
     rows = shared.get_rows(run, X, y, world, n_samples, shuffle, random_state)
     variables = run.keep(_variables, rows, random_state)
     probe = shared.check_probe(probe, len(variables) - 1)
-    settings = dict(n_neurons=n_neurons, learning_rate=learning_rate, weight_decay=weight_decay)
+    settings = {
+        "n_neurons": n_neurons,
+        "learning_rate": learning_rate,
+        "weight_decay": weight_decay,
+    }
     runs, error = run.keep(_train, run, rows, rule, random_state, sigma, init, **settings)
     ours, ground = runs[0], run.keep(_ground, rows, variables)
     fields = run.keep(_fields, rows, variables, ours.states)
@@ -94,7 +98,7 @@ def training(
         centres[gesture.index, shown] = np.clip(gesture.point, *rows.limits[shown].T)
         return centres
 
-    def respond(gesture: Gesture) -> dict[str, Any] | None:
+    def respond(gesture: Gesture) -> dict[str, Any]:
         if gesture.kind == "escape":
             return {"probe": None}
         if gesture.key == "centre":
@@ -128,31 +132,30 @@ def _train(
     run: Run, rows: Rows, rule: Any, seed: int, sigma: Any, init: Any, **settings: Any
 ) -> tuple[list[Replay], str]:
     """The rule's run, then the right rule's if it is the student's; and what went wrong in it."""
-    right = "online" if callable(rule) else rule
+    right, report = "online" if callable(rule) else rule, run.stage("Training the neurons…", 0, 0.5)
+
+    def fit(rule: Any, **more: Any) -> RelevanceMetric:
+        return shared.fit_network(report, rows, rule, seed, **(settings | more))
+
+    usual = init is None and sigma == settings["n_neurons"] == settings["weight_decay"] == "auto"
     if init is not None and sigma == "auto":  # moving a centre must not change the width
-        start = {"n_neurons": max(2, len(init) if np.iterable(init) else 0), "n_iter": 1}
-        sigma = shared.fit_network(False, rows, right, seed, **start).sigma_
-    settings |= {"init": init, "record": RECORD}
-    report = run.stage("Training the neurons…", 0, 0.1 if callable(rule) else 0.6)
-    models, error = [shared.fit_network(report, rows, right, seed, sigma, **settings)], ""
-    untouched = (
-        init is None and sigma == settings["n_neurons"] == settings["weight_decay"] == "auto"
-    )
-    if (
-        untouched
-        and rows.truth
-        and rows.truth.information
-        and shared.judge(models[0], rows).skill < shared.FOUND
-    ):
-        settings["n_neurons"] = max(MANY, len(models[0].centers_))
-        models = [shared.fit_network(report, rows, right, seed, sigma, **settings)]
+        sigma = fit(right, n_neurons=max(2, len(np.atleast_2d(init))), n_iter=1).sigma_
+    settings |= {"sigma": sigma, "init": init, "record": RECORD}
+    models, error = [fit(right)], ""
+    if usual and rows.truth and not shared.no_pattern(rows) and not _finds(models[0], rows):
+        wider = fit(right, n_neurons=MANY)
+        models = [wider] if _finds(wider, rows) else models
     if callable(rule):
-        report = run.stage("Running your rule…", 0.1, 0.9)
+        report = run.stage("Running your rule…")
         try:
-            models.insert(0, shared.fit_network(report, rows, rule, seed, sigma, **settings))
+            models.insert(0, fit(rule, n_neurons=len(models[0].centers_)))
         except ValueError as fault:
-            error = f"{fault}\nThe picture shows the right rule."
+            error = f"{fault} The picture shows the right rule."
     return replays(rows, *models), error
+
+
+def _finds(model: RelevanceMetric, rows: Rows) -> bool:
+    return shared.judge(model, rows).skill > shared.FOUND
 
 
 def _variables(rows: Rows, seed: int) -> tuple[int, ...]:
@@ -176,4 +179,4 @@ def _ground(rows: Rows, variables: tuple[int, ...]) -> list[Layer]:
 
 def _fields(rows: Rows, variables: tuple[int, ...], states: list[Any]) -> list[Field]:
     first, *others = variables
-    return [shared.measure(states, [Slice(rows, (first, other))], 11, 32) for other in others]
+    return [shared.measure(states, [Slice(rows, (first, other))], 11, 28) for other in others]

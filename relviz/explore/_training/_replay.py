@@ -13,7 +13,7 @@ from relviz.plot import number, percent, subscript
 
 VISIBLE = 0.03  # the least move that earns a frame, in standard deviations
 FAR = 8  # a centre so many standard deviations out has left the rows
-LITTLE = 0.05  # of all the information there is
+LITTLE = 0.05  # a change in skill, or in the share of the information
 SHAPES = ("Cylinder", "Slab", "Sphere", "Torus", "Helix", "Rings", "Moons", "Spirals")
 
 
@@ -42,46 +42,48 @@ class Replay:
     def finding(self, k: int) -> str:
         """What is true of the centres at frame k, to follow the words "the centres"."""
         rows, state, verdict = self.rows, self.states[k], self.verdicts[k]
-        gain, last = self.kept[k] - self.kept[0], k == len(self.states) - 1
+        gain, last = verdict.skill - self.verdicts[0].skill, k == len(self.states) - 1
+        right, found = f"{percent(verdict.score)} right on new rows", verdict.skill > shared.FOUND
         if np.abs((state.centers_ - rows.middle) / rows.unit).max() > FAR:
-            if gain < LITTLE:
+            if verdict.skill < 0.5:
                 return "flee from the rows"
-            return "fly apart, and cut the space into hard cells"
+            return (
+                "fly apart, and cut the space into hard cells"
+                if verdict.walls
+                else f"fly far out, yet are {right}"
+            )
         if not k:
             return f"start with {percent(self.kept[0])} of the information"
-        if (
-            not rows.truth
-            and verdict.real
-            and abs(gain) < 2 * LITTLE
-            and self.verdicts[0].skill > shared.FOUND
-        ):
-            return f"knew the classes from the start: {percent(verdict.score)} right on new rows"
-        if gain < -LITTLE:
+        if max(gain, self.kept[k] - self.kept[0]) < -LITTLE:
             return "lose what they knew at the start"
         if not verdict.real:
             return "do no better than guessing on new rows"
-        if gain < LITTLE and verdict.skill < shared.FOUND and not (verdict.faint and last):
+        if verdict.faint and last and self.model.sigma_ > 1:
+            return "are too blunt to show the border"
+        if gain < 2 * LITTLE and not found:
             return "learn next to nothing new" if last else "move, but have learned little so far"
         if not rows.truth:
-            return f"learn the classes: {percent(verdict.score)} right on new rows"
-        name = type(rows.truth).__name__
+            how = "learn the classes" if gain > LITTLE else "knew the classes from the start"
+            return f"{how}: {right}"
+        name, idle = type(rows.truth).__name__, shared.idle(rows)
         thing = f"the {name.lower() if name in SHAPES else 'class border'}"
         if verdict.walls:
             return "cut the space into hard cells"
-        if verdict.faint and last:
-            return f"are too blunt to show {thing}"
-        if verdict.skill < shared.FOUND:
+        if not found:
             return f"find only part of {thing}" if last else f"begin to find {thing}"
-        if not (idle := shared.idle(rows)):
-            return f"find {thing}"
-        ignored = state.feature_importances_[idle].sum() < shared.IDLE
-        return f"find {thing}, {'and ignore' if ignored else 'but still heed'} {shared.listed(rows, idle)}"
+        heed = (
+            "and ignore"
+            if state.feature_importances_[idle].sum() < shared.IDLE
+            else "but still heed"
+        )
+        return f"find {thing}" + (f", {heed} {shared.listed(rows, idle)}" if idle else "")
 
     def story(self, k: int) -> str:
         """The update that led to frame k, with its own numbers."""
         model, rows, step = self.model, self.rows, self.states[k].n_iter_
         if not k:
-            return f"The centres start {'from k-means' if model.init is None else 'where you put them'}."
+            where = "from k-means" if model.init is None else "where you put them"
+            return f"The centres start {where}."
         if not (update := self.update(k)):
             goal = "eq. 4" if model.rule == "batch" else "the likelihood, and not I(C;V)"
             return f"Iteration {step}: L-BFGS, on all rows, climbs {goal}."

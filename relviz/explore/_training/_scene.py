@@ -70,7 +70,7 @@ def picture(
         hint="Drag a centre, then Play to train on.",
         description=f"{headlines[-1]}. Neurons' centres move among the rows in "
         f"{shared.listed(rows, variables)}, and a curve shows what they know of the class.",
-        speed=14,
+        speed=10,
     )
 
 
@@ -78,6 +78,8 @@ def _note(replay: Replay, k: int) -> str:
     rows, shares = replay.rows, replay.states[k].feature_importances_
     if shared.no_pattern(rows):
         return "Any stroke in the slices is noise."
+    if replay.model.rule == "likelihood":
+        return "This rule fits p(c|x) directly, and does not aim at I(C;V)."
     note, idle = "Strokes point where the class changes", shared.idle(rows)
     if idle:
         note += f": {plot.percent(shares[idle].sum())} along {shared.listed(rows, idle)}"
