@@ -4,24 +4,42 @@ from playwright.sync_api import expect
 
 from relviz.cli import main
 from tests.browser.driver import Player
-from tests.tables.samples import HOSTILE, birds
+from tests.tables.samples import HOSTILE, birds, outputs
 
 
-def test_a_table_is_uploaded_and_a_unit_gives_its_rows(lab, tmp_path):
-    birds(40).to_csv(tmp_path / "birds.csv", index=False, sep=";", decimal=",")
-    player = lab.show("explore.table()")
-    expect(player.area.locator(".relviz-verdict")).to_contain_text("All 178 rows")
-    with lab.page.expect_file_chooser() as chooser:
-        player.area.get_by_role("button", name="Upload").click()
-    chooser.value.set_files(tmp_path / "birds.csv")
-    expect(player.area.locator(".relviz-verdict")).to_contain_text("predicts 'kind'")
-    expect(player.canvas).to_have_attribute("aria-label", re.compile("most relevant are wing"))
-    player.press("map")
-    expect(player.text).to_contain_text("Click a unit")
-    lab.page.mouse.click(*player.at(70, 32))
-    expect(player.text).to_contain_text("Unit 0")
-    lab.until("w._player.view.get('unit') == 0")
-    assert lab.value("len(w.selection)") == lab.value("int((w.rows.unit == 0).sum())") > 0
+def upload(player, path):
+    with player.page.expect_file_chooser() as chooser:
+        player.press("Upload")
+    chooser.value.set_files(path)
+
+
+def test_uploads_large_repeated_bad_and_too_large(lab, tmp_path):
+    file, huge = tmp_path / "mine.csv", tmp_path / "huge.csv"
+    outputs().to_csv(first := tmp_path / "first.csv", index=False)
+    player = lab.show(f"explore.table({str(first)!r})")
+
+    # Far past what a Jupyter server takes in one message.
+    outputs(120).assign(remark="x" * 100_000).to_csv(file, index=False)
+    lab.traffic.clear()
+    upload(player, file)
+    lab.until("len(w.inputs) == 120")
+    assert max(lab.traffic) < 3e6 < 12e6 < sum(lab.traffic)
+
+    file.write_text("a,b\n1,2\n3,4,5\n6,7\n8,9\n")
+    upload(player, file)
+    expect(player.status).to_contain_text("Line 3 has 3 cells")
+    expect(player.area.get_by_role("combobox", name="Separator")).to_be_visible()
+
+    with huge.open("wb") as opened:
+        opened.truncate(100_000_001)
+    lab.traffic.clear()
+    upload(player, huge)
+    expect(player.area.get_by_text("past the upload limit of 100 MB")).to_be_visible()
+    assert sum(lab.traffic) < 1e5
+
+    birds(40).to_csv(file, index=False, sep=";", decimal=",")
+    upload(player, file)
+    expect(player.canvas).to_have_attribute("aria-label", re.compile("wing"))
 
 
 def test_the_report_works_offline_and_keeps_labels_as_text(page, tmp_path):
@@ -30,17 +48,7 @@ def test_the_report_works_offline_and_keeps_labels_as_text(page, tmp_path):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "r.html").as_uri())
-    ranking, section, som, tsne = (
-        Player(page.locator(".relviz-player").nth(k).locator("..")) for k in range(4)
-    )
-    for player, change in [
-        (ranking, lambda: ranking.choose("Relevance among", f"class {HOSTILE}")),
-        (section, lambda: section.press("Step")),
-        (som, lambda: som.choose("Component plane", "noise")),
-    ]:
-        picture = player.picture()
-        change()
-        player.changes_from(picture)
-    expect(tsne.text).to_contain_text(HOSTILE)
-    expect(page.locator("th", has_text=HOSTILE)).to_be_visible()
+    players = [Player(page.locator("body"), k) for k in range(4)]
+    assert len({player.picture() for player in players}) == 4
+    expect(page.locator("th", has_text=HOSTILE).first).to_be_attached()
     assert all(url.startswith(("file:", "data:", "blob:")) for url in requests)

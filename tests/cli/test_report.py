@@ -10,7 +10,7 @@ from tests.tables.samples import HOSTILE, birds, outputs
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     birds(40).rename(columns={"noise": HOSTILE}).to_csv("birds.csv", sep=";", decimal=",")
-    outputs().to_csv("outputs.csv", index=False)
+    outputs(30).to_csv("outputs.csv", index=False)
     (tmp_path / "old.html").write_text("the old report")
     return tmp_path
 
@@ -34,7 +34,7 @@ def test_several_targets_give_landmarks_and_options_reach_the_analysis(folder, c
     command = "report outputs.csv -t y_a* -t y_b1 --drop idle --header 1 --folds blocks -o old.html"
     assert main(command.split()) == 0
     out, err = capsys.readouterr()
-    assert "of the 4 outputs" in out
+    assert "of the 4 targets" in out
     assert "idle" not in out
     assert "blocks of consecutive rows" in err
     assert "full ridge" in (folder / "old.html").read_text(encoding="utf-8")
@@ -49,6 +49,9 @@ def test_several_targets_give_landmarks_and_options_reach_the_analysis(folder, c
         ("birds.csv -t kind --header top", "header must be"),
         ("birds.csv -t kind --bins 1", "bins must be"),
         ("birds.csv -t kind --across wng", "nearest names are 'wing'"),
+        ("birds.csv -t kind --across wing --up wing", "different variables"),
+        ("outputs.csv -t y_* --across a", "one target"),
+        ("birds.csv -t kind --sheet one", "sheet does not apply"),
         ("birds.csv -t kind -o birds.csv", "overwrite the table"),
         ("birds.csv -t kind -o .", "is a folder"),
         ("birds.csv -t kind -o nowhere/r.html", "no folder nowhere"),
@@ -78,3 +81,26 @@ def test_only_a_web_page_is_ever_replaced(folder, capsys):
     assert main(["report", "birds.csv", "--target", "kind", "-o", "outputs.csv"]) == 1
     assert "end its name with .html" in capsys.readouterr().err
     assert (folder / "outputs.csv").read_bytes() == before
+
+
+OLD_REPORT = '<!doctype html>\n<div class="relviz-prose"><h1>t.csv: t</h1><h2>Is it real?</h2>'
+
+
+def test_without_o_only_a_report_of_ours_is_replaced(folder, capsys):
+    command, page = ["report", "outputs.csv", "-t"], folder / "outputs.html"
+    page.write_text(mine := "<!doctype html><p>My notes on relviz report</p>")
+    assert main([*command, "y_a*"]) == 1
+    err = capsys.readouterr().err
+    assert (err.count("\n"), page.read_text()) == (1, mine)
+    assert "-o outputs.html" in err
+    page.write_text(OLD_REPORT)
+    assert main([*command, "y_a*"]) == 0
+    assert page.read_bytes() != OLD_REPORT.encode()
+    assert main([*command, "no such column"]) == 1  # today's report is no obstacle either
+    assert "no column" in capsys.readouterr().err
+
+
+def test_a_read_only_page_is_refused_before_the_table_is_read(folder, capsys):
+    (folder / "old.html").chmod(0o444)
+    assert main(["report", "birds.csv", "-t", "no such column", "-o", "old.html"]) == 1
+    assert "read-only" in capsys.readouterr().err

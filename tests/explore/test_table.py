@@ -1,83 +1,191 @@
-from datetime import UTC, datetime
+import io
 
 import pandas as pd
 import pytest
 from ipywidgets.widgets import widget as registry
 
 from relviz import explore
-from relviz.explore._table_sources import SAMPLES, likely_target
+from tests.explore.looks import check_opening, control, headline, texts, widgets
 from tests.tables.samples import HOSTILE, birds, outputs
 
 
 @pytest.fixture(scope="module")
-def shown():
+def _birds():
     table = birds(40).replace("tern", HOSTILE)
-    explorer = explore.table(table, "Kind")
-    yield explorer, table
-    explorer.close()
+    view = explore.table(table, "Kind")
+    yield view, table
+    view.close()
 
 
 @pytest.fixture
-def several():
-    explorer = explore.table(outputs(), "y_*")
-    yield explorer
-    explorer.close()
+def shown(_birds):
+    yield _birds
+    _birds[0].update(show="auto", across="auto", up="auto")
 
 
-def upload(explorer, name, text):
-    file = {"name": name, "type": "", "size": len(text), "last_modified": datetime.now(UTC)}
-    explorer._controls["data"].upload.value = [file | {"content": memoryview(text.encode())}]
+@pytest.fixture(scope="module")
+def _outputs():
+    view = explore.table(outputs(40), "y_*")
+    yield view
+    view.close()
 
 
-def test_results_are_frames_and_the_model_takes_the_inputs(shown):
-    explorer, table = shown
-    assert explorer.ranking.index[0] == "wing"
-    assert explorer.rows.index.equals(table.index)
-    assert (explorer.model.predict(explorer.inputs) == table["kind"]).mean() > 0.9
-    assert "The pattern is real." in explorer._above.value
-    assert "The pattern is real." in explorer._embedded()
-    assert HOSTILE not in explorer._below.value
-    assert "&lt;/script&gt;" in explorer._below.value
+@pytest.fixture
+def several(_outputs):
+    yield _outputs
+    control(_outputs, "Reset").click()
 
 
-def test_tabs_and_menus_change_the_picture_with_no_new_fit(shown):
-    explorer, _ = shown
-    ranking = explorer.ranking
-    explorer._controls["show"].value = "sections"
-    explorer._controls["across"].value = "noise"
-    assert explorer.error is None
-    assert explorer.figure().axes[0].get_xlabel() == "noise"
-    assert explorer.ranking is ranking
+@pytest.fixture(scope="module")
+def host():
+    """An explorer whose table each test replaces."""
+    view = explore.table(few(), "y_*")
+    yield view
+    view.close()
 
 
-def test_a_clicked_unit_gives_its_rows(shown):
-    explorer, table = shown
-    explorer.update(show="map")
-    unit = int(explorer.rows["unit"].iloc[0])
-    explorer._player.view = {"unit": unit}
-    pd.testing.assert_frame_equal(explorer.selection, table[explorer.rows["unit"] == unit])
-    assert table.index[0] in explorer._picked.value
+def few(rows=30):
+    return outputs(rows)[["a", "y_a1", "y_a2"]]
 
 
-def test_an_upload_replaces_the_table_and_a_bad_one_can_be_mended(several):
-    assert len(several.landmarks) == 2
-    numbered = pd.DataFrame(birds(30)[["noise", "wing"]].to_numpy()).assign(k=[0, 1] * 15)
-    upload(several, "mine.csv", numbered.set_axis(range(3), axis=1).to_csv(index=False))
-    assert "may be a header or data" in str(several.error)
-    assert "opacity: 0.3" in several._above.value
-    several._controls["header"].value = 1
-    assert several.error is None
-    assert sorted(several.ranking.index) == ["0", "1"]
-    assert several._controls["target"].label == "2 (a guess)"
-    assert several.code == "explore.table(data='mine.csv', header=1)"
+def send(view, content, name="mine.csv", start=0, last=True, id=1):
+    """Send one piece of a file, as the browser does."""
+    piece = {"id": id, "name": name, "start": start, "last": last}
+    content = content.encode() if isinstance(content, str) else content
+    control(view, "Upload")._handle_custom_msg(piece, [memoryview(content)])
 
 
-def test_a_bad_target_shows_in_the_widget_which_stays_usable(several):
+def pick(view, label, *names):
+    """Choose columns in a list, and press the button beside it."""
+    picks = control(view, label)
+    picks.value = names
+    next(k for k in widgets(view) if picks in getattr(k, "children", ())).children[1].click()
+
+
+def below(view):
+    return view.children[-1].value
+
+
+def test_it_opens_on_a_finding(shown, several):
+    assert "wing" in headline(shown[0])
+    check_opening(shown[0])
+    check_opening(several)
+
+
+def test_results_are_attributes_and_the_model_takes_the_inputs(shown, several):
+    view, table = shown
+    assert view.ranking.index[0] == "wing"
+    assert view.rows.index.equals(table.index)
+    assert (view.model.predict(view.inputs) == table["kind"]).mean() > 0.9
+    assert (view.predict(table.drop(columns="kind")) == table["kind"]).mean() > 0.9
+    always = {"verdict", "real", "p_value", "scores", "ranking", "decisions", "inputs", "predict"}
+    assert always | {"class_ranking", "rows", "selection", "predict_proba"} <= set(dir(view))
+    assert always | {"landmarks", "errors"} <= set(dir(several))
+    assert "class_ranking" not in dir(several)
+
+
+def test_the_users_text_stays_text(shown):
+    assert HOSTILE not in below(shown[0])
+    assert "&lt;/script&gt;" in below(shown[0])
+
+
+def test_menus_change_the_picture_with_no_new_fit(shown):
+    view, model = shown[0], shown[0].model
+    assert control(view, "Across") is None
+    control(view, "Show").label = "sections"
+    control(view, "Across").value = "noise"
+    assert (view.error, view.settings["across"]) == (None, "noise")
+    assert "noise" in texts(view)
+    assert view.model is model
+
+
+def test_across_set_equal_to_up_swaps_them(shown):
+    view, _ = shown
+    view.update(across="noise", up="wing")
+    control(view, "Across").value = "wing"
+    assert view.error is None
+    assert (control(view, "Across").value, control(view, "Up").value) == ("wing", "noise")
+
+
+def test_a_chosen_unit_gives_its_rows(shown):
+    view, table = shown
+    unit = int(view.rows["unit"].iloc[0])
+    view.update(show="map")
+    view.update(unit=unit)
+    pd.testing.assert_frame_equal(view.selection, table[view.rows["unit"] == unit])
+    assert table.index[0] in below(view)
+
+
+def test_an_upload_arrives_in_pieces_and_an_abandoned_one_is_ignored(host):
+    text, before = few(31).to_csv(index=False), host.model
+    send(host, "x" * 500, "other.csv", last=False, id=1)
+    send(host, text[:500], last=False, id=2)
+    send(host, "x", "other.csv", start=500, id=1)
+    assert host.model is before
+    send(host, text[500:], start=500, id=2)
+    assert len(host.inputs) == 31
+    assert control(host, "Target").label == "y_* (a guess)"
+    assert host.code == "explore.table(data='mine.csv')"
+
+
+def test_a_bad_upload_replaces_the_answer_until_a_control_mends_it(host, tmp_path):
+    names, rows = few(32).to_csv(index=False).split("\n", 1)
+    send(host, f"{names}\nHow old are you?,How tall are you?,And now?\n{rows}")
+    assert "option header to [1, 2]" in str(host.error)
+    assert "mine.csv" in headline(host)
+    assert host.model is None
+    for use in (lambda: host.real, lambda: host.save(tmp_path / "r.html")):
+        with pytest.raises(ValueError, match=r"mine\.csv has no answer"):
+            use()
+    assert control(host, "Separator") in widgets(host, hidden=False)
+    control(host, "Header").label = "lines 1 and 2"
+    assert (host.error, host.real, len(host.inputs)) == (None, True, 32)
+
+
+def test_a_workbook_offers_its_sheets_and_no_separator(host):
+    with pd.ExcelWriter(content := io.BytesIO()) as book:
+        few(7).to_excel(book, sheet_name="first", index=False)
+        few(33).to_excel(book, sheet_name="second", index=False)
+    send(host, content.getvalue(), "book.xlsx")
+    assert control(host, "Separator") is None
+    control(host, "Sheet").value = "second"
+    assert len(host.inputs) == 33
+
+
+def test_a_table_with_no_inputs_gives_the_columns_to_measure(host):
+    host.update(data=outputs(30).filter(like="y_"), target="*")
+    assert type(host.model).__name__ == "LandmarkSelector"
+    assert {name[:3] for name in host.landmarks.index[:2]} == {"y_a", "y_b"}
+
+
+def test_the_groups_menu_reaches_the_analysis(host):
+    host.update(data=few().assign(ward=[f"w{k // 3}" for k in range(30)]), target="y_*")
+    before = host.scores
+    control(host, "Groups").value = "ward"
+    assert "ward" in host.verdict
+    assert not host.scores.equals(before)
+
+
+def test_a_sample_replaces_the_users_table(host):
+    control(host, "Sample").value = "iris"
+    assert host.ranking.index[0].startswith("petal")
+    assert host.code == "explore.table(data='iris')"
+
+
+def test_several_targets_are_picked_and_columns_left_out(several):
+    assert len(control(several, "Several targets").value) == 6
+    assert control(several, "Header") is None
+    pick(several, "Several targets", "y_a1", "y_a2", "y_b1")
+    assert list(several.errors.index.sort_values()) == ["y_a1", "y_a2", "y_b1"]
+    assert control(several, "Target").label == "3 columns"
+    pick(several, "Leave out", "idle")
+    assert "idle" not in several.ranking.index
+
+
+def test_a_bad_target_changes_nothing(several):
     several.update(target="y_c*")
-    assert "no column 'y_c*'" in several._player.status["message"]
-    several.update(target="y_a*")
-    assert several.error is None
-    assert len(several.errors) == 3
+    assert "no column 'y_c*'" in str(several.error)
+    assert (several.settings["target"], len(several.errors)) == ("y_*", 6)
 
 
 def test_saving_html_writes_the_whole_report(several, tmp_path):
@@ -85,20 +193,27 @@ def test_saving_html_writes_the_whole_report(several, tmp_path):
     assert (tmp_path / "all.html").read_text(encoding="utf-8").count("<div data-relviz=") == 3
 
 
-def test_closing_leaves_no_widget_and_so_does_a_mistake():
-    before = set(registry._instances)
-    explore.table(outputs(), "y_*").close()
-    explore.table(outputs(), ["y_a1", "y_a2"], controls=False).close()
-    for arguments, cause in [
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
         ({"data": [[1, 2]]}, "a path or a pandas DataFrame"),
-        ({"data": birds(), "target": birds()["kind"]}, "names of columns"),
-        ({"data": birds(), "header": None, "decimal": ","}, "is for files"),
-        ({"data": outputs(), "target": "y_*", "show": "map"}, "show must be one of"),
-    ]:
-        with pytest.raises(ValueError, match=cause):
-            explore.table(**arguments)
+        ({"target": outputs()["a"]}, "names of columns"),
+        ({"header": None}, "header is for files"),
+        ({"show": "map"}, "show must be one of"),
+        ({"across": "a"}, "across and up are for"),
+        ({"folds": "random"}, "folds must be"),
+    ],
+)
+def test_a_mistake_names_its_cause_and_leaves_no_widget(arguments, cause):
+    before = set(registry._instances)
+    with pytest.raises(ValueError, match=cause):
+        explore.table(**{"data": few(), "target": "y_*"} | arguments)
     assert set(registry._instances) == before
 
 
-def test_each_sample_suggests_its_own_target():
-    assert [likely_target(load()) for load in SAMPLES.values()] == ["target"] * 4 + ["y_*"]
+def test_closing_leaves_no_widget():
+    before = set(registry._instances)
+    view = explore.table(few(), pd.Index(["y_a1", "y_a2"]))
+    send(view, "")
+    view.close()
+    assert set(registry._instances) == before

@@ -1,5 +1,6 @@
 """explore.table: which columns of a table matter, and whether the pattern is real."""
 
+from functools import partial
 from inspect import signature
 from typing import Any, NoReturn
 
@@ -12,8 +13,8 @@ from relviz.explore._tables._sources import Upload, load, source
 from relviz.tables import reading
 from relviz.tables.reading import Names
 
-RESULTS = ("verdict", "real", "p_value", "scores", "quality", "ranking", "class_ranking", "rows")
-RESULTS += ("decisions", "inputs", "selection", "landmarks", "errors", "predict", "predict_proba")
+RESULTS = ["verdict", "real", "p_value", "scores", "quality", "ranking", "class_ranking", "rows"]
+RESULTS += ["decisions", "inputs", "selection", "landmarks", "errors", "predict", "predict_proba"]
 OF_COLUMNS = ("target", "drop", "keep", "numeric", "categorical", "text", "groups")
 OF_TARGET = ("show", "across", "up", "bins")
 
@@ -107,15 +108,14 @@ def table(
         random_state=random_state,
     )
     how = header, options.numeric, text, decimal, separator, encoding, sheet
-    found, controls = run.keep(source, data), {}
+    found, controls = run.keep(source, data), dict[str, Any]()
     try:
         run.stage("Reading the table…")
         if isinstance(found, reading.File):
             controls |= file_controls(found, run.keep(reading.sheet_names, found))
         loaded = run.keep(load, found, **dict(zip(reading.READING, how, strict=True)))
         wanted = tables.likely_target(loaded) if target is None else target
-        meant = (reading.find_columns(x, list(loaded.frame)) for x in (wanted, options.drop))
-        controls |= column_controls(loaded, target, *meant)
+        controls |= column_controls(loaded, target, wanted, options.drop)
         analysis = run.keep(_analyse, run, loaded, wanted, options)
         run.stage("Drawing…", 0.9)
         return _answer(analysis, show, (across, up), controls)
@@ -146,7 +146,7 @@ def _answer(analysis: tables.Analysis, show: str, plane: tuple, controls: dict) 
     if has_plane:
         analysis.scene("sections", plane)  # a wrong name is refused now, not when it is saved
     shown = show if show != "auto" else "sections" if has_plane else views[0]
-    extras = {k: Live(lambda _, k=k: getattr(analysis, k)) for k in analysis.attributes}
+    extras = {k: Live(partial(_result, analysis, k)) for k in analysis.attributes}
     if "map" in views:
         extras["selection"] = Live(lambda view: analysis.selection(view.view))
     return Exhibit(
@@ -157,6 +157,10 @@ def _answer(analysis: tables.Analysis, show: str, plane: tuple, controls: dict) 
         below=lambda view: tables.below(analysis, shown, view.view),
         page=lambda: tables.report(analysis, plane),
     )
+
+
+def _result(analysis: tables.Analysis, name: str, _: Any) -> Any:
+    return getattr(analysis, name)
 
 
 def _no_answer(name: str, reason: str, controls: dict) -> Exhibit:

@@ -23,6 +23,11 @@ class UploadButton(Custom):
         widget.label = plot.shorten(name, 14)
 
 
+class TargetMenu(Menu):
+    def show(self, widget: Any, value: Any) -> None:
+        widget.index = 0  # the present target comes first, however it was named
+
+
 @dataclass(frozen=True)
 class Columns(Custom):
     """A list to pick columns from, and a button that gives them to a setting, all in one refit."""
@@ -72,15 +77,16 @@ def file_controls(file: reading.File, sheets: Sequence[str]) -> dict[str, Contro
 
 
 def column_controls(
-    table: reading.Table, target: Any, targets: list[str], dropped: list[str]
+    table: reading.Table, target: Any, wanted: Any, drop: Any
 ) -> dict[str, Control]:
-    """`target` is the setting, and `targets` are the columns that it comes to."""
-    names = list(table.frame)
+    """`target` is the setting, and `wanted` is the same or else the guess."""
+    names, options = list(table.frame), tables.target_options(table)
+    targets, dropped = (reading.find_columns(given, names) for given in (wanted, drop))
     label = targets[0] if len(targets) == 1 else f"{len(targets)} columns"
-    label = target if target in (options := tables.target_options(table)) else label
+    label = wanted if wanted in options else label
     now = {f"{label} (a guess)" if target is None else label: target}
     return {
-        "target": Menu("Target", now | {name: name for name in options if name not in now}),
+        "target": TargetMenu("Target", now | {name: name for name in options if name not in now}),
         "targets": Columns(None, "Several targets", "target", names, targets),
         "drop": Columns(None, "Leave out", "drop", names, dropped),
         "groups": Menu("Groups", {"auto": None, "none": "none"} | {name: name for name in names}),

@@ -15,9 +15,11 @@ function render({ model, el }) {
     onclick: () => input.click(),
   });
   const status = element("span", { role: "status" });
-  Object.assign(button.style, { width: "auto", flex: "none" });
-  Object.assign(el.style, { display: "flex", alignItems: "center", gap: "0.5em", margin: "2px" });
-  el.append(button, input, status);
+  const row = element("div");
+  Object.assign(button.style, { width: "auto", flex: "none", fontSize: "inherit" });
+  Object.assign(row.style, { display: "flex", alignItems: "center", gap: "0.5em", margin: "2px" });
+  row.append(button, input, status);
+  el.append(row);
 
   const rest = () => (status.textContent = model.get("label"));
   rest();
