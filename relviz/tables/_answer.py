@@ -1,5 +1,7 @@
 """From a table to its analysis."""
 
+from sklearn import config_context
+
 from relviz.tables._analysis import Analysis, Progress
 from relviz.tables._options import Options
 from relviz.tables._outputs import LandmarkAnalysis
@@ -14,4 +16,5 @@ def analyse(
     """The relevance of the other columns for one target, or the landmarks among several."""
     problem = prepare(table, target, options := options or Options())
     kind = LandmarkAnalysis if problem.classes is None else RelevanceAnalysis
-    return kind(problem, options, progress or (lambda stage, done: None))
+    with config_context(skip_parameter_validation=True):  # which is slower than a small tree
+        return kind(problem, options, progress or (lambda stage, done: None))

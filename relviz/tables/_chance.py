@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import orth
 from scipy.signal import lfilter
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.extmath import randomized_svd
 
+from relviz.tables._columns import normal_scores
 from relviz.tables._dependence import serial
 from relviz.tables._folds import Sample
 
 LEVEL = 0.01  # how often a table with no pattern may pass
 SHUFFLES = 2000
-PLAIN_SHARE = 0.6  # of the level, for the test of plain effects
+PLAIN_SHARE = 0.7  # of the level, for the test of plain effects
 PLAIN_ROWS, PLAIN_CELLS, COMPONENTS = 400, 300_000, 6
 LAGS = 10
 
@@ -49,6 +50,11 @@ def p_value(
     return min(found / PLAIN_SHARE, held_out / (1 - PLAIN_SHARE), 1.0)
 
 
+def plain_scores(Y: np.ndarray) -> np.ndarray:
+    """Quantities, half way to their normal scores: large ones count, but none decides."""
+    return (np.nan_to_num(StandardScaler().fit_transform(Y)).clip(-3, 3) + normal_scores(Y)) / 2
+
+
 def _held_out_test(
     A: np.ndarray, T: np.ndarray, groups: np.ndarray, rng: np.random.Generator
 ) -> float:
@@ -69,11 +75,17 @@ def _held_out_test(
 def _plain_test(
     X: np.ndarray, starts: np.ndarray, T: np.ndarray, groups: np.ndarray, rng: np.random.Generator
 ) -> float:
-    """The strongest linear effect, of one variable or of all together, against the shuffles'."""
+    """The strongest effect, of one variable or of all (linear, quadratic), against shuffles."""
     roots = np.sqrt(1 / np.bincount(groups)[groups])
-    Z = StandardScaler().fit(X, sample_weight=roots**2).transform(X) * roots[:, None]
-    if 1 < len(starts) and Z.shape[1] < len(Z) / 3 and Z.any():
-        Z, starts = np.hstack([Z, orth(Z)]), np.r_[starts, Z.shape[1]]
+    Z = StandardScaler().fit(X, sample_weight=roots**2).transform(X)
+    joint = [Z] * (len(starts) > 1 and Z.shape[1] < len(Z) / 3)
+    if Z.shape[1] ** 2 < len(Z) / 2:
+        joint.append(PolynomialFeatures(include_bias=False).fit_transform(Z))
+    Z = Z * roots[:, None]
+    for terms in joint:
+        basis = orth((terms - np.average(terms, axis=0, weights=roots**2)) * roots[:, None], 1e-8)
+        if basis.size:
+            Z, starts = np.hstack([Z, basis]), np.r_[starts, Z.shape[1]]
     if T.shape[1] > COMPONENTS:
         T = T @ randomized_svd(T, COMPONENTS, random_state=0)[2].T
     Z, draws = (Z.T * roots).astype(np.float32), np.array([*_shuffles(T, groups, SHUFFLES, rng)])

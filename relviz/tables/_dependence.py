@@ -80,18 +80,11 @@ def _between(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def row_groups(
-    values: pd.DataFrame, subjects: pd.Series | None, decisions: list[Decision]
+    values: pd.DataFrame, target: pd.Series, subjects: pd.Series | None, decisions: list[Decision]
 ) -> np.ndarray:
-    """One number for each set of rows that must share a fold: a subject's, or copies.
-
-    Where a few coarse variables allow few combinations, equal rows are no copies: they stay apart.
-    """
-    groups = rows = np.arange(len(values))
-    copies, seen = pd.factorize(pd.util.hash_pandas_object(values, index=False))
-    levels = values.nunique(dropna=False)
-    coarse = ((levels <= 12) | (values.dtypes == "category")).all()
-    if not (len(seen) < MANY or (coarse and np.log(levels).sum() <= np.log(4 * len(seen)))):
-        groups = copies
+    """One number for each set of rows that must share a fold: a subject's, or copies."""
+    rows, copies = np.arange(len(values)), _distinct(values)
+    groups = copies if _has_copies(values, target, copies.max() + 1) else rows
     if subjects is not None:
         codes = pd.factorize(subjects)[0]
         codes = pd.factorize(np.where(codes < 0, -1 - rows, codes))[0]
@@ -102,6 +95,24 @@ def row_groups(
         note = f"{counted(repeats, 'row')} with the inputs of another: equal rows share a fold"
         decisions.append(Decision("folds", note))
     return groups
+
+
+def _distinct(values: pd.DataFrame) -> np.ndarray:
+    return pd.factorize(pd.util.hash_pandas_object(values, index=False))[0]
+
+
+def _has_copies(values: pd.DataFrame, target: pd.Series, distinct: int) -> bool:
+    """Whether rows are equal more often than they are bound to be with so few values."""
+    if not MANY <= distinct < len(values):
+        return False
+    levels = values.nunique(dropna=False)
+    coarse = ((levels <= 12) | (values.dtypes == "category")).all()
+    if coarse and np.log(levels).sum() <= np.log(4 * distinct):
+        return False
+    codes = np.column_stack([pd.factorize(c)[0] for _, c in [*values.items(), (0, target)]])
+    shuffled = np.random.default_rng(0).permuted(codes, axis=0)
+    inputs, whole, real = (len(np.unique(M, axis=0)) for M in (shuffled[:, :-1], shuffled, codes))
+    return len(codes) - inputs < (len(codes) - distinct) / 2 or real < 0.8 * whole
 
 
 def is_series(targets: pd.DataFrame, measured: bool, others: pd.DataFrame) -> bool:

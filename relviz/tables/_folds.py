@@ -53,7 +53,7 @@ def draw_sample(problem: Problem, options: Options, decisions: list[Decision]) -
     rows = _some_rows(problem, strata, options, decisions)
     known = problem.targets if problem.values.empty else problem.values
     subjects = None if problem.subjects is None else problem.subjects.iloc[rows]
-    groups = row_groups(known.iloc[rows], subjects, decisions)
+    groups = row_groups(known.iloc[rows], problem.targets.iloc[rows, 0], subjects, decisions)
     firsts = rows[np.unique(groups, return_index=True)[1]]
     if len(firsts) < FOLDS:
         raise ValueError(f"The rows that can be used hold fewer than {FOLDS} different groups.")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from sklearn.feature_selection import f_classif
+from sklearn.linear_model import RidgeCV
 
 from relviz.metric import RelevanceMetric, RelevanceMetricCV
 from relviz.tables._dependence import FOLDS
@@ -61,7 +62,7 @@ class Fit(NamedTuple):
     def moves(
         self, X: np.ndarray, owners: np.ndarray, typical: np.ndarray
     ) -> Iterator[tuple[int, np.ndarray]]:
-        """For each owner of columns, how far √p moves as each row takes the `typical` rows' cells."""
+        """For each owner of columns, how far √p moves as a row takes the `typical` rows' cells."""
         X, typical = X[:, self.columns], typical[:, None, self.columns]
         roots = np.sqrt(self.model.predict_proba(X))
         for owner in np.unique(owners[self.model.feature_importances_ > IDLE]):
@@ -125,6 +126,21 @@ class Learner:
             return RelevanceMetricCV(self.seed).fit(inputs, self.y, self.groups)
         support = np.isin(np.arange(inputs.shape[1]), self.columns(setting))
         return self.network(setting).set_params(support=support).fit(inputs, self.y)
+
+
+class Readout:
+    """A quantity from the network that learned its bins: ridge on its neurons and its log-odds."""
+
+    def __init__(self, model: Any, X: Any, amounts: np.ndarray) -> None:
+        self.model, self.limits = model, (amounts.min(), amounts.max())
+        self.ridge = RidgeCV(np.logspace(-1, 4, 11)).fit(self._responses(X), amounts)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.ridge.predict(self._responses(X)).clip(*self.limits)
+
+    def _responses(self, X: Any) -> np.ndarray:
+        logs = np.log(self.model.predict_proba(X) + 1e-6)
+        return np.hstack([self.model.activations(X), logs / 4])
 
 
 def surprise(p: np.ndarray, y: np.ndarray) -> np.ndarray:

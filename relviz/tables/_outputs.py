@@ -17,8 +17,7 @@ from relviz.tables import _evidence as evidence
 from relviz.tables import _ranking as ranking
 from relviz.tables import pictures
 from relviz.tables._analysis import Analysis, Progress, View
-from relviz.tables._chance import p_value
-from relviz.tables._columns import normal_scores
+from relviz.tables._chance import p_value, plain_scores
 from relviz.tables._dependence import FOLDS
 from relviz.tables._options import Options
 from relviz.tables._prepare import Problem
@@ -151,7 +150,7 @@ class LandmarkAnalysis(Analysis):
         guesses = self.scaler.transform(self.guesses[method])
         for fold, fit in enumerate(self.fits * self.alone):  # what was measured proves nothing
             guesses[np.ix_(self.sample.folds == fold, fit.landmarks_)] = 0
-        plain = None if self.alone else (self.X, self.variables.starts, normal_scores(self.Y))
+        plain = None if self.alone else (self.X, self.variables.starts, plain_scores(self.Y))
         return p_value(self.sample, guesses, truth, plain, self.seed)
 
     def _figures(self) -> str:

@@ -15,7 +15,7 @@ GENERATOR = '<meta name="generator" content="relviz report">'
 
 
 def below(analysis: Analysis, show: str, view: Mapping[str, Any] | None = None) -> str:
-    """The rows that `view` points at, and then the verdict, the figures and the decisions, folded."""
+    """The rows that `view` points at; then the verdict, the figures and the decisions, folded."""
     positions, table = analysis.selected(view or {}), analysis.table
     rows = table.frame.iloc[positions[:MOST_LISTED]].astype(object).fillna("")
     if table.lines is not None:
@@ -28,6 +28,8 @@ def report(
 ) -> str:
     """One page that needs neither a kernel nor a network."""
     views, players = analysis.views, {}
+    if "sections" not in views and set(plane) - {"auto"}:
+        raise ValueError("This answer has no cross-section, so across and up do not apply.")
     for done, name in enumerate(views):
         if progress:
             progress(f"Drawing the view {name!r}", done / len(views))

@@ -7,9 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import RidgeCV
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from relviz.equations import shares
 from relviz.plot import Scene
@@ -19,9 +16,9 @@ from relviz.tables import _evidence as evidence
 from relviz.tables import _ranking as ranking
 from relviz.tables import pictures
 from relviz.tables._analysis import Analysis, Progress, View
-from relviz.tables._chance import p_value
+from relviz.tables._chance import p_value, plain_scores
 from relviz.tables._dependence import FOLDS
-from relviz.tables._learning import Learner, race
+from relviz.tables._learning import Learner, Readout, race
 from relviz.tables._options import Options
 from relviz.tables._prepare import Problem
 from relviz.tables._verdict import spread
@@ -90,9 +87,7 @@ class RelevanceAnalysis(Analysis):
 
         flags = np.eye(len(self.classes))[y]
         weights = flags.mean(axis=0) ** -0.5  # so that a rare class counts
-        plain = (
-            columns.normal_scores(self.amounts[:, None]) if problem.measured else flags * weights
-        )
+        plain = plain_scores(self.amounts[:, None]) if problem.measured else flags * weights
         inputs = self.X, self.variables.starts, plain
         p = p_value(sample, self.held_out * weights, flags * weights, inputs, self.seed)
         self._conclude(p, self._neighbours())
@@ -152,7 +147,7 @@ class RelevanceAnalysis(Analysis):
             )
             forest[out] = evidence.forest_guesses(X[~out], known, X[out], self.seed, kinds)
             if measured:
-                readout = _readout(fit.model, X[~out][:, fit.columns], known)
+                readout = Readout(fit.model, X[~out][:, fit.columns], known)
                 self.estimates[out] = readout.predict(X[out][:, fit.columns])
         judge = partial(evidence.class_quality, y=y, classes=self.classes)
         judge = partial(evidence.explained, Y=self.amounts) if measured else judge
@@ -197,7 +192,7 @@ class RelevanceAnalysis(Analysis):
     def _predictor(self) -> Any:
         if not self.problem.measured:
             return self.model
-        return _readout(self.model, self._named(self.X), self.amounts.astype(float))
+        return Readout(self.model, self._named(self.X), self.amounts.astype(float))
 
     def _local(self, X: np.ndarray) -> np.ndarray:
         """Each variable's share of how far the folds' posteriors move when its cell is changed."""
@@ -239,7 +234,8 @@ class RelevanceAnalysis(Analysis):
         ranks = np.argsort(self.order)[self.variables.owners]
         ranked = np.lexsort((-self.leanings, ranks)).tolist()  # the features
         if view == "sections":
-            space = pictures.Space(self.variables, self.X, self.leaders, ranked)
+            clear = (self.ranking["relevance"] > self.ranking["noise"])[self.variables.names]
+            space = pictures.Space(self.variables, self.X, self.leaders, ranked, clear.to_numpy())
             wanted = [self._feature(name, ranked) for name in plane]
             return pictures.sections(
                 self.finding, space, wanted, self._posterior, self.y, self.classes
@@ -263,7 +259,7 @@ class RelevanceAnalysis(Analysis):
         return self.model.predict_proba(self._named(X))
 
     def _feature(self, name: Any, ranked: list[int]) -> int | None:
-        """The feature that a name means. A categorical variable means its most relevant category."""
+        """The feature that a name means. For categories, that is the most relevant one."""
         if name == "auto":
             return None
         if name in self.features:
@@ -271,11 +267,8 @@ class RelevanceAnalysis(Analysis):
         column, names = find_columns(name, list(self.table.frame))[0], self.variables.names
         if column not in names:
             raise ValueError(f"{column!r} is not among the variables, so it cannot span a plane.")
-        return (
-            self._feature(column, ranked)
-            if column in self.features
-            else next(k for k in ranked if names[self.variables.owners[k]] == column)
-        )
+        own = [k for k in ranked if names[self.variables.owners[k]] == column]
+        return min(own, key=lambda k: self.features[k] != column)
 
     def _points(self, positions: np.ndarray) -> pictures.Rows:
         values, table = self.problem.values.iloc[positions], self.table
@@ -283,13 +276,3 @@ class RelevanceAnalysis(Analysis):
         noun, labels = ("row", table.frame.index) if table.lines is None else ("line", table.lines)
         labels = [str(label) for label in labels[positions]]
         return pictures.Rows(noun, labels, self.codes[positions], self.classes, values, local)
-
-
-def _readout(model: Any, X: Any, amounts: np.ndarray) -> Pipeline:
-    """A quantity from the network that learned its bins: ridge on its neurons and its log-odds."""
-
-    def responses(rows: Any) -> np.ndarray:
-        return np.hstack([model.activations(rows), np.log(model.predict_proba(rows) + 1e-9)])
-
-    ridge = RidgeCV(np.logspace(-2, 4, 13))
-    return make_pipeline(FunctionTransformer(responses), StandardScaler(), ridge).fit(X, amounts)

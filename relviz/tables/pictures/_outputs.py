@@ -35,7 +35,7 @@ def sweep(
     more = [f"and {chosen - MOST_NAMES} more"] * (chosen > MOST_NAMES)
     listed = Label("\n".join([f"The suggested {chosen}:", *names, *more]), least=11)
     headlines = [
-        f"{counted(k, 'landmark')} explain{'s' * int(k == 1)} {plot.percent(share)} of {finding.target}"
+        f"{counted(k, 'landmark')} can explain {plot.percent(share)} of {finding.target}"
         for k, share in zip(counts, curves["picked"], strict=True)
     ]
     return finding.scene(

@@ -41,25 +41,25 @@ def som(
     ring = places[:, None] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
     pointing = [plot.Lines(by(ring, "unit"), plot.ACCENT, 0.2), plot.Targets(places, "unit", 3)]
 
-    def panel(name: str, title: str, layers: list[Any], **options: Any) -> Panel:
-        axes = plot.bare(extent[:2]), plot.bare(extent[1::-1])
+    def panel(name: str, title: str, layers: list[Any], label: str, **options: Any) -> Panel:
+        axes = plot.bare(extent[:2], label), plot.bare(extent[1::-1])
         return Panel(name, *axes, [*layers, *pointing], finding.title(title), aspect=1, **options)
 
     shades = plot.class_shades(hits / np.maximum(totals, 1)[:, None], 0.9).reshape(side, side, 3)
     empty = Points(places[totals == 0], "faint", 0.25)
-    shares = panel("shares", "Classes", [Image(shades, extent), empty])
+    shares = panel("shares", "Classes", [Image(shades, extent), empty], "pale where they mix")
     components = []
     for (name, plane), brief in zip(planes.items(), plot.short_names(list(planes)), strict=True):
         low, high = plane.min(), plane.max()
         image = Image(plane, extent, "Greys", (low, high + (high - low or 1) / 3))
-        title = f"{brief}: {plot.number(low)} (pale) to {plot.number(high)}"
-        components.append(panel("component", title, [image], when={"component": name}))
+        span = f"{plot.number(low)} (pale) to {plot.number(high)}"
+        components.append(panel("component", brief, [image], span, when={"component": name}))
     told = []
     for unit, total in enumerate(totals):
         members, first = np.flatnonzero(units == unit), np.argsort(-hits[unit])[:NAMED]
         census = ", ".join(f"{hits[unit, c]:,} of {names[c]}" for c in first if hits[unit, c])
         labels = ", ".join(shorten(rows.labels[k], 7) for k in members[:LISTED])
-        some = f"{rows.noun.title()}s: {labels}{' …' * int(total > LISTED)}."
+        some = f"{rows.noun.title()}s: {labels}{' and more' * int(total > LISTED)}."
         local = _relevant(rows.relevance[members].sum(axis=0), rows.values.columns)
         told.append(
             f"Unit {unit} has {counted(total, 'row')}" + f": {census}. {some} {local}" * bool(total)
@@ -71,7 +71,7 @@ def som(
         [Row([shares, Stack(components), _readout("unit", told, legend)])],
         choices=[plot.Choice("component", "Component plane", list(planes), front=True)],
         hint="Click a unit for its rows.",
-        description="A relevance map coloured by class, beside the same map shaded by one variable.",
+        description="A relevance map coloured by class, beside the same map shaded by a variable.",
     )
 
 
@@ -116,7 +116,7 @@ def tsne(
     )
     ours, euclidean = map(plot.percent, scores.mean().iloc[:2])
     return finding.scene(
-        f"Neighbours classify {ours} of rows by relevance, {euclidean} by Euclidean distance",
+        f"5-NN gets {ours} right by relevance, {euclidean} by plain distance",
         [Row([*panels, _readout("row", told, legend)])],
         hint="Click a point for its row.",
         description=f"t-SNE of {len(X)} rows in the Euclidean and the relevance metric, by class.",

@@ -30,6 +30,7 @@ class Space(NamedTuple):
     X: np.ndarray
     leaders: np.ndarray
     ranked: list[int]
+    clear: np.ndarray  # whether each variable stands above noise
 
     def tied(self, feature: int) -> np.ndarray:
         """The features that cannot stay still while this one moves."""
@@ -60,6 +61,8 @@ class Space(NamedTuple):
         leaders = self.leaders[self.variables.owners[self.ranked]]
         firsts = [self.ranked[k] for k in np.sort(np.unique(leaders, return_index=True)[1])]
         firsts, (across, up) = firsts[:CANDIDATES], [*wanted, None, None][:2]
+        noise = ~self.clear[self.variables.owners]
+        firsts.sort(key=lambda k: (noise[k], len(np.unique(self.X[:, k])) < 3))  # numbers first
         if across is None and up is None:
             pairs = sorted(combinations(range(len(firsts)), 2), key=lambda pair: pair[::-1])[:20]
             planes = [(firsts[a], firsts[b]) for a, b in pairs]
@@ -90,19 +93,8 @@ def sections(
         slabs, words = zip(*(own[k * len(own) // n_frames] for k in range(n_frames)), strict=True)
         axes = space.axis(plane[0]), space.axis(plane[1])
         layers, along = _layers(space, plane, axes, slabs, posterior, y)
-        when = {"section": label} if planes[1:] else {}
-        panels.append(
-            Panel(
-                "section",
-                *axes,
-                layers,
-                finding.title(""),
-                height=17,
-                least=16,
-                weight=2,
-                when=when,
-            )
-        )
+        when, title = {"section": label} if planes[1:] else {}, finding.title("")
+        panels.append(Panel("section", *axes, layers, title, aspect=1.2, least=16, when=when))
         names = plot.short_names([features[k] for k in plane], 13)
         headlines.append([_headline(finding.target, names, sums) for sums in along])
         told.append(words)
@@ -110,15 +102,12 @@ def sections(
     shape = (len(planes), n_frames)[-len(keys) :]
     twice = "Across and Up named one variable, so Up shows another. "
     twice *= len(wanted) == 2 and wanted[0] == wanted[1] is not None
-    key = Key(
-        "fastest change",
-        Lines([], width=0.12),
-    )
-    legend = Legend([*plot.class_keys(plot.short_names(classes)), key])
+    steepest = Key("steepest", Lines([], width=0.12))
+    legend = Legend([*plot.class_keys(plot.short_names(classes)), steepest])
     side = plot.Column([plot.Label((twice, by(np.reshape(told, shape), *keys))), legend])
     return finding.scene(
         by(np.reshape(headlines, shape), *keys),
-        [plot.Row([plot.Stack(panels, weight=2), side])],
+        [plot.Row([plot.Stack(panels, weight=1.2), side])],
         captions=[f"slice {k + 1} of {n_frames}" for k in range(n_frames)],
         opening=n_frames // 2,
         speed=2,
@@ -152,7 +141,9 @@ def _slices(space: Space, plane: Plane) -> list[tuple[np.ndarray, str]]:
         ends = dict.fromkeys(plot.number(v, 4) for v in space.variables.decode(hidden[0], span))
         where = f"{shorten(name)} is {' to '.join(ends)}"
         if name not in space.variables.names:
-            where = f"{shorten(name, 16)} is {'true' if span[0] > 0.5 else 'false'}"
+            owner = space.variables.names[space.variables.owners[hidden[0]]]
+            level = shorten(name.removeprefix(f"{owner} = "))
+            where = f"{shorten(owner)} is {'not ' * bool(span[0] < 0.5)}{level}"
         rest = " Hidden variables sit at their means." * (len(hidden) > 1)
         slices.append((rows, f"The {len(rows):,} rows where {where}.{rest}"))
     return slices
