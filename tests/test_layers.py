@@ -55,7 +55,8 @@ def test_every_folder_is_a_layer():
 def test_imports_run_one_way(layer):
     allowed = ["plot"] if layer == "plot" else LAYERS[LAYERS.index(layer) :]
     ours = [name for _, name in imports(layer) if name[0] == "relviz" and name[1:]]
-    assert [name for name in ours if name[1] not in allowed and name[1][0] != "_"] == []
+    homes = {k: getattr(relviz, k).__module__.split(".")[1] for _, k, *_ in ours if k[0].isupper()}
+    assert [k for k in ours if homes.get(k[1], k[1]) not in allowed and k[1][0] != "_"] == []
     assert not {name[0] for _, name in imports(layer)} & set(FORBIDDEN.get(layer, ()))
 
 

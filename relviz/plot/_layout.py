@@ -15,7 +15,8 @@ from relviz.plot._state import When, by
 from relviz.plot._text import LEADING, count_lines
 
 WIDTHS = (24, 32, 42, 56, 64)  # of the forms that a player chooses from
-NORMAL, TALLEST = 56, 32  # at 15 px, what a notebook leaves on a small projector
+NORMAL, TALLEST = 56, 34  # at 15 px, what a notebook leaves on a small projector
+SELECTORS = 2.2  # the height of the player's row of them
 EDGE, ACROSS, DOWN = 0.4, 1.1, 0.5  # round the picture, and between its parts
 SHRUNK = 0.6  # panels give up no more than this to keep a form low
 
@@ -37,7 +38,8 @@ def solve(
     """
     page, inner = _page(scene, like or scene), width - 2 * EDGE
     if height is None:
-        most = TALLEST if width > TALLEST else np.inf
+        most = TALLEST - SELECTORS * any(choice.front for choice in scene.choices)
+        most = most if width > TALLEST else np.inf
         main, _ = _fitted(page, inner, most - 2 * EDGE, SHRUNK)
         height = main.height + 2 * EDGE
     else:

@@ -106,6 +106,6 @@ def check_opening(view):
     assert len(words) <= 100, f"{len(words)} words: {words}"
     selectors = [k for k in scene.choices if k.front and scene.shows(k.when, state(view))]
     assert len(view.children[0].children) + len(selectors) <= 3
-    assert plot.solve(scene, plot.NORMAL).height <= plot.TALLEST + 0.01
+    assert plot.solve(scene, plot.NORMAL).height <= plot.TALLEST - 2.2 * bool(selectors) + 0.01
     for width in (plot.WIDTHS[0], plot.WIDTHS[2], plot.NORMAL):
         assert not text_faults(view.figure(size=(width / 6, None), font_size=12))

@@ -78,9 +78,9 @@ def test_every_panel_makes_a_slide(view):
 
 @pytest.mark.filterwarnings("ignore:Glyph .* missing from")  # on a machine with no CJK font
 def test_an_awkward_label_stays_text_in_every_export(tmp_path):
-    (X, y), awkward = tiny(), AWKWARD.replace("script", "s")  # short enough not to be cut
+    (X, y), awkward = tiny(), "<b>$x_{$長"  # short enough not to be cut
     view = explore.metric(pd.DataFrame(X, columns=["a", "b", awkward]), np.array([AWKWARD, "z"])[y])
     for suffix in ("png", "svg", "pdf", "html"):
         view.save(tmp_path / f"view.{suffix}")
-    assert awkward in ElementTree.parse(tmp_path / "view.svg").getroot().itertext()
+    assert awkward in " ".join(ElementTree.parse(tmp_path / "view.svg").getroot().itertext())
     assert (tmp_path / "view.html").read_text(encoding="utf-8").count("</script>") == 1

@@ -22,9 +22,10 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 # JupyterLab prefers a widget to a still in the same output, even a widget whose kernel is gone.
 # So the still is an output of its own, and this one, between the two, shows whichever works.
 BETWEEN = """<style>
-.jp-OutputArea-child:has(+ * .relviz-still):not(:has(.relviz-player)),
-.jp-OutputArea-child:has(.relviz-player) + :has(.relviz-still),
-.jp-OutputArea-child:has(.relviz-player) + :has(.relviz-still) + * { display: none !important }
+:is(.jp-OutputArea-child, .output_area):has(+ * .relviz-still):not(:has(.relviz-player)),
+:is(.jp-OutputArea-child, .output_area):has(.relviz-player) + :has(.relviz-still),
+:is(.jp-OutputArea-child, .output_area):has(.relviz-player) + :has(.relviz-still) + *
+{ display: none !important }
 </style><small class="relviz-still">A still picture. Run the cell to bring it to life.</small>"""
 
 

@@ -15,7 +15,7 @@ SLIDE = {"size": (10, 5.6), "font_size": 20}
 
 class Tools:
     def __init__(
-        self, offered: Sequence[str], save: Callable[..., None], listing: Callable[[], str]
+        self, offers: Callable[[str], bool], save: Callable[..., None], listing: Callable[[], str]
     ) -> None:
         self._save, self._listing = save, listing
         self._button = ipywidgets.Button(description="Save")
@@ -29,7 +29,7 @@ class Tools:
         saving = [self._button, self._panel, self._suffix, self._slide]
         tools = [self._code, *saving]
         for widget in tools:
-            wanted = ("code" if widget is self._code else "save") in offered
+            wanted = offers("code" if widget is self._code else "save")
             widget.layout.display = None if wanted else "none"
         self.widgets = [row(tools), self._text]
 
