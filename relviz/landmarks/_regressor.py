@@ -9,11 +9,11 @@ from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.model_selection import KFold
 from sklearn.utils.validation import check_is_fitted
 
-from relviz.equations import Array, expansion_matrix, landmark_gains
+from relviz.equations import Array, Indices, expansion_matrix, landmark_gains
 from relviz.fitting import Progress, all_or_nothing, check_choice, check_fits, check_rows, reporter
 from relviz.landmarks._checks import MOST_LANDMARKS, check_count, check_outputs, check_size
 from relviz.landmarks._count import predicted_count
-from relviz.landmarks._ridge import Standardised, ridge_fit
+from relviz.landmarks._ridge import Standardised, best_penalty, ridge_fit
 from relviz.landmarks._rules import RULES, Rule, named, pick
 from relviz.landmarks._study import PENALTY, Study
 
@@ -114,25 +114,16 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         check_size(self.rule, len(names), counts[-1])
         check_fits("The ridge coefficients", (len(names), X.shape[1]), "Drop features or outputs.")
         inputs, outputs = Standardised(X), Standardised(Y)
-        rule, seed = named(self.rule), self.random_state
-        ridge = ridge_fit(inputs, outputs, rule)
-        self._x_mean, self._y_mean = inputs.mean, outputs.mean
-        self.ridge_coef_ = ridge.B * outputs.scale[:, None] / inputs.scale
-        self.channel_, self.count_method_ = ridge.outputs.channel, "given"
-
+        alpha, self.count_method_ = 0.0, "given"
         if counts[-1] == 0:
-            most = min(*X.shape, len(names), MOST_LANDMARKS)  # no fit has a higher rank
-            errors = np.zeros(most)
-            # Folds are blocks of rows, so that a time series is not scored on its own neighbours.
-            for train, test in KFold(min(FOLDS, len(X))).split(X):
-                study = Study.predicted(X[train], Y[train], X[test], rule, ridge.alpha)
-                picks = pick(rule, study.outputs, most, copy(seed))
-                each = study.errors(picks, Y[test], outputs.scale)
-                errors += each[1:].mean(axis=1) * len(test) / len(X)
-                report(0.4 * int(test[-1]) / len(X))
+            alpha = best_penalty(inputs, outputs)
+            errors = self._cross_validate(X, Y, alpha, outputs.scale, report)
             count, self.count_method_ = predicted_count(inputs.values, outputs.values, errors)
             counts = [count]
 
+        ridge, seed = ridge_fit(inputs, outputs, named(self.rule), alpha), self.random_state
+        self._x_mean, self._y_mean, self.channel_ = inputs.mean, outputs.mean, ridge.outputs.channel
+        self.ridge_coef_ = ridge.B * outputs.scale[:, None] / inputs.scale
         picks = pick(self.rule, ridge.outputs, counts[-1], seed, lambda at: report(0.4 + at / 4))
         gains, A = landmark_gains(self.channel_, picks), np.zeros((len(picks), len(names)))
         for count in counts:
@@ -146,6 +137,19 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
             self.expansion_[:, R] = np.eye(count)  # a landmark stands for itself, unshrunk
             report(0.7 + 0.3 * count / len(picks))
             yield self
+
+    def _cross_validate(self, X: Array, Y: Array, alpha: float, unit: Array, report: Any) -> Array:
+        """The held-out mean squared error at each count from 1."""
+        rule, most = named(self.rule), min(*X.shape, Y.shape[1], MOST_LANDMARKS)  # the fit's rank
+
+        def fold(train: Indices, test: Indices) -> Array:
+            study = Study.predicted(X[train], Y[train], X[test], rule, alpha)
+            picks = pick(rule, study.outputs, most, copy(self.random_state))
+            report(0.4 * int(test[-1]) / len(X))
+            return study.errors(picks, Y[test], unit)[1:].mean(axis=1) * len(test) / len(X)
+
+        # Folds are blocks of rows, so that a time series is not scored on its own neighbours.
+        return np.sum([fold(*rows) for rows in KFold(min(FOLDS, len(X))).split(X)], axis=0)
 
     def _centred(self, X: Any) -> Array:
         check_is_fitted(self, "expansion_")

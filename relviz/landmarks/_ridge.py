@@ -25,9 +25,13 @@ class RidgeFit(NamedTuple):
     """Standardised outputs, regressed on standardised inputs."""
 
     B: Array  # (outputs, inputs)
-    alpha: float
     outputs: Outputs
     fitted: Array  # rows with the second moments of what eq. 6 is fitted on
+
+
+def best_penalty(X: Standardised, Y: Standardised) -> float:
+    """One for all outputs, by leave-one-out error."""
+    return RidgeCV(PENALTIES).fit(X.values, Y.values).alpha_
 
 
 def ridge_fit(X: Standardised, Y: Standardised, rule: str, alpha: float = 0) -> RidgeFit:
@@ -40,7 +44,7 @@ def _as_printed(X: Standardised, Y: Standardised) -> RidgeFit:
     ridge = Ridge(1.0, solver="svd").fit(X.values * X.scale, Y.values * Y.scale)
     channel = ridge.coef_.reshape(len(Y.scale), -1)
     B = channel * X.scale / Y.scale[:, None]
-    return RidgeFit(B, ridge.alpha, Outputs(channel, Y.values.T, Y.values.T), Y.values)
+    return RidgeFit(B, Outputs(channel, Y.values.T, Y.values.T), Y.values)
 
 
 def _repaired(X: Standardised, Y: Standardised, alpha: float) -> RidgeFit:
@@ -49,11 +53,11 @@ def _repaired(X: Standardised, Y: Standardised, alpha: float) -> RidgeFit:
     The noise σ comes from leave-one-out errors. Eq. 6 sees the predicted outputs, to which it will
     be applied.
     """
-    alpha = alpha or RidgeCV(PENALTIES).fit(X.values, Y.values).alpha_
+    alpha = alpha or best_penalty(X, Y)
     ridge = RidgeCV([alpha], store_cv_results=True).fit(X.values, Y.values)
     noise = np.sqrt(ridge.cv_results_.reshape(Y.values.shape).mean(axis=0)).clip(min=NOISE_FLOOR)
     B = ridge.coef_.reshape(len(Y.scale), -1)
     _, spreads, axes = np.linalg.svd(X.values, full_matrices=False)
     signal = B @ axes.T * (spreads / np.sqrt(len(X.values)))
     outputs = Outputs(signal / noise[:, None] @ axes, signal, Y.values.T)
-    return RidgeFit(B, alpha, outputs, signal.T * np.sqrt(len(axes)))
+    return RidgeFit(B, outputs, signal.T * np.sqrt(len(axes)))

@@ -53,6 +53,9 @@ class Study(NamedTuple):
     def errors(self, picks: Indices, Y_new: Array, unit: Array | float) -> Array:
         """Each output's mean squared error with the first 0, 1, 2, ... picks. (counts, outputs)."""
         scores, weights = self.expand(picks)
-        weights, Y, gram = weights / unit, (Y_new - self.mean) / unit, scores.T @ scores
-        changes = weights * ((np.tril(gram) + np.tril(gram, -1)) @ weights - 2 * scores.T @ Y)
-        return np.vstack([np.sum(Y**2, axis=0), changes]).cumsum(axis=0).clip(min=0) / len(Y)
+        weights /= unit
+        Y, gram = (Y_new - self.mean) / unit, scores.T @ scores
+        errors = np.vstack([np.sum(Y**2, axis=0), -2 * scores.T @ Y])
+        errors[1:] += (np.tril(gram) + np.tril(gram, -1)) @ weights
+        errors[1:] *= weights
+        return np.cumsum(errors, axis=0, out=errors).clip(min=0, out=errors) / len(Y)

@@ -1,81 +1,247 @@
+"""explore.landmarks: the sweep, the plate, the race and your own outputs."""
+
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.datasets import load_digits
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_digits, load_wine
 
-from relviz import datasets, equations, explore
-from tests.explore.looks import panels, text_faults, texts
+from relviz import LandmarkRegressor, LandmarkSelector, datasets, equations, explore, plot
+from tests.explore.looks import (
+    check_opening,
+    control,
+    gesture,
+    headline,
+    panels,
+    texts,
+    tiny_regression,
+)
+
+SMALL_PLATE = {"scenario": "plate", "n_outputs": 64, "n_samples": 100, "max_landmarks": 6}
+X, Y = tiny_regression()
 
 
 @pytest.fixture(scope="module")
 def default():
-    return explore.landmarks(landmark=2)
+    return explore.landmarks()
+
+
+@pytest.fixture(scope="module")
+def plate():
+    return explore.landmarks(scenario="plate")
+
+
+def curve(view, name):
+    """A curve's scores, from no landmarks on."""
+    return panels(view)["curve"][name].xy[:, 1]
+
+
+def dots(view, panel):
+    xy = panels(view)[panel]["picks"].xy
+    return xy[~np.isnan(xy[:, 0])]
 
 
 def test_the_default_reproduces_fig_1(default):
     problem, model = datasets.make_landmarks(random_state=0), default.model
     X, Y = problem.sample(2000, 5)
-    error = np.sqrt(np.mean((model.predict(X) - Y) ** 2))
-    curve = panels(default)["error"]["information"].xy[:, 1]
+    error, drawn = np.sqrt(np.mean((model.predict(X) - Y) ** 2)), curve(default, "greedy")
+    assert headline(default) == "The error stops falling at 15 landmarks, the true count"
     assert sorted(model.landmarks_) == list(problem.landmarks)
     assert default.frame + 1 == model.n_landmarks_ == 15
-    assert error <= 1.15 * problem.noise
-    assert curve[14] == pytest.approx(error, rel=0.02)
-    assert curve[13] >= 1.2 * curve[14]
-    assert not text_faults(default)
+    assert drawn[15] == pytest.approx(error, rel=0.02) and error <= 1.15 * problem.noise
+    assert drawn[14] >= 1.2 * drawn[15] and curve(default, "at random")[15] >= 1.2 * drawn[15]
+    check_opening(default)
 
 
-def test_the_drawn_layers_are_the_models(default):
-    model, drawn = default.model, panels(default)
-    assert {"paper", "coverage", "group_lasso", "random", "full ridge", "noise floor"} < set(
-        drawn["error"]
-    )
-    assert drawn["error"]["true count"].xy[0, 0] == 15
-    np.testing.assert_allclose(drawn["gains"]["taken"].xy[:15, 1, 1], model.gains_)
-    np.testing.assert_array_equal(drawn["outputs"]["chosen"].xy[:15] @ [1, 20], model.landmarks_)
-    assert np.isnan(drawn["outputs"]["chosen"].xy[15:]).all()
-    spread = datasets.make_landmarks(random_state=0).Y.std(axis=0)
-    weights = model.expansion_ * spread[model.landmarks_, None] / spread
-    np.testing.assert_allclose(drawn["expansion"]["expansion"].values[:15], weights, atol=0.08)
+def test_an_early_frame_says_what_is_true_then(default):
+    assert headline(default, 11) == "With 12 landmarks, the error is still falling"
+    early, late = (panels(default, k)["outputs"]["unknown"].values for k in (2, 14))
+    assert np.nanmean(early) > 0.7 and np.nanmax(late) < 0.1
 
 
-def test_a_landmark_tells_its_name_its_gain_and_what_it_explains(default):
-    problem, model = datasets.make_landmarks(random_state=0), default.model
-    told = panels(default)["landmark"]["text"].text
-    assert f"Pick 3: y{model.landmarks_[2]}, gain {model.gains_[2]:.3g} nats" in told
-    children = np.flatnonzero(problem.expansion[list(problem.landmarks).index(model.landmarks_[2])])
-    shaded = np.flatnonzero(panels(default)["outputs"]["explained"].values.ravel() > 0.1)
-    assert len(shaded) > 5
-    assert set(shaded) <= set(children)
+@pytest.mark.parametrize("rule", ["paper", "coverage", "group_lasso", "random"])
+def test_each_rules_curve_is_its_estimators_error(rule):
+    sizes = {"n_outputs": 20, "n_landmarks": 4, "n_samples": 200}
+    view = explore.landmarks(rule=rule, max_landmarks=8, **sizes)
+    problem = datasets.make_landmarks(random_state=0, **sizes)
+    X, Y = problem.sample(1000, 0)
+    models = LandmarkRegressor(rule=rule, random_state=0).sweep(*problem, 8)
+    errors = [np.sqrt(np.mean((model.predict(X) - Y) ** 2)) for model in models]
+    assert_allclose(curve(view, rule)[1:], errors, rtol=0.03)
+    assert view.model.rule == rule and "information" in panels(view)["curve"]
 
 
-def test_a_small_problem_is_held_against_the_optimum(default):
-    assert "lower" not in [choice.key for choice in default._scene.choices]
-    explorer = explore.landmarks(preset="a small problem", rule="random")
-    W, drawn = explorer.model.channel_, panels(explorer)["optimum"]
-    best = max(equations.landmark_information(W, rows) for rows in combinations(range(16), 3))
-    reached = equations.landmark_information(W, explorer.model.landmarks_[:3])
+def test_a_landmark_tells_its_name_its_gain_and_what_it_explains():
+    view = explore.landmarks(Y=np.repeat(Y[:, :3], 2, axis=1), grid=(3, 2), rule="information")
+    view.update(landmark=0)
+    first = view.model.order_[0]
+    gain = equations.landmark_information(view.model.channel_, [first])
+    assert f"Pick 1: y{first}, {gain:.3g} nats" in texts(view)
+    explained = panels(view)["explained"]["explained"].values
+    assert_allclose(explained[first // 2], 1, atol=1e-6)
+    assert np.delete(explained, first // 2, axis=0).max() < 0.99
+
+
+def test_the_plate_shows_its_model_at_work(plate):
+    fresh = datasets.make_landmarks("plate", random_state=0).sample(1000, 0)[1]
+    shown, model = panels(plate), plate.model
+    assert plate.panels == ["truth", "rebuilt", "gains", "curve"]
+    assert isinstance(model, LandmarkSelector) and plate.frame + 1 == model.n_landmarks_
+    share = plot.percent(model.score(fresh))
+    assert headline(plate) == f"12 thermometers tell {share} of what all 1,024 would"
+    assert curve(plate, "at random")[12] < curve(plate, "greedy")[12] - 0.05
+    assert_array_equal(dots(plate, "rebuilt") @ [1, 32], model.order_)
+    truth, rebuilt = (shown[name]["row"].values.ravel() for name in ("truth", "rebuilt"))
+    assert 0.9 < np.corrcoef(truth, rebuilt)[0, 1] < 0.999
+    following = equations.greedy_step(model.channel_, model.order_)
+    assert shown["gains"]["gains"].values.argmax() == following
+    assert shown["gains"]["next"].xy[0] @ [1, 32] == following
+    check_opening(plate)
+
+
+def test_clicks_race_the_rule_and_can_be_taken_back():
+    view = explore.landmarks(**SMALL_PLATE)
+    greedy = dots(view, "rebuilt")
+    control(view, "Pick by hand").click()
+    assert headline(view) == "With no thermometers, nothing is known yet"
+    assert "picks" not in panels(view)["rival"]
+    for point in ([0.2, -0.3], [1.1, 0], [0, 0.8]):
+        gesture(view, "click", "truth", point)
+    assert view.settings["picks"] == (0, 1, 8) and list(view.model.landmarks_) == [0, 1, 8]
+    assert headline(view).startswith("Greedy leads with 3 thermometers")
+    assert_array_equal(dots(view, "rival"), greedy[:3])
+    assert len(curve(view, "greedy")) == len(curve(view, "you")) == 4
+    assert headline(eval(view.code)) == headline(view)
+    gesture(view, "click", "rebuilt", [1, 0])
+    assert view.settings["picks"] == (0, 8)
+    view.update(picks=(greedy[:2] @ [1, 8]).astype(int)[::-1])
+    assert headline(view) == "A tie: you and greedy pick the same 2 thermometers"
+    control(view, "Back to the rule").click()
+    assert view.error is None and "gains" in view.panels
+
+
+def test_a_hand_can_beat_the_rule_on_loners():
+    problem = datasets.make_landmarks("loners", random_state=0)
+    view = explore.landmarks(scenario="loners", frame=4)
+    assert headline(view) == "With 5 landmarks, random picks do better than greedy"
+    board = view.scene.panels()["outputs"]
+    label = next(k for k in board.layers if getattr(k, "text", "") == "loners")
+    assert set(view.model.landmarks_[:5]) <= set(problem.loners)
+    assert_allclose(dots(view, "outputs")[:, 1], label.xy[1] + 1.2)
+    view.update(picks=np.setdiff1d(problem.landmarks, problem.loners))
+    assert headline(view).startswith("You lead with 5 landmarks")
+
+
+@pytest.mark.parametrize("most", ["auto", 10])
+def test_the_suggested_count_is_on_the_slider(most):
+    view = explore.landmarks(scenario="loners", rule="random", max_landmarks=most)
+    assert view.frame + 1 == view.model.n_landmarks_ <= view.n_frames
+    assert view.n_frames > 40 if most == "auto" else view.n_frames == 10
+
+
+def test_a_function_runs_once_beside_the_right_rule():
+    calls = []
+
+    def first_free(W, chosen):
+        calls.append(chosen)
+        return len(chosen)
+
+    view = explore.landmarks(rule=first_free, **SMALL_PLATE)
+    assert calls == [list(range(k)) for k in range(6)]
+    assert headline(view).startswith("Greedy leads") and view.model.rule is first_free
+    assert list(dots(view, "rebuilt") @ [1, 8]) == list(view.model.order_) == calls[-1] + [5]
+    check_opening(view)
+    view.update(rule=equations.greedy_step)
+    assert headline(view).startswith("A tie: your rule and greedy pick the same")
+
+
+def test_a_broken_function_is_named_beside_the_right_picture():
+    def stuck(W, chosen):
+        return 3
+
+    view = explore.landmarks(X, Y, rule=stuck)
+    assert "At step 2, your rule stuck returned row 3, which is already chosen" in str(view.error)
+    assert "return 3" in texts(view) and "greedy" in panels(view)["curve"]
+
+
+def test_a_small_problem_is_held_against_the_optimum():
+    view = explore.landmarks(n_outputs=10, n_landmarks=4, rule="random", lower="gains")
+    assert "nats" in view.panels
+    view.update(lower="greedy against the optimum")
+    W, drawn = view.model.channel_, panels(view)["optimum"]
+    best = max(equations.landmark_information(W, rows) for rows in combinations(range(10), 3))
+    reached = equations.landmark_information(W, view.model.landmarks_[:3])
     assert drawn["share"].xy[2, 1] == pytest.approx(reached / best)
-    assert drawn["bound"].xy[0, 1] == pytest.approx(0.632, abs=1e-3)
-    assert not text_faults(explorer)
 
 
-def test_presets_mislead_as_they_say():
-    explorer = explore.landmarks(preset="too few landmarks")
-    assert panels(explorer)["error"]["now"].xy[1] > 3 * 0.5
-    explorer._controls["preset"].value = "the rule as printed"
-    drawn = panels(explorer)
-    assert drawn["error"]["now"].xy[1] > drawn["error"]["paper"].xy[14, 1]
-    chosen, decoys = (set(map(tuple, drawn["outputs"][name].xy)) for name in ("chosen", "decoy"))
-    assert len(chosen & decoys) >= 5
+def test_the_rule_as_printed_takes_decoys():
+    view = explore.landmarks(preset="the rule as printed")
+    assert headline(view) == "Past 15 landmarks, the error rises again"
+    assert "Decoys picked: 10" in texts(view)
+    assert curve(view, "paper")[25] > curve(view, "information")[25]
 
 
-def test_digits_show_their_names_and_no_truth():
-    pixels = load_digits(as_frame=True).data
-    explorer = explore.landmarks(pixels.iloc[:, :32], pixels.iloc[:, 32:], grid=(4, 8), landmark=0)
-    shown = texts(explorer)
-    assert f"Pick 1: {explorer.model.landmark_names_[0]}" in shown
-    assert explorer.model.landmark_names_[0] in pixels.columns[32:]
-    assert "noise floor" not in shown
-    assert not text_faults(explorer)
+def test_digits_look_like_the_plate():
+    pixels = load_digits(as_frame=True).data[:400]
+    alone = explore.landmarks(Y=pixels, grid=(8, 8), n_landmarks=12)
+    halves = explore.landmarks(pixels.iloc[:, :32], pixels.iloc[:, 32:], grid=(4, 8))
+    for view, kind in ((alone, LandmarkSelector), (halves, LandmarkRegressor)):
+        assert view.panels == ["truth", "rebuilt", "gains", "curve"]
+        assert isinstance(view.model, kind) and view.frame + 1 == view.model.n_landmarks_
+        assert set(view.model.landmark_names_) <= set(pixels)
+    assert alone.model.n_landmarks_ == 12 and control(alone, "Noise") is None
+    check_opening(halves)
+
+
+def test_named_outputs_show_their_names_as_text():
+    wines = load_wine(as_frame=True).data.rename(columns={"hue": "$x_{$ <b>"})
+    view = explore.landmarks(Y=wines)
+    assert "$x_{$ <b>" in texts(view) and "flavanoids" in texts(view)
+    assert view.model.inverse_transform(wines[view.model.landmark_names_]).shape == wines.shape
+    check_opening(view)
+    many = explore.landmarks(Y=pd.DataFrame(np.tile(Y, 4)).add_prefix("m"), n_landmarks=3)
+    assert ", ".join(f"m{k}" for k in many.model.order_) in texts(many)
+
+
+def test_outputs_of_pure_noise_say_so():
+    noise = np.random.default_rng(0).normal(size=(200, 25))
+    assert "told from the others" in headline(explore.landmarks(Y=noise))
+    assert "told from the inputs" in headline(explore.landmarks(noise[:, :5], noise[:, 5:]))
+
+
+@pytest.mark.parametrize("inputs", [None, X[:8]])
+@pytest.mark.parametrize("outputs", [Y[:8, :2], np.ones((8, 2)), np.c_[Y[:8, 0], np.zeros(8)]])
+def test_the_smallest_and_flattest_tables_are_drawn(inputs, outputs):
+    for grid in (None, (1, 2)):
+        view = explore.landmarks(inputs, outputs, grid=grid)
+        assert "nan" not in headline(view) and np.isfinite(curve(view, "greedy")).all()
+
+
+def test_the_scenario_menu_takes_nothing_along_that_would_not_fit():
+    view = explore.landmarks(n_outputs=20, n_landmarks=3, n_samples=60, picks=[19])
+    control(view, "Scenario").value = "plate"
+    assert view.error is None and view.settings["picks"] == ()
+    assert control(view, "True count") is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"X": X, "Y": Y, "scenario": "paper"}, "scenario describes simulated outputs"),
+        ({"Y": Y, "noise": 1}, "noise describes simulated outputs"),
+        ({"X": X}, "give them as Y="),
+        ({"X": X[:9], "Y": Y}, "X has 9 rows but Y has 60"),
+        ({"Y": Y, "rule": "paper"}, "must be one of 'auto', 'information'"),
+        ({"Y": Y, "n_landmarks": 5, "max_landmarks": 4}, "n_landmarks must be .* from 1 to 4"),
+        ({"Y": Y, "grid": (3, 3)}, "for 8 outputs"),
+        ({"Y": Y, "picks": [1, 1]}, "different outputs"),
+        ({"Y": Y, "picks": [8]}, "from 0 to 7"),
+        ({"Y": Y[:, 0]}, "takes 2 to 20,000"),
+        ({"n_outputs": 10**6}, "from 2 to 2,500"),
+    ],
+)
+def test_an_argument_that_cannot_be_heeded_is_refused(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        explore.landmarks(**arguments)

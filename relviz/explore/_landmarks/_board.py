@@ -44,9 +44,9 @@ class Board:
         return int(np.linalg.norm(self.places - point, axis=1).argmin())
 
     def image(self, values: Array, keys: tuple[str, ...], colors: Any, **options: Any) -> Image:
-        """Values (..., outputs), whose leading axes go by these keys of the state."""
+        """Values from 0 to 1, (..., outputs), whose leading axes go by these keys of the state."""
         cells = np.full((*values.shape[:-1], *self.shape), np.nan, dtype=np.float32)
-        cells[..., self.places[:, 1], self.places[:, 0]] = values
+        cells[..., self.places[:, 1], self.places[:, 0]] = values.clip(0, 1)
         extent = (-0.5, self.shape[1] - 0.5, -0.5, self.shape[0] - 0.5)
         return Image(by(cells, *keys), extent, colors, smooth=self.smooth, **options)
 
@@ -57,10 +57,9 @@ class Board:
 
     def marks(self, picks: Indices, counts: Indices) -> list[Layer]:
         """The picks so far, and a ring round the one that is pointed at."""
-        return [
-            Points(self.taken(picks, counts), BLACK, 0.75, plot.WHITE, name="picks"),
-            Points(by(self.spots[picks][:, None], "landmark"), None, 1.4, plot.ACCENT),
-        ][: 2 * bool(len(picks))]
+        ring = Points(by(self.spots[picks][:, None], "landmark"), None, 1.4, plot.ACCENT)
+        dots = Points(self.taken(picks, counts), BLACK, 0.75, plot.WHITE, name="picks")
+        return [dots, ring] if len(picks) else []
 
     def panel(self, name: str, title: Any, layers: list[Layer], **options: Any) -> Panel:
         rows, columns = self.shape

@@ -9,11 +9,12 @@ from relviz.equations import Array, best_landmarks, landmark_gains
 from relviz.explore._base import Run
 from relviz.explore._landmarks._race import Entry, Race
 from relviz.explore._landmarks._scene import count_axis
+from relviz.landmarks import RULES
 from relviz.plot import Axis, Layer, Lines, Panel, Row, Text, by
 
 MOST_SUBSETS = 15_000  # of any one size, for the exhaustive search
 MOST_DRAWN = 400  # columns of the expansion
-GAINS, OPTIMUM = "gains", "greedy against the optimum"
+GAINS, EXPANSION, OPTIMUM = "gains", "expansion", "greedy against the optimum"
 
 
 def _optima(W: Array, most: int) -> Array | None:
@@ -35,6 +36,7 @@ def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
     ]
     up = Axis((0, 1.1 * gains.max(initial=0) or 1), "nats")
     lower = [Panel("nats", across, up, layers, "What each pick adds", when={"lower": GAINS})]
+    lower.append(_expansion(race))
     if best is not None:
         lower.append(_optimum(gains.cumsum(), best[: len(gains)], across))
     told = (
@@ -43,18 +45,16 @@ def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
         "The error is the RMSE over all outputs, in "
         f"{'standard deviations' if np.ndim(problem.unit) else 'their own units'}."
     )
-    if problem.truth:
+    if problem.truth and problem.X is not None:
         told += f" The true model's is {plot.number(problem.truth.noise_floor)}."
     row = Row([_rules(race.rules, across), plot.Stack(lower)])
-    choice = plot.Choice("lower", "Picks", [GAINS, OPTIMUM][: len(lower)])
-    return plot.Column([row, _expansion(race), plot.Label(told, "muted")]), choice
+    choice = plot.Choice("lower", "Show", [GAINS, EXPANSION, OPTIMUM][: len(lower)])
+    return plot.Column([row, plot.Label(told, "muted")]), choice
 
 
 def _rules(rules: list[Entry], across: Axis) -> plot.Node:
-    lines = [
-        Lines(np.column_stack([range(len(rule.error)), np.sqrt(rule.error)]), color, 0.16)
-        for rule, color in zip(rules, plot.PALETTE, strict=False)
-    ]
+    colors = dict(zip(RULES, plot.PALETTE, strict=False))
+    lines = [Lines(np.c_[: len(k.error), np.sqrt(k.error)], colors[k.name], 0.16) for k in rules]
     errors = np.sqrt([rule.error for rule in rules])
     up = Axis((0.95 * errors.min(), 1.05 * errors.max() or 1), "error")
     keys = [plot.Key(rule.name, line) for rule, line in zip(rules, lines, strict=True)]
@@ -84,5 +84,5 @@ def _expansion(race: Race) -> Panel:
     A = (model.expansion_ * spread[model.landmarks_, None] / spread)[:, :MOST_DRAWN]
     image = plot.Image(A, (0, 1, 0, 1), "BrBG", (-1, 1), name="expansion")
     across = plot.bare((0, 1), "outputs" if A.shape[1] == len(spread) else "the first outputs")
-    title = f"The expansion A for {len(A)}: green weights are positive, and brown ones negative"
-    return Panel("expansion", across, plot.bare((1, 0), "landmarks"), [image], title, height=6)
+    title, up = "Weights A: green +, brown −", plot.bare((1, 0), f"{len(A)} landmarks")
+    return Panel("expansion", across, up, [image], title, when={"lower": EXPANSION})

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from relviz import plot
-from relviz.equations import Array, candidate_gains, landmark_gains
+from relviz.equations import Array, Indices, candidate_gains, landmark_gains
 from relviz.explore._landmarks._board import Board
 from relviz.explore._landmarks._findings import counted, headline, note, said
 from relviz.explore._landmarks._race import Entry, Race
@@ -64,21 +64,23 @@ def _curve(race: Race, **size: Any) -> Panel:
         low, high = np.sqrt(errors.min()), np.sqrt(errors.max()) or 1
         margin = 0.08 * (high - low) or 0.1 * high
         up = Axis((0 if low < high / 3 else low - margin, high + margin), "error on fresh rows")
-        layers.append(plot.level(race.score(race.full), across, color="faint", name="all"))
+        layers.append(plot.level(full := race.score(race.full), across, color="faint", name="all"))
+        layers.append(Text((0, full), "with all outputs", "muted", offset=(0.4, -0.7)))
     if true := race.problem.truth and len(race.problem.truth.landmarks):
         layers.append(plot.level(true, up, upright=True, name="true count"))
         layers.append(Text((true, 0.97 * up.limits[1]), "true count", "muted", offset=(0.4, 0.4)))
+    for name, (error, color, width) in curves.items():
+        layers.append(Lines(np.c_[: len(error), race.score(error)], color, width, name=name))
+    if race.rival:  # two marks are enough to follow
+        end = (across.limits[1], race.score(curves.pop("at random")[0][-1]))
+        layers.append(Text(end, "at random", "muted", "right", (0, 0.9), halo=True))
     scores = np.array([race.score(error[race.counts]) for error, *_ in curves.values()])
-    # The label of the highest curve goes above its dot, and the others below theirs.
-    lifts = np.where(np.arange(len(scores))[:, None] == scores.argmax(axis=0), 1, -1)
-    heights = scores + lifts * np.ptp(up.limits) / (size["height"] - 1)
-    for k, (name, (error, color, width)) in reversed([*enumerate(curves.items())]):
-        xy = np.column_stack([range(len(error)), race.score(error)])
+    lift = np.where(scores[0] > scores[1], 1, -1) * np.ptp(up.limits) / (size["height"] - 1)
+    for k, (name, (error, color, width)) in enumerate(curves.items()):
         told = by([f"{name} {said(race, error[count])}" for count in race.counts], "frame")
-        place = by(np.column_stack([race.counts, heights[k]]), "frame")
-        layers.insert(0, Lines(xy, color, width, name=name))
-        layers.append(Points(by(xy[race.counts, None], "frame"), color, 3.6 * width, "paper"))
-        layers.append(Text(place, told, color, offset=(0.5, 0), bold=k > 0, halo=True))
+        dot, tag = (np.c_[race.counts, scores[k] + shift] for shift in (0, (lift, -lift)[k]))
+        layers.append(Points(by(dot[:, None], "frame"), color, 3.6 * width, "paper"))
+        layers.append(Text(by(tag, "frame"), told, color, offset=(0.5, 0), bold=k > 0, halo=True))
     return Panel("curve", across, up, layers, frame="axes", **size)
 
 
@@ -94,7 +96,7 @@ def _outputs(race: Race, board: Board) -> Node:
         names = plot.short_names([race.problem.names[k] for k in shown.picks[:MOST_LISTED]])
         listed = [", ".join(names[:n]) + " …" * (n > MOST_LISTED) for n in counts.tolist()]
         resting.append(plot.Label(by(listed, "frame")))
-    pointed = plot.Label(_pointed(race), when={"landmark": ANY})
+    pointed = plot.Label("Green: what this pick explains", when={"landmark": ANY})
     panel = board.panel("outputs", f"The {len(race.problem.names):,} outputs", layers)
     return Column([panel, plot.Stack([Column(resting, when={"landmark": NONE}), pointed])])
 
@@ -117,16 +119,14 @@ def _pictures(race: Race, board: Board) -> Node:
         return picture(entry.study.mean + np.array(steps), "frame")
 
     truth = "The plate, on a fresh day" if problem.plate else "A held-out row"
-    title = by(
-        [f"Rebuilt from {'your' if race.opponent else 'these'} {n}" for n in counts], "frame"
-    )
+    title = "Rebuilt from yours" if race.opponent else "Rebuilt from the picks"
     if rival := race.opponent:
         layers = [rebuilt(rival), *board.marks(rival.picks, counts)[:1]]
         third = board.panel("rival", f"And from {rival.name}'s", layers, when={"landmark": NONE})
     else:
         third = _gains(race, board)
     layers = [*_explained(race, board), *board.marks(shown.picks, counts)]
-    pointed = board.panel("explained", _pointed(race), layers, when={"landmark": ANY})
+    pointed = board.panel("explained", "What this pick explains", layers, when={"landmark": ANY})
     return Row(
         [
             board.panel("truth", truth, [picture(problem.Y_test[rows])]),
@@ -136,7 +136,7 @@ def _pictures(race: Race, board: Board) -> Node:
     )
 
 
-def _examples(entry: Entry, race: Race) -> Array:
+def _examples(entry: Entry, race: Race) -> Indices:
     count = min(len(entry.picks), len(race.chance) // 2)
     scores, weights = entry.study.expand(entry.picks[:count])
     Y = race.problem.Y_test - entry.study.mean
@@ -169,17 +169,17 @@ def _marks(race: Race, board: Board) -> list[Layer]:
 
 
 def _explained(race: Race, board: Board) -> list[Layer]:
-    """For the pick that is pointed at, the share of each output's variance that it took away."""
-    errors = race.shown.errors
+    """For the pick that is pointed at: its name, its gain, and what it took from each error."""
+    picks, errors = race.shown.picks, race.shown.errors
+    if not len(picks):
+        return []
     shares = -np.diff(errors, axis=0) / errors[0].clip(min=1e-100)
     shares /= shares.max(axis=1, keepdims=True).clip(min=1e-100)
-    return [board.image(shares, ("landmark",), EXPLAINED, name="explained")] * bool(len(shares))
-
-
-def _pointed(race: Race) -> Any:
-    """The name and the gain of the pick that is pointed at."""
-    picks = race.shown.picks
-    names = plot.short_names([race.problem.names[k] for k in picks], 8)
+    names = plot.short_names([race.problem.names[k] for k in picks], 6)
     gains = map(plot.number, landmark_gains(race.shown.study.outputs.channel, picks))
     told = [f"Pick {k + 1}: {names[k]}, {gain} nats" for k, gain in enumerate(gains)]
-    return by(told, "landmark") if told else ""
+    place, tag = by(board.spots[picks], "landmark"), by(told, "landmark")
+    return [
+        board.image(shares, ("landmark",), EXPLAINED, name="explained"),
+        Text(place, tag, align="center", offset=(0, 1.4), halo=True),
+    ]
