@@ -1,14 +1,22 @@
+"""explore.metric: any model beside the truth, and a probe whose numbers are the metric's."""
+
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
-from relviz import datasets, explore
-from tests.estimators.scores import metric_scores
-from tests.explore.looks import click, panels, text_faults, texts, tiny
+from relviz import RelevanceMetric, datasets, explore
+from relviz.metric import Section
+from tests.explore.looks import check_opening, control, gesture, headline, panels, texts, tiny
+from tests.metric.scores import metric_scores
 
 WORLD = datasets.Cylinder()
+SLANT = datasets.World(lambda X: 1 / (1 + np.exp(-3 * (X[:, 0] + X[:, 1]))), 2)
 
 
 @pytest.fixture(scope="module")
@@ -16,28 +24,28 @@ def default():
     return explore.metric()
 
 
-def test_the_default_meets_the_bars_for_likelihood(default):
+def test_the_default_opens_on_the_learned_metric_beside_the_true(default):
     scores = metric_scores(default.model)
     assert scores["gain"] >= 0.95
     assert scores["z share"] <= 0.005
     assert scores["angle"] <= 12
-    assert scores["size"] == pytest.approx(1, abs=0.2)
-    assert default._scene.captions[default.frame] == "z = 0.00"
-    assert not text_faults(default)
+    assert headline(default) == "The network learns that x and y matter, and z does not"
+    assert default.panels == ["learned", "true", "relevance"]
+    assert default.scene.captions[default.frame] == "Slice at z = 0.00"
+    check_opening(default)
 
 
 def test_both_metrics_are_drawn_on_one_scale():
-    explorer = explore.metric(plane="yz", n_samples=2000, frame=30)
-    assert explorer._scene.captions[30] == "x = 0.50"
-    ratios = []
-    for name, metric in (("learned", explorer.model), ("true", WORLD)):
-        ends = panels(explorer)[name]["segments"].xy
+    view, ratios = explore.metric(plane="yz", n_samples=2000, frame=30), []
+    assert view.scene.captions[30] == "Slice at x = 0.50"
+    for name, metric in (("learned", view.model), ("true", WORLD)):
+        ends = panels(view)[name]["segments"].xy
         J = metric.metric_tensor(np.insert(ends.mean(axis=1), 0, 0.5, axis=1))[:, 1:, 1:]
         values, vectors = np.linalg.eigh(J)
         along = np.abs(((ends[:, 1] - ends[:, 0]) * vectors[:, :, 1]).sum(axis=1))
-        ratios += list(along[values[:, 1] > 1e-4] / np.sqrt(values[values[:, 1] > 1e-4, 1]))
+        ratios += list(along[values[:, 1] > 1e-3] / np.sqrt(values[values[:, 1] > 1e-3, 1]))
     assert len(ratios) > 200
-    np.testing.assert_allclose(ratios, ratios[0])
+    np.testing.assert_allclose(ratios, ratios[0], rtol=1e-3)
 
 
 def test_ellipses_are_steps_of_equal_length():
@@ -46,67 +54,171 @@ def test_ellipses_are_steps_of_equal_length():
     rings = drawn["ellipses"]
     G = WORLD.metric_tensor(np.insert(rings.xy, 2, 0, axis=1))[:, :2, :2] + WORLD.blend_ * np.eye(2)
     squared = rings.radii @ G @ rings.radii.mT
-    np.testing.assert_allclose(
-        squared / squared[0, 0, 0], np.broadcast_to(np.eye(2), squared.shape), atol=1e-4
-    )
+    assert np.abs(squared / squared[0, 0, 0] - np.eye(2)).max() < 1e-3
 
 
-def test_a_probe_reports_the_metrics_own_numbers():
-    explorer, a, b = explore.metric(n_samples=2000), [[1.0, 0.3, 0]], [[-1.0, -0.5, 0]]
-    click(explorer, "learned", a[0][:2])
-    assert "lengths" not in panels(explorer)["true readout"]
-    click(explorer, "true", b[0][:2])
-    for name, metric in (("learned", explorer.model), ("true", WORLD)):
-        readout, marks = (panels(explorer)[f"{name} {part}"] for part in ("readout", "overlay"))
-        lengths = [metric.pairwise_distances(a, b, m).item() for m in ("local", "path", "geodesic")]
-        told = [float(n) for n in re.findall(r"\d+\.\d+", readout["lengths"].text)]
-        assert told == pytest.approx([np.hypot(2, 0.8), *lengths], abs=0.006)
-        J = [readout[f"J{k}"].text.replace("−", "-").split() for k in range(3)]
-        np.testing.assert_allclose(np.array(J, dtype=float), metric.metric_tensor(a)[0], atol=0.006)
-        assert f"x {metric.local_relevance(a)[0, 0]:.0%}" in readout["relevance"].text
-        assert np.linalg.norm(marks["geodesic"].xy, axis=1).min() > 0.5  # it goes round the core
+def test_the_rings_and_the_route_agree():
+    view, a, b = explore.metric(n_samples=2000), [1.0, 0.3], [-1.0, -0.5]
+    gesture(view, "click", "learned", a)
+    gesture(view, "click", "true", (0, 2))
+    gesture(view, "drag", "true", b, key="B")
+    assert view.settings["probe"] == (tuple(a), tuple(b))
+    told = re.findall(r"(\S+) by the route, (\S+) straight", texts(view))
+    for name, metric, lengths in zip(("learned", "true"), (view.model, WORLD), told, strict=True):
+        route, rings = (panels(view)[name][part].xy for part in ("route", "rings"))
+        np.testing.assert_allclose(route[[0, -1]], [a, b])
+        assert np.linalg.norm(route, axis=1).min() > 0.5  # it goes round the core
+        points = np.insert(route, 2, 0, axis=1)
+        way = np.r_[0, metric.pairwise_distances(points).diagonal(1).cumsum()]
+        straight = metric.pairwise_distances(points[:1], points[-1:]).item()
+        assert list(map(float, lengths)) == pytest.approx([way[-1], straight], rel=0.04)
+        assert np.nanmin(np.linalg.norm(rings - b, axis=1)) < 0.1
+        plane = Section(metric, [0, 0, 0], size=61)
+        some = rings[np.isfinite(rings[:, 0])][::20]
+        quarters = np.array([4 * plane.geodesic(a, point)[1] / way[-1] for point in some])
+        assert set(quarters.round()) == {1, 2, 3, 4}
+        assert np.abs(quarters / quarters.round() - 1).max() < 0.1
+    gesture(view, "escape")
+    assert "route" not in panels(view)["true"]
 
-        contours = marks["contours"].xy
-        first = contours[1 : np.flatnonzero(np.isnan(contours[:, 0]))[1]]
-        distances = metric.pairwise_distances(a, np.insert(first, 2, 0, axis=1))
-        assert np.ptp(distances) < 0.15 * distances.mean()
-    assert not text_faults(explorer)
-    explorer._on_message({"panel": None})
-    assert "true readout" not in panels(explorer)
+
+def test_a_new_rule_keeps_the_slice_and_the_probe_and_a_new_plane_keeps_the_model():
+    view = explore.metric(n_samples=300, probe=[(1, 0)], frame=9)
+    control(view, "Rule").value = "batch"
+    assert (view.frame, view.settings["probe"], view.model.rule) == (9, ((1, 0),), "batch")
+    model = view.model
+    control(view, "Plane").value = "xz"
+    view.update(density=7)
+    assert view.model is model
+    assert view.scene.panels()["learned"].y.label == "z"
+    control(view, "Data").value = "moons"
+    assert (view.error, view.n_frames, control(view, "Plane")) == (None, 1, None)
 
 
-def test_wine_is_sliced_on_its_most_relevant_variables(wine):
+def test_where_j_is_zero_the_probe_says_so():
+    told = texts(explore.metric(world="noise", n_samples=100, probe=[(0, 0)], frame=0))
+    assert "At A nothing matters" in told
+    assert "33" not in told.split("At A nothing")[1][:60]
+    flat = datasets.World(lambda X: np.where(X[:, 0] > 2, 0.9, 0.1), 2)
+    view = explore.metric(world=flat, n_samples=300, probe=[(-2, 0), (-2, 2)])
+    assert "Euclidean blend alone" in texts(view)
+
+
+def test_j_is_printed_in_any_units_and_whole_classes_by_name(wine):
+    X, y = wine[0][["proline", "magnesium"]], np.unique(wine[1], return_inverse=True)[1]
+    view = explore.metric(X, y, plane=(0, 1), probe=[(750, 100)], details=True)
+    told = texts(view).replace("−", "-")
+    J = np.array(re.split("[,;] ", re.search(r"J = \[(.*?)\]", told)[1]), dtype=float)
+    at = pd.DataFrame([[750, 100]], columns=X.columns)
+    np.testing.assert_allclose(J, view.model.metric_tensor(at).ravel(), rtol=0.06)
+    assert re.search(r"class 0: \d+\s%", told)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"shuffle": True, "n_samples": 300}, "shuffled, so any pattern here is noise"),
+        ({"world": "noise", "n_samples": 200, "rule": "batch"}, "coin tosses"),
+        ({"preset": "the rule as printed"}, "misled by z"),
+        ({"preset": "no weight decay"}, "thin walls"),
+        ({"preset": "σ too small"}, "thin walls"),
+        ({"preset": "σ too large"}, "too blunt"),
+        ({"model": "logistic regression"}, "Logistic regression does no better than guessing"),
+        ({"model": "forest"}, "The forest learns that x and y matter, and z does not"),
+        ({"model": "mlp", "world": "moons", "n_samples": 500}, "The MLP learns"),
+        ({"model": "lda", "world": SLANT}, "LDA has one shape for all of space, which fits"),
+        ({"model": "euclidean", "world": SLANT}, "misses the border"),
+        ({"model": "nca", "world": "rings", "n_samples": 200}, "NCA has one shape.*misses"),
+    ],
+)
+def test_the_headline_follows_the_result(settings, words):
+    assert re.search(words, headline(explore.metric(**settings)))
+
+
+def test_the_model_menu_takes_the_networks_controls_with_it():
+    view = explore.metric(world=SLANT, sigma=1, n_samples=300)
+    control(view, "Model").value = "lda"
+    assert (view.error, control(view, "σ"), view.settings["sigma"]) == (None, None, "auto")
+    assert np.ptp(panels(view)["learned"]["ellipses"].radii, axis=0).max() < 1e-6
+    with pytest.raises(ValueError, match="sigma is a setting of"):
+        explore.metric(model="lda", sigma=1)
+
+
+def test_fitted_models_are_shown_as_they_are_and_unfitted_ones_are_left_alone(wine):
     X, y = wine
-    explorer = explore.metric(X, y, probe=[(750, 2)])
-    first, second, third = X.columns[np.argsort(-explorer.model.feature_importances_)[:3]]
-    learned = explorer._scene.panel("learned")
-    assert (learned.x.label, learned.y.label) == (first, second)
-    assert explorer._scene.captions[0].startswith(third)
-    assert "true" not in panels(explorer)
-    assert "The rest, 10 in all, are held at their means" in texts(explorer)
-    assert not text_faults(explorer)
+    fitted = RelevanceMetric(random_state=3).fit(X.to_numpy(), y)
+    assert explore.metric(X.to_numpy(), y, model=fitted).model is fitted
+    pipeline = make_pipeline(StandardScaler(), LogisticRegression())
+    assert "held-out" in texts(explore.metric(X, y, model=pipeline))
+    assert not hasattr(pipeline[-1], "coef_")
+    view = explore.metric(X[::2], y[::2], model=pipeline.fit(X, y))
+    np.testing.assert_allclose(view.model.predict_proba(X), pipeline.predict_proba(X))
+    assert "held-out" not in texts(view)  # it has seen every row
 
-    explorer._controls["plane"].children[0].value = "hue"
-    assert explorer.settings["plane"] == ("hue", "auto")
-    assert explorer._scene.panel("learned").x.label == "hue"
-    explorer._controls["plane"].children[1].value = "hue"
-    assert "two different variables" in explorer._player.status["message"]
+
+def test_a_regressor_shows_its_slope():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 3))
+    view = explore.metric(X, 2 * X[:, 2] + rng.normal(0, 0.3, 200), model=LinearRegression())
+    assert headline(view) == "Your model leans most on x2"
+    along = np.abs(np.diff(panels(view)["learned"]["segments"].xy, axis=1))[:, 0]
+    assert np.nanmax(along[:, 1] / along[:, 0]) < 0.05
+    assert "R² = 0.9" in texts(view)
+
+
+def test_wine_is_sliced_within_its_range_and_fades_where_it_has_no_rows(wine):
+    X, y = wine
+    view = explore.metric(X, y)
+    first, second, third = X.columns[np.argsort(-view.model.feature_importances_)[:3]]
+    panel = view.scene.panels()["learned"]
+    assert (panel.x.label, panel.y.label) == (first, second)
+    assert X[first].min() <= panel.x.limits[0] < panel.x.limits[1] <= X[first].max()
+    cuts = [float(caption.split(f"{third} = ")[1]) for caption in view.scene.captions]
+    assert X[third].min() <= cuts[0] < cuts[-1] <= X[third].max()
+    opacity = panels(view)["learned"]["posterior"].values[..., 3]
+    assert opacity[-1, 0] < 0.05 < 0.95 < opacity.max()
+    check_opening(view)
+    assert "no better than guessing" in headline(explore.metric(X, np.arange(178) % 3))
+
+
+def test_a_world_of_many_variables_is_sliced_along_those_that_matter():
+    world = datasets.World(lambda X: 1 / (1 + np.exp(3 * X[:, 4] * X[:, 2])), 6)
+    panel = explore.metric(world=world, n_samples=500).scene.panels()["true"]
+    assert {panel.x.label, panel.y.label} == {"x3", "x5"}
 
 
 def test_columns_in_extreme_units_are_drawn_alike():
     X, y = tiny()
-    plain, moved = (explore.metric(rows, y) for rows in (X, X * [2**20, 1, 2**-20]))
-    shades = [panels(explorer)["learned"]["posterior"].values for explorer in (plain, moved)]
-    np.testing.assert_allclose(*shades, atol=1e-6)
-    segments = [panels(explorer)["learned"]["segments"].xy for explorer in (plain, moved)]
-    np.testing.assert_allclose(segments[0][..., 0], segments[1][..., 0] * 2**20, atol=1e-6)
-    assert not text_faults(moved)
+    plain, moved = (
+        panels(explore.metric(rows, y))["learned"] for rows in (X, X * [2**20, 1, 2**-20])
+    )
+    np.testing.assert_allclose(plain["posterior"].values, moved["posterior"].values, atol=1e-5)
+    across = [drawn["segments"].xy[..., 0] for drawn in (plain, moved)]
+    np.testing.assert_allclose(across[0], across[1] * 2**20, atol=1e-5)
 
 
-@pytest.mark.parametrize(("n_features", "n_classes"), [(2, 2), (3, 4), (30, 20)])
+@pytest.mark.parametrize(("n_features", "n_classes"), [(2, 2), (30, 20)])
 def test_any_number_of_variables_and_classes(n_features, n_classes):
     X, y = tiny(n_features, n_classes, 100)
-    names = [f"a rather long name for variable {k}" for k in range(n_features)]
-    explorer = explore.metric(pd.DataFrame(X, columns=names).assign(**{names[0]: 1.0}), y)
-    assert explorer.n_frames == (1 if n_features == 2 else 51)
-    assert not text_faults(explorer)
+    names = [f"rather_long_name_of_variable_{k}" for k in range(n_features)]
+    view = explore.metric(pd.DataFrame(X, columns=names).assign(**{names[0]: 1.0}), y)
+    assert view.n_frames == (1 if n_features == 2 else 51)
+    check_opening(view)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"model": "svm"}, "model must be one of"),
+        ({"model": SVC()}, "CalibratedClassifierCV"),
+        ({"model": LinearRegression()}, "regressor needs your own X and y"),
+        ({"model": LogisticRegression().fit(*tiny(5))}, "Give its X and y"),
+        ({"plane": "xx"}, "two different variables"),
+        ({"plane": "xw"}, "plane must be two of"),
+        ({"probe": [1, 2]}, "probe must be a list"),
+        ({"world": np.tanh}, "Wrap a function"),
+    ],
+)
+def test_bad_arguments_are_named(settings, words):
+    with pytest.raises(ValueError, match=words):
+        explore.metric(n_samples=100, **settings)

@@ -1,11 +1,24 @@
+"""explore.training: what it draws is the model's, what it says is true, and centres can be moved."""
+
 import re
 
 import numpy as np
 import pytest
 
-from relviz import datasets, explore
-from tests.estimators.scores import metric_scores
-from tests.explore.looks import click, panels, text_faults, texts, tiny
+from relviz import datasets, equations, explore, plot
+from tests.explore.looks import (
+    check_opening,
+    control,
+    gesture,
+    headline,
+    panels,
+    player,
+    texts,
+    tiny,
+)
+from tests.metric.scores import metric_scores
+
+SMALL = {"rule": "batch", "n_samples": 400}
 
 
 @pytest.fixture(scope="module")
@@ -13,119 +26,200 @@ def default():
     return explore.training()
 
 
-def test_the_default_reproduces_fig_1(default):
+def look(view, words, frame=None):
+    """The first text in the picture, Details included, that has these words."""
+    state = view.scene.state(view.frame if frame is None else frame, view.view)
+    told = (
+        plot.look_up(leaf.text, state) for leaf, _ in view.scene.leaves if hasattr(leaf, "text")
+    )
+    return next(str(text) for text in told if words in str(text))
+
+
+def test_the_default_opens_on_fig_1(default):
     scores = metric_scores(default.model)
-    assert default.model.rule == "online"
     assert scores["information"] >= 0.53
     assert scores["z share"] <= 0.025
     assert scores["angle"] <= 22
+    assert headline(default) == "The centres find the cylinder, and ignore z"
+    assert default.panels == ["cloud", "above", "side", "information"]
+    check_opening(default)
 
 
-def test_it_opens_on_the_result_and_starts_with_single_updates(default):
-    assert default.n_frames >= 100
-    assert default.frame == default.n_frames - 1
-    assert default.model.history_.steps[:10].tolist() == list(range(10))
-    assert len(default._player.scene) < 5e6
-    assert not text_faults(default)
+def test_early_frames_claim_no_result(default):
+    assert headline(default, 0).startswith("The centres start with")
+    assert headline(default, 3) == "The centres move, but have learned little so far"
+    for frame in range(default.n_frames):
+        if "ignore z" in headline(default, frame):
+            assert default.model.at(frame).feature_importances_[2] < 0.025
 
 
-@pytest.mark.parametrize("frame", [0, 70, 100])
-@pytest.mark.parametrize(("name", "plane"), [("section 0", [0, 1]), ("section 1", [0, 2])])
+def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
+    history = default.model.history_
+    moves = np.linalg.norm(np.diff(history.centers, axis=0), axis=2).max(axis=1)
+    assert len(history) == default.n_frames
+    assert moves[:-1].min() > 0.029
+    first_second = history.centers[int(default.scene.speed)] - history.centers[0]
+    assert np.linalg.norm(first_second, axis=1).max() > 0.1
+    for k in (10, 30):
+        passed = history.steps[k] - history.steps[k - 1] - 1
+        assert default.scene.captions[k] == f"Step {history.steps[k]:,} (passed {passed:,})"
+
+
+@pytest.mark.parametrize("frame", [0, 40, -1])
+@pytest.mark.parametrize(("name", "plane"), [("above", [0, 1]), ("side", [0, 2])])
 def test_the_drawn_layers_are_the_models(default, frame, name, plane):
     state, drawn = default.model.at(frame), panels(default, frame)
     np.testing.assert_allclose(drawn["cloud"]["centres"].xy, state.centers_)
     np.testing.assert_allclose(drawn[name]["centres"].xy, state.centers_[:, plane])
+    ends = [default.model.at(0).centers_, state.centers_]
+    np.testing.assert_allclose(drawn["cloud"]["trails"].xy[:, [0, -1]].swapaxes(0, 1), ends)
 
-    ends = drawn[name]["segments"].xy
-    points = np.zeros((len(ends), 3))
-    points[:, plane] = ends.mean(axis=1)
+    strokes = drawn[name]["segments"].xy
+    points, along = np.zeros((len(strokes), 3)), strokes[:, 1] - strokes[:, 0]
+    points[:, plane] = strokes.mean(axis=1)
     values, vectors = np.linalg.eigh(state.metric_tensor(points)[:, plane][:, :, plane])
-    lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
-    seen = lengths > 0.01
-    assert seen.sum() > 20
-    along = np.abs(((ends[:, 1] - ends[:, 0]) * vectors[:, :, 1]).sum(axis=1))
-    np.testing.assert_allclose(along[seen], lengths[seen])
-    ratios = lengths[seen] / np.sqrt(values[seen, 1])
-    np.testing.assert_allclose(ratios, ratios[0])
-
-    image = drawn[name]["posterior"]
-    left, right, bottom, top = image.extent
-    point, n = np.zeros((1, 3)), len(image.values)
-    point[0, plane] = left + 28.5 / n * (right - left), bottom + 17.5 / n * (top - bottom)
-    assert image.values[17, 28] == pytest.approx(state.predict_proba(point)[0, 0])
-
-
-def test_the_curve_is_the_held_out_information(default):
-    drawn, world = panels(default)["information"], datasets.Cylinder()
-    curve = drawn["held-out"].xy[:, 1]
-    assert curve[-1] == pytest.approx(
-        metric_scores(default.model)["information"] * world.information, rel=0.06
+    lengths = np.linalg.norm(along, axis=1)
+    free = (lengths > 0.02) & (lengths < 0.7)  # the rest are held to the least and greatest length
+    assert free.sum() > 20
+    np.testing.assert_allclose(
+        np.abs((along * vectors[..., 1]).sum(axis=1))[free], lengths[free], rtol=1e-4
     )
-    assert curve[0] < curve[-1] < drawn["bound"].xy[0, 1] == world.information
+    assert np.ptp(np.log(lengths[free] / np.sqrt(values[free, 1]))) < 1e-3
 
 
-def test_an_update_is_shown_with_its_own_numbers(default):
-    history = default.model.history_
-    frame = next(k for k, update in enumerate(history.updates) if update and update.j != update.l)
-    update, drawn = history.updates[frame], panels(default, frame)
-    told = str(drawn["notes"]["text"].text).replace("−", "-").replace("\n", " ")
+@pytest.mark.parametrize("name", ["cylinder", "sphere", "helix", "torus", "moons"])
+def test_the_drawn_border_is_where_the_classes_are_equally_likely(name):
+    view = explore.training(world=name, n_neurons=4, **SMALL)
+    xy = panels(view)["cloud"]["border"].xy
+    points = xy.reshape(-1, xy.shape[-1])
+    p = datasets.WORLDS[name]().predict_proba(points[np.isfinite(points).all(axis=1)])
+    assert len(p) > 50
+    assert np.quantile(np.abs(p[:, 0] - 0.5), 0.9) < 0.05
+
+
+def test_the_curve_is_the_information_on_new_rows(default):
+    curve = panels(default)["information"]["kept"].xy[:, 1]
+    assert curve[-1] == pytest.approx(metric_scores(default.model)["information"], abs=0.04)
+
+
+def test_an_update_is_told_with_its_own_numbers(default):
+    updates = default.model.history_.updates
+    frame = next(k for k, update in enumerate(updates) if update and update.j != update.l)
+    told = look(default, "r = α", frame).replace("−", "-")
     rate, p_j, p_l, r = map(
         float, re.search(r"= (\S+) × log\((\S+) / (\S+)\) = (\S+)", told).groups()
     )
+    assert (rate, p_j, p_l) == pytest.approx(updates[frame][3:6], abs=1e-3)
     assert r == pytest.approx(rate * np.log(p_j / p_l), abs=3e-4)
 
-    moved = history.centers[frame] - history.centers[frame - 1]
-    sample = drawn["cloud"]["sample"].xy
-    np.testing.assert_allclose(
-        moved[update.j], r * (sample - history.centers[frame - 1, update.j]), rtol=0.01
-    )
-    factor = float(re.search(r"magnified ([\d,]+) times", told)[1].replace(",", ""))
-    arrows = drawn["cloud"]["moves"].xy
-    np.testing.assert_allclose(arrows[:, 1] - arrows[:, 0], factor * moved[[update.j, update.l]])
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"shuffle": True, **SMALL}, "shuffled, so the centres have nothing to find"),
+        ({"world": "noise", **SMALL}, "coin tosses"),
+        ({"preset": "the rule as printed"}, "still heed z"),
+        ({"preset": "no weight decay"}, "fly apart"),
+        ({"preset": "σ too small"}, "hard cells"),
+        ({"preset": "σ too large"}, "too blunt"),
+        ({"world": "spirals", "n_neurons": 4, **SMALL}, "only part|next to nothing"),
+        ({"world": "spirals", "rule": "batch", "n_samples": 1500}, "find the spirals"),
+    ],
+)
+def test_the_headline_follows_the_result(settings, words):
+    assert re.search(words, headline(explore.training(**settings)))
 
 
-def test_a_probe_asks_the_state_on_show():
-    explorer = explore.training(rule="batch", n_samples=300, frame=0)
-    click(explorer, "section 1", (1.0, 0.5))
-    for frame in (0, explorer.n_frames - 1):
-        explorer.frame = frame
-        p = explorer.model.at(explorer.frame).predict_proba([[1.0, 0, 0.5]])[0, 0]
-        assert f"c₁ {p:.2f}" in panels(explorer)["section 1 readout"]["posterior"].text
-    assert "probe=[(1.0, 0.5, 1)]" in explorer.code
+def test_a_dragged_centre_is_previewed_and_then_trained_on():
+    view = explore.training(rule="batch", n_samples=400, world="moons")
+    before = view.model
+    gesture(view, "drag", "above", (0.5, 1.0), key="centre", index=2, moving=True)
+    assert player(view).preview
+    assert view.model is before
+    gesture(view, "drag", "above", (0.5, 1.0), key="centre", index=2)
+    wanted = before.centers_.copy()
+    wanted[2] = 0.5, 1.0
+    assert (view.frame, view.model.sigma_) == (0, before.sigma_)
+    np.testing.assert_allclose(view.model.at(0).centers_, wanted, atol=1e-3)
+    assert view.model.information_ > view.model.at(0).information_
+    np.testing.assert_allclose(eval(view.code).model.centers_, view.model.centers_)
+    control(view, "Undo moves").click()
+    assert view.model is before
+    assert control(view, "Undo moves") is None
 
 
-def test_wine_shows_its_names_and_no_truth(wine):
+def test_a_drag_in_a_slice_keeps_the_hidden_coordinate_and_a_new_world_forgets_it():
+    view = explore.training(**SMALL)
+    y = view.model.centers_[0, 1]
+    gesture(view, "drag", "side", (1, 2), key="centre", index=0)
+    assert view.settings["init"][0] == pytest.approx((1, y, 2), abs=1e-3)
+    view.update(world="rings")
+    assert (view.error, view.settings["init"]) == (None, None)
+
+
+def test_a_wrong_sign_is_shown_beside_the_right_rule(default):
+    def backwards(w, x, rate, p_j, p_l):
+        return equations.online_update(w, x, -rate, p_j, p_l)
+
+    view = explore.training(rule=backwards)
+    drawn = panels(view)
+    assert headline(view) == "With your rule, the centres lose what they knew at the start"
+    np.testing.assert_allclose(drawn["right"]["centres"].xy, default.model.centers_)
+    yours, right = (drawn["information"][name].xy[:, 1] for name in ("yours", "right"))
+    assert yours[-1] < yours[0] == right[0] < right[-1]
+    check_opening(view)
+
+
+def test_a_rule_that_stops_early_waits_for_the_right_one():
+    view = explore.training(rule=lambda w, *_: 1e12 * w, n_samples=400)
+    assert "flee" in headline(view)
+    assert view.model.n_iter_ < 1000
+    assert view.scene.captions[-1].startswith("Step 100,000")
+
+
+def test_a_rule_that_fails_is_told_its_step_and_line():
+    def unfinished(w, x, rate, p_j, p_l):
+        return w[:2]
+
+    view = explore.training(rule=unfinished, n_samples=400)
+    assert re.search(r"At step \d+.*return w\[:2\]", str(view.error))
+    assert view.model.rule == "online"
+
+
+def test_rate_is_offered_only_where_it_acts():
+    view = explore.training(learning_rate=0.1, n_samples=100, n_neurons=3)
+    assert control(view, "Rate α").value == pytest.approx(0.1)
+    control(view, "Rule").value = "batch"
+    assert (view.error, control(view, "Rate α")) == (None, None)
+    with pytest.raises(ValueError, match="no learning_rate"):
+        explore.training(rule="batch", learning_rate=0.1)
+
+
+def test_each_point_of_a_probe_is_drawn_on_its_own_slice():
+    view = explore.training(frame=0, **SMALL)
+    gesture(view, "click", "side", (1.0, 0.5))
+    gesture(view, "click", "above", (-1.0, 0.5))
+    drawn = panels(view)
+    assert [{"A", "B", "route"} & set(drawn[name]) for name in ("side", "above")] == [{"A"}, {"B"}]
+    for frame in (0, -1):
+        p = view.model.at(frame).predict_proba([[1.0, 0, 0.5]])[0, 0]
+        assert f"class c₁: {100 * p:.0f}\u00a0%" in look(view, "J = ", frame)
+
+
+def test_wine_shows_its_names_and_is_scored_on_held_out_rows(wine):
     X, y = wine
-    explorer = explore.training(X, y, rule="batch")
-    shown = texts(explorer)
-    assert all(
-        word in shown for word in ("flavanoids", "proline", "class_2", "at their means", "H(C)")
+    view = explore.training(X, y, rule="batch")
+    assert "flavanoids" in texts(view)
+    assert re.search(r"(9\d|100)\s% right on new rows", headline(view))
+    assert list(view.model.feature_names_in_) == list(X.columns)
+    check_opening(view)
+    assert "no better than guessing" in headline(
+        explore.training(X, np.arange(178) % 3, rule="batch")
     )
-    assert "I(C;X)" not in shown
-    assert (explorer.model.predict(X) == y).mean() > 0.9
-    assert not text_faults(explorer)
 
 
-def test_two_variables_get_one_section():
-    assert {"section 0", "section 1"} & set(panels(explore.training(*tiny(2), rule="batch"))) == {
-        "section 0"
-    }
-
-
-def test_presets_mislead_as_they_say(default):
-    usual = metric_scores(default.model)
-
-    def scores(preset):
-        return metric_scores(explore.metric(preset=preset).model)
-
-    def wall_share(preset):
-        """How much of tr J lies on the 2 % of points where it is largest."""
-        X = datasets.Cylinder().sample(5000, 0)[0]
-        model = explore.metric(preset=preset).model if preset else default.model
-        traces = np.sort(np.square(model.metric_factor(X)).sum(axis=(1, 2)))
-        return traces[-100:].sum() / traces.sum()
-
-    assert scores("the rule as printed")["z share"] > 2 * usual["z share"]
-    assert scores("no weight decay")["information"] > usual["information"]
-    assert scores("σ too large")["size"] < usual["size"] / 4
-    assert min(wall_share("no weight decay"), wall_share("σ too small")) > 1.5 * wall_share(None)
+@pytest.mark.parametrize(("n_features", "n_classes"), [(2, 2), (30, 12)])
+def test_any_number_of_variables_and_classes(n_features, n_classes):
+    view = explore.training(*tiny(n_features, n_classes, 96), rule="batch")
+    assert ("side" in view.panels) == (n_features > 2)
+    check_opening(view)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.ndimage import map_coordinates
 
 from relviz.equations import Array
 from relviz.explore._base import Gesture
@@ -77,12 +78,9 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
         if routed:  # each round asks the model again, and only our own answer at once
             rounds = 2 * (frame is None) if isinstance(metric, FisherMetric) else 10
             route, length = section.geodesic(ends[0], ends[1], rounds)
-            at_b = np.interp(
-                ends[1][1],
-                section.up,
-                [np.interp(ends[1][0], section.across, d) for d in distances],
-            )
-            levels = at_b * np.arange(1, RINGS + 1) / RINGS  # so that the last passes through B
+            # The rings cut the route into equal parts, and the last passes through B.
+            stops = (route[:: len(route) // RINGS][1:] - cut.limits[:, 0]) / cut.span * (NODES - 1)
+            levels = map_coordinates(distances.T, stops.T, order=1, mode="nearest")
             routes.append(route)
         rings.append(contours(section.across, section.up, distances, levels))
         points = [fields[i].views[k][1].lift([xy]) for i, xy in zip(homes, ends, strict=True)]

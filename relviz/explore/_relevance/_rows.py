@@ -21,7 +21,7 @@ from relviz.fitting import (
 )
 from relviz.plot import Axis, Points, class_colors, short_names, subscript
 
-DATA = Menu("Data", WORLDS)
+DATA = Menu("Data", tuple(WORLDS))
 MOST_COLUMNS = 1000
 MOST_CLASSES = 100
 REACH = 3  # from the middle to the edge of a picture, in standard deviations

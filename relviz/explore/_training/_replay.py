@@ -118,7 +118,7 @@ def replays(rows: Rows, *models: Any) -> list[Replay]:
     seen = rows.pinned(np.hstack(paths), everything) / rows.unit
     shown, found = MetricHistory(steps, seen, None).visible(VISIBLE), []
     for model, end in zip(models, ends, strict=True):
-        model = model.thinned(np.unique(shown.clip(max=end)))
+        model = model.thinned(np.unique(shown.clip(max=end))).set_params(record=True)
         states = [model.at(k) for k in range(len(model.history_))]
         states += states[-1:] * (len(shown) - len(states))
         kept = [shared.kept(state, rows) for state in states]
