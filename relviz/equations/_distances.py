@@ -8,6 +8,7 @@ from relviz.equations._arrays import Array, floats, squared_norms
 
 def fisher_factor(p: ArrayLike, gradients: ArrayLike) -> Array:
     """F, whose rows √p(c|x) g_c give J = FᵀF. With fewer classes than features it is smaller."""
+    p, gradients = floats(p, gradients)
     return np.sqrt(p)[..., None] * gradients
 
 

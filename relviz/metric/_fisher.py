@@ -59,7 +59,7 @@ class FisherMetric(MetricTransformer):
         """Fit the model on rows X and targets y. A frozen classifier needs no y."""
         step, Z = check_number("step", self.step, 1e-9, 10.0, 0.0), self._keep_rows(X)
         for stale in ("classes_", "noise_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         (self._fit_regressor if _regresses(self.model) else self._fit_classifier)(X, y)
         self._check_columns()
         self._find_codes(np.asarray(X, dtype=float))

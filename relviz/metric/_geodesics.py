@@ -129,15 +129,15 @@ def _relaxed(metric: "Posterior", curve: Array, rounds: int) -> Array:
     flat, n = np.sqrt(metric.blend_), SEGMENTS - 1
     seen = np.vstack([*factors(metric, curve), flat * (curve - curve[0])])
     basis = np.linalg.svd(seen, full_matrices=False)[2][:MOST_DIRECTIONS].T
-    springs = 2 * np.eye(n) - np.eye(n, k=1) - np.eye(n, k=-1)
-    springs = np.kron(springs, np.ones((basis.shape[1],) * 2))
+    chain = 2 * np.eye(n) - np.eye(n, k=1) - np.eye(n, k=-1)
+    springs = np.kron(chain, np.ones((basis.shape[1],) * 2))
     low = np.minimum(metric._limits[0], curve.min(axis=0))
     high = np.maximum(metric._limits[1], curve.max(axis=0))
     chords = np.diff(embed(metric, curve), axis=0)
     for _ in range(rounds):
         slopes = np.hstack([factors(metric, curve[1:-1]) @ basis, [flat * basis] * n])
         pulls = np.einsum("ker,ke->kr", slopes, np.diff(chords, axis=0))
-        columns = np.hstack(slopes)
+        columns = np.hstack([*slopes])
         hessian = springs * (columns.T @ columns)
         hessian += 1e-9 * hessian.diagonal().max() * np.eye(len(hessian))
         move = np.linalg.solve(hessian, pulls.ravel()).reshape(n, -1) @ basis.T

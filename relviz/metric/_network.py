@@ -70,12 +70,13 @@ class Network(ClassifierMixin, MetricTransformer):
 
     def _pooled(self, half_scores: Callable[..., Array], *lifted: Array) -> Array:
         """√p from the mean of each network's half scores, for its own part of the logits."""
-        total, start = None, 0
+        scores, start = [], 0
         for _, _, L in self._networks:
             own = (logits[start : start + len(L)] for logits in lifted)
-            scores = half_scores(L.T / (2 * len(self._networks)), *own)
-            total, start = scores if total is None else total + scores, start + len(L)
-        return _to_roots(total - np.max(total, axis=0))
+            scores.append(half_scores(L.T / (2 * len(self._networks)), *own))
+            start += len(L)
+        total = sum(scores[1:], scores[0])
+        return _to_roots(total - total.max(axis=0))
 
     def _fan(self, Z: Array, reach: float) -> Callable[[int, Array], Array]:
         # y(x − tδ) ∝ y(x) exp(−t w·δ/σ²), so the work on x is done once for a block of samples.
