@@ -13,6 +13,7 @@ from relviz.metric._rules import default_neurons
 
 SIGNIFICANCE = 0.005
 LEAST_LIKELIHOOD = 1e-4  # so that one mislabelled row cannot decide between two fits
+NEGLIGIBLE = 0.005  # nats a row
 PENALTIES = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)  # sparsity and weight decay
 # λ over J's mean eigenvalue, and whether the dropped features count in it. The safest is first.
 BLENDS = (30.0, True), (3.0, True), (300.0, True), (3.0, False)
@@ -105,13 +106,19 @@ def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settin
     return np.array(scores)
 
 
+def choose_support(scores: Array) -> int:
+    """The first support that will do. Near copies of a fit differ significantly, yet by nothing."""
+    return first_good_enough(scores, errors=2, slack=NEGLIGIBLE)
+
+
 def choose_blend(scores: Array) -> tuple[float, bool]:
     """The first of `BLENDS` that will do. To leave features out is a risk, and needs more proof."""
     safe = first_good_enough(scores[:-1], errors=1)
     return BLENDS[-1 if first_good_enough(scores[[safe, -1]], errors=2) else safe]
 
 
-def first_good_enough(scores: Array, errors: float) -> int:
+def first_good_enough(scores: Array, errors: float, slack: float = 0.0) -> int:
     """The first candidate (row) whose mean is within so many paired standard errors of the best."""
     gaps = scores[scores.mean(axis=1).argmax()] - scores
-    return int(np.argmax(gaps.mean(axis=1) <= errors * gaps.std(axis=1) / np.sqrt(gaps.shape[1])))
+    leeway = errors * gaps.std(axis=1) / np.sqrt(gaps.shape[1])
+    return int(np.argmax(gaps.mean(axis=1) <= leeway + slack))

@@ -89,7 +89,7 @@ class RelevanceMetricCV(Network):
         own = [support] * len(folds)  # the support that each fold finds without its held rows
         if not support.all():
             found = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
-            size = selection.first_good_enough(np.hstack([fits for _, fits in found]), errors=2)
+            size = selection.choose_support(np.hstack([fits for _, fits in found]))
             pilot = selection.fit_network(Z, labels, plain)
             support = selection.candidate_supports(Z, labels, pilot)[size]
             own = [supports[size] for supports, _ in found]

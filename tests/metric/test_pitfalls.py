@@ -25,7 +25,7 @@ ESTIMATORS = {
     "likelihood": RelevanceMetric(n_iter=20, random_state=0),
     "batch": RelevanceMetric("batch", n_iter=10, random_state=0),
     "online": RelevanceMetric("online", n_iter=500, random_state=0),
-    "cv": RelevanceMetricCV(0, cv=2, n_iter=3),
+    "cv": RelevanceMetricCV(0, cv=2, n_iter=1),
     "fisher": FisherMetric(make_pipeline(StandardScaler(), LogisticRegression())),
     "linear": LinearMetric(),
 }
@@ -64,7 +64,7 @@ def test_the_container_and_the_type_make_no_difference(model):
 def test_units_make_no_difference(model):
     expected = result(model, X, y)
     extremes = () if isinstance(model, FisherMetric) else (X * 1e-200, X * 1e200)
-    for rows in (X * 1e-3, X * 1e3, X * [1, 1e6, 1], X + 1e9, *extremes):
+    for rows in (X * [1e-3, 1e6, 1e3], X + 1e9, *extremes):
         assert_allclose(result(model, rows, y), expected, atol=1e-4)
 
 

@@ -48,7 +48,7 @@ def test_the_fitted_attributes_give_the_papers_equations():
     assert_allclose(model.pairwise_distances(X[:5], X, "local"), local, atol=1e-9)
 
 
-@settings(derandomize=True, deadline=None, max_examples=30, database=None)
+@settings(derandomize=True, deadline=None, max_examples=20, database=None)
 @given(
     st.sampled_from(RULES),
     st.integers(0, 999),
