@@ -139,7 +139,7 @@ def feel(lab, name):
     rate, pace = player.root.evaluate(PLAY), lab.value("w.scene.speed")
     yield Row(
         f"`{name}`: frames played",
-        f"{rate:.0f} of {pace:g} a second",
+        f"{rate:.0f} of {pace:.0f} a second",
         "",
         "five in six",
         rate > pace * 5 / 6,
