@@ -72,12 +72,13 @@ def test_the_rings_and_the_route_agree():
         way = np.r_[0, metric.pairwise_distances(points).diagonal(1).cumsum()]
         straight = metric.pairwise_distances(points[:1], points[-1:]).item()
         assert list(map(float, lengths)) == pytest.approx([way[-1], straight], rel=0.04)
-        assert np.nanmin(np.linalg.norm(rings - b, axis=1)) < 0.1
+        assert np.linalg.norm(rings[-1] - b, axis=1).min() < 0.1
         plane = Section(metric, [0, 0, 0], size=61)
-        some = rings[np.isfinite(rings[:, 0])][::20]
-        quarters = np.array([4 * plane.geodesic(a, point)[1] / way[-1] for point in some])
-        assert set(quarters.round()) == {1, 2, 3, 4}
-        assert np.abs(quarters / quarters.round() - 1).max() < 0.1
+        for quarters, ring in enumerate(rings, 1):
+            some = np.unique(ring[(ring != a).any(axis=1)], axis=0)[::15]
+            found = [plane.geodesic(a, point)[1] for point in some]
+            assert found == pytest.approx([way[-1] * quarters / 4] * len(some), abs=0.1 * way[-1])
+    assert re.search(r"going round is \d\d\s% shorter", headline(view))
     gesture(view, "escape")
     assert "route" not in panels(view)["true"]
 

@@ -1,4 +1,4 @@
-"""explore.training: what it draws is the model's, what it says is true, and centres can be moved."""
+"""explore.training: it draws the model, says what is true, and lets centres be moved."""
 
 import re
 
@@ -62,7 +62,9 @@ def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
     assert np.linalg.norm(first_second, axis=1).max() > 0.1
     for k in (10, 30):
         passed = history.steps[k] - history.steps[k - 1] - 1
-        assert default.scene.captions[k] == f"Step {history.steps[k]:,} (passed {passed:,})"
+        assert (
+            default.scene.captions[k] == f"Step {history.steps[k]:,} (skipped {passed:,} updates)"
+        )
 
 
 @pytest.mark.parametrize("frame", [0, 40, -1])

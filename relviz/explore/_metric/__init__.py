@@ -1,24 +1,21 @@
 """explore.metric"""
 
-import warnings
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_regressor
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.base import BaseEstimator, is_regressor
 
 from relviz.explore import _relevance as shared
 from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, Slider, explorer
 from relviz.explore._metric._scene import finding, grounds, picture
 from relviz.explore._relevance import Field, Rows, Slice
 from relviz.fitting import check_number
-from relviz.metric import FisherMetric, fit_metric, is_fitted
-from relviz.plot import Scene, reading
+from relviz.metric import FisherMetric, is_fitted
+from relviz.plot import Scene
 
 NETWORK = {"rule": "likelihood", "n_neurons": "auto", "sigma": "auto", "weight_decay": "auto"}
-NCA_ROWS = 600  # its time grows with the square of the rows
 CHECKED_ROWS = 2000
 MENU_VARIABLES = 6
 
@@ -74,35 +71,33 @@ def metric(
 ) -> Exhibit:
     """See which directions matter to a model, beside the truth where that is known.
 
-    `model` is "network", "logistic regression", "forest", "mlp", "lda" or "nca"; or any metric,
-    classifier or regressor, fitted or not. `rule`, `n_neurons`, `sigma` and `weight_decay` are the
-    network's. With no data it learns from `n_samples` rows of `world`, a name or any
+    `model` is "network", "logistic regression", "forest", "mlp", "lda", "nca" or "euclidean"; or
+    any metric, classifier or regressor, fitted or not. `rule`, `n_neurons`, `sigma` and
+    `weight_decay` are the network's.
+
+    With no data it learns from `n_samples` rows of `world`, a name or any
     `datasets.World`. `plane` is two variables, by name or position, such as "xz" or
     ("alcohol", "auto"); "auto" takes the most relevant. The frames move the slice along the next.
-    `density` is the number of strokes along a side, and `probe` is one or two points of the slice.
+    `density` is the number of segments along a side, and `probe` is one or two points of the slice.
     The view takes `frame`, `details` and `glyph`.
     """
     network = {"rule": rule, "n_neurons": n_neurons, "sigma": sigma, "weight_decay": weight_decay}
     if model != "network" and (given := [k for k in NETWORK if network[k] != NETWORK[k]]):
         raise ValueError(f'{given[0]} is a setting of model="network", and not of {model!r}.')
     probe, density = shared.check_probe(probe, 2), check_number("density", density, 2, 31)
-    numeric = (
-        hasattr(model, "__sklearn_tags__") and not isinstance(model, type) and is_regressor(model)
-    )
+    numeric = isinstance(model, BaseEstimator) and is_regressor(model)
     source = run, X, y, world, n_samples, shuffle, random_state
     rows = shared.get_rows(*source, hold_out=False, numeric=numeric)
     fitted, verdict = run.keep(_fit, run, rows, model, random_state, **network), None
+    unseen = isinstance(model, str) or not is_fitted(model)
     if rows.world:
         verdict = run.keep(shared.judge, fitted, rows)
-    elif len(rows.X) >= 8 * max(len(rows.labels), 2) and (
-        isinstance(model, str) or not is_fitted(model)
-    ):
+    elif unseen and len(rows.X) >= 4 * max(len(rows.labels), 4):  # a second fit, to be scored
         trial = shared.get_rows(*source, most=CHECKED_ROWS, numeric=numeric)
         tried = run.keep(_fit, run, trial, model, random_state, **network)
         verdict = run.keep(shared.judge, tried, trial)
-    ranked = np.argsort(
-        -(rows.truth or fitted).feature_importances_.round(9), kind="stable"
-    ).tolist()
+    importances = (rows.truth or fitted).feature_importances_.round(9)
+    ranked = np.argsort(-importances, kind="stable").tolist()
     ranked = sorted(ranked) if rows.world and len(ranked) <= 3 else ranked
     axes = _axes(plane, rows, ranked)
     hidden = tuple(i for i in ranked if i not in axes)[:1]
@@ -110,11 +105,6 @@ def metric(
     run.stage("Measuring each slice…", 0.7)
     metrics = {"learned": fitted} | ({"true": rows.truth} if rows.truth else {})
     fields = {name: run.keep(_field, m, cuts, density) for name, m in metrics.items()}
-    captions = [
-        f"Slice at {rows.names[i]} = {reading(cut.point[i], rows.unit[i])}"
-        for i in hidden
-        for cut in cuts
-    ]
     subject = shared.MODELS[model] if isinstance(model, str) else "your model"
     headline = f"{subject[0].upper()}{subject[1:]} {finding(fitted, rows, verdict)}"
     if why := shared.no_pattern(rows):
@@ -123,14 +113,10 @@ def metric(
 
     def draw(probe: shared.Places, frame: int | None = None) -> Scene:
         found = [shared.survey([field], probe, frame) for field in fields.values()]
-        return picture(headline, verdict, fields, layers, captions or [""], found)
+        return picture(headline, verdict, fields, layers, found)
 
     def respond(gesture: Gesture) -> dict[str, Any]:
-        return {
-            "probe": None
-            if gesture.kind == "escape"
-            else shared.moved_probe(probe, gesture, cuts[0])
-        }
+        return {"probe": shared.moved_probe(probe, gesture, cuts[0])}
 
     controls = {**rows.controls, "plane": _planes(rows, ranked)}
     controls |= dict.fromkeys(NETWORK if model != "network" else ())
@@ -148,17 +134,7 @@ def _fit(run: Run, rows: Rows, model: Any, seed: int, **network: Any) -> Any:
     report = run.stage("Fitting the model…", 0, 0.7)
     if model == "network":
         return shared.fit_network(report, rows, random_state=seed, **network)
-    if not isinstance(model, str):
-        if rows.world and getattr(model, "n_features_in_", len(rows.names)) != len(rows.names):
-            raise ValueError("The model was fitted on other variables. Give its X and y too.")
-        return fit_metric(model, rows.table, rows.answers, seed)
-    some = np.random.default_rng(seed).permutation(len(rows.X))[
-        : NCA_ROWS if model == "nca" else None
-    ]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return fit_metric(
-            shared.make_model(model, len(some)), rows.named(rows.X[some]), rows.answers[some], seed
-        )
+    return shared.fit_model(rows, model, seed)
 
 
 def _names(rows: Rows) -> list[str]:
@@ -168,10 +144,8 @@ def _names(rows: Rows) -> list[str]:
 
 def _axes(plane: Any, rows: Rows, ranked: list[int]) -> tuple[int, ...]:
     names, pair = _names(rows), ("auto", "auto") if plane == "auto" else plane
-    known: dict[Any, Any] = {
-        "auto": None,
-        **{key: k for k, name in enumerate(names) for key in (k, name)},
-    }
+    known: dict[Any, Any] = {key: k for k, name in enumerate(names) for key in (k, name)}
+    known["auto"] = None
     if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
         raise ValueError(f"plane must be two of the variables {names[:30]}, not {plane!r}.")
     wanted = [known[variable] for variable in pair]
@@ -187,9 +161,8 @@ def _planes(rows: Rows, ranked: list[int]) -> Menu | None:
     for i, j in combinations(ranked[:MENU_VARIABLES], 2):
         letters = len(names[i] + names[j]) == 2
         value = names[i] + names[j] if letters else (names[i], names[j])
-        options[value if letters else f"{rows.names[i]}, {rows.names[j]}"] = (
-            value if options else "auto"
-        )
+        label = f"{rows.names[i]}, {rows.names[j]}"
+        options[label] = value if options else "auto"
     return Menu("Plane", options) if len(options) > 1 else None
 
 

@@ -10,7 +10,7 @@ from relviz import plot
 from relviz.equations import Array
 from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Field, Rows, Survey, Verdict, listed
-from relviz.metric import LinearMetric
+from relviz.metric import FisherMetric, LinearMetric
 from relviz.plot import BLACK, Column, Label, Layer, Panel, Row, Scene, Text, percent
 
 MOST_BARS = 8
@@ -54,7 +54,7 @@ def grounds(*fields: Field) -> list[list[Layer]]:
     last, model = fields[-1], fields[0].views[0][0]
     if isinstance(model, LinearMetric):  # it gives no odds of its own, so show it the true ones
         fields = (replace(fields[0], shades=last.shades), *fields[1:])
-    layers = [field.layers(last.scale()) for field in fields]
+    layers = [field.layers(scale) for field, scale in zip(fields, _scales(*fields), strict=False)]
     if last.cut.rows.index is not None:
         layers[0].insert(1, _dots(last))
     layers[-1] += [_names(last)] if last.cut.rows.classes else []
@@ -62,11 +62,10 @@ def grounds(*fields: Field) -> list[list[Layer]]:
 
 
 def picture(
-    headline: str,
+    headline: Any,
     verdict: Verdict | None,
     fields: Mapping[str, Field],
     layers: list[list[Layer]],
-    captions: list[str],
     probes: list[Survey],
 ) -> Scene:
     model, cut = fields["learned"].views[0]
@@ -75,9 +74,20 @@ def picture(
         xy = rows.pinned(model.centers_, cut.plane)
         centres = replace(shared.centre_marks(xy), when={"details": 1})
         layers = [[*layers[0], centres], *layers[1:]]
-    columns = []
+    if probes[0].headline and (not verdict or verdict.real) and not shared.no_pattern(rows):
+        headline = probes[0].headline
+    captions = [
+        f"Slice at {rows.names[i]} = {plot.reading(on.point[i], rows.unit[i])}"
+        for i in cut.depth
+        for _, on in fields["learned"].views
+    ]
+    columns, zoom = [], _scales(*fields.values())
     for name, ground, probe in zip(fields, layers, probes, strict=True):
         title = name.capitalize() if rows.truth else ""
+        if title == "Learned" and linear:
+            title = "One shape everywhere"
+        elif title == "Learned" and zoom[1] > zoom[0]:
+            title += f", magnified {plot.number(zoom[1] / zoom[0], 2)} times"
         panel = cut.panel(name, probe.over(ground), title=title, action="click", least=15)
         summary = Label(probe.summary, plot.ACCENT, align="center") if probed else None
         columns.append(Column([panel, summary], weight=2.6))
@@ -86,22 +96,30 @@ def picture(
     figures = Row([Label(probe.figures) for probe in probes]) if probed else None
     what = "class" if rows.classes else "prediction"
     notes = [
-        f"Strokes point where the {what} changes: the longer, the more a step there counts.",
+        f"Segments point where the {what} changes: the longer, the more a step there counts.",
         "An ellipse joins points equally far from its middle. It is narrow where steps count.",
     ]
     return Scene(
         headline,
         Row([*columns, side]),
-        note="Each ring joins points equally far from A." if probed else plot.by(notes, "glyph"),
+        note="Each pink ring joins points equally far from A. A step along a border costs little."
+        if probed
+        else plot.by(notes, "glyph"),
         details=Column([figures, Label(shared.facts(model, rows), "muted")]),
-        captions=captions,
+        captions=captions or [""],
         opening=len(captions) // 2,
         view={"glyph": "ellipses"} if linear else {},
         choices=[shared.GLYPHS],
         hint="Drag the probe, or click." if probed else "Click a slice to probe it.",
-        description=f"{headline}. A slice along {listed(rows, cut.plane)} is shaded by {what}, "
-        "with strokes in the direction in which that changes fastest.",
+        description=f"A slice along {listed(rows, cut.plane)} is shaded by {what}, "
+        "with segments in the direction in which that changes fastest.",
     )
+
+
+def _scales(*fields: Field) -> tuple[float, float]:
+    """One scale for both, unless a model as smooth as a forest would leave only dots."""
+    own, true = fields[0].scale(), fields[-1].scale()
+    return own if isinstance(fields[0].views[0][0], FisherMetric) and own < true / 2 else true, true
 
 
 def _dots(field: Field) -> Layer:

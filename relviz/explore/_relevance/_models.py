@@ -1,12 +1,16 @@
 """The models on offer, and the controls, presets and fit of the papers' network."""
 
+import warnings
 from typing import Any
+
+from sklearn.exceptions import ConvergenceWarning
 
 from relviz.explore._base import Menu, Preset, Slider
 from relviz.explore._relevance._rows import Rows
 from relviz.fitting import check_choice
-from relviz.metric import LinearMetric, RelevanceMetric
+from relviz.metric import LinearMetric, RelevanceMetric, fit_metric
 
+NCA_ROWS = 600  # its time grows with the square of the rows
 PAPER_SIGMA = 0.5
 
 MODELS = {  # by what `model=` calls them, and then a sentence
@@ -48,7 +52,19 @@ PRESETS = {
 }
 
 
-def make_model(name: str, n_rows: int = 10_000) -> Any:
+def fit_model(rows: Rows, model: Any, seed: int) -> Any:
+    """A metric of the rows, from one of `MODELS` or from any metric or model, fitted or not."""
+    if rows.world and getattr(model, "n_features_in_", len(rows.names)) != len(rows.names):
+        raise ValueError("The model was fitted on other variables. Give its X and y too.")
+    if not isinstance(model, str):
+        return fit_metric(model, rows.table, rows.answers, seed)
+    some = rows.some(NCA_ROWS if model == "nca" else len(rows.X))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model = _named(model, len(some))
+        return fit_metric(model, rows.named(rows.X[some]), rows.answers[some], seed)
+
+
+def _named(name: str, n_rows: int) -> Any:
     """The unfitted model of that name, with settings that give a smooth p(c|x) on so many rows."""
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, StandardScaler

@@ -5,20 +5,34 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from contourpy import contour_generator
 from scipy.ndimage import map_coordinates
 
 from relviz.equations import Array
 from relviz.explore._base import Gesture
 from relviz.explore._relevance._rows import Rows
-from relviz.explore._relevance._slices import GAP, GLYPHS, Field, Slice, contours, framed
-from relviz.metric import FisherMetric, factors, local_lengths, path_lengths
-from relviz.plot import ACCENT, WHITE, Handle, Layer, Lines, Points, Text, number, percent, reading
+from relviz.explore._relevance._slices import GLYPHS, Field, Slice, framed
+from relviz.metric import FisherMetric, Section, factors, local_lengths, path_lengths
+from relviz.plot import (
+    ACCENT,
+    BLACK,
+    WHITE,
+    Handle,
+    Layer,
+    Lines,
+    Points,
+    Shapes,
+    Text,
+    number,
+    percent,
+    reading,
+)
 
 # Each point is (across, up), and then the number of its slice unless that is 0.
 Places: TypeAlias = tuple[tuple[Any, ...], ...]
 
 RINGS = 4
-NODES = 37  # along each side of the grid on which distances are found
+NODES = 35  # along each side of the grid on which distances are found
 FLAT = 0.01  # tr J over d λ, below which a step's length is all but Euclidean
 
 
@@ -28,6 +42,7 @@ class Survey(NamedTuple):
     layers: list[list[Layer]]  # for each slice
     summary: Any = ""  # a line for the picture
     figures: Any = ""  # and more, for Details
+    headline: Any = ""  # what a route shows
 
     def over(self, ground: Sequence[Any], k: int = 0) -> list[Layer]:
         """The probe on slice k, above those layers, whose lines and names give way to it."""
@@ -53,6 +68,8 @@ def check_probe(probe: Any, n_slices: int) -> Places:
 
 def moved_probe(probe: Places, gesture: Gesture, cut: Slice, k: int = 0) -> Places:
     """A drag moves its point. A click on slice k adds B to A, or else starts again."""
+    if gesture.kind == "escape":
+        return ()
     decimals = 2 - np.floor(np.log10(cut.span / 5)).astype(int)
     point = np.clip(gesture.point, *(cut.limits + np.outer(cut.span, (0.01, -0.01))).T).tolist()
     place = (*map(round, point, decimals.tolist()), *[k] * bool(k))
@@ -72,36 +89,63 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
     rings, routes, told = [], [], []
     for k in range(len(views)) if frame is None else [frame]:
         metric, cut = views[k]
-        section, length = cut.section(metric, NODES), None
-        distances = section.distances(ends[0])
-        levels = distances.max() * np.arange(1, RINGS + 1) / (RINGS + 1)
-        if routed:  # each round asks the model again, and only our own answer at once
-            rounds = 2 * (frame is None) if isinstance(metric, FisherMetric) else 10
-            route, length = section.geodesic(ends[0], ends[1], rounds)
-            # The rings cut the route into equal parts, and the last passes through B.
-            stops = (route[:: len(route) // RINGS][1:] - cut.limits[:, 0]) / cut.span * (NODES - 1)
-            levels = map_coordinates(distances.T, stops.T, order=1, mode="nearest")
-            routes.append(route)
-        rings.append(contours(section.across, section.up, distances, levels))
+        # Each round of relaxing asks the model again, and only our own answer at once.
+        rounds = 2 * (frame is None) if isinstance(metric, FisherMetric) else 8
+        outlines, route, length = _explored(metric, cut, ends[: 1 + routed], rounds)
         points = [fields[i].views[k][1].lift([xy]) for i, xy in zip(homes, ends, strict=True)]
-        told.append(_words(section, fields[0].cut.rows, np.vstack(points), length))
-    most = max(map(len, rings))
-    rings = [np.vstack([xy, GAP.repeat(most - len(xy), axis=0)]) for xy in rings]
-    layers[homes[0]].append(Lines(framed(rings, 2), ACCENT, 0.11, alpha=0.85, name="rings"))
+        rings.append(outlines)
+        routes.append(route)
+        told.append(_words(metric, cut, np.vstack(points), length))
+    most = max(len(xy) for outlines in rings for xy in outlines)
+    padded = [[xy[np.arange(most).clip(max=len(xy) - 1)] for xy in outlines] for outlines in rings]
+    layers[homes[0]].append(Shapes(framed(padded, 3), ACCENT, 0.15, name="rings"))
     if routed:
         way = framed(routes, 2)
-        layers[homes[0]] += [Lines(way, WHITE, 0.55), Lines(way, ACCENT, 0.28, name="route")]
+        layers[homes[0]] += [
+            Lines(ends, BLACK, dashed=True),
+            Lines(way, WHITE, 0.5),
+            Lines(way, ACCENT, 0.26, name="route"),
+        ]
     for letter, k, xy in zip("AB", homes, ends, strict=False):
         tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
         layers[k] += [Points([xy], ACCENT, 0.95, WHITE, name=letter), tag, Handle(letter, [xy])]
     outside = any(tuple(xy) != place[:2] for xy, place in zip(ends, probe, strict=True))
-    summaries, figures = zip(*told, strict=True)
     edge = " A point off the slice was moved to its edge." * outside
-    return Survey(layers, framed([text + edge for text in summaries], 0), framed(figures, 0))
+    summaries, figures, headlines = zip(*told, strict=True)
+    summary = framed([text + edge for text in summaries], 0)
+    return Survey(layers, summary, framed(figures, 0), framed(headlines, 0))
 
 
-def _words(section: Any, rows: Rows, points: Array, route: float | None) -> tuple[str, str]:
-    metric = section.metric
+def _explored(metric: Any, cut: Slice, ends: list[Array], rounds: int) -> tuple[Any, Any, Any]:
+    """The outlines of the rings round the first end, and the route to any second, with its length."""
+    rough = cut.section(metric, 21)
+    distances = rough.distances(ends[0])
+    reach = _read(rough, distances, ends[-1][None])[0] if ends[1:] else 0.5 * distances.max()
+    inside = np.vstack([rough.grid[distances.ravel() <= 1.1 * reach], *ends])
+    box = np.array([inside.min(axis=0) - cut.span / 15, inside.max(axis=0) + cut.span / 15])
+    fine = Section(metric, cut.point, cut.plane, box.clip(*cut.limits.T).T, NODES)
+    distances, route, length = fine.distances(ends[0]), None, None
+    levels = reach * np.arange(1, RINGS + 1) / RINGS
+    if ends[1:]:  # the rings cut the route into equal parts, and the last passes through B
+        route, length = fine.geodesic(ends[0], ends[1], rounds)
+        levels = _read(fine, distances, route[:: len(route) // RINGS][1:])
+    tracer: Any = contour_generator(fine.across, fine.up, distances, fill_type="OuterOffset")
+    outlines = []
+    for level in levels:  # its islands and holes make one polygon, joined at A by no area
+        pieces = zip(*tracer.filled(-1, level), strict=True)
+        loops = [loop for xy, starts in pieces for loop in np.split(xy, starts[1:-1])]
+        outlines.append(np.vstack([ends[0], *(np.vstack([loop, ends[0]]) for loop in loops)]))
+    return outlines, route, length
+
+
+def _read(section: Section, values: Array, places: Array) -> Array:
+    """Values on a section's grid, interpolated at those places."""
+    steps = (places - section.grid[0]) / np.ptp(section.grid, axis=0) * (len(values) - 1)
+    return map_coordinates(values.T, steps.T, order=1, mode="nearest")
+
+
+def _words(metric: Any, cut: Slice, points: Array, route: float | None) -> tuple[str, str, str]:
+    rows, headline = cut.rows, ""
     Z = (points - metric.mean_) / metric.units_
     factor = factors(metric, Z[:1])[0]
     weights = np.square(factor).sum(axis=0)
@@ -112,7 +156,7 @@ def _words(section: Any, rows: Rows, points: Array, route: float | None) -> tupl
         shares = (f"{rows.names[i]} {percent(weights[i] / weights.sum())}" for i in order)
         summary = f"Relevance at A: {', '.join(shares)}."
 
-    shown = list(range(len(weights))) if len(weights) <= 3 else section.axes
+    shown = list(range(len(weights))) if len(weights) <= 3 else list(cut.plane)
     factor = (factor * (weights > 1e-9 * weights.max() + 1e-16) / metric.units_)[:, shown]
     J = "; ".join(", ".join(number(cell, 2) for cell in row) for row in factor.T @ factor)
     where = ", ".join(f"{rows.names[i]} = {reading(points[0, i], rows.unit[i])}" for i in shown)
@@ -129,7 +173,11 @@ def _words(section: Any, rows: Rows, points: Array, route: float | None) -> tupl
             f"\nA to B: Euclidean {number(apart, 2)} sd, local {number(local.item(), 2)}, path "
             f"{number(path, 2)}. The Euclidean blend alone would give {number(blend, 2)}."
         )
-    return summary, figures
+        if route is not None and route < 0.95 * path:
+            headline = f"From A to B, going round is {percent(1 - route / path)} shorter than going straight"
+        elif route is not None:
+            headline = "From A to B, no route is much shorter than the straight one"
+    return summary, figures, headline
 
 
 def _prediction(metric: Any, rows: Rows, point: Array) -> str:

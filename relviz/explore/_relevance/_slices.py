@@ -28,13 +28,6 @@ def framed(values: Any, ndim: int) -> Any:
     return by(values, "frame") if len(values) > 1 else values[0]
 
 
-def contours(across: Array, up: Array, values: Array, levels: Sequence[float]) -> Array:
-    """The level lines of values (up, across), as one line with gaps."""
-    tracer: Any = contour_generator(across, up, values, line_type="Separate")
-    pieces = [part for level in levels for line in tracer.lines(level) for part in (line, GAP)]
-    return np.vstack([GAP, *pieces])
-
-
 @dataclass(frozen=True, eq=False)
 class Slice:
     """The plane of two variables through a point, by default the middle of the rows."""
@@ -85,7 +78,11 @@ class Slice:
         p = np.where(self.support(80) > 0.3, p, np.nan)
         leads = (p[c] - np.delete(p, c, axis=0).max(axis=0) for c in range(len(p) - 1))
         across, up = self.ticks(80)
-        xy = np.vstack([contours(across, up, lead, [1e-9]) for lead in leads])
+        tracers: list[Any] = [
+            contour_generator(across, up, lead, line_type="Separate") for lead in leads
+        ]
+        lines = (line for tracer in tracers for line in tracer.lines(1e-9))
+        xy = np.vstack([GAP, *(part for line in lines for part in (line, GAP))])
         style = {"color": "muted", "width": 0.09, "name": "border", **style}
         return Lines(xy, **style)
 

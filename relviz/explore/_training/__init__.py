@@ -99,13 +99,11 @@ def training(
         return centres
 
     def respond(gesture: Gesture) -> dict[str, Any]:
-        if gesture.kind == "escape":
-            return {"probe": None}
         if gesture.key == "centre":
             decimals = (3 - np.floor(np.log10(rows.unit))).astype(int).tolist()
             moved = tuple(tuple(map(round, w, decimals)) for w in dragged(gesture).tolist())
             return {"init": moved, "frame": 0}
-        k = SLICES.index(gesture.panel)
+        k = int(gesture.panel == SLICES[1])
         return {"probe": shared.moved_probe(probe, gesture, fields[k].cut, k)}
 
     def preview(gesture: Gesture) -> Scene:

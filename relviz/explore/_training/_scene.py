@@ -30,7 +30,7 @@ def picture(
 
     def cloud(name: str, title: str, replay: Replay, *more: Layer) -> Panel:
         layers = [*ground, *_trails(replay, variables), *_centres(replay, variables), *more]
-        look = {"aspect": 1 if flat or rival else 0.92, "weight": 1.15, "least": 14}
+        look = {"aspect": 1 if flat or rival else 0.84, "weight": 1.15, "least": 14}
         return shared.cloud(name, rows, variables, layers, title=title, **look)
 
     titles = ["What they have learned"] if flat else ["From above", "From the side"]
@@ -77,10 +77,10 @@ def picture(
 def _note(replay: Replay, k: int) -> str:
     rows, shares = replay.rows, replay.states[k].feature_importances_
     if shared.no_pattern(rows):
-        return "Any stroke in the slices is noise."
+        return "Any segment in the slices is noise."
     if replay.model.rule == "likelihood":
         return "This rule fits p(c|x) directly, and does not aim at I(C;V)."
-    note, idle = "Strokes point where the class changes", shared.idle(rows)
+    note, idle = "Segments point where the class changes", shared.idle(rows)
     if idle:
         note += f": {plot.percent(shares[idle].sum())} along {shared.listed(rows, idle)}"
     return f"{note}."
@@ -91,7 +91,8 @@ def _captions(replay: Replay) -> list[str]:
     word = "Step" if replay.update(1) else "Iteration"
     passed = np.diff(steps, prepend=-1) - 1
     return [
-        f"{word} {k:,}" + f" (passed {n:,})" * bool(n) for k, n in zip(steps, passed, strict=True)
+        f"{word} {k:,}" + f" (skipped {n:,} update{'s' * int(n > 1)})" * bool(n)
+        for k, n in zip(steps, passed, strict=True)
     ]
 
 
@@ -140,7 +141,7 @@ def _curve(replays: Sequence[Replay], tall: bool) -> Panel:
     for replay, (name, color) in zip(replays, looks, strict=True):
         label = by([f"{name}{plot.percent(share)}" for share in replay.kept], "frame")
         layers += plot.growing(places, replay.kept, color, label, name=name.strip() or "kept")
-    look: Any = {"height": 7, "weight": 0.9, "least": 13, "frame": "axes"}
+    look: Any = {"height": 8.5, "weight": 0.9, "least": 13, "frame": "axes"}
     title = "Information I(C;V)" if tall else "What they know of the class, I(C;V)"
-    up = plot.bare((-0.04, 1.14 if tall else 1.3))
+    up = plot.bare((-0.04, 1.14 if tall else 1.22))
     return Panel("information", across, up, layers, title, **look)
