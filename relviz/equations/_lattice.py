@@ -29,6 +29,7 @@ def som_update(
     codebook: ArrayLike, x: ArrayLike, rate: float, h: ArrayLike, J: ArrayLike | None = None
 ) -> Array:
     """The codebook after one step m += α h J (x − m). Without J, the Euclidean step."""
+    codebook = np.asarray(codebook)
     offsets = np.subtract(x, codebook)  # (units, features)
     pull = offsets if J is None else offsets @ J
     return codebook + np.multiply(rate, h)[:, None] * pull

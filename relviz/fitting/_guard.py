@@ -58,7 +58,7 @@ class _NotFinite(ValueError):
 
 def _numbers(result: Any, shape: tuple[int, ...], complaint: Callable[[Any], str | None]) -> Any:
     """The result as a new array, or a ValueError that says what was returned instead."""
-    if result is None:
+    if result is None or result is Ellipsis:
         raise ValueError("returned nothing. End it with `return` and the result")
     try:
         numbers = np.array(result).astype(float, casting="same_kind", copy=False)

@@ -1,124 +1,314 @@
+"""explore.som: what is drawn is the models', and what is said of it is true."""
+
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression, Ridge
 
-from relviz import explore
-from relviz.explore._data import Worlds
-from tests.estimators.scores import map_scores
-from tests.explore.looks import panels, text_faults, texts, tiny
+from relviz import FisherMetric, RelevanceMetric, datasets, equations, explore, plot
+from tests.explore.looks import (
+    AWKWARD,
+    check_opening,
+    control,
+    headline,
+    panels,
+    text_faults,
+    texts,
+    tiny,
+)
+from tests.som.scores import map_scores
+
+QUICK = {"rule": "batch", "n_samples": 300, "shape": 4}
+PLAIN = {"world": "moons", "metric": "euclidean", "shape": 5, "n_samples": 300}
 
 
 @pytest.fixture(scope="module")
 def default():
-    return explore.som(unit=12)
+    return explore.som()
 
 
-def both(explorer):
-    return {"Euclidean": explorer.euclidean_model, "Relevance": explorer.model}.items()
+@pytest.fixture(scope="module")
+def digits():
+    X, digit = load_digits(return_X_y=True)
+    return X[:900], pd.DataFrame({"odd": digit % 2 == 1, "large": digit > 4})[:900]
 
 
-def test_the_default_reproduces_fig_2(default):
-    scores = map_scores(default.model)
-    assert scores["score"] >= 0.94
-    assert scores["smoothed"] >= 0.70
-    assert scores["z spread"] <= 0.2
-    assert default.frame == default.n_frames - 1 >= 99
-    assert len(default._player.scene) < 5e6
-    assert not text_faults(default)
+def scores(view, frame):
+    was, view.frame = view.frame, frame
+    found = [int(score) / 100 for score in re.findall(r"score\s(\d+)", texts(view))]
+    view.frame = was
+    return found
+
+
+def test_it_opens_on_fig_2(default):
+    found = map_scores(default.model)
+    assert found["score"] >= 0.94 and found["smoothed"] >= 0.70 and found["z spread"] <= 0.2
+    assert headline(default).endswith("lies flat, ignoring z, and puts class c₁ in the middle")
+    views = ("above", "side", "map")
+    assert default.panels == [f"{k} {view}" for k in ("euclidean", "relevance") for view in views]
+    assert default.frame == default.n_frames - 1 == 100
+    check_opening(default)
+
+
+def test_training_raises_the_score_on_show_which_is_that_of_other_fresh_rows(default):
+    maps = default.euclidean_model, default.model
+    assert scores(default, 100) == pytest.approx(
+        [map_scores(k)["smoothed"] for k in maps], abs=0.04
+    )
+    assert max(scores(default, 0)) < 0.25
+    assert "tangle" in headline(default, 0)
+    assert not any("flat" in headline(default, frame) for frame in range(12))
 
 
 def test_the_maps_share_their_start_and_their_samples(default):
     plain, relevant = default.euclidean_model.history_, default.model.history_
-    np.testing.assert_allclose(plain.codebooks[0], relevant.codebooks[0])
+    assert_allclose(plain.codebooks[0], relevant.codebooks[0])
     assert [u.row for u in plain.updates[1:]] == [u.row for u in relevant.updates[1:]]
-    assert relevant.steps[:10].tolist() == list(range(10))
 
 
-@pytest.mark.parametrize("frame", [3, 100])
-def test_the_drawn_layers_are_the_models(default, frame):
-    study, drawn = Worlds().study("cylinder", 10_000, False, 0), panels(default, frame)
-    for k, (name, model) in enumerate(both(default)):
-        state, update, lattice = (
-            model.at(frame),
-            model.history_.updates[frame],
-            drawn[f"{name} lattice"],
-        )
-        np.testing.assert_allclose(lattice["lattice rows"].xy.reshape(-1, 3), state.codebook_)
-        np.testing.assert_allclose(lattice["sample"].xy, study.X[update.row])
-        np.testing.assert_allclose(lattice["winner"].xy, state.codebook_[update.winner])
-        np.testing.assert_allclose(lattice["pointed"].xy, state.codebook_[12])
-        hits = state.hits(study.X_test, study.y_test)
-        for c in range(2):
-            flat = drawn[f"{name} hits {c}"]
-            np.testing.assert_array_equal(flat["map"].values, hits[..., c])
-            assert tuple(flat["winner"].xy) == divmod(update.winner, 10)[::-1]
-        assert drawn["counts"][f"c₂ {k}"].text == hits[1, 2, 1]
-        row, column = divmod(update.winner, 10)
-        assert f"{name} winner: row {row + 1}, column {column + 1}." in drawn["notes"]["text"].text
+@pytest.mark.parametrize("frame", [60, 100])
+def test_the_nets_are_the_codebooks(default, frame):
+    drawn = panels(default, frame)
+    for name, model in default.models.items():
+        units = model.at(frame).codebook_
+        assert_allclose(drawn[f"{name.lower()} above"]["units"].xy, units[:, [0, 1]])
+        assert_allclose(drawn[f"{name.lower()} side"]["rows"].xy.reshape(-1, 2), units[:, [0, 2]])
 
 
-def test_the_equation_on_show_is_the_step_that_was_taken(default):
-    X, metric = Worlds().study("cylinder", 10_000, False, 0).X, default.model.metric_
-    update, unit = default.model.history_.updates[5], metric.scale_
-    tensors = metric.metric_tensor(X) * np.outer(unit, unit)
-    traces = np.trace(tensors, axis1=1, axis2=2)
-    t, offset = (
-        max(traces[update.row], np.median(traces)),
-        X[update.row] - update.before[update.winner],
+def test_a_unit_that_is_pointed_at_tells_what_it_wins_and_the_camera_opens_the_cubes(default):
+    X, y = datasets.Cylinder().sample(20_000, 5)
+    default.update(unit=44, azimuth=10)
+    told = re.findall(r"(\d+) fresh rows:\s(\d+)\s% class\s(c.)", texts(default))
+    assert "relevance cube" in default.panels
+    assert_allclose(
+        panels(default)["relevance above"]["pointed"].xy, default.model.codebook_[44, :2]
     )
-    step = (tensors[update.row] + metric.blend_ * np.eye(3)) @ (offset / unit) / (t + metric.blend_)
-    drawn = panels(default, 5)
-    told = drawn["notes"]["text"].text
-    assert "m += α h (J + λI)(x − m) / (t + λ)" in told
-    factor = int(re.search(r"magnified (\d+)|$", told)[1] or 1)
-    tail, tip = drawn["Relevance lattice"]["move"].xy
-    np.testing.assert_allclose(tip - tail, factor * update.rate * step * unit, rtol=1e-5)
+    for (count, share, leader), model in zip(told, default.models.values(), strict=True):
+        hits = model.hits(X, y)[4, 4]
+        assert int(count) == pytest.approx(hits.sum() / 5, rel=0.45)
+        assert int(share) / 100 == pytest.approx(hits["₁₂".index(leader[1])] / hits.sum(), abs=0.12)
+    default.update(unit=None, azimuth=None, details=False)
 
 
-def test_the_curves_end_at_the_maps_scores(default):
-    for name, model in both(default):
-        for kind in ("score", "smoothed"):
-            drawn = panels(default)["scores"][f"{name} {kind}"].xy[-1, 1]
-            assert drawn == pytest.approx(map_scores(model)[kind], abs=0.04)
+@pytest.mark.parametrize("settings", [{"shuffle": True}, {"world": "noise"}])
+def test_labels_that_mean_nothing_are_not_said_to_be_sorted(settings):
+    view = explore.som(**QUICK, **settings)
+    assert all(headline(view, k).startswith("No map sorts") for k in range(1, view.n_frames))
 
 
-def test_the_other_views_are_the_estimators(wine):
-    explorer = explore.som(*wine, rule="batch", shape=(3, 7), maps="U-matrix")
-    assert "Held-out accuracy" in texts(explorer)
-    for name, model in both(explorer):
-        u = model.u_matrix()
-        np.testing.assert_allclose(panels(explorer)[f"{name} U-matrix"]["map"].values, u / u.max())
-    explorer._player.view = {"maps": "component planes"}
-    top = explorer.model.metric_.feature_importances_.argmax()
-    plane = panels(explorer)[f"Relevance plane {top}"]["map"].values
-    np.testing.assert_allclose(plane, explorer.model.component_planes()[top])
-    assert not text_faults(explorer)
+def test_a_handful_of_fresh_rows_gives_no_verdict():
+    assert headline(explore.som(*tiny(n_rows=16), rule="batch")).startswith("Too few fresh")
 
 
-def test_many_classes_are_shown_three_at_a_time():
-    explorer = explore.som(*tiny(4, 8, 120), rule="batch", classes="6, 7", unit=0)
-    assert [name for name in panels(explorer) if name.startswith("Relevance hits")] == [
-        "Relevance hits 6",
-        "Relevance hits 7",
-    ]
-    assert not text_faults(explorer)
-
-
-def test_two_variables_are_drawn_flat():
-    explorer = explore.som(*tiny(2), rule="batch")
-    assert explorer._scene.panel("Relevance lattice").z is None
-    assert not text_faults(explorer)
-
-
-def test_shuffled_labels_look_separated_only_on_the_training_rows():
-    explorer = explore.som(preset="shuffled labels")
-    study = Worlds().study("cylinder", 60, True, 0)
+def test_shuffled_labels_look_sorted_only_on_the_training_rows():
+    view = explore.som(preset="shuffled labels")
+    drawn = panels(view)
     seen, fresh = (
-        explorer.model.hits(X, y).max(axis=2).sum() / len(X)
-        for X, y in ((study.X, study.y), (study.X_test, study.y_test))
+        (1 - drawn[f"relevance {rows} rows"]["values"].values[..., :3]).mean()
+        for rows in ("training", "fresh")
     )
-    assert seen > 0.75 > 0.62 > fresh
-    assert {"Relevance training share", "Relevance held-out share"} <= set(panels(explorer))
-    explorer.update(metric="truth")
-    assert "no known true metric" in str(explorer.error)
+    assert seen > 2.5 * fresh
+    assert headline(view) == "No map sorts the classes of fresh rows"
+    check_opening(view)
+    view.update(metric="truth")
+    assert "no known true metric" in str(view.error)
+    assert view.settings["metric"] == "information"
+
+
+def test_the_rule_as_printed_is_said_to_lose():
+    assert headline(explore.som(preset="the rule as printed")).startswith("The Euclidean map sorts")
+
+
+def test_a_plain_map_unfolds_with_its_winner_and_neighbourhood_marked():
+    view = explore.som(**PLAIN | {"shape": 8})
+    assert view.panels == ["euclidean above", "euclidean map"]
+    assert "unfolds" in headline(view) and "far apart" in headline(view, 1)
+    for frame in (3, 70):
+        update, drawn = view.model.history_.updates[frame], panels(view, frame)["euclidean above"]
+        h = equations.neighborhood((8, 8), update.winner, update.width)
+        assert_allclose(drawn["winner"].xy, update.after[update.winner])
+        assert_allclose(drawn["neighbours"].color[:, 3], h * drawn["neighbours"].color[:, 3].max())
+        moved = equations.som_update(update.before, drawn["sample"].xy, update.rate, h)
+        assert_allclose(drawn["units"].xy, moved)
+    check_opening(view)
+
+
+def as_in_the_lesson(codebook, x, rate, apart, width):
+    return codebook + rate * np.exp(-(apart**2) / (2 * width**2))[:, None] * (x - codebook)
+
+
+@pytest.mark.parametrize(
+    ("rule", "finding"),
+    [
+        (equations.som_update, "just as the right one does"),
+        (as_in_the_lesson, "just as the right one does"),
+        (lambda units, x, rate, h: equations.som_update(units, x, -rate, h), "away from the data"),
+        (lambda units, x, rate, h: units * 1e9, "away from the data"),
+        (lambda units, x, rate, h: units, "where they started"),
+        (lambda units, x, rate, h: units + rate * (x - units), "on one point"),
+        (lambda units, x, rate, h: equations.som_update(units, x, rate, h == 1), "classes worse"),
+    ],
+)
+def test_a_function_is_judged_beside_the_right_rule(rule, finding):
+    view = explore.som(**PLAIN, rule=rule)
+    assert headline(view).endswith(finding)
+    assert view.panels == ["right rule above", "your rule above"]
+    assert view.model.rule is rule and view.models["Right rule"].rule == "online"
+
+
+def test_a_function_is_given_the_metrics_step():
+    view = explore.som(**QUICK | {"rule": equations.som_update})
+    assert_allclose(view.model.codebook_, view.models["Right rule"].codebook_, atol=1e-6)
+    assert not np.allclose(view.model.codebook_, view.euclidean_model.codebook_, atol=0.1)
+
+
+def test_a_function_that_fails_leaves_the_right_rule_and_names_the_line():
+    def broken(codebook, x, rate, h):
+        return codebook + h * x
+
+    view = explore.som(**PLAIN, rule=broken)
+    assert re.search(r"step 1, your rule broken .* codebook \+ h \* x", str(view.error))
+    assert list(view.models) == ["Right rule"]
+
+
+@pytest.mark.parametrize("name", ["truth", "logistic regression", "forest", "mlp", "lda", "nca"])
+def test_the_model_menu_changes_the_relevance_map(name):
+    view = explore.som(world="slab", **QUICK | {"n_samples": 150})
+    before = view.model
+    control(view, "Model").value = name
+    assert view.error is None and view.settings["metric"] == name
+    assert not np.allclose(view.model.codebook_, before.codebook_)
+    assert view.model.metric_.feature_importances_[2] < 0.25
+
+
+def test_a_fitted_metric_is_used_as_it_is_and_any_other_is_left_unfitted(wine):
+    fitted = RelevanceMetric(n_iter=10, random_state=0).fit(*wine)
+    assert explore.som(*wine, metric=fitted, rule="batch").model.metric_ is fitted
+    unfitted = FisherMetric(LogisticRegression())
+    assert explore.som(*tiny(), metric=unfitted).model.metric_.feature_importances_[2] > 0.8
+    assert not hasattr(unfitted, "model_")
+
+
+def test_a_regressor_maps_a_quantity():
+    X, _ = tiny(n_rows=200)
+    view = explore.som(X, 5 * X[:, 1] + X[:, 0] / 10, metric=Ridge())
+    assert view.model.metric_.feature_importances_.argmax() == 1
+    assert "high low" in texts(view)
+
+
+def test_a_world_of_ones_own_is_seen_in_its_relevant_variables():
+    world = datasets.World(lambda X: 1 / (1 + np.exp(-4 * X[:, 1] * X[:, 3])), 5, list("abcde"))
+    view = explore.som(world=world, metric="truth", **QUICK)
+    assert_allclose(panels(view)["relevance above"]["units"].xy, view.model.codebook_[:, [1, 3]])
+
+
+def test_the_other_maps_are_the_estimators(wine):
+    view = explore.som(*wine, rule="batch", shape=(3, 7), maps="U-matrix")
+    gaps = view.model.u_matrix()
+    assert_allclose(panels(view)["relevance u-matrix"]["values"].values, gaps / gaps.max())
+    check_opening(view)
+    model = view.model
+    control(view, "Maps").value = "component planes"
+    top = model.metric_.feature_importances_.argmax()
+    first = panels(view)[view.panels[3]]["values"].values
+    assert view.model is model
+    assert_allclose(first, model.component_planes()[top])
+    control(view, "Variables").value = ("ash", "hue")
+    assert view.panels[:2] == ["euclidean ash", "euclidean hue"]
+    control(view, "Maps").value = "auto"
+    assert "relevance above" in view.panels
+
+
+def test_classes_open_their_hits():
+    view = explore.som(*tiny(4, 8, 120), rule="batch", classes="6, 7")
+    assert view.panels[:2] == ["euclidean class 6", "euclidean class 7"]
+    assert not text_faults(view.figure())
+
+
+def test_controls_that_would_do_nothing_are_not_offered():
+    own = explore.som(*tiny(), metric="euclidean", rule="batch")
+    assert [control(own, k) for k in ("Data", "Samples", "Classes", "Variables")] == [None] * 4
+    assert "truth" not in dict(control(own, "Model").options).values()
+    assert "paper" not in dict(control(own, "Rule").options).values()
+
+
+def test_auto_can_be_chosen_again_and_many_classes_go_in_batches():
+    view = explore.som(**PLAIN, rule="batch")
+    view.update(rule="auto")
+    assert view.error is None and view.model.rule == "online"
+    assert explore.som(*tiny(3, 15, 120), shape=3).model.rule == "batch"
+
+
+def test_other_labels_rearrange_the_relevance_map_and_leave_the_euclidean_one(digits):
+    X, questions = digits
+    views = [explore.som(X, questions[name], images=(8, 8)) for name in questions]
+    strokes = [{k: v["images"].values[..., 3] for k, v in panels(view).items()} for view in views]
+    assert_array_equal(strokes[0]["euclidean map"], strokes[1]["euclidean map"])
+    assert np.abs(strokes[0]["relevance map"] - strokes[1]["relevance map"]).mean() > 0.05
+    for view, own, other in zip(views, questions, list(questions)[::-1], strict=True):
+        winners = view.model.predict(X)
+        kept = {
+            name: equations.map_information(winners, np.eye(2)[1 * questions[name]], (8, 8), 1)
+            for name in questions
+        }
+        assert kept[own] > 1.5 * kept[other]
+    check_opening(views[0])
+
+
+def test_each_column_of_y_gets_a_map(digits):
+    view = explore.som(*digits, images=digits[0].reshape(-1, 8, 8), rule="batch")
+    assert view.panels == ["odd map", "large map"]
+    assert headline(view) == "Each question gives its own map of the same rows"
+    alone = explore.som(digits[0], digits[1]["odd"], images=(8, 8), rule="batch")
+    assert_allclose(view.models["odd"].codebook_, alone.model.codebook_)
+    check_opening(view)
+
+
+def test_a_unit_shows_the_image_and_the_name_of_a_row_that_it_wins():
+    X, y = tiny()
+    shades = np.random.default_rng(0).permutation(48) / 47
+    images = np.broadcast_to(shades[:, None, None, None], (48, 90, 60, 3))
+    view = explore.som(X, y, images=images, names=range(48), rule="batch", shape=(2, 3))
+    drawn, winners = panels(view)["relevance map"], view.model.predict(X)
+    side = len(drawn["images"].values) // 2
+    middles = drawn["images"].values[side // 2 :: side, side // 2 :: side].reshape(6, 4)
+    for unit in np.unique(winners):
+        row = int(drawn["names"].text[unit])
+        assert winners[row] == unit
+        assert_allclose(middles[unit], [*[shades[row]] * 3, 1], atol=1e-6)
+
+
+def test_an_index_of_text_names_the_rows_and_stays_text():
+    X, y = tiny(n_rows=16)
+    view = explore.som(pd.DataFrame(X, index=[AWKWARD, *"abcdefghijklmno"]), y, rule="batch")
+    shown = list(panels(view)["euclidean map"]["names"].text)
+    assert set(shown) == {"", plot.shorten(AWKWARD), *"abcdefghijklmno"}
+    assert "</script><b>" not in view.html()
+    assert not text_faults(view.figure())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"images": (2, 2)}, "images must be .* 48 rows"),
+        ({"images": np.zeros((47, 4, 4))}, r"got shape \(47, 4, 4\)"),
+        ({"images": np.full((48, 4, 4), np.nan)}, "finite"),
+        ({"names": ["one"]}, "one name for each of the 48 rows"),
+        ({"X": None, "y": None, "images": (8, 8)}, "Give X and y too"),
+        ({"y": pd.DataFrame(np.eye(48)[:, :4])}, "three columns"),
+        ({"shape": 21}, "at most 400 units"),
+        ({"shape": (2, 2, 2)}, "one number, or"),
+        ({"rule": "fast"}, "rule, unless it is a function"),
+        ({"metric": "cosine"}, "metric, unless it is a metric or a model"),
+        ({"metric": "truth"}, "no known true metric"),
+        ({"maps": "hits"}, "maps must be one of"),
+        ({"classes": "oak"}, "classes must be up to 6 of"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        explore.som(**dict(zip("Xy", tiny(), strict=True)) | {"rule": "batch"} | arguments)

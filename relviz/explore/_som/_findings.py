@@ -23,8 +23,10 @@ def headline(replays: list[Replay], frame: int, side: int | None) -> str:
     if own:
         return f"Your rule {_of_a_function(first, last, frame)}"
     if first is last:
-        return _of_a_plain_map(last, frame)
+        return _of_one_map(last, frame)
     blind = [replay.scores[frame] <= max(replay.chance, MARGIN) for replay in replays]
+    if all(blind) and len(last.rows.X_test) < 30:
+        return f"Too few fresh rows to judge the maps by: {len(last.rows.X_test)}"
     if all(blind):
         return "No map sorts the classes of fresh rows" + " yet" * (frame < len(last.steps) - 1)
     if first.rows is not last.rows:
@@ -35,8 +37,10 @@ def headline(replays: list[Replay], frame: int, side: int | None) -> str:
         return "The Euclidean map sorts the classes better"
     if lead < MARGIN or blind[-1]:
         return "Both maps sort the classes about equally well"
-    flat = side is not None and _depth(last, frame, side) < 0.2 < _depth(first, frame, side)
-    return f"The relevance map {'lies flat, and ' * flat}{_order(last, frame)}"
+    if side is not None and _depth(last, frame, side) < 0.2 < _depth(first, frame, side):
+        name = last.rows.names[side]
+        return f"The relevance map lies flat, ignoring {name}, and {_order(last, frame)}"
+    return f"The relevance map {_order(last, frame)}"
 
 
 def _of_a_function(right: Replay, yours: Replay, frame: int) -> str:
@@ -44,12 +48,14 @@ def _of_a_function(right: Replay, yours: Replay, frame: int) -> str:
         return "moves the units just as the right one does"
     if np.allclose(_standard(yours, frame), _standard(yours, 0), atol=1e-4):
         return "leaves the units where they started"
+    if _standard(yours, frame).std(axis=0).max() < 0.01 < _standard(right, frame).std(axis=0).max():
+        return "gathers all the units on one point"
     lead = yours.scores[frame] - right.scores[frame]
     how = "better" if lead > MARGIN else "worse" if lead < -MARGIN else "about as well"
     return f"gives another map, which sorts the classes {how}"
 
 
-def _of_a_plain_map(replay: Replay, frame: int) -> str:
+def _of_one_map(replay: Replay, frame: int) -> str:
     grid = _standard(replay, frame).reshape(*replay.shape, -1)
     edges = np.concatenate([np.square(np.diff(grid, axis=k)).sum(axis=2).ravel() for k in (0, 1)])
     now, end = (_standard(replay, k).var(axis=0).sum() for k in (frame, -1))

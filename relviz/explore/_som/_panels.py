@@ -60,22 +60,22 @@ def net(replay: Replay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
     ]
 
 
-def step_marks(replay: Replay, variables: Sequence[int]) -> list[Layer]:
+def step_marks(replay: Replay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
     """An online step: its neighbourhood, to go under the net, then its winner and its sample."""
     if not any(replay.updates):
         return []
-    rows, units = replay.rows, replay.rows.pinned(replay.units, variables)
+    units = rows.pinned(replay.units, variables)
     ends = np.full((len(units), 2, len(variables)), np.nan)
     glow = np.tile(plot.rgba(ACCENT) * [1, 1, 1, 0], (*units.shape[:2], 1))
     for k, update in enumerate(replay.updates):
         if update:
             ends[k] = units[k, update.winner], rows.pinned(rows.X[update.row], variables)
-            glow[k, :, 3] = 0.6 * neighborhood(replay.shape, update.winner, update.width)
+            glow[k, :, 3] = 0.45 * neighborhood(replay.shape, update.winner, update.width)
     height = np.ptp(rows.limits[list(variables)], axis=1) * np.eye(len(variables))[-1]
     aside = 0.07 * height * np.where(ends[:, 0] < ends[:, 1], -1, 1)  # away from the sample
     winner, sample = by(ends[:, 0], "frame"), by(ends[:, 1], "frame")
     return [
-        Points(by(units, "frame"), by(glow, "frame"), 1.7, name="neighbours"),
+        Points(by(units, "frame"), by(glow, "frame"), 1.5, name="neighbours"),
         Lines(by(ends, "frame"), ACCENT, 0.12),
         Points(winner, ACCENT, 0.8, WHITE, name="winner"),
         Points(sample, "ink", 1.2, WHITE, "star", name="sample"),

@@ -37,14 +37,14 @@ def readings(
         hits = hits or list(range(len(rows.classes)))[:USUAL]
     if maps == "component planes":
         planes = planes or list(ranked[:USUAL])
-    shares = [Reading("Training rows", _seen), Reading("Fresh rows", lambda replay: replay.colors)]
-    return [
-        *shares * (maps == "class share"),
-        *[Reading("U-matrix", _gaps, {"colors": "cividis"}, ("near", "far"))]
-        * (maps == "U-matrix"),
-        *(_hits(rows, c) for c in hits),
-        *(_plane(rows, i) for i in planes),
-    ]
+    columns = [*(_hits(rows, c) for c in hits), *(_plane(rows, i) for i in planes)]
+    if maps == "U-matrix":
+        columns.insert(0, Reading(maps, _gaps, {"colors": "cividis"}, ("near", "far")))
+    if maps == "class share":
+        columns.insert(0, Reading("Training rows", _seen))
+    if maps == "class share" or len(columns) == 1:
+        columns.insert(1, Reading("Fresh rows", lambda replay: replay.colors))
+    return columns
 
 
 def _released_names(rows: Rows) -> list[Any]:

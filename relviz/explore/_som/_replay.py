@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.frozen import FrozenEstimator
@@ -16,26 +16,38 @@ from relviz.plot import class_shades
 from relviz.som import Diverged, SelfOrganizingMap
 
 EPOCHS, STEPS = 20, 2500  # more steps barely raise the score, and the picture would wait
-PASSING_ROWS = 500  # fresh rows that judge a frame in passing; the last frame has them all
+EVERY = 5  # one state in so many is judged, where that is slow
+PASSING_ROWS = 400  # fresh rows that judge a frame in passing; the last frame has them all
 
 
-def train(
-    run: Run, rows: Rows, metric: Any, rule: Any, shape: Any, seed: int, every: int, brief: bool
-) -> "Replay":
-    """Train one map. One online state in `every` is judged, and a `brief` replay has no others."""
-    n_iter, every = (EPOCHS, 1) if rule == "batch" else (max(STEPS, 25 * np.prod(shape)), every)
-    report = run.stage("Training the maps…", *((0.4, 0.9) if metric else (0.3, 0.4)))
+class Plan(NamedTuple):
+    """What the maps on show have in common."""
+
+    shape: tuple[int, int]
+    rule: Any
+    seed: int
+    paths: bool  # whether any map finds its winners by paths, so that few states can be judged
+    brief: bool  # whether only the judged states are frames
+
+
+def train(run: Run, rows: Rows, metric: Any, plan: Plan) -> "Replay":
+    n_iter = max(STEPS, 25 * plan.shape[0] * plan.shape[1])
+    every = EVERY if plan.paths or plan.brief else 1
+    if plan.rule == "batch":
+        n_iter, every = EPOCHS // 2 if plan.brief else EPOCHS, 1
     fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
-    model = SelfOrganizingMap(shape, fixed, rule, n_iter, seed, record=True, progress=report)
+    model = SelfOrganizingMap(plan.shape, fixed, plan.rule, n_iter, plan.seed, record=True)
+    model.progress = run.stage("Training the maps…", *((0.4, 0.9) if metric else (0.3, 0.4)))
     try:
         model.fit(rows.table, rows.answers)
     except Diverged as error:
         model = error.model
-    steps = np.array(recorded_steps(n_iter))
-    states = np.arange(0, len(steps), every if brief else 1)
-    return Replay(
-        model.set_params(progress=False), rows, states, steps[states], every ** (1 - brief)
+    steps, (stride, every) = (
+        np.array(recorded_steps(n_iter)),
+        (every, 1) if plan.brief else (1, every),
     )
+    states = np.arange(0, len(steps), stride)
+    return Replay(model.set_params(progress=False), rows, states, steps[states], every)
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,8 +23,9 @@ from relviz.explore._som._replay import Replay
 from relviz.explore._som._things import Things
 from relviz.plot import Axis, Column, Key, Label, Layer, Legend, Node, Panel, Row, Scene, Stack, by
 
-COLOUR = "Colour: the classes that a unit wins. "
-SCORE = "Score: how well the map sorts the classes of fresh rows."
+COLOUR = "Colour: the classes a unit wins. "
+THINGS = "Each square shows what typically lands there. "
+SCORE = "Score: how well a map sorts fresh rows by class."
 STEP = "At each step, the unit nearest to a sample wins, and moves toward it with its neighbours."
 
 
@@ -47,7 +48,7 @@ class Comparison:
         if readings:
             body, note = self._readings(readings), SCORE
         elif self.things or replays[0].rows is not self.rows:
-            body = self._maps()
+            body, note = self._maps(), THINGS + SCORE if self.things else note
         elif len(self.variables) == 2:
             plain = any(self.last.updates) and not self.last.model.metric_
             body, note = self._planes(), STEP if plain else note
@@ -67,11 +68,7 @@ class Comparison:
 
     def _views(self) -> Node:
         """A line for each map: from above, from the side, and flat."""
-        (x, y, z), rows = self.variables, self.rows
-        ends = np.vstack([replay.units[-1] for replay in self.replays.values()]) - rows.middle
-        reach = rows.limits - rows.middle[:, None]
-        zoom = np.clip(1.12 * np.max(ends[:, [x, y, z], None] / reach[[x, y, z]]), 0.5, 1)
-        rows = replace(rows, limits=rows.middle[:, None] + zoom * reach)
+        (x, y, z), rows = self.variables, self._zoomed()
         lines: dict[str, list[Panel]] = {name: [] for name in self.replays}
         for view, plane in (("above", [x, y]), ("the side", [x, z])):
             ground, title = _ground(rows, plane), f"From {view}"
@@ -86,7 +83,7 @@ class Comparison:
         """Two variables: each net is large, with the sample, the winner and its neighbourhood."""
         rows, panels = self.rows, []
         for name, replay in self.replays.items():
-            marks, title = step_marks(replay, [0, 1]), self._title(name, ": ")
+            marks, title = step_marks(replay, rows, [0, 1]), self._title(name, ": ")
             layers = [rows.dots([0, 1]), *marks[:1], *net(replay, rows, [0, 1]), *marks[1:]]
             panels.append(plane_view(f"{name.lower()} above", rows, [0, 1], layers, title))
         if len(panels) == 1:
@@ -116,7 +113,9 @@ class Comparison:
                 lines[name].append(flat_map(own, replay.shape, [image], title=title, least=6))
             low, high = reading.ends
             keys += [Key(high, image, before=f"{reading.title}: {low}")] * bool(reading.look)
-        return self._lines(lines, keys or plot.class_keys(self.rows.classes))
+        return self._lines(
+            lines, keys + plot.class_keys(self.rows.classes) * (len(keys) < len(readings))
+        )
 
     def _lines(self, lines: dict[str, list[Panel]], keys: list[Key]) -> Node:
         """Each map's panels, after its name and its score. Only the first line has titles."""
@@ -124,7 +123,14 @@ class Comparison:
         for name, panels in lines.items():
             tag = Label(self._title(name, "\n"), bold=True, size=1.15, middle=True, least=8)
             panels = [replace(panel, title="") for panel in panels] if rows else panels
-            rows.append(Row([Column([tag, pointed(self.replays[name])]), Row(panels, weight=4)]))
+            rows.append(
+                Row(
+                    [
+                        Column([tag, pointed(self.replays[name])]),
+                        Row(panels, weight=len(panels) ** 2 / 2),
+                    ]
+                )
+            )
         return Column([*rows, Legend(keys)])
 
     def _map(self, name: str, things: Sequence[Layer] = (), **options: Any) -> Panel:
@@ -132,31 +138,35 @@ class Comparison:
         image = cells(replay.colors * [1, 1, 1, alpha], replay.shape, name="shares")
         return flat_map(f"{name.lower()} map", replay.shape, [image, *things], **options)
 
+    def _zoomed(self) -> Rows:
+        """The rows, with limits drawn in toward where the units end."""
+        rows, middle = self.rows, self.rows.middle[:, None]
+        ends = np.vstack([replay.units[-1] for replay in self.replays.values()])
+        needed = ((ends[..., None] - middle) / (rows.limits - middle))[:, self.variables].max()
+        return replace(
+            rows, limits=middle + np.clip(1.12 * needed, 0.5, 1) * (rows.limits - middle)
+        )
+
     def _title(self, name: str, gap: str) -> Any:
         scores = [f"score {plot.percent(round(score, 2))}" for score in self.replays[name].scores]
         return name + gap, by(scores, "frame")
 
     def _details(self, word: str) -> Node:
+        rows, axes = self._zoomed(), self.variables
         across, places = plot.step_axis(self.last.steps, word)
         curves, cubes, stories = list[Layer](), list[Node](), list[Node]()
         for name, replay in self.replays.items():
             color = plot.ACCENT if replay is self.last else "muted"
-            curves += plot.growing(places, replay.scores, color, name, name=name.lower())
+            scores = np.interp(places, places[:: replay.every], replay.scores[:: replay.every])
+            curves += plot.growing(places, scores, color, name, name=name.lower())
             story = [step_story(name, replay, frame) for frame in range(len(places))]
             stories.append(Label(by(story, "frame")))
-            if len(self.variables) == 3:
-                layers = [
-                    *net(replay, self.rows, self.variables),
-                    *step_marks(replay, self.variables)[1:],
-                ]
-                cubes.append(
-                    cloud(f"{name.lower()} cube", self.rows, self.variables, layers, title=name)
-                )
+            if len(axes) == 3:
+                layers = [*net(replay, rows, axes), *step_marks(replay, rows, axes)[1:]]
+                cubes.append(cloud(f"{name.lower()} cube", rows, axes, layers, title=name))
         up = Axis((0, 1), "", {0: "0", 1: "100 %"})
         curves.append(plot.level(self.last.chance, across, name="chance"))
-        score = Panel(
-            "score", across, up, curves, "Score, and chance", least=14, frame="axes", weight=1.4
-        )
+        score = Panel("score", across, up, curves, "Score, and chance", least=14, frame="axes")
         return Column([Row([*cubes, score]), *stories, Label(self.rows.origin, "muted")])
 
 

@@ -82,7 +82,7 @@ def _typical(replay: Replay) -> Indices:
     return chosen
 
 
-def _mosaic(images: Array, chosen: Indices, replay: Replay) -> Array:
+def _mosaic(images: Array, chosen: Indices, replay: Replay) -> np.ndarray:
     """Each frame's square tiles as one RGBA image. Strokes on a blank ground get a class's ink."""
     rows, stride = replay.rows, -(-max(images.shape[1:3]) * max(replay.shape) // MOSAIC_PIXELS)
     small, ground = images[:, ::stride, ::stride][chosen], np.median(images[:200, [0, -1]])
