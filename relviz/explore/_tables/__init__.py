@@ -169,7 +169,8 @@ def _no_answer(name: str, reason: str, controls: dict) -> Exhibit:
     def refuse(*_: Any) -> NoReturn:
         raise ValueError(f"{name} has no answer: {reason}")
 
-    advice = plot.Label("Change how it is read, with the controls below, or upload another file.")
-    scene = plot.Scene(f"No answer for {plot.shorten(name, 24)}", advice, view={"details": True})
+    advice = "Change how it is read, with the controls below, or upload another file."
+    body = plot.Label(advice, room_for="\n".join("." * 10))  # for the notice of the error
+    scene = plot.Scene(f"No answer for {plot.shorten(name, 24)}", body, view={"details": True})
     extras = dict.fromkeys(RESULTS, Live(refuse))
     return Exhibit(scene, None, extras, controls, page=refuse, error=reason)
