@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from relviz import plot
-from relviz.equations import map_information, unit_sums
+from relviz.equations import map_information, mutual_information, unit_sums
 from relviz.explore import _relevance as relevance
 from relviz.explore._base import NEW_SEED, Exhibit, Menu, Run, explorer
 from relviz.explore._relevance import Rows, Slice
@@ -76,7 +76,7 @@ def _report(run: Run, rule: str) -> Any:
 
 def _by_score(subject: str, rows: Rows, printed: float, repaired: float) -> tuple[str, str]:
     """A headline and a note, from the shares of the class information that each keeps."""
-    if relevance.all_there_is(rows) < 1e-6:
+    if mutual_information(rows.targets) < 1e-6:
         return f"The labels are pure chance, so neither {subject} has anything to find", rows.origin
     note = f"Class information kept: {percent(printed)} as printed, {percent(repaired)} repaired."
     if abs(repaired - printed) < MARGIN:
@@ -104,7 +104,7 @@ def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
         f"as printed {percent(printed)}, repaired {percent(repaired)}."
     )
     note, rest = scores, shares
-    if true < IDLE < relevance.all_there_is(rows) and printed > max(0.02, 2 * repaired):
+    if true < IDLE < mutual_information(rows.targets) and printed > max(0.02, 2 * repaired):
         headline = f"As printed, the rule learns that {rows.names[up]} matters. It does not"
         note, rest = shares, scores
     return plot.Scene(
@@ -131,7 +131,7 @@ def _maps(models: dict[str, Any], side: Slice) -> plot.Scene:
         ]
         nets.append(side.panel(name.lower(), net, title=name, least=14))
         told = map_information(winners, rows.targets, som.shape, 1)
-        kept.append(told / max(relevance.all_there_is(rows), 1e-9))
+        kept.append(told / max(mutual_information(rows.targets), 1e-9))
         depths.append(som.codebook_[:, up].std() / rows.unit[up])
 
     headline, note = _by_score("map", rows, *kept)
