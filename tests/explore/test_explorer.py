@@ -77,6 +77,14 @@ def test_a_refused_setting_is_shown_and_does_not_come_back():
     assert (view.error, player(view).status, view.settings["size"]) == (None, {}, 3)
 
 
+@pytest.mark.parametrize("changes", [{"colour": 1}, {"colour": 1, "size": 4}])
+def test_an_unknown_setting_is_an_error_and_changes_nothing(changes):
+    view = toy()
+    with pytest.raises(ValueError, match="'colour'"):
+        view.update(**changes)
+    assert view.settings["size"] == 3
+
+
 def test_a_bug_in_a_callback_is_shown():
     view = toy(work=lambda size: 1 / (size - 4))
     control(view, "Size").value = 4

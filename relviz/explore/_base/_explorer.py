@@ -119,13 +119,15 @@ class Explorer(ipywidgets.VBox):
         It shows in the widget, and in `error`.
         """
         known = [*self.settings, *view_keys(self.scene)]
-        if unknown := [name for name in changes if name not in known]:
+        changes, unknown = settled(changes), [name for name in changes if name not in known]
+        if unknown and not set(changes) & set(self.settings):
             raise ValueError(f"No setting {unknown[0]!r}. There are {known}.")
-        changes = settled(changes)
         with self._guard():
             if "data" in changes or not is_literal(changes):  # files and objects may have changed
                 self._session.forget()
             self._apply(changes)
+        if self.error and set(unknown) - set(view_keys(self.scene)):  # nor did a new scene know it
+            raise self.error
 
     def figure(
         self,
