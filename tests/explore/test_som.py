@@ -177,12 +177,13 @@ def test_a_function_that_fails_leaves_the_right_rule_and_names_the_line():
 
 @pytest.mark.parametrize("name", ["truth", "logistic regression", "forest", "mlp", "lda", "nca"])
 def test_the_model_menu_changes_the_relevance_map(name):
-    view = explore.som(world="slab", **QUICK | {"n_samples": 150})
+    world = datasets.World(lambda X: 1 / (1 + np.exp(-4 * X[:, 0])))
+    view = explore.som(world=world, **QUICK | {"n_samples": 150})
     before = view.model
     control(view, "Model").value = name
     assert view.error is None and view.settings["metric"] == name
     assert not np.allclose(view.model.codebook_, before.codebook_)
-    assert view.model.metric_.feature_importances_[2] < 0.25
+    assert view.model.metric_.feature_importances_[0] > 0.5
 
 
 def test_a_fitted_metric_is_used_as_it_is_and_any_other_is_left_unfitted(wine):

@@ -4,6 +4,7 @@ import ast
 import re
 
 import pytest
+from numpy.testing import assert_equal
 
 from relviz import explore
 from tests.released.files import recorded
@@ -23,7 +24,7 @@ def test_a_printed_call_opens_with_the_settings_that_it_names(call):
     assert view.error is None
     assert {*MEMBERS, *EXTRAS.get(tree.func.attr, ())} <= set(dir(view))
     for name in set(given) & set(view.settings):
-        assert view.settings[name] == given[name]
+        assert_equal(view.settings[name], given[name], name)
     assert view.frame == given.get("frame", view.frame)
     view.close()
 
