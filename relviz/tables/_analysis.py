@@ -70,7 +70,7 @@ class Analysis(ABC):
             if block.dtype != bool:
                 block = np.where(np.isnan(block), self._medians[start], block)
             parts += list(block.view(np.uint8).T if block.dtype == bool else block.T)
-        named = dict(zip(distinct_names(self.features), parts, strict=True))
+        named = dict(zip(self._columns, parts, strict=True))
         return pd.DataFrame(named, self.table.frame.index, copy=False)
 
     @property
@@ -148,9 +148,6 @@ class Analysis(ABC):
         dates = [n for n in values if columns.is_numeric(known[n]) > columns.is_numeric(values[n])]
         return values.assign(**{name: columns.as_days(values[name]) for name in dates})
 
-    def _named(self, X: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(X, columns=self._columns, copy=False)
-
     @cached_property
-    def _columns(self) -> pd.Index:
-        return pd.Index(distinct_names(self.features))
+    def _columns(self) -> list[str]:
+        return distinct_names(self.features)

@@ -1,6 +1,7 @@
 """Is it real? How often shuffled targets agree as well with the inputs, or with predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.extmath import randomized_svd
 
 from relviz.tables._columns import normal_scores
-from relviz.tables._dependence import serial
+from relviz.tables._dependence import SERIAL, serial
 from relviz.tables._folds import Sample
 
 LEVEL = 0.01  # how often a table with no pattern may pass
@@ -18,6 +19,8 @@ SHUFFLES = 2000
 PLAIN_SHARE = 0.7  # of the level, for the test of plain effects
 PLAIN_ROWS, PLAIN_CELLS, COMPONENTS = 400, 300_000, 6
 LAGS = 10
+
+Draw = Callable[[np.ndarray, np.ndarray, int], Iterator[np.ndarray]]
 
 
 def p_value(
@@ -40,13 +43,14 @@ def p_value(
         pair = inputs[order], targets[order] - targets.mean(axis=0)
         return _innovations(*pair) if sample.series else pair
 
+    draw = partial(_flips if sample.series else _shuffles, rng=rng)
     guesses = guesses - pd.DataFrame(guesses).groupby(sample.folds).transform("mean").to_numpy()
-    held_out = _held_out_test(*in_order(guesses, truth), groups, rng)
+    held_out = _held_out_test(*in_order(guesses, truth), groups, draw)
     if plain is None:
         return held_out
     X, T = in_order(plain[0], plain[2])
-    some = rng.permutation(len(X))[: np.clip(PLAIN_CELLS // X.shape[1], 50, PLAIN_ROWS)]
-    found = _plain_test(X[some], plain[1], T[some], pd.factorize(groups[some])[0], rng)
+    some = np.sort(rng.permutation(len(X))[: np.clip(PLAIN_CELLS // X.shape[1], 50, PLAIN_ROWS)])
+    found = _plain_test(X[some], plain[1], T[some], pd.factorize(groups[some])[0], draw)
     return min(found / PLAIN_SHARE, held_out / (1 - PLAIN_SHARE), 1.0)
 
 
@@ -56,7 +60,7 @@ def plain_scores(Y: np.ndarray) -> np.ndarray:
 
 
 def _held_out_test(
-    A: np.ndarray, T: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    A: np.ndarray, T: np.ndarray, groups: np.ndarray, draw: Draw
 ) -> float:
     """Rows in two folds teach each other's models, which can double the agreement's variance.
 
@@ -68,12 +72,12 @@ def _held_out_test(
     weights = 1 / np.bincount(groups)[groups]
     A = (A - np.average(A, axis=0, weights=weights)) * weights[:, None]
     count = SHUFFLES if T.size < 20_000 else SHUFFLES // 2
-    real, *shuffled = (np.vdot(A, targets) for targets in _shuffles(T, groups, count, rng))
+    real, *shuffled = (np.vdot(A, targets) for targets in draw(T, groups, count))
     return float(1 + np.sum(np.array(shuffled) >= real / np.sqrt(2) - 1e-9)) / (1 + count)
 
 
 def _plain_test(
-    X: np.ndarray, starts: np.ndarray, T: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    X: np.ndarray, starts: np.ndarray, T: np.ndarray, groups: np.ndarray, draw: Draw
 ) -> float:
     """The strongest effect, of one variable or of all (linear, quadratic), against shuffles."""
     roots = np.sqrt(1 / np.bincount(groups)[groups])
@@ -88,7 +92,7 @@ def _plain_test(
             Z, starts = np.hstack([Z, basis]), np.r_[starts, Z.shape[1]]
     if T.shape[1] > COMPONENTS:
         T = T @ randomized_svd(T, COMPONENTS, random_state=0)[2].T
-    Z, draws = (Z.T * roots).astype(np.float32), np.array([*_shuffles(T, groups, SHUFFLES, rng)])
+    Z, draws = (Z.T * roots).astype(np.float32), np.array([*draw(T, groups, SHUFFLES)])
     parts = np.array_split(draws.astype(np.float32), 50)
     sizes = np.vstack(
         [np.add.reduceat(np.square(Z @ p).sum(axis=2), starts, axis=1) for p in parts]
@@ -101,16 +105,32 @@ def _plain_test(
 def _shuffles(
     T: np.ndarray, groups: np.ndarray, count: int, rng: np.random.Generator
 ) -> Iterator[np.ndarray]:
-    """T, and then shufflings of it. Groups swap their means, and rows the rest within a group."""
+    """T, and then shufflings of it. Groups swap their means, and rows the rest within a group.
+
+    Where that rest drifts from row to row, it stays in order and takes a random sign.
+    """
     means = pd.DataFrame(T).groupby(groups).mean().to_numpy()
-    rest = T - means[groups]
-    mixed = np.flatnonzero(np.abs(rest).max(axis=1) > 1e-9)
+    mixed = np.flatnonzero(np.abs(T - means[groups]).max(axis=1) > 1e-9)
     mixed = mixed[np.argsort(groups[mixed], kind="stable")]
+    rest, own = (T - means[groups])[mixed], groups[mixed]
+    drifts = len(rest) and np.median(serial(rest)) > SERIAL / 2
     yield T
     for _ in range(count):
         shuffled = means.take(rng.permutation(len(means))[groups], axis=0)
-        shuffled[mixed] += rest[mixed[np.argsort(groups[mixed] + rng.random(len(mixed)))]]
+        if drifts:
+            shuffled[mixed] += rest * rng.choice([-1, 1], (len(means), 1))[own]
+        elif len(rest):
+            shuffled[mixed] += rest[np.argsort(own + rng.random(len(own)))]
         yield shuffled
+
+
+def _flips(
+    T: np.ndarray, groups: np.ndarray, count: int, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """T, and then T with random signs. Unlike shuffling, that leaves a series' jumps in place."""
+    yield T
+    for _ in range(count):
+        yield T * np.sign(rng.random((groups.max() + 1, 1)) - 0.5)[groups]
 
 
 def _innovations(X: np.ndarray, T: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -59,9 +59,9 @@ def draw_sample(problem: Problem, options: Options, decisions: list[Decision]) -
         raise ValueError(f"The rows that can be used hold fewer than {FOLDS} different groups.")
 
     others = table.iloc[problem.usable[:5000]].drop(columns=problem.targets.columns)
-    found = options.folds != "shuffled" and is_series(
-        problem.targets.iloc[problem.usable], problem.measured, others
-    )
+    apart = options.folds == "shuffled" or (subjects is not None and len(firsts) <= len(rows) / 2)
+    targets = problem.targets.iloc[problem.usable]
+    found = not apart and is_series(targets, problem.measured, others)
     if options.folds == "blocks" or found:
         order, folds = np.argsort(firsts), np.empty(len(firsts), int)
         folds[order] = _deal(strata[firsts[order]], in_turn=found)

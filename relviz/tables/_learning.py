@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from sklearn.feature_selection import f_classif
 from sklearn.linear_model import RidgeCV
 
@@ -115,32 +114,28 @@ class Learner:
 
     def fit(self, setting: Setting) -> Fit:
         columns = self.columns(setting)
-        X = self.X[:, np.isin(self.screened, columns)]
-        if setting is TUNED:
-            return Fit(RelevanceMetricCV(self.seed).fit(X, self.y, self.groups), columns)
-        return Fit(self.network(setting).fit(X, self.y), columns)
+        return Fit(self.whole(setting, self.X[:, np.isin(self.screened, columns)]), columns)
 
-    def whole(self, setting: Setting, inputs: pd.DataFrame) -> Any:
-        """A metric that takes all the features, by name."""
+    def whole(self, setting: Setting, X: np.ndarray, support: np.ndarray | None = None) -> Any:
+        """A metric that takes all of X, and learns from the columns in `support`."""
         if setting is TUNED:
-            return RelevanceMetricCV(self.seed).fit(inputs, self.y, self.groups)
-        support = np.isin(np.arange(inputs.shape[1]), self.columns(setting))
-        return self.network(setting).set_params(support=support).fit(inputs, self.y)
+            return RelevanceMetricCV(self.seed).fit(X, self.y, self.groups)
+        return self.network(setting).set_params(support=support).fit(X, self.y)
 
 
 class Readout:
     """A quantity from the network that learned its bins: ridge on its neurons and its log-odds."""
 
-    def __init__(self, model: Any, X: Any, amounts: np.ndarray) -> None:
-        self.model, self.limits = model, (amounts.min(), amounts.max())
+    def __init__(self, fit: Fit, X: np.ndarray, amounts: np.ndarray) -> None:
+        self.fit, self.limits = fit, (amounts.min(), amounts.max())
         self.ridge = RidgeCV(np.logspace(-1, 4, 11)).fit(self._responses(X), amounts)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: np.ndarray) -> np.ndarray:
         return self.ridge.predict(self._responses(X)).clip(*self.limits)
 
-    def _responses(self, X: Any) -> np.ndarray:
-        logs = np.log(self.model.predict_proba(X) + 1e-6)
-        return np.hstack([self.model.activations(X), logs / 4])
+    def _responses(self, X: np.ndarray) -> np.ndarray:
+        model, X = self.fit.model, X[:, self.fit.columns]
+        return np.hstack([model.activations(X), np.log(model.predict_proba(X) + 1e-6) / 4])
 
 
 def surprise(p: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -62,7 +62,7 @@ class LandmarkAnalysis(Analysis):
             forest[out] = evidence.forest_guesses(X[~out], standard, X[out], self.seed)
         progress("Fitting on all rows", FOLDS / (FOLDS + 1))
         whole = pd.DataFrame(completed(self.X, Y), columns=self.targets)
-        self.model = self._fit(self._named(self.X), whole)
+        self.model = self._fit(pd.DataFrame(self.X, columns=self._columns), whole)
         self._judge(forest, some)
         self._rank()
         self._conclude(self._chance(), self._figures())
@@ -108,7 +108,8 @@ class LandmarkAnalysis(Analysis):
         return LandmarkSelector().fit(Y) if self.alone else LandmarkRegressor().fit(X, Y)
 
     def _predicted(self, values: pd.DataFrame) -> pd.DataFrame:
-        parts = [self.model.predict(self._named(X)) for X in self._batches(values)]
+        batches = (pd.DataFrame(X, columns=self._columns) for X in self._batches(values))
+        parts = [self.model.predict(X) for X in batches]
         return pd.DataFrame(np.vstack(parts), values.index, self.targets)
 
     def _judge(self, forest: np.ndarray, some: np.ndarray) -> None:

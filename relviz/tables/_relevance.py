@@ -1,6 +1,7 @@
 """The analysis of one target: is it real, which variables matter, and where."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property, partial
 from typing import Any
 
@@ -18,7 +19,7 @@ from relviz.tables import pictures
 from relviz.tables._analysis import Analysis, Progress, View
 from relviz.tables._chance import p_value, plain_scores
 from relviz.tables._dependence import FOLDS
-from relviz.tables._learning import Learner, Readout, race
+from relviz.tables._learning import Fit, Learner, Readout, race
 from relviz.tables._options import Options
 from relviz.tables._prepare import Problem
 from relviz.tables._verdict import spread
@@ -73,11 +74,8 @@ class RelevanceAnalysis(Analysis):
         progress("Shuffling each variable", 0.75)
         self._rank()
         progress("Fitting on all rows", 0.9)
-        self.model = Learner(self.X, y, sample.groups, self.seed).whole(
-            setting, self._named(self.X)
-        )
-        self.model.blend_ *= self.blend
-        self.model.classes_ = self._labels()
+        self._learner, self._setting = Learner(self.X, y, sample.groups, self.seed), setting
+        self.final = self._fit(self._learner.screened)
         blended = {1: "", evidence.EUCLIDEAN: ", and Euclidean distances"}
         note = setting.name + blended.get(self.blend, ", and a larger Euclidean blend")
         self._decisions.append(Decision("model", f"held-out rows chose {note}", "tune"))
@@ -92,30 +90,35 @@ class RelevanceAnalysis(Analysis):
         p = p_value(sample, self.held_out * weights, flags * weights, inputs, self.seed)
         self._conclude(p, self._neighbours())
 
+    @cached_property
+    def model(self) -> Any:
+        """The final metric, for all of `inputs`. A wide table's is quicker without most of them."""
+        everything = np.arange(len(self.features))
+        fit = self.final if len(self.final.columns) == len(everything) else self._fit(everything)
+        model = copy(fit.model)
+        model.classes_, model.feature_names_in_ = self.labels, np.array(self._columns, dtype=object)
+        return model
+
     def predict_proba(self, rows: Any) -> pd.DataFrame:
         """The probability of each class or bin, for raw new rows: a DataFrame or a path."""
         values = self._new_values(rows)
-        p = [self.model.predict_proba(self._named(X)) for X in self._batches(values)]
-        return pd.DataFrame(np.vstack(p), values.index, self.model.classes_)
+        p = [self._posterior(X) for X in self._batches(values)]
+        return pd.DataFrame(np.vstack(p), values.index, self.labels)
 
     def predict(self, rows: Any) -> pd.Series:
         """The class of raw new rows, or the number if the target is a quantity."""
         values = self._new_values(rows)
-        guesses = [self._predictor.predict(self._named(X)) for X in self._batches(values)]
+        guesses = [self._guess(X) for X in self._batches(values)]
         return pd.Series(np.concatenate(guesses), values.index, name=self.targets[0])
 
     @cached_property
     def rows(self) -> pd.DataFrame:
         """Every row's unit, each variable's share there, and predictions that never saw the row."""
-        parts = []
-        for X in self._batches(self.problem.values):
-            model, named = self.model, self._named(X)
-            parts.append(
-                (self._local(X), self._predictor.predict(named), model.predict_proba(named))
-            )
+        batches = self._batches(self.problem.values)
+        parts = [(self._local(X), self._guess(X), self._posterior(X)) for X in batches]
         local, guesses, p = map(np.concatenate, zip(*parts, strict=True))
         p[self.sample.rows] = self.held_out
-        labels = self.model.classes_[self.held_out.argmax(axis=1)]
+        labels = self.labels[self.held_out.argmax(axis=1)]
         guesses[self.sample.rows] = self.estimates if self.problem.measured else labels
         added = ["predicted", *(f"p({name})" for name in self.classes)]
         names = distinct_names(["unit", *added, *self.variables.names])
@@ -135,6 +138,13 @@ class RelevanceAnalysis(Analysis):
             return self.problem.usable[self._units[self.problem.usable] == view["unit"]]
         return self.sample.rows[[] if view.get("row") is None else [view["row"]]]
 
+    def _fit(self, columns: np.ndarray) -> Fit:
+        """A metric of these columns, from all rows. Euclidean distance needs every one of them."""
+        learner, plain = self._learner, self.blend == evidence.EUCLIDEAN
+        support = np.isin(columns, learner.screened if plain else learner.columns(self._setting))
+        model = learner.whole(self._setting, self.X[:, columns], support)
+        return Fit(evidence.blended(model, self.blend), columns)
+
     def _judge(self) -> None:
         """Predict every row from the other folds, by the network and by a forest."""
         y, n_classes, measured = self.y, len(self.classes), self.problem.measured
@@ -147,8 +157,7 @@ class RelevanceAnalysis(Analysis):
             )
             forest[out] = evidence.forest_guesses(X[~out], known, X[out], self.seed, kinds)
             if measured:
-                readout = Readout(fit.model, X[~out][:, fit.columns], known)
-                self.estimates[out] = readout.predict(X[out][:, fit.columns])
+                self.estimates[out] = Readout(fit, X[~out], known).predict(X[out])
         judge = partial(evidence.class_quality, y=y, classes=self.classes)
         judge = partial(evidence.explained, Y=self.amounts) if measured else judge
         ours = self.estimates if measured else self.held_out
@@ -172,7 +181,8 @@ class RelevanceAnalysis(Analysis):
             pd.concat(by_class, axis=1).loc[self.order].set_axis(self.ranking.index)
         )
 
-    def _labels(self) -> np.ndarray:
+    @cached_property
+    def labels(self) -> np.ndarray:
         """The classes as the table has them, so that integers stay integers."""
         column = self.table.frame[self.targets[0]]
         firsts = column.iloc[self.sample.rows[np.unique(self.y, return_index=True)[1]]].tolist()
@@ -188,11 +198,14 @@ class RelevanceAnalysis(Analysis):
             f"Euclidean 5-NN ({plain}) and {second} LDA ({lda}). The majority class has {majority}."
         )
 
+    def _guess(self, X: np.ndarray) -> np.ndarray:
+        if self.problem.measured:
+            return self._readout.predict(X)
+        return self.labels[self._posterior(X).argmax(axis=1)]
+
     @cached_property
-    def _predictor(self) -> Any:
-        if not self.problem.measured:
-            return self.model
-        return Readout(self.model, self._named(self.X), self.amounts.astype(float))
+    def _readout(self) -> Readout:
+        return Readout(self.final, self.X, self.amounts.astype(float))
 
     def _local(self, X: np.ndarray) -> np.ndarray:
         """Each variable's share of how far the folds' posteriors move when its cell is changed."""
@@ -218,14 +231,14 @@ class RelevanceAnalysis(Analysis):
     @cached_property
     def som(self) -> SelfOrganizingMap:
         side = int(np.clip(np.sqrt(len(self.y)) / 2.2, 4, 12))
-        metric = FrozenEstimator(self.model)
+        metric = FrozenEstimator(self.final.model)
         som = SelfOrganizingMap((side, side), metric, n_iter=MAP_EPOCHS, random_state=self.seed)
-        return som.fit(self._named(self.X[:MAP_ROWS]))
+        return som.fit(self.X[:MAP_ROWS, self.final.columns])
 
     @cached_property
     def _units(self) -> np.ndarray:
         batches = self._batches(self.problem.values)
-        return np.concatenate([self.som.predict(self._named(X)) for X in batches])
+        return np.concatenate([self.som.predict(X[:, self.final.columns]) for X in batches])
 
     def _draw(self, view: str, plane: Sequence[Any]) -> Scene:
         if view == "variables":
@@ -242,7 +255,9 @@ class RelevanceAnalysis(Analysis):
             )
         if view == "map":
             usable, planes = self.problem.usable, self.som.component_planes()
-            shown = {self.features[k]: self.variables.decode(k, planes[k]) for k in ranked[:PLANES]}
+            own = dict(zip(self.final.columns, planes, strict=True))
+            first = [k for k in ranked if k in own][:PLANES]
+            shown = {self.features[k]: self.variables.decode(k, own[k]) for k in first}
             units = self._units[usable]
             some = pd.Series(usable).groupby(units).head(UNIT_ROWS).to_numpy()
             hits = np.zeros((planes[0].size, len(self.classes)), int)
@@ -256,7 +271,7 @@ class RelevanceAnalysis(Analysis):
         return pictures.tsne(self.finding, points, X, paths, held_out, self.scores, self.seed)
 
     def _posterior(self, X: np.ndarray) -> np.ndarray:
-        return self.model.predict_proba(self._named(X))
+        return self.final.predict_proba(X, len(self.classes))
 
     def _feature(self, name: Any, ranked: list[int]) -> int | None:
         """The feature that a name means. For categories, that is the most relevant one."""

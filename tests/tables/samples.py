@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from relviz import tables
+from relviz.tables.reading import load_table
+
 HOSTILE = "</script><b>$x_{$ 長さ"
 
 
@@ -26,3 +29,45 @@ def outputs(n=80, seed=0):
     Y = X[:, [0, 0, 0, 1, 1, 1]] + 0.2 * rng.normal(size=(n, 6))
     names = ["idle", "y_a1", "y_a2", "y_a3", "y_b1", "y_b2", "y_b3"]
     return pd.DataFrame(np.c_[X, Y * [1, 1, 1, 1, 1, 1000]], columns=["a", "b", *names])
+
+
+def answer(table, target, **options):
+    loaded = load_table(table, numeric=options.get("numeric"))
+    return tables.analyse(loaded, target, tables.Options(**options))
+
+
+def decided(analysis, about):
+    """All that was decided about a column, or about "rows", "folds" and so on."""
+    decisions = analysis.decisions
+    return " / ".join(decisions["decision"][decisions["about"] == about])
+
+
+def numbers(X, **more):
+    return pd.DataFrame(X).add_prefix("x").assign(**more)
+
+
+def switch(problem, n, seed=0):
+    """Rows, labels, and which of the first ten columns decide each row's label.
+
+    In the last three of the six problems, the sign of the eleventh column says which formula holds.
+    """
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(11, n))
+    third = -10 * np.sin(0.2 * x[6]) + np.abs(x[7]) + x[8] + np.exp(-x[9]) - 2.4
+    formulas = np.array([x[0] * x[1], np.sum(x[2:6] ** 2, axis=0) - 4, third])
+    which = np.where(x[10] < 0, *[(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)][problem])
+    y = rng.random(n) < 1 / (1 + np.exp(formulas[which, np.arange(n)]))
+    return x.T, y, np.repeat([0, 1, 2], [2, 4, 4]) == which[:, None]
+
+
+def share_found(relevance, truth):
+    """The mean share of a row's k true columns that are among its k most relevant."""
+    places, k = np.argsort(np.argsort(-np.asarray(relevance)[:, :10])), truth.sum(axis=1)
+    return np.mean((truth & (places < k[:, None])).sum(axis=1) / k)
+
+
+def faint(seed, n=200, d=60):
+    """Many correlated columns that each say a little."""
+    rng = np.random.default_rng(seed)
+    y, shared = rng.integers(2, size=n), rng.normal(size=(n, 6)) @ rng.normal(0, 0.25, (6, d))
+    return numbers(shared + rng.normal(size=(n, d)) + np.outer(y, rng.normal(0, 0.3, d)), y=y)

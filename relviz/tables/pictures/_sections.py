@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from relviz import plot
+from relviz.fitting import blocks
 from relviz.plot import Axis, Choice, Key, Legend, Lines, Panel, Points, Scene, by, shorten
 from relviz.tables._variables import Variables
 from relviz.tables.pictures._finding import Finding
@@ -208,8 +209,15 @@ def _posterior_on(
     posterior: Callable[[np.ndarray], np.ndarray],
 ) -> np.ndarray:
     """Hidden features sit at the slab's means, but those tied to an axis follow it."""
-    through, centred = space.X[slab].mean(axis=0), space.X - space.X.mean(axis=0)
-    moves = np.array([centred[:, k] @ centred * space.tied(k) for k in plane])
+    through, centred = (
+        space.X[slab].mean(axis=0),
+        space.X[:, plane] - space.X[:, plane].mean(axis=0),
+    )
+    moves = centred.T @ space.X * [space.tied(k) for k in plane]
     moves /= np.maximum(moves[[0, 1], plane], 1e-300)[:, None]
     moves[:, plane] = np.eye(2)
-    return np.array([posterior(through + (line - through[list(plane)]) @ moves) for line in grid])
+    places = grid.reshape(-1, 2) - through[list(plane)]
+    parts = [
+        posterior(through + places[k] @ moves) for k in blocks(len(places), len(through), 2**20)
+    ]
+    return np.vstack(parts).reshape(*grid.shape[:2], -1)
