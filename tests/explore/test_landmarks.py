@@ -106,7 +106,7 @@ def test_clicks_race_the_rule_and_can_be_taken_back():
     greedy = dots(view, "rebuilt")
     control(view, "Pick by hand").click()
     assert headline(view) == "With no thermometers, nothing is known yet"
-    assert "picks" not in panels(view)["rival"]
+    assert len(dots(view, "rival")) == 0
     for point in ([0.2, -0.3], [1.1, 0], [0, 0.8]):
         gesture(view, "click", "truth", point)
     assert view.settings["picks"] == (0, 1, 8) and list(view.model.landmarks_) == [0, 1, 8]

@@ -117,23 +117,24 @@ def landmarks(
         if not callable(rule):
             raise
         result = race(run, problem, "information", mine, count, max_landmarks, seed)
-        error = f"{fault} This is the right rule."
+        error = f"Only the right rule is shown. {fault}"
     board = Board(problem)
 
     def respond(gesture: Any) -> dict[str, Any] | None:
-        """A click adds the nearest output to your picks so far, or takes it back."""
+        """A click adds the nearest output to your picks, or takes it back."""
         if gesture.kind != "click":
             return None
-        before, output = list(picks or ())[: gesture.frame + 1], board.nearest(gesture.point)
+        before = list(picks or ())
+        output = board.nearest(gesture.point, before)
         after = [k for k in before if k != output] if output in before else [*before, output]
-        return {"picks": after[: len(result.chance) - 1], "frame": -1}
+        return {"picks": after, "frame": -1}
 
     idle = ("n_landmarks", *SIMULATED) if own else ("n_landmarks", "n_outputs") * plate
     controls: dict[str, Any] = {"rule": Menu("Rule", rules), **dict.fromkeys(idle)}
     if picks is not None:
         controls["picks"] = Action("Back to the rule", lambda _: {"picks": None})
     scene = race_scene(result, board, *details(run, result))
-    return Exhibit(scene, result.model, {}, controls, respond, error=error, reach=39)
+    return Exhibit(scene, result.model, {}, controls, respond, error=error)
 
 
 def _checked(picks: Any, n_outputs: int) -> np.ndarray:

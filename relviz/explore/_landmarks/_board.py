@@ -40,8 +40,11 @@ class Board:
             names = plot.short_names(problem.names, 9)
             self.labels.append(Text(self.places - [0.3, 0], names, BLACK, room=0.78))
 
-    def nearest(self, point: Array) -> int:
-        return int(np.linalg.norm(self.places - point, axis=1).argmin())
+    def nearest(self, point: Array, picks: list[int]) -> int:
+        """The output at a point. On a fine grid, a pick's dot covers its neighbours."""
+        distances = np.linalg.norm(self.places - point, axis=1)
+        distances[picks] *= distances[picks] > 0.03 * self.shape[0] * self.picture
+        return int(distances.argmin())
 
     def image(self, values: Array, keys: tuple[str, ...], colors: Any, **options: Any) -> Image:
         """Values from 0 to 1, (..., outputs), whose leading axes go by these keys of the state."""

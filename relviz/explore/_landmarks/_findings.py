@@ -34,10 +34,9 @@ def headline(race: Race, count: int) -> str:
         return f"With {some}, the error is still falling"
     if count > knee and rmse[count] > 1.01 * rmse[knee]:
         return f"Past {counted(race, knee)}, the error rises again"
-    told = f"The error stops falling at {counted(race, knee)}"
-    if true := problem.truth and len(problem.truth.landmarks):
-        told += ", the true count" if knee == true else f", though the true count is {true}"
-    return told
+    true = problem.truth and len(problem.truth.landmarks)
+    verdict = "the true count" if knee == true else f"though the true count is {true}"
+    return f"The error stops falling at {counted(race, knee)}, {verdict}"
 
 
 def note(race: Race, count: int) -> str:

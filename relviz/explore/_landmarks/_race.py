@@ -55,7 +55,7 @@ class Race:
     @property
     def in_shares(self) -> bool:
         """Whether a score is the share of what all outputs would tell. Otherwise it is the RMSE."""
-        return bool(self.problem.X is None or self.problem.grid) and self.full < self.chance[0]
+        return bool(self.problem.grid or not self.problem.truth) and self.full < self.chance[0]
 
     def score(self, error: Any) -> Any:
         if self.in_shares:
@@ -84,7 +84,7 @@ def race(
         shown, rival = entry(rule, rule if isinstance(rule, str) else "your rule"), greedy
     if picks is not None:
         if len(picks) > most:
-            raise ValueError(f"The sweep ends at {most} picks. Give fewer, or raise max_landmarks.")
+            raise ValueError(f"The sweep ends at {most} picks. Take one back, or raise max_landmarks.")
         errors = greedy.study.errors(picks, problem.Y_test, problem.unit)
         shown, rival = Entry("you", None, picks, greedy.study, errors), shown
     if len(shown.picks) and not isinstance(shown.rule, str):
@@ -107,8 +107,8 @@ def _suggest(problem: Problem, rule: Rule, count: Any, most: Any, seed: int) -> 
     model = _fit(problem, rule, check_number("n_landmarks", count, 1, limit, usual), seed)
     if model.n_landmarks_ > limit:
         model = _fit(problem, rule, limit, seed)
-    true = len(problem.truth.landmarks) if problem.truth else 0
-    return model, min(limit, most or max(20, true + 15, model.n_landmarks_ + 8))
+    end = 20 if problem.plate else len(problem.truth.landmarks) + 15 if problem.truth else 40
+    return model, min(limit, most or max(end, model.n_landmarks_ + 8))
 
 
 def _fit(problem: Problem, rule: Rule, count: Any, seed: int) -> Any:

@@ -163,9 +163,10 @@ def _gains(race: Race, board: Board) -> Panel:
 
 
 def _marks(race: Race, board: Board) -> list[Layer]:
+    """A hand's picks cannot be pointed at, since the pointer rests on each as it is made."""
     picks = race.shown.picks
     targets = plot.Targets(board.taken(picks, race.counts), "landmark", 0.7)
-    return [*board.marks(picks, race.counts), *[targets] * bool(len(picks))]
+    return [*board.marks(picks, race.counts), *[targets] * bool(race.shown.rule)]
 
 
 def _explained(race: Race, board: Board) -> list[Layer]:
