@@ -122,6 +122,12 @@ def test_clicks_race_the_rule_and_can_be_taken_back():
     assert view.error is None and "gains" in view.panels
 
 
+def test_a_click_anywhere_on_a_dot_takes_it_back():
+    view = explore.landmarks(scenario="plate", n_samples=40, max_landmarks=3, picks=[5, 330])
+    gesture(view, "click", "rebuilt", [10.7, 10])
+    assert view.settings["picks"] == (5,)
+
+
 def test_a_hand_can_beat_the_rule_on_loners():
     problem = datasets.make_landmarks("loners", random_state=0)
     view = explore.landmarks(scenario="loners", frame=4)

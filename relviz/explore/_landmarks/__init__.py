@@ -94,7 +94,7 @@ def landmarks(
     picks : outputs picked by hand, which race the rule; `[]` starts with none
 
     `model` is the fitted `LandmarkRegressor` or `LandmarkSelector`. `view` takes `frame`,
-    `landmark`, `lower` and, with a grid, `example`.
+    `landmark` and `lower`.
     """
     seed, count, plate = random_state, n_landmarks, scenario == "plate"
     own = X is not None or Y is not None

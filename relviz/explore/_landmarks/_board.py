@@ -51,7 +51,9 @@ class Board:
         cells = np.full((*values.shape[:-1], *self.shape), np.nan, dtype=np.float32)
         cells[..., self.places[:, 1], self.places[:, 0]] = values.clip(0, 1)
         extent = (-0.5, self.shape[1] - 0.5, -0.5, self.shape[0] - 0.5)
-        return Image(by(cells, *keys), extent, colors, smooth=self.smooth, **options)
+        return Image(
+            by(cells, *keys) if keys else cells, extent, colors, smooth=self.smooth, **options
+        )
 
     def taken(self, picks: Indices, counts: Indices) -> Any:
         """In each frame, where the picks so far lie."""

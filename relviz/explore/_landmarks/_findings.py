@@ -18,7 +18,7 @@ def headline(race: Race, count: int) -> str:
     some = counted(race, count)
     if race.opponent:
         return _standing(race, race.opponent, count)
-    if _unrelated(race):
+    if race.hopeless:
         told_by = "the others" if problem.X is None else "the inputs"
         return f"No output can be told from {told_by}, so landmarks do not help"
     if error[count] >= error[0]:
@@ -74,15 +74,6 @@ def _standing(race: Race, rival: Entry, count: int) -> str:
     lead = "lead" if first.name == "you" else "leads"
     verdict = "Level" if best == other else f"{first.name.capitalize()} {lead}"
     return f"{verdict} with {some}: {scores}"
-
-
-def _unrelated(race: Race) -> bool:
-    """Whether nothing helps with the outputs that are not landmarks."""
-    errors, picks = race.shown.errors, race.shown.picks
-    if race.problem.X is not None:
-        return race.full > 0.98 * race.chance[0]
-    others = [np.delete(errors[[0, count]], picks[:count], 1).sum(axis=1) for count in race.counts]
-    return all(after >= 0.98 * before for before, after in others)
 
 
 def said(race: Race, error: float) -> str:

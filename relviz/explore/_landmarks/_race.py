@@ -57,6 +57,15 @@ class Race:
         """Whether a score is the share of what all outputs would tell. Otherwise it is the RMSE."""
         return bool(self.problem.grid or not self.problem.truth) and self.full < self.chance[0]
 
+    @cached_property
+    def hopeless(self) -> bool:
+        """Whether nothing helps with the outputs that are not landmarks."""
+        if self.problem.X is not None:
+            return self.full > 0.98 * self.chance[0]
+        errors, picks = self.shown.errors, self.shown.picks
+        others = (np.delete(errors[[0, n]], picks[:n], axis=1).sum(axis=1) for n in self.counts)
+        return all(after >= 0.98 * before for before, after in others)
+
     def score(self, error: Any) -> Any:
         if self.in_shares:
             return np.clip((self.chance[0] - error) / (self.chance[0] - self.full), 0, 1)
@@ -84,7 +93,9 @@ def race(
         shown, rival = entry(rule, rule if isinstance(rule, str) else "your rule"), greedy
     if picks is not None:
         if len(picks) > most:
-            raise ValueError(f"The sweep ends at {most} picks. Take one back, or raise max_landmarks.")
+            raise ValueError(
+                f"The sweep ends at {most} picks. Take one back, or raise max_landmarks."
+            )
         errors = greedy.study.errors(picks, problem.Y_test, problem.unit)
         shown, rival = Entry("you", None, picks, greedy.study, errors), shown
     if len(shown.picks) and not isinstance(shown.rule, str):

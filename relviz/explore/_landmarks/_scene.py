@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 
 from relviz import plot
-from relviz.equations import Array, Indices, candidate_gains, landmark_gains
+from relviz.equations import Array, candidate_gains, landmark_gains
 from relviz.explore._landmarks._board import Board
 from relviz.explore._landmarks._findings import counted, headline, note, said
 from relviz.explore._landmarks._race import Entry, Race
 from relviz.landmarks import coverage_gains
 from relviz.plot import ANY, NONE, Axis, Column, Layer, Lines, Node, Panel, Points, Row, Text, by
 
-EXAMPLES = {"typical": 0.5, "good": 0.1, "poor": 0.9}  # held-out rows, by quantile of their error
 UNKNOWN, EXPLAINED = ("#e9e7f3", "#8c7fce"), ("#eaf3ea", "#31a354")
 MOST_LISTED = 10
 
@@ -22,15 +21,10 @@ def race_scene(race: Race, board: Board, details: Node, lower: plot.Choice) -> p
     if problem.grid:
         body: Node = Column([_pictures(race, board), _curve(race, height=6)])
     else:
-        body = Row(
-            [
-                _curve(race, height=20, weight=1 if board.named else 1.4, least=18),
-                _outputs(race, board),
-            ]
-        )
+        curve = _curve(race, height=20, weight=1 if board.named else 1.4, least=18)
+        body = Row([curve, _outputs(race, board)])
     headlines = [headline(race, count) for count in counts]
     opening = len(counts) if race.shown.name == "you" else race.model.n_landmarks_
-    example = plot.Choice("example", "Example", [*EXAMPLES])
     return plot.Scene(
         by(headlines, "frame"),
         body,
@@ -38,10 +32,9 @@ def race_scene(race: Race, board: Board, details: Node, lower: plot.Choice) -> p
         details,
         captions=[counted(race, count) for count in counts],
         opening=opening - 1,
-        choices=[lower, *[example] * bool(problem.grid)],
+        choices=[lower],
         hint=f"Click {'the plate' if problem.plate else 'outputs'} to pick your own.",
-        description=f"{headlines[opening - 1]}. The outputs with their landmarks marked, and a "
-        "curve of the held-out score against the number of landmarks, beside random picks.",
+        description=f"{headlines[opening - 1]}. The landmarks are marked among the outputs.",
         speed=3,
     )
 
@@ -104,18 +97,18 @@ def _outputs(race: Race, board: Board) -> Node:
 def _pictures(race: Race, board: Board) -> Node:
     """A held-out row, the same rebuilt, and what each output would add or else the rival's try."""
     problem, shown, counts = race.problem, race.shown, race.counts
-    rows = _examples(race.opponent or shown, race)
-    low, high = np.quantile(problem.Y_test[rows], [0, 1], axis=1, keepdims=True)
-    signed = low.min() < 0 < high.max()
-    low, high = (-np.maximum(-low, high), np.maximum(-low, high)) if signed else (low, high)
+    row = _typical_row(race.opponent or shown, race)
+    low, high = problem.Y_test[row].min(), problem.Y_test[row].max()
+    if signed := low < 0 < high:
+        low, high = -max(-low, high), max(-low, high)
 
     def picture(values: Array, *keys: str) -> Layer:
-        shades = (values - low) / np.where(high > low, high - low, 1)
-        return board.image(shades, (*keys, "example"), "RdBu_r" if signed else "Greys", name="row")
+        shades = (values - low) / (high - low or 1)
+        return board.image(shades, keys, "RdBu_r" if signed else "Greys", name="row")
 
     def rebuilt(entry: Entry) -> Layer:
         scores, weights = entry.study.expand(entry.picks)
-        steps = [scores[rows, :count] @ weights[:count] for count in counts]
+        steps = [scores[row, :count] @ weights[:count] for count in counts]
         return picture(entry.study.mean + np.array(steps), "frame")
 
     truth = "The plate, on a fresh day" if problem.plate else "A held-out row"
@@ -129,19 +122,20 @@ def _pictures(race: Race, board: Board) -> Node:
     pointed = board.panel("explained", "What this pick explains", layers, when={"landmark": ANY})
     return Row(
         [
-            board.panel("truth", truth, [picture(problem.Y_test[rows])]),
+            board.panel("truth", truth, [picture(problem.Y_test[row])]),
             board.panel("rebuilt", title, [rebuilt(shown), *_marks(race, board)]),
             plot.Stack([third, pointed]),
         ]
     )
 
 
-def _examples(entry: Entry, race: Race) -> Indices:
+def _typical_row(entry: Entry, race: Race) -> int:
+    """The held-out row of median relative error, half way through the sweep."""
     count = min(len(entry.picks), len(race.chance) // 2)
     scores, weights = entry.study.expand(entry.picks[:count])
     Y = race.problem.Y_test - entry.study.mean
     misses = np.linalg.norm(scores @ weights - Y, axis=1) / (np.linalg.norm(Y, axis=1) + 1e-100)
-    return misses.argsort()[[int(share * len(Y)) for share in EXAMPLES.values()]]
+    return int(misses.argsort()[len(Y) // 2])
 
 
 def _gains(race: Race, board: Board) -> Panel:
