@@ -60,6 +60,7 @@ def test_ellipses_are_steps_of_equal_length():
 def test_the_rings_and_the_route_agree():
     view, a, b = explore.metric(n_samples=2000), [1.0, 0.3], [-1.0, -0.5]
     gesture(view, "click", "learned", a)
+    assert headline(view).startswith("The network")
     gesture(view, "click", "true", (0, 2))
     gesture(view, "drag", "true", b, key="B")
     assert view.settings["probe"] == (tuple(a), tuple(b))
@@ -72,10 +73,10 @@ def test_the_rings_and_the_route_agree():
         way = np.r_[0, metric.pairwise_distances(points).diagonal(1).cumsum()]
         straight = metric.pairwise_distances(points[:1], points[-1:]).item()
         assert list(map(float, lengths)) == pytest.approx([way[-1], straight], rel=0.04)
-        assert np.linalg.norm(rings[-1] - b, axis=1).min() < 0.1
+        assert np.nanmin(np.linalg.norm(rings[-1] - b, axis=1)) < 0.1
         plane = Section(metric, [0, 0, 0], size=61)
         for quarters, ring in enumerate(rings, 1):
-            some = np.unique(ring[(ring != a).any(axis=1)], axis=0)[::15]
+            some = np.unique(ring[np.isfinite(ring[:, 0])], axis=0)[::15]
             found = [plane.geodesic(a, point)[1] for point in some]
             assert found == pytest.approx([way[-1] * quarters / 4] * len(some), abs=0.1 * way[-1])
     assert re.search(r"going round is \d\d\s% shorter", headline(view))

@@ -92,7 +92,7 @@ def metric(
     unseen = isinstance(model, str) or not is_fitted(model)
     if rows.world:
         verdict = run.keep(shared.judge, fitted, rows)
-    elif unseen and len(rows.X) >= 4 * max(len(rows.labels), 4):  # a second fit, to be scored
+    elif unseen and len(rows.X) >= 4 * max(len(rows.labels), 12):  # a second fit, to be scored
         trial = shared.get_rows(*source, most=CHECKED_ROWS, numeric=numeric)
         tried = run.keep(_fit, run, trial, model, random_state, **network)
         verdict = run.keep(shared.judge, tried, trial)

@@ -14,6 +14,7 @@ from relviz.metric import FisherMetric, LinearMetric
 from relviz.plot import BLACK, Column, Label, Layer, Panel, Row, Scene, Text, percent
 
 MOST_BARS = 8
+RINGS = "Each pink ring joins points that are equally far from A."
 
 
 def finding(model: Any, rows: Rows, verdict: Verdict | None) -> str:
@@ -102,9 +103,7 @@ def picture(
     return Scene(
         headline,
         Row([*columns, side]),
-        note="Each pink ring joins points equally far from A. A step along a border costs little."
-        if probed
-        else plot.by(notes, "glyph"),
+        note=RINGS if probed else plot.by(notes, "glyph"),
         details=Column([figures, Label(shared.facts(model, rows), "muted")]),
         captions=captions or [""],
         opening=len(captions) // 2,

@@ -11,7 +11,7 @@ from scipy.ndimage import map_coordinates
 from relviz.equations import Array
 from relviz.explore._base import Gesture
 from relviz.explore._relevance._rows import Rows
-from relviz.explore._relevance._slices import GLYPHS, Field, Slice, framed
+from relviz.explore._relevance._slices import GLYPHS, Field, Slice, broken, framed
 from relviz.metric import FisherMetric, Section, factors, local_lengths, path_lengths
 from relviz.plot import (
     ACCENT,
@@ -32,7 +32,7 @@ from relviz.plot import (
 Places: TypeAlias = tuple[tuple[Any, ...], ...]
 
 RINGS = 4
-NODES = 35  # along each side of the grid on which distances are found
+NODES = 45  # along each side of the grid on which distances are found
 FLAT = 0.01  # tr J over d λ, below which a step's length is all but Euclidean
 
 
@@ -97,8 +97,12 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
         routes.append(route)
         told.append(_words(metric, cut, np.vstack(points), length))
     most = max(len(xy) for outlines in rings for xy in outlines)
-    padded = [[xy[np.arange(most).clip(max=len(xy) - 1)] for xy in outlines] for outlines in rings]
-    layers[homes[0]].append(Shapes(framed(padded, 3), ACCENT, 0.15, name="rings"))
+    padded = np.array([[xy[np.arange(most).clip(max=len(xy) - 1)] for xy in k] for k in rings])
+    joined = np.where(np.isnan(padded), ends[0], padded)  # islands and holes meet at A, in no area
+    layers[homes[0]] += [
+        Shapes(framed(joined, 3), ACCENT, 0.08),
+        Lines(framed(padded, 3), ACCENT, 0.07, alpha=0.8, name="rings"),
+    ]
     if routed:
         way = framed(routes, 2)
         layers[homes[0]] += [
@@ -113,14 +117,14 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
     edge = " A point off the slice was moved to its edge." * outside
     summaries, figures, headlines = zip(*told, strict=True)
     summary = framed([text + edge for text in summaries], 0)
-    return Survey(layers, summary, framed(figures, 0), framed(headlines, 0))
+    return Survey(layers, summary, framed(figures, 0), framed(headlines, 0) if routed else "")
 
 
 def _explored(metric: Any, cut: Slice, ends: list[Array], rounds: int) -> tuple[Any, Any, Any]:
-    """The outlines of the rings round the first end, and the route to any second, with its length."""
+    """The rings round the first end, and the route to any second, with its length."""
     rough = cut.section(metric, 21)
     distances = rough.distances(ends[0])
-    reach = _read(rough, distances, ends[-1][None])[0] if ends[1:] else 0.5 * distances.max()
+    reach = _read(rough, distances, ends[-1][None])[0] if ends[1:] else 0.4 * distances.max()
     inside = np.vstack([rough.grid[distances.ravel() <= 1.1 * reach], *ends])
     box = np.array([inside.min(axis=0) - cut.span / 15, inside.max(axis=0) + cut.span / 15])
     fine = Section(metric, cut.point, cut.plane, box.clip(*cut.limits.T).T, NODES)
@@ -131,10 +135,9 @@ def _explored(metric: Any, cut: Slice, ends: list[Array], rounds: int) -> tuple[
         levels = _read(fine, distances, route[:: len(route) // RINGS][1:])
     tracer: Any = contour_generator(fine.across, fine.up, distances, fill_type="OuterOffset")
     outlines = []
-    for level in levels:  # its islands and holes make one polygon, joined at A by no area
+    for level in levels:
         pieces = zip(*tracer.filled(-1, level), strict=True)
-        loops = [loop for xy, starts in pieces for loop in np.split(xy, starts[1:-1])]
-        outlines.append(np.vstack([ends[0], *(np.vstack([loop, ends[0]]) for loop in loops)]))
+        outlines.append(broken(k for xy, starts in pieces for k in np.split(xy, starts[1:-1])))
     return outlines, route, length
 
 
@@ -174,7 +177,8 @@ def _words(metric: Any, cut: Slice, points: Array, route: float | None) -> tuple
             f"{number(path, 2)}. The Euclidean blend alone would give {number(blend, 2)}."
         )
         if route is not None and route < 0.95 * path:
-            headline = f"From A to B, going round is {percent(1 - route / path)} shorter than going straight"
+            saved = percent(1 - route / path)
+            headline = f"From A to B, going round is {saved} shorter than going straight"
         elif route is not None:
             headline = "From A to B, no route is much shorter than the straight one"
     return summary, figures, headline

@@ -224,6 +224,7 @@ def _split(
     origin += f"; {len(test):,} held out" * hold_out + ". Labels shuffled" * shuffle + "."
     columns = getattr(X, "columns", None)
     names = [f"x{k}" for k in range(width)] if columns is None else list(map(str, columns))
+    names = [f"column {name}" if name.isdigit() and len(name) < 4 else name for name in names]
     classes = [f"class {c}" if str(c).lstrip("-")[:1].isdigit() else str(c) for c in labels]
     middle, unit = standard_units(values)
     return Rows(

@@ -1,6 +1,6 @@
 """A metric on a slice: the posterior as shading, and J as segments or ellipses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,6 +26,11 @@ def framed(values: Any, ndim: int) -> Any:
     if values.ndim == ndim:
         return values
     return by(values, "frame") if len(values) > 1 else values[0]
+
+
+def broken(lines: Iterable[Array]) -> Array:
+    """Lines as one line with gaps."""
+    return np.vstack([GAP, *(part for line in lines for part in (line, GAP))])
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +86,7 @@ class Slice:
         tracers: list[Any] = [
             contour_generator(across, up, lead, line_type="Separate") for lead in leads
         ]
-        lines = (line for tracer in tracers for line in tracer.lines(1e-9))
-        xy = np.vstack([GAP, *(part for line in lines for part in (line, GAP))])
+        xy = broken(line for tracer in tracers for line in tracer.lines(1e-9))
         style = {"color": "muted", "width": 0.09, "name": "border", **style}
         return Lines(xy, **style)
 

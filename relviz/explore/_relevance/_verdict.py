@@ -67,7 +67,9 @@ def facts(model: Any, rows: Rows) -> str:
     """What went into the picture, for Details."""
     told = [rows.origin, *["Other variables are held at their means."] * (len(rows.names) > 3)]
     if hasattr(model, "sigma_"):
-        told.append(f"{len(model.centers_)} neurons, with σ = {number(model.sigma_, 2)} sd.")
+        told.append(
+            f"{len(model.centers_)} neurons (the big dots), with σ = {number(model.sigma_, 2)} sd."
+        )
     if rows.classes and len(rows.X_test):
         told.append(f"{'I(C;X)' if rows.truth else 'H(C)'} = {number(all_there_is(rows))} nats.")
     return " ".join(told)

@@ -56,6 +56,8 @@ class Replay:
             return f"start with {percent(self.kept[0])} of the information"
         if max(gain, self.kept[k] - self.kept[0]) < -LITTLE:
             return "lose what they knew at the start"
+        if not verdict.real and len(rows.X_test) < 12:
+            return "have too few held-out rows to be judged by"
         if not verdict.real:
             return "do no better than guessing on new rows"
         if verdict.faint and last and self.model.sigma_ > 1:
