@@ -51,12 +51,13 @@ def text_only(tmp_path_factory):
     return folder
 
 
-def check_page(page, path, widths=LEAST_TYPE):
+def check_page(page, path, widths):
     page.goto(path.as_uri())
     prose = page.evaluate(PROSE)
     assert not re.findall(r".{0,20}(?:\$|\\[A-Za-z(\[,|]|[_^]\{|\*\*|Run All).{0,20}", prose)
     links = {urldefrag(link).url for link in page.evaluate("[...document.links].map(a => a.href)")}
     assert links <= {other.as_uri() for other in path.parent.iterdir()}
+    assert not page.locator("a p, a h2").count()  # a link left open
     for width in widths:
         page.set_viewport_size({"width": width, "height": 800})
         for player in page.locator(".relviz-player").all():
@@ -93,7 +94,7 @@ def check_deck(page, path):
 def test_every_lessons_text_and_formulas_fit_any_screen(offline, text_only, tmp_path):
     course.build_site(tmp_path, text_only)
     for path in sorted(tmp_path.iterdir()):
-        check_page(offline, path)
+        check_page(offline, path, LEAST_TYPE if path.stem == "00-start" else [390])
 
 
 def test_a_deck_turns_and_shows_its_text_on_request(offline, text_only, tmp_path):

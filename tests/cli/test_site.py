@@ -223,7 +223,7 @@ def test_notebooks_run_in_this_python_beside_their_files(lessons, build, out, mo
     page = read(out / "2-b.html")
     word, explorer, exercise, slider, error = page.select(".output")
     assert word.text.strip() == "<b>salt" and page.select_one(".highlight .k").text == "if"
-    assert explorer.select(".explorer script") and not explorer.img
+    assert explorer.select(".explorer [data-relviz]") and not explorer.img
     assert "Solution for entropy" in exercise.text and "run the cell" not in exercise.text
     assert "needs a kernel" in slider.text
     assert error.text.startswith("ZeroDivisionError")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import partial
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -44,14 +45,13 @@ class _Prose(IPythonRenderer):
     """Markdown with its equations set, and its links to notebooks turned to their pages."""
 
     def __init__(self, source: Path, pages: Mapping[str, str], attachments: Any) -> None:
-        super().__init__(
-            escape=False,
-            embed_images=True,
-            path=str(source),
-            attachments=attachments,
-            anchor_link_text="",
-        )
+        super().__init__(escape=False, embed_images=True, path=str(source), attachments=attachments)
         self.pages = pages
+
+    def heading(self, text: str, level: int, **_: Any) -> str:
+        """With the id that Jupyter would give it, and without its ¶."""
+        name = unescape(re.sub("<.*?>", "", text)).replace(" ", "-")
+        return f'<h{level} id="{escape(name)}">{text}</h{level}>\n'
 
     def inline_math(self, body: str) -> str:
         return mathml(body, "inline")
