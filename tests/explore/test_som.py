@@ -313,3 +313,8 @@ def test_an_index_of_text_names_the_rows_and_stays_text():
 def test_bad_input_is_refused_with_its_cause(arguments, message):
     with pytest.raises(ValueError, match=message):
         explore.som(**dict(zip("Xy", tiny(), strict=True)) | {"rule": "batch"} | arguments)
+
+
+@pytest.mark.parametrize("world", ["slab", "xor"])
+def test_a_class_that_reaches_the_rim_is_not_said_to_be_in_the_middle(world):
+    assert headline(explore.som(world=world, metric="truth")).endswith("sorts the classes better")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from relviz.equations import Array, spread
+from relviz.equations import shares, spread
 from relviz.explore._som._replay import Replay
 from relviz.plot import number
 
@@ -16,7 +16,7 @@ def headline(replays: list[Replay], frame: int, side: int | None) -> str:
     first, last = replays[0], replays[-1]
     if not frame:
         return "The units start on random rows, in a tangle"
-    units, own = _standard(last, frame), callable(last.model.rule)
+    units, own = last.standard[frame], callable(last.model.rule)
     stopped = last.states[frame] >= len(last.model.history_)
     if stopped or np.median(np.square(units).mean(axis=1)) > FLED**2:
         return f"{'Your' if own else 'The'} rule throws the units away from the data"
@@ -30,7 +30,7 @@ def headline(replays: list[Replay], frame: int, side: int | None) -> str:
     if all(blind):
         return "No map sorts the classes of fresh rows" + " yet" * (frame < len(last.steps) - 1)
     if first.rows is not last.rows:
-        alike = np.allclose(units, _standard(first, frame))
+        alike = np.allclose(units, first.standard[frame])
         return f"Each question gives {'the same' if alike else 'its own'} map of the same rows"
     lead = last.scores[frame] - first.scores[frame]
     if lead < -MARGIN and not blind[0]:
@@ -44,11 +44,11 @@ def headline(replays: list[Replay], frame: int, side: int | None) -> str:
 
 
 def _of_a_function(right: Replay, yours: Replay, frame: int) -> str:
-    if np.allclose(_standard(yours, frame), _standard(right, frame), atol=1e-4):
+    if np.allclose(yours.standard[frame], right.standard[frame], atol=1e-4):
         return "moves the units just as the right one does"
-    if np.allclose(_standard(yours, frame), _standard(yours, 0), atol=1e-4):
+    if np.allclose(yours.standard[frame], yours.standard[0], atol=1e-4):
         return "leaves the units where they started"
-    if _standard(yours, frame).std(axis=0).max() < 0.01 < _standard(right, frame).std(axis=0).max():
+    if yours.standard[frame].std(axis=0).max() < 0.01 < right.standard[frame].std(axis=0).max():
         return "gathers all the units on one point"
     lead = yours.scores[frame] - right.scores[frame]
     how = "better" if lead > MARGIN else "worse" if lead < -MARGIN else "about as well"
@@ -56,9 +56,9 @@ def _of_a_function(right: Replay, yours: Replay, frame: int) -> str:
 
 
 def _of_one_map(replay: Replay, frame: int) -> str:
-    grid = _standard(replay, frame).reshape(*replay.shape, -1)
+    grid = replay.standard[frame].reshape(*replay.shape, -1)
     edges = np.concatenate([np.square(np.diff(grid, axis=k)).sum(axis=2).ravel() for k in (0, 1)])
-    now, end = (_standard(replay, k).var(axis=0).sum() for k in (frame, -1))
+    now, end = (replay.standard[k].var(axis=0).sum() for k in (frame, -1))
     # Any two units are 2 × `now` apart in the mean square, and so are neighbours in a tangle.
     if edges.sum() > 2 * now * len(edges) * max(0.3, 5 / max(replay.shape) ** 2):
         return "Neighbours on the map are still far apart in the data"
@@ -67,23 +67,20 @@ def _of_one_map(replay: Replay, frame: int) -> str:
     return "The map unfolds over the rows, and neighbours stay together"
 
 
-def _standard(replay: Replay, frame: int) -> Array:
-    return (replay.units[frame] - replay.rows.middle) / replay.rows.unit
-
-
 def _depth(replay: Replay, frame: int, side: int) -> float:
     """The units' spread along one variable, over their widest."""
-    spreads = _standard(replay, frame).std(axis=0)
+    spreads = replay.standard[frame].std(axis=0)
     return float(spreads[side] / max(spreads.max(), 1e-9))
 
 
 def _order(replay: Replay, frame: int) -> str:
-    """Names the class that leads in the middle of the map, if it is next to nowhere on the rim."""
-    leaders, classes = spread(replay.counts[frame], 0.6).argmax(axis=-1), replay.rows.classes
-    rim = np.concatenate([leaders[0], leaders[-1], leaders[:, 0], leaders[:, -1]])
-    middle = leaders[len(leaders) // 2, leaders.shape[1] // 2]
-    enclosed = np.mean(rim == middle) < 0.05 < np.mean(leaders == middle) and len(classes) < 4
-    return f"puts {classes[middle]} in the middle" if enclosed else "sorts the classes better"
+    """Names the class that leads in the middle of the map, if it fades out toward every edge."""
+    p, classes = shares(spread(replay.counts[frame], 0.6)), replay.rows.classes
+    middle = p[len(p) // 2, p.shape[1] // 2]
+    edges = [edge[:, middle.argmax()].mean() for edge in (p[0], p[-1], p[:, 0], p[:, -1])]
+    if max(edges) < 0.45 and middle.max() > 0.6 and len(classes) < 4:
+        return f"puts {classes[middle.argmax()]} in the middle"
+    return "sorts the classes better"
 
 
 def step_story(name: str, replay: Replay, frame: int) -> str:

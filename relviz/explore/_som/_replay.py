@@ -15,9 +15,9 @@ from relviz.fitting import recorded_steps
 from relviz.plot import class_shades
 from relviz.som import Diverged, SelfOrganizingMap
 
-EPOCHS, STEPS = 20, 2500  # more steps barely raise the score, and the picture would wait
+EPOCHS, STEPS, RATE = 20, 1500, 0.8  # a short run at a high rate scores as well as a long one
 EVERY = 5  # one state in so many is judged, where that is slow
-PASSING_ROWS = 400  # fresh rows that judge a frame in passing; the last frame has them all
+PASSING_ROWS = 300  # fresh rows that judge a frame in passing; the last frame has them all
 
 
 class Plan(NamedTuple):
@@ -31,13 +31,15 @@ class Plan(NamedTuple):
 
 
 def train(run: Run, rows: Rows, metric: Any, plan: Plan) -> "Replay":
-    n_iter = max(STEPS, 25 * plan.shape[0] * plan.shape[1])
+    n_iter = max(STEPS, 15 * plan.shape[0] * plan.shape[1])
     every = EVERY if plan.paths or plan.brief else 1
     if plan.rule == "batch":
         n_iter, every = EPOCHS // 2 if plan.brief else EPOCHS, 1
     fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
     model = SelfOrganizingMap(plan.shape, fixed, plan.rule, n_iter, plan.seed, record=True)
     model.progress = run.stage("Training the maps…", *((0.4, 0.9) if metric else (0.3, 0.4)))
+    if plan.rule not in ("batch", "paper"):
+        model.learning_rate = RATE
     try:
         model.fit(rows.table, rows.answers)
     except Diverged as error:
@@ -78,6 +80,10 @@ class Replay:
     def units(self) -> Array:
         """(frames, units, features)."""
         return np.array([state.codebook_ for state in self.maps])
+
+    @cached_property
+    def standard(self) -> Array:
+        return (self.units - self.rows.middle) / self.rows.unit
 
     @cached_property
     def winners(self) -> list[Indices]:

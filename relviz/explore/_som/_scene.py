@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from relviz import plot
-from relviz.explore._relevance import Rows, Slice, border, cloud, measure
+from relviz.explore._relevance import Rows, Slice, cloud
 from relviz.explore._som._findings import headline, step_story
 from relviz.explore._som._panels import (
     NEIGHBOURS,
@@ -174,5 +174,7 @@ def _ground(rows: Rows, plane: list[int]) -> list[Layer]:
     """What lies behind a net: the true classes through the middle, or else some rows."""
     if not rows.truth:
         return [replace(rows.dots(plane, 300), size=0.25, alpha=0.4)]
-    field = measure([rows.truth], [Slice(rows, (plane[0], plane[1]))], 2)
-    return [field.shading(0.22), *border(rows, plane)]
+    cut = Slice(rows, (plane[0], plane[1]))
+    shades = plot.class_shades(rows.truth.predict_proba(cut.lift(cut.grid(40))), 0.22)
+    extent: Any = tuple(cut.limits.ravel())
+    return [plot.Image(shades.reshape(40, 40, 3), extent, smooth=True), cut.border()]
