@@ -75,7 +75,9 @@ def _admm(
     U = shrinkage((cross - gram @ start) / rho, 1 / rho)
     V = start + U
     for iteration in range(MOST_ITERATIONS):
-        V = from_V @ V + from_U @ U + offset
+        V = from_V @ V
+        V += from_U @ U
+        V += offset
         U = shrinkage(V, 1 / rho)
         if iteration % 10 == 9:
             imbalance = cross - gram @ (V - U) - rho * U

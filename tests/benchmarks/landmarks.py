@@ -70,9 +70,11 @@ def expansion_speed():
         return error + LASSO_PENALTY * np.abs(A).sum()
 
     def sweep():
-        A = np.zeros((40, outputs.shape[1]))
+        # As in the estimator, a few rows with the same second moments stand for all.
+        rows = np.linalg.qr(outputs, mode="r")[: X.shape[1]] * np.sqrt(X.shape[1] / len(X))
+        A, picked = np.zeros((40, outputs.shape[1])), rows[:, model.landmarks_]
         for c in counts:
-            A[:c] = expansion_matrix(landmarks[:, :c], outputs, start=A[:c], tolerance=0.1)
+            A[:c] = expansion_matrix(picked[:, :c], rows, start=A[:c], tolerance=0.1)
             yield A[:c].copy()
 
     ours, peer = seconds(lambda: list(sweep())), seconds(fit_each, repeats=1)
