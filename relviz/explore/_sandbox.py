@@ -1,5 +1,6 @@
 """explore.sandbox: a canvas of painted points, and the metric that is learned from them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,8 @@ def sandbox(
             return None
         return {"points": _painted(X, y, gesture.points, gesture.view.get("pen", CLASSES[0]))}
 
-    return Exhibit(_scene(model, X, y), model, {"X": X, "y": y}, respond=respond)
+    controls = {"sigma": replace(SIGMA, auto=model.sigma_)} if model else {}
+    return Exhibit(_scene(model, X, y), model, {"X": X, "y": y}, controls, respond)
 
 
 def _unpacked(points: Any) -> tuple[Array, Indices]:

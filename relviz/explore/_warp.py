@@ -16,7 +16,8 @@ from relviz.plot import ACCENT, GREEN, Lines, Points, Text
 STRENGTHS = np.linspace(0, 1, 21).round(2)  # one for each frame
 LEARNED_AT = (0, 10, 20)  # frames
 N_NEURONS = 16  # twice the usual, since a warped border has more bends
-ROUTE = np.linspace((0, 0), (1.3, 0.4), 201)  # from A to B, before the warp
+EDGE = 3.5  # of the pictures, which must hold the stretched route
+ROUTE = np.linspace((0, 0), (1.55, 0.5), 201)  # from A to B, before the warp
 
 
 class Warped(World):
@@ -59,7 +60,7 @@ class Warped(World):
     def seen(self) -> Slice:
         rows, plane = self.cut.rows, list(self.cut.plane)
         rows = replace(rows, X=self.carry(rows.X)[:, plane], names=[rows.names[i] for i in plane])
-        return Slice(replace(rows, middle=np.zeros(2), limits=np.tile([-3, 3], (2, 1))))
+        return Slice(replace(rows, middle=np.zeros(2), limits=np.tile([-EDGE, EDGE], (2, 1))))
 
 
 @explorer(controls={"world": DATA, "random_state": NEW_SEED}, front=("world",))
@@ -69,7 +70,7 @@ def warp(
     """Bend the inputs smoothly, and see that lengths in the relevance metric stay as they were.
 
     The frames raise the warp of the two most relevant variables from none to full. The true metric
-    is exactly invariant. Metrics learned from `n_samples` warped rows are nearly so, and `model` is
+    is exactly invariant. Metrics learned from `n_samples` warped rows are roughly so, and `model` is
     the one at full warp. `view` takes `frame` and `glyph`.
     """
     rows = get_rows(run, None, None, world, n_samples, False, random_state)

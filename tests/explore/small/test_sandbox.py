@@ -24,6 +24,7 @@ def test_the_example_opens_on_its_border():
     with closing(explore.sandbox()) as view:
         check_opening(view)
         assert "across a border" in headline(view)
+        assert control(view, "σ").value == pytest.approx(view.model.sigma_, rel=0.03)
         assert view.model.predict([[0, 0], [0, 1.8]]).tolist() == [0, 1]
 
 
