@@ -67,7 +67,7 @@ def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
         )
 
 
-@pytest.mark.parametrize("frame", [0, 40, -1])
+@pytest.mark.parametrize("frame", [0, 30, -1])
 @pytest.mark.parametrize(("name", "plane"), [("above", [0, 1]), ("side", [0, 2])])
 def test_the_drawn_layers_are_the_models(default, frame, name, plane):
     state, drawn = default.model.at(frame), panels(default, frame)

@@ -1,6 +1,7 @@
 """explore.metric"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -119,6 +120,7 @@ def metric(
         return {"probe": shared.moved_probe(probe, gesture, cuts[0])}
 
     controls = {**rows.controls, "plane": _planes(rows, ranked)}
+    controls["n_neurons"] = replace(shared.NEURONS, auto=len(getattr(fitted, "centers_", ())))
     controls |= dict.fromkeys(NETWORK if model != "network" else ())
     controls |= {"model": None} if numeric else {}
     return Exhibit(

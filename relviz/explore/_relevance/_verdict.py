@@ -15,7 +15,7 @@ from relviz.plot import number
 FOUND = 0.7  # the skill from which a border counts as found
 NEIGHBOURS = 7
 IDLE = 0.025  # the share of a metric below which variables count as ignored
-SAMPLE = 400  # of the held-out rows, at which J is compared with the truth
+SAMPLE = 300  # of the held-out rows, at which J is compared with the truth
 
 
 class Verdict(NamedTuple):

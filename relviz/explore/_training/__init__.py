@@ -1,6 +1,7 @@
 """explore.training"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from relviz.metric import RULES, RelevanceMetric
 from relviz.plot import Layer, Scene, Shapes
 
 MANY = 32  # neurons, for a world whose border is beyond the usual number
-RECORD = (*range(30), *np.geomspace(30, 100_000, 60).astype(int).tolist())
+RECORD = (*range(30), *np.geomspace(30, 100_000, 48).astype(int).tolist())
 
 
 def _has_rate(rule: Any) -> bool:
@@ -115,10 +116,12 @@ def training(
         return picture([moved, *runs[1:]], variables, ground, now, scale, shared.survey(now, probe))
 
     hidden = {"learning_rate": not _has_rate(rule), "init": init is None}
+    controls = rows.controls | {name: None for name, hide in hidden.items() if hide}
+    controls["n_neurons"] = replace(shared.NEURONS, auto=len(ours.model.centers_))
     return Exhibit(
         picture(runs, variables, ground, fields, scale, shared.survey(fields, probe)),
         ours.model,
-        controls=rows.controls | {name: None for name, hide in hidden.items() if hide},
+        controls=controls,
         respond=respond,
         preview=preview,
         error=error,
@@ -149,7 +152,7 @@ def _train(
             models.insert(0, fit(rule, n_neurons=len(models[0].centers_)))
         except ValueError as fault:
             error = f"{fault} The picture shows the right rule."
-    return replays(rows, *models), error
+    return replays(rows, run.keep(_variables, rows, seed), *models), error
 
 
 def _finds(model: RelevanceMetric, rows: Rows) -> bool:
@@ -175,6 +178,6 @@ def _ground(rows: Rows, variables: tuple[int, ...]) -> list[Layer]:
     return [sheet, *layers]
 
 
-def _fields(rows: Rows, variables: tuple[int, ...], states: list[Any]) -> list[Field]:
+def _fields(rows: Rows, variables: tuple[int, ...], states: Sequence[Any]) -> list[Field]:
     first, *others = variables
     return [shared.measure(states, [Slice(rows, (first, other))], 11, 28) for other in others]

@@ -1,11 +1,11 @@
 """A recorded training, measured at each frame, and what can be said of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from relviz.equations import Array
+from relviz.equations import Array, class_given_neuron
 from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Rows, Verdict
 from relviz.metric import MetricHistory, RelevanceMetric
@@ -21,10 +21,10 @@ SHAPES = ("Cylinder", "Slab", "Sphere", "Torus", "Helix", "Rings", "Moons", "Spi
 class Replay:
     model: RelevanceMetric
     rows: Rows
-    states: list[RelevanceMetric]
-    kept: list[float]
-    verdicts: list[Verdict]
-    shares: Array  # each frame's p(c|v)
+    states: tuple[RelevanceMetric, ...]
+    kept: tuple[float, ...]
+    verdicts: tuple[Verdict, ...]
+    shares: tuple[Array, ...]  # p(c|v)
 
     @property
     def centres(self) -> Array:
@@ -32,12 +32,9 @@ class Replay:
 
     def moved(self, frame: int, centres: Array) -> "Replay":
         """The same, with the centres of one frame put elsewhere."""
-        states, kept, verdicts = [*self.states], [*self.kept], [*self.verdicts]
-        state = states[frame] = states[frame].with_centers(centres)
-        kept[frame], verdicts[frame] = shared.kept(state, self.rows), shared.judge(state, self.rows)
-        shares = self.shares.copy()
-        shares[frame] = state.neuron_classes_
-        return replace(self, states=states, kept=kept, verdicts=verdicts, shares=shares)
+        frames = list(zip(self.states, self.kept, self.verdicts, self.shares, strict=True))
+        frames[frame] = _measured(self.states[frame].with_centers(centres), self.rows)
+        return Replay(self.model, self.rows, *zip(*frames, strict=True))
 
     def finding(self, k: int) -> str:
         """What is true of the centres at frame k, to follow the words "the centres"."""
@@ -110,21 +107,23 @@ class Replay:
         return updates[k] if k < len(updates) else None
 
 
-def replays(rows: Rows, *models: Any) -> list[Replay]:
+def replays(rows: Rows, variables: tuple[int, ...], *models: Any) -> list[Replay]:
     """The models at each state in which a centre has visibly moved. The last ran the longest."""
-    steps, everything = models[-1].history_.steps, range(len(rows.names))
-    ends = [len(model.history_) - 1 for model in models]
-    paths = [
-        m.history_.centers[np.arange(len(steps)).clip(max=len(m.history_) - 1)] for m in models
-    ]
-    seen = rows.pinned(np.hstack(paths), everything) / rows.unit
-    shown, found = MetricHistory(steps, seen, None).visible(VISIBLE), []
-    for model, end in zip(models, ends, strict=True):
-        model = model.thinned(np.unique(shown.clip(max=end))).set_params(record=True)
-        states = [model.at(k) for k in range(len(model.history_))]
-        states += states[-1:] * (len(shown) - len(states))
-        kept = [shared.kept(state, rows) for state in states]
-        verdicts = [shared.judge(state, rows) for state in states]
-        shares = np.array([state.neuron_classes_ for state in states])
-        found.append(Replay(model, rows, states, kept, verdicts, shares))
+    steps, found = models[-1].history_.steps, []
+    paths = [m.history_.centers.take(range(len(steps)), axis=0, mode="clip") for m in models]
+    seen = rows.pinned(np.hstack(paths), variables) / rows.unit[list(variables)]
+    shown = MetricHistory(steps, seen, None).visible(VISIBLE)
+    for model in models:
+        own = np.unique(shown.clip(max=len(model.history_) - 1))
+        model = model.thinned(own).set_params(record=True)
+        frames = [_measured(model.at(k), rows) for k in range(len(own))]
+        frames += frames[-1:] * (len(shown) - len(own))
+        found.append(Replay(model, rows, *zip(*frames, strict=True)))
     return found
+
+
+def _measured(state: RelevanceMetric, rows: Rows) -> tuple[Any, ...]:
+    some = rows.some(1500)  # enough for a colour
+    responses = state.activations(rows.named(rows.X[some], state))
+    shares = class_given_neuron(responses, np.eye(len(rows.labels))[rows.y[some]])
+    return state, shared.kept(state, rows), shared.judge(state, rows), shares

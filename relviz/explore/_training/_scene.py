@@ -70,7 +70,7 @@ def picture(
         hint="Drag a centre, then Play to train on.",
         description=f"{headlines[-1]}. Neurons' centres move among the rows in "
         f"{shared.listed(rows, variables)}, and a curve shows what they know of the class.",
-        speed=10,
+        speed=9,
     )
 
 
@@ -101,7 +101,9 @@ def _handle(replay: Replay, variables: Sequence[int]) -> Layer:
 
 
 def _centres(replay: Replay, variables: Sequence[int], held: bool = False) -> list[Layer]:
-    marks = shared.centre_marks(replay.rows.pinned(replay.centres, variables), replay.shares)
+    marks = shared.centre_marks(
+        replay.rows.pinned(replay.centres, variables), np.array(replay.shares)
+    )
     return [marks, _handle(replay, variables)] if held else [marks]
 
 
