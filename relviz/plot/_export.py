@@ -11,7 +11,7 @@ from PIL import Image
 
 from relviz.plot._html import embed, page
 from relviz.plot._scene import Scene
-from relviz.plot._still import Size, Still, figure
+from relviz.plot._still import Size, Still
 
 SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
 
@@ -32,16 +32,15 @@ def export(
         if (panel, size, font_size) != (None, None, None):
             raise ValueError("A web page fits its screen: it takes no panel, size or font_size.")
         return page("relviz", embed(scene, frame, view)).encode()
-    file = BytesIO()
+    file, still = BytesIO(), Still(scene, scene.state(frame, view), panel, size, font_size)
     if suffix == ".gif":
-        still = Still(scene, scene.state(frame, view), panel, size, font_size)
         first, *rest = _in_one_palette(list(_rasters(still)))
         milliseconds = [int(np.clip(1000 / scene.speed, 60, 500))] * len(rest) + [2000]
         first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
     else:
         with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
-            picture = figure(scene, frame, view, panel, size, font_size)
-            picture.savefig(file, format=suffix[1:], dpi=dpi)
+            still.draw(still.state)
+            still.figure.savefig(file, format=suffix[1:], dpi=dpi)
     return file.getvalue()
 
 

@@ -14,7 +14,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Affine2D, Bbox, BboxTransformTo, TransformedBbox
+from matplotlib.transforms import Affine2D, Bbox, BboxTransform, Transform, TransformedBbox
 
 from relviz.plot._colors import THEME, colormap
 from relviz.plot._form import Form, Place, Writing
@@ -44,12 +44,15 @@ def figure(
 ) -> Figure:
     """One frame. Each panel is an `Axes`, and a layer's name is its artist's label."""
     still = Still(scene, scene.state(frame, view), panel, size, font_size)
+    still.apart = True
     still.draw(still.state)
     return still.figure
 
 
 class Still:
     """A figure with its panels in place, on which any frame can be drawn."""
+
+    apart = False  # an Axes for each panel, which takes as long as all the rest
 
     def __init__(
         self, scene: Scene, state: State, panel: str | None, size: Size | None, font: float | None
@@ -75,39 +78,42 @@ class Still:
                 artists += map(self.figure.add_artist, self._wrapped(writing, state))
         return artists
 
-    def _axes(self, place: Place, box: Bbox) -> Axes:
-        panel = place.panel
-        if panel.name not in self.axes:
-            corners = box.transformed(self.ems - self.figure.transFigure)
-            x, y = ((0, 1), (0, 1)) if panel.z else (panel.x.limits, panel.y.limits)
-            ax = self.figure.add_axes(corners.bounds, label=panel.name, xlim=x, ylim=y)
+    def _host(self, place: Place) -> tuple[Axes, Transform]:
+        """The Axes for a panel's artists, and the transform from its coordinates."""
+        panel, (left, top, width, height) = place.panel, place.box
+        box = Bbox([(left, top + height), (left + width, top)])
+        limits = Bbox.unit() if panel.z else Bbox(panel.limits)
+        name = panel.name if self.apart else ""
+        if self.axes and not panel.name:  # a legend's sample needs none of its own
+            return next(iter(self.axes.values())), BboxTransform(limits, box) + self.ems
+        if name not in self.axes:
+            corners = box.transformed(self.ems - self.figure.transFigure) if name else Bbox.unit()
+            ax = self.axes[name] = self.figure.add_axes(corners.bounds, label=name)
+            ax.set(xlim=limits.intervalx, ylim=limits.intervaly)
             ax.set_axis_off()
-            self.axes[panel.name] = ax
-        return self.axes[panel.name]
+        ax = self.axes[name]
+        return ax, ax.transData if name else BboxTransform(limits, box) + self.ems
 
     def _panel(self, place: Place, state: State) -> Iterator[Artist]:
         panel, (left, top, width, height) = place.panel, place.box
-        box = Bbox([(left, top + height), (left + width, top)])
-        ax = self._axes(place, box) if panel.name else None
-        transform = ax.transData if ax else BboxTransformTo(box) + self.ems
+        ax, transform = self._host(place)
         marks = Marks(panel, state, transform, np.array([width, height]), self.em)
-        pad = 0 if panel.frame == "box" and not panel.z else 0.4
-        edges = left - pad, top + height + pad, left + width + pad, top - pad
-        clip = TransformedBbox(Bbox.from_extents(*edges), self.ems)
+        box = Bbox([(left, top + height), (left + width, top)])
         taken: list[Bbox] = []
         for order, layer in enumerate(self.scene.layers(panel, state)):
             if isinstance(layer, Text):
                 artists = self._tags(layer, place, marks, taken)
-            elif isinstance(layer, Image) and ax:
-                artists = _image(layer, ax)
+            elif isinstance(layer, Image):
+                artists = _image(layer, ax, transform)
             else:
                 artists = getattr(marks, type(layer).__name__.lower(), lambda _: iter(()))(layer)
-            for artist in artists:
-                artist.set(zorder=1 + order / 1000, label=layer.name)
+            tight = isinstance(layer, Image) or (panel.frame == "box" and not panel.z)
+            clip = TransformedBbox(box if tight else box.padded(0.4, -0.4), self.ems)
+            for artist in map(ax.add_artist if panel.name else self.figure.add_artist, artists):
+                artist.set(zorder=1 + order / 1000, label=layer.name, clip_box=clip)
                 artist.set_clip_on(not isinstance(layer, Text))
-                yield (ax or self.figure).add_artist(artist)
-                artist.set_clip_box(ax.bbox if ax and isinstance(layer, Image) else clip)
-        if ax and panel.frame and not panel.z:
+                yield artist
+        if panel.frame and not panel.z:
             yield self.figure.add_artist(self._frame(place))
 
     def _frame(self, place: Place) -> Artist:
@@ -176,9 +182,10 @@ def _with_fallbacks() -> list[str]:
     return [FAMILY, *(name for name in CJK_FONTS if name in installed)]
 
 
-def _image(layer: Image, ax: Axes) -> Iterator[Artist]:
+def _image(layer: Image, ax: Axes, transform: Transform) -> Iterator[Artist]:
     method = "bilinear" if layer.smooth else "nearest"
     image = AxesImage(ax, origin="lower", extent=layer.extent, interpolation=method)
+    image.set_transform(transform)
     if layer.colors:
         image.set(cmap=colormap(layer.colors), clim=layer.limits, data=layer.values)
     else:

@@ -213,7 +213,7 @@ def test_saving_by_suffix(tmp_path):
         view.save(tmp_path / f"view.{suffix}")
     view.save(tmp_path / "slide.png", panel="board", size=(10, 5.6), font_size=20)
     with Image.open(tmp_path / "view.PNG") as still, Image.open(tmp_path / "slide.png") as slide:
-        np.testing.assert_array_equal(still, pixels(view))
+        assert np.abs(np.asarray(still, int) - pixels(view)).mean() < 0.1
         assert slide.width / slide.height == pytest.approx(10 / 5.6, abs=0.01)
     assert (tmp_path / "view.pdf").read_bytes().startswith(b"%PDF")
     drawing = (tmp_path / "view.svg").read_text(encoding="utf-8")

@@ -75,7 +75,7 @@ export class Playback extends EventTarget {
 
   heed(status) {
     if (status.message) this.stop();
-    if (status.failed) this.settle();
+    if (status.failed && this.base) this.settle();
     this.dispatchEvent(new Event("status")); // the picture stays as it is
   }
 
