@@ -224,3 +224,12 @@ def test_any_number_of_variables_and_classes(n_features, n_classes):
 def test_bad_arguments_are_named(settings, words):
     with pytest.raises(ValueError, match=words):
         explore.metric(n_samples=100, **settings)
+
+
+def test_a_route_follows_the_slice_where_the_hidden_variable_matters():
+    view = explore.metric(world="helix", model="lda", n_samples=100, probe=[(1, 0), (-1, 0)])
+    for frame in (25, 35):
+        true = Section(datasets.Helix(), [0, 0, (frame - 25) / 10]).geodesic([1, 0], [-1, 0])[1]
+        view.frame = frame
+        told = re.findall(r"(\S+) by the route", texts(view))[1]
+        assert float(told) == pytest.approx(true, rel=0.05)

@@ -85,13 +85,17 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
         return Survey(layers)
     homes = [int(place[2]) % len(fields) if place[2:] else 0 for place in probe]
     ends = [np.clip(p[:2], *fields[k].cut.limits.T) for p, k in zip(probe, homes, strict=True)]
-    routed, views = homes[1:] == homes[:1], fields[homes[0]].views
-    rings, routes, told = [], [], []
-    for k in range(len(views)) if frame is None else [frame]:
-        metric, cut = views[k]
+    routed, home = homes[1:] == homes[:1], fields[homes[0]]
+    rings, routes, told, explored = [], [], [], None
+    for k in range(len(home.views)) if frame is None else [frame]:
+        metric, cut = home.views[k]
         # Each round of relaxing asks the model again, and only our own answer at once.
         rounds = 2 * (frame is None) if isinstance(metric, FisherMetric) else 8
-        outlines, route, length = _explored(metric, cut, ends[: 1 + routed], rounds)
+        if explored is None or not home.alike(k, explored):
+            explored, (outlines, route, length) = (
+                k,
+                _explored(metric, cut, ends[: 1 + routed], rounds),
+            )
         points = [fields[i].views[k][1].lift([xy]) for i, xy in zip(homes, ends, strict=True)]
         rings.append(outlines)
         routes.append(route)

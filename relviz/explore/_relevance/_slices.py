@@ -128,6 +128,11 @@ class Field:
         sizes = np.sqrt(self.values[frames, :, 1])
         return float(np.nanquantile(np.append(sizes, 0), 0.95).clip(SMALLEST_SCALE))
 
+    def alike(self, k: int, other: int) -> bool:
+        """Whether two frames differ by under 1 %, as slices along an irrelevant variable do."""
+        pairs = self.shades[[k, other]], np.sqrt(np.nan_to_num(self.values[[k, other]]))
+        return all(np.abs(a - b).max() <= 0.01 * a.max() for a, b in pairs)
+
     def shading(self, strength: float = 0.6) -> Image:
         colors = 1 - np.float32(strength) * (1 - self.shades)
         if self.cut.rows.fades:
