@@ -6,7 +6,7 @@ from typing import Any
 __version__ = "0.1.0"
 
 # Loaded on first use, so that `import relviz` brings in neither matplotlib nor ipywidgets.
-_MODULES = ("course", "datasets", "equations", "explore")
+_MODULES = ("course", "datasets", "equations", "explore", "plot")
 _HOMES = {
     "FisherMetric": "metric",
     "LinearMetric": "metric",

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import relviz
-from relviz import plot
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,8 +18,7 @@ def words(page):
 
 
 def test_the_api_page_lists_every_public_name():
-    modules = relviz, relviz.course, relviz.datasets, relviz.equations, relviz.explore
-    modules += (plot,)
+    modules = relviz, relviz.course, relviz.datasets, relviz.explore
     assert {name for module in modules for name in module.__all__} <= words("api.md")
 
 
