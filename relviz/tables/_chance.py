@@ -59,9 +59,7 @@ def plain_scores(Y: np.ndarray) -> np.ndarray:
     return (np.nan_to_num(StandardScaler().fit_transform(Y)).clip(-3, 3) + normal_scores(Y)) / 2
 
 
-def _held_out_test(
-    A: np.ndarray, T: np.ndarray, groups: np.ndarray, draw: Draw
-) -> float:
+def _held_out_test(A: np.ndarray, T: np.ndarray, groups: np.ndarray, draw: Draw) -> float:
     """Rows in two folds teach each other's models, which can double the agreement's variance.
 
     So the agreement is first divided by √2.

@@ -78,7 +78,7 @@ def _tame_end(cells: np.ndarray) -> float:
         return np.inf
     beyond, places = len(cells) - counts.cumsum()[:-1], np.arange(len(values) - 1)
     few = beyond <= np.where(places == places[-1], 0.3 * len(cells), 1 + 0.03 * len(cells))
-    floor = values[max(1, np.searchsorted(counts.cumsum(), 0.03 * len(cells)))]
+    floor = values[np.searchsorted(counts.cumsum(), 0.03 * len(cells)).clip(1)]
     apart = np.diff(values) > WILD_GAP * (values[:-1] - floor)
     ends = values[:-1][few & apart & (values[:-1] > floor)]
     return ends[0] if len(ends) else np.inf

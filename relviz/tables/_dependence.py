@@ -1,7 +1,7 @@
 """Rows that are not independent: those of one subject, copies, and the steps of a series."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -133,28 +133,34 @@ def is_series(targets: pd.DataFrame, measured: bool, others: pd.DataFrame) -> bo
     Y = columns.normal_scores(targets.iloc[:, :100].to_numpy())
     if np.median(serial(Y)) <= bar or any(follows_order(c) for _, c in targets.items()):
         return False
-    return not any(_sorted_by(column, Y) for _, column in others.items())
+    return all(np.median(serial(rest)) > bar for rest in _unsorted(Y, others))
 
 
-def _sorted_by(column: pd.Series, Y: np.ndarray) -> bool:
-    """Whether neighbours' targets are alike only through this column's runs, or its trend."""
-    runs, rests = _runs(column), []
-    if runs.max() < len(Y) / 3:
-        means = pd.DataFrame(Y).groupby(runs).mean().to_numpy()
-        drifts = len(means) > 7 and np.median(serial(means)) > 0.5
-        rests += [] if drifts else [_centred(Y, runs)]
-    if follows_order(column):
-        trend = np.vander(np.linspace(-1, 1, len(Y)), 3)
-        rests.append(Y - trend @ np.linalg.lstsq(trend, Y)[0])
-    return any(np.median(serial(rest)) < max(SERIAL / 2, 1.5 / np.sqrt(len(Y))) for rest in rests)
+def _unsorted(Y: np.ndarray, others: pd.DataFrame) -> Iterator[np.ndarray]:
+    """What is left of Y without each thing that rows may be sorted by: runs, a trend, a design."""
+
+    def without(terms: np.ndarray) -> np.ndarray:
+        return Y - terms @ np.linalg.lstsq(terms, Y)[0]
+
+    for _, column in others.items():
+        if (runs := _runs(column)).max() < len(Y) / 3:
+            means = pd.DataFrame(Y).groupby(runs).mean().to_numpy()
+            if len(means) < 8 or np.median(serial(means)) < 0.5:  # or else they drift, as years do
+                yield _centred(Y, runs)
+    if any(follows_order(column, least=5) for _, column in others.items()):
+        yield without(np.vander(np.linspace(-1, 1, len(Y)), 3))
+    levels = others.nunique()
+    if 0 < levels[levels <= 12].sum() <= len(Y) / 4:
+        factors = others.loc[:, levels <= 12].astype(str)
+        yield without(pd.get_dummies(factors, dtype=float).to_numpy())
 
 
-def follows_order(column: pd.Series) -> bool:
-    """Whether a column of many different numbers all but only rises, or only falls."""
+def follows_order(column: pd.Series, least: int = MANY) -> bool:
+    """Whether numbers all but only rise, or only fall, in at least so many steps."""
     if not columns.is_numeric(column):
         return False
     steps = np.sign(np.diff(column.dropna().to_numpy()))
-    return bool(abs(steps.sum()) >= max(MANY, 0.9 * np.abs(steps).sum()))
+    return bool(abs(steps.sum()) >= max(least, 0.9 * np.abs(steps).sum()))
 
 
 def serial(Y: np.ndarray) -> np.ndarray:

@@ -5,7 +5,11 @@ from numbers import Integral
 
 from relviz.tables.reading import Names
 
-CHOICES = {"missing": ("fill", "drop"), "folds": ("auto", "shuffled", "blocks")}
+CHOICES = {
+    "missing": ("fill", "drop"),
+    "folds": ("auto", "shuffled", "blocks"),
+    "tune": (False, True),
+}
 LEAST = {"bins": 2, "min_class_size": 2, "max_rows": 50, "random_state": 0}
 
 

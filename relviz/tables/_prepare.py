@@ -47,6 +47,7 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
         raise ValueError(f"{listing(both)} cannot be both numeric and categorical.")
     wanted = {*keep, *numeric, *categorical}
     categorical += [n for n in names if columns.is_declared(table.frame[n]) and n not in numeric]
+    decisions += [Decision(n, "a target, so it was not dropped") for n in drop if n in targets]
     drop = [name for name in drop if name not in targets]
     decisions += [Decision(name, "set aside, as asked", "drop") for name in drop]
 

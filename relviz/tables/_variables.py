@@ -44,10 +44,10 @@ class Measure:
 
 
 def _is_uneven(cells: np.ndarray) -> bool:
-    """Whether the skewness is past 1, or the kurtosis past twice a normal distribution's."""
+    """Whether the skewness is past 1, the kurtosis past 6, or the unit extreme."""
     mean, scale = standard_units(cells[:, None])
     z = (cells - mean) / scale
-    return bool(abs(np.mean(z**3)) > 1 or np.mean(z**4) > 6)
+    return bool(abs(np.mean(z**3)) > 1 or np.mean(z**4) > 6 or abs(np.log10(scale[0])) > 15)
 
 
 class Category:

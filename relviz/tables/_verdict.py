@@ -59,10 +59,10 @@ def cautions(problem: Problem, sample: Sample, ranking: pd.DataFrame, real: bool
     """The gravest first."""
     leaders = ranking.index[ranking["relevance"] > 0][: SUSPECTS * real]
     values, target = problem.values.iloc[problem.usable], problem.targets.iloc[problem.usable]
-    if copies := [name for name in leaders if _copies_target(problem, sample, name)]:
-        yield f"{listing(copies)} nearly copies the target: if it was derived from it, drop it."
-    if ordered := [name for name in leaders if follows_order(values[name])]:
-        yield f"{listing(ordered)} follows the row order: if it only numbers the rows, drop it."
+    for name in [name for name in leaders if _copies_target(problem, sample, name)]:
+        yield f"{name!r} nearly copies the target: if it was derived from it, drop it."
+    for name in [name for name in leaders if follows_order(values[name])]:
+        yield f"{name!r} follows the row order: if it only numbers the rows, drop it."
     if problem.subjects is not None:
         yield f"Rows with the same {problem.subjects.name!r} were held out together, as a group."
     if sample.series:

@@ -15,7 +15,7 @@ def sweep(
     finding: Finding, curves: pd.DataFrame, ridge: float | None, picks: pd.DataFrame
 ) -> Scene:
     """A frame for each count of landmarks. It opens on the suggested count."""
-    counts, chosen, curves = np.arange(len(curves)) + 1, len(picks), curves.clip(0, 1)
+    counts, chosen, curves = range(1, len(curves) + 1), len(picks), curves.clip(0, 1)
     across = Axis(
         (0, 1.03 * len(counts)), "landmarks", {k: str(k) for k in (1, chosen, len(counts))}
     )
@@ -55,7 +55,7 @@ def errors(finding: Finding, table: pd.DataFrame, landmarks: pd.Index) -> Scene:
     pages = np.array_split(np.arange(len(table)), -(-len(table) // PAGE))
     labels = [f"{k + 1} of {len(pages)}" for k in range(len(pages))]
     across = Axis((0, 1.05 * relative.max(axis=None)), "error", {0: "none", 1: "the mean's"})
-    panels = []
+    panels, height, title = [], 1.4 * len(pages[0]), finding.title("")
     for label, page in zip(labels, pages, strict=True):
         part = relative.iloc[page]
         xy = {name: np.column_stack([part[name], np.arange(len(part))]) for name in part}
@@ -70,8 +70,8 @@ def errors(finding: Finding, table: pd.DataFrame, landmarks: pd.Index) -> Scene:
         up, when = plot.named_axis(list(part.index)), {"page": label} if pages[1:] else {}
         stems = Lines(np.stack([xy["landmarks"], xy["mean"]], axis=1), "faint")
         layers = [stems, plot.level(1, up, upright=True), *marks.values()]
-        options = {"height": 1.4 * len(pages[0]), "frame": "axes", "when": when}
-        panels.append(Panel("errors", across, up, layers, finding.title(""), **options))  # type: ignore[arg-type]
+        panel = Panel("errors", across, up, layers, title, height=height, frame="axes", when=when)
+        panels.append(panel)
     good = int((relative["landmarks"] < 0.5).sum())
     return finding.scene(
         f"Landmarks halve the error of {good:,} of {finding.target}",

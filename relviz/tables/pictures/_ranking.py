@@ -1,6 +1,7 @@
 """A table's answer at a glance: its variables in order, and where noise ends."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,16 +32,16 @@ def ranking(
     names = [_group_name(list(keys.index[keys == key])) for key in order[:MOST_BARS]]
     words = np.cumsum([len(name.split()) for name in names])
     names = names[: max(3, int(np.searchsorted(words, NAME_WORDS, "right")))]
-    share, spread, noise = np.moveaxis([t.loc[order[: len(names)]] for t in sums], -1, 0)
+    share, spread, noise = np.transpose([t.loc[order[: len(names)]] for t in sums], (2, 0, 1))
     above = (share > noise) & finding.real
     reach, places = 1.16 * (share + spread).clip(max=1).max(), np.arange(len(names))
 
-    def lengths(values: np.ndarray, color: str, **options: float | str) -> plot.Shapes:
-        xy = [plot.bars(row.clip(max=reach), color, flat=True).xy for row in values]
-        return plot.Shapes(by(xy, "among") if by_class else xy[0], color, **options)  # type: ignore[arg-type]
-
-    def varied(values: np.ndarray) -> plot.Varying | np.ndarray:
+    def varied(values: Any) -> Any:
         return by(values, "among") if by_class else values[0]
+
+    def lengths(values: np.ndarray, color: str, **options: Any) -> plot.Shapes:
+        xy = [plot.bars(row.clip(max=reach), color, flat=True).xy for row in values]
+        return plot.Shapes(varied(xy), color, **options)
 
     ends = np.stack([share - spread, share + spread], axis=-1).clip(0, 1)
     whiskers = np.stack(np.broadcast_arrays(ends, places[:, None]), axis=-1)
@@ -49,7 +50,7 @@ def ranking(
     doubtful = lengths(share * ~above, "muted", alpha=0.45, name="doubtful")
     layers = [solid, band, doubtful, Lines(varied(whiskers), width=0.08, name="spreads")]
     for k in places:
-        texts = np.array([plot.percent(value) for value in share[:, k]])
+        texts = [plot.percent(value) for value in share[:, k]]
         layers.append(Text(varied(whiskers[:, k, 1]), varied(texts), offset=(0.4, 0)))
     if 0 < clear < len(names) and above[0, :clear].all():
         when = {"among": "all rows"} if by_class else {}

@@ -49,7 +49,7 @@ class Space(NamedTuple):
             return Axis((-0.4, 1.4), name, {0: "no", 1: "yes"})
         ends = np.quantile(values, [0.002, 0.998])
         limits = ends + np.array([-0.06, 0.06]) * (np.ptp(ends) or 1)
-        steps = np.linspace(*ends, 200)
+        steps = np.linspace(ends[0], ends[1], 200)
         own = self.variables.decode(feature, steps)
         if own is steps:
             return Axis(tuple(limits), name)
@@ -123,7 +123,7 @@ def _headline(target: str, names: Sequence[str], along: np.ndarray) -> str:
         return f"In this slice, {shorten(target)} hardly changes"
     if along.min() > 0.2 * along.sum():
         return f"Here {shorten(target)} changes with both {names[0]} and {names[1]}"
-    return f"Here {shorten(target)} changes mostly with {names[along.argmax()]}"
+    return f"Here {shorten(target)} changes mostly with {names[int(along.argmax())]}"
 
 
 def _slices(space: Space, plane: Plane) -> list[tuple[np.ndarray, str]]:
