@@ -8,7 +8,7 @@ from relviz.plot import number, percent
 FLAT = 0.02  # the share of the whole fall in RMSE that may be left where the error stops falling
 CLEAR = 1.05  # the ratio of two RMSEs that is worth a word
 METHODS = {
-    "information": "Each pick goes where the others leave most unknown.",
+    "information": "Each dot is picked where the least is known so far.",
     "coverage": "Each pick explains most of what the others leave.",
 }
 
@@ -45,10 +45,10 @@ def note(race: Race, count: int) -> str:
     if race.in_shares:
         told = METHODS.get(str(race.shown.rule), "Scores are shares of what all outputs tell.")
         if problem.plate:
-            return f"Hidden heaters warm and cool a plate. {told}"
+            return f"A plate is warm (red) and cold (blue). {told}"
         predicted = percent(1 - race.full / race.chance[0])
         return told if problem.X is None else f"The inputs predict {predicted} of the variance."
-    told = "Only the landmarks are predicted. The other outputs are built from them."
+    told = "Only a few outputs, the landmarks, are predicted. The rest are built from them."
     if problem.truth:
         picks, truth = race.shown.picks[:count], problem.truth
         for name, kind in (("Loners", truth.loners), ("Decoys", truth.decoys)):

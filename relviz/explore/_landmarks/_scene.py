@@ -51,7 +51,7 @@ def _curve(race: Race, **size: Any) -> Panel:
         color = plot.ACCENT if race.rival and entry is race.shown else plot.BLUE
         curves[entry.name] = (entry.error[: race.counts[-1] + 1], color, 0.22)
     across, layers = count_axis(len(race.chance) - 1), list[Layer]()
-    up = Axis((0, 1.35 if race.problem.grid else 1.1), "", {0: "0", 1: plot.percent(1)})
+    up = Axis((0, 1.35 if race.problem.grid else 1.1), "told", {0: "0", 1: plot.percent(1)})
     if not race.in_shares:
         errors = np.concatenate([[race.full], *(error for error, *_ in curves.values())])
         low, high = np.sqrt(errors.min()), np.sqrt(errors.max()) or 1
@@ -83,7 +83,7 @@ def _outputs(race: Race, board: Board) -> Node:
     left = shown.errors[counts] / shown.errors[0].clip(min=1e-100)
     unknown = board.image(left, ("frame",), UNKNOWN, name="unknown")
     layers = [unknown, *_explained(race, board), *_marks(race, board)]
-    keys = [plot.Key("picked", Points([], "ink", 0.75)), plot.Key("unknown", unknown, "explained")]
+    keys = [plot.Key("unknown", unknown, "explained"), plot.Key("picked", Points([], "ink", 0.75))]
     resting: list[Node] = [plot.Legend(keys)]
     if not (race.problem.truth or board.named):
         names = plot.short_names([race.problem.names[k] for k in shown.picks[:MOST_LISTED]])
@@ -111,7 +111,7 @@ def _pictures(race: Race, board: Board) -> Node:
         steps = [scores[row, :count] @ weights[:count] for count in counts]
         return picture(entry.study.mean + np.array(steps), "frame")
 
-    truth = "The plate, on a fresh day" if problem.plate else "A held-out row"
+    truth = "The true temperatures" if problem.plate else "A held-out row"
     title = "Rebuilt from yours" if race.opponent else "Rebuilt from the picks"
     if rival := race.opponent:
         layers = [rebuilt(rival), *board.marks(rival.picks, counts)[:1]]
