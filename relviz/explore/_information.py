@@ -144,6 +144,8 @@ def _doubt(profile: Profile) -> Panel:
     before, after = profile.entropy, profile.entropy - profile.information
     band = [(-3, after), (3, after), (3, before), (-3, before)]
     layers = [
+        Shapes(_xy(FINE, 0.14 * np.exp(-(FINE**2) / 2)), "faint", 0.5),
+        Text((0, 0.03), "how common each x is", "muted", "center"),
         Shapes(band, ACCENT, 0.18, name="information"),
         *(plot.level(value, ACROSS) for value in (before, after)),
         Lines(_xy(FINE, entropy(profile.predict_proba(FINE))), width=0.16),
@@ -185,8 +187,8 @@ def _xy(across: Any, up: Any) -> Array:
 
 
 def _here(up: Array) -> Points:
-    return Points(by(_xy(PLACES, up), "frame"), ACCENT, 0.85, plot.WHITE, name="x")
+    return Points(by(_xy(PLACES, up), "frame"), "ink", 0.85, plot.WHITE, name="x")
 
 
 def _there(across: Array, up: Array) -> Points:
-    return Points(by(_xy(across, up), "frame"), "paper", 0.7, ACCENT, name="x + δ", when=DISTANCE)
+    return Points(by(_xy(across, up), "frame"), "paper", 0.7, "ink", name="x + δ", when=DISTANCE)

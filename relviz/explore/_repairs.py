@@ -22,6 +22,10 @@ CHANGES = {
     "J (x − m). Repaired, it has the shortest path under J + λI, and they move along "
     "(J + λI)(x − m).",
 }
+KEYS = [
+    plot.Key("a neuron", plot.Points([], None, 0.85, "ink")),
+    plot.Key("the direction that matters", plot.Lines([], width=0.15)),
+]
 IDLE = 0.005  # a variable with less of the true metric does not matter
 MARGIN = 0.05  # by which one score must pass another to be called better
 
@@ -105,13 +109,13 @@ def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
     )
     note, rest = scores, shares
     if true < IDLE < mutual_information(rows.targets) and printed > max(0.02, 2 * repaired):
-        headline = f"As printed, the rule learns that {rows.names[up]} matters. It does not"
+        headline = f"As the paper prints it, the rule wrongly learns that {rows.names[up]} matters"
         note, rest = shares, scores
     return plot.Scene(
         headline,
-        plot.Row(panels),
+        plot.Column([plot.Row(panels), plot.Legend([*plot.class_keys(rows.classes), *KEYS])]),
         note,
-        plot.Label(f"{CHANGES['training']}\n{rest} Circles are the neurons’ centres."),
+        plot.Label(f"{CHANGES['training']}\n{rest}"),
         choices=[relevance.GLYPHS],
         description=f"One slice of the true metric and of two learned ones. {note}",
     )
@@ -136,7 +140,7 @@ def _maps(models: dict[str, Any], side: Slice) -> plot.Scene:
 
     headline, note = _by_score("map", rows, *kept)
     if depths[1] < 0.25 < 0.5 < depths[0] and kept[1] > kept[0] + MARGIN:
-        headline = f"As printed, the map tangles along {rows.names[up]}; repaired, it lies flat"
+        headline = "As the paper prints it, the map tangles; repaired, it lies flat"
     spread = f"The units’ spread in {rows.names[up]} is {depths[0]:.2f} and {depths[1]:.2f} sd."
     return plot.Scene(
         headline,

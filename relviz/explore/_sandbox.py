@@ -106,7 +106,7 @@ def _findings(model: Any, X: Array, y: Indices) -> tuple[str, str]:
     if model is None:
         return "One point of each class is too few to learn from", f"{count}. It takes more."
     p, told = model.predict_proba(X), model.predict(X)
-    note = f"{count}; {plot.percent(np.mean(told == y))} lie on their own class’s colour."
+    note = f"The network gets {plot.percent(np.mean(told == y))} of the {count} right."
     flat = np.ptp(p, axis=0).max() < FAINT or len(set(told)) == 1
     if len(y) < FEW * len(model.classes_):
         return f"With so few points, {'no border shows' if flat else 'the border is a guess'}", note
@@ -114,7 +114,7 @@ def _findings(model: Any, X: Array, y: Indices) -> tuple[str, str]:
         return "The network finds no clear border between these classes", note
     lost = [CLASSES[c] for c in model.classes_ if c not in told]
     note += f" {' and '.join(lost)} won no region." * bool(lost)
-    return "The metric counts steps across a border, not steps along it", note
+    return "In this metric, distance grows across a border, not along it", note
 
 
 def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
@@ -132,11 +132,11 @@ def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
     headline, note = _findings(model, X, y)
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
-        cut.panel("metric", learned, title="Segments: the directions that count", least=16),
+        cut.panel("metric", learned, title="Segments: where distance grows", least=16),
     ]
     return plot.Scene(
         headline,
-        plot.Row(panels),
+        plot.Column([plot.Row(panels), plot.Legend(plot.class_keys(CLASSES))]),
         note,
         choices=[PEN, GLYPHS],
         hint="Paint among the points. The metric follows when you lift the pen.",

@@ -70,8 +70,8 @@ def warp(
     """Bend the inputs smoothly, and see that lengths in the relevance metric stay as they were.
 
     The frames raise the warp of the two most relevant variables from none to full. The true metric
-    is exactly invariant. Metrics learned from `n_samples` warped rows are roughly so, and `model` is
-    the one at full warp. `view` takes `frame` and `glyph`.
+    is exactly invariant. Metrics learned from `n_samples` warped rows are roughly so, and `model`
+    is the one at full warp. `view` takes `frame` and `glyph`.
     """
     rows = get_rows(run, None, None, world, n_samples, False, random_state)
     truth: Any = rows.world
@@ -96,12 +96,12 @@ def _length(route: Array, metric: Any = None) -> float:
 def _headline(flat: Array, true: Array, frame: int) -> str:
     if not frame:
         return "Before the warp: one route, measured in two ways"
-    longer = f"The warp stretches a route by {plot.percent(flat[frame] / flat[0] - 1)}"
+    longer = f"The warp makes the route {flat[frame] / flat[0]:.1f} times as long"
     if true.max() < 0.005:
         return f"{longer}; the odds never change on it, so J gives it no length"
     if abs(true[frame] - true[0]) > 0.02 * true.max():
         return f"{longer}; this border is too sharp to measure J across it"
-    return f"{longer}, yet its relevance length stays"
+    return f"{longer}, but not in the metric"
 
 
 def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str) -> plot.Scene:
@@ -127,10 +127,11 @@ def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str)
     curves = [
         *plot.growing(STRENGTHS, flat, "ink", "ruler", name="euclidean"),
         *plot.growing(STRENGTHS, true, GREEN, "relevance", name="true"),
-        Points(learned, None, 0.7, GREEN, name="learned"),
-        Text((0.5, learned[1][1]), "learned", GREEN, "center", (0, 1.2)),
+        Points(learned, None, 0.7, GREEN, name="learned", when={"details": 1}),
     ]
-    lengths = plot.Panel("lengths", across, up, curves, "From A to B", height=14, frame="axes")
+    lengths = plot.Panel(
+        "lengths", across, up, curves, "Length from A to B", height=14, frame="axes"
+    )
     notes = [
         f"By the ruler, {flat[0]:.2f} becomes {flat[k]:.2f}. "
         f"In the relevance metric, {true[0]:.2f} becomes {true[k]:.2f}."

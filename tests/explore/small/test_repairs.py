@@ -13,7 +13,7 @@ from tests.explore.small.drawn import drawn
 def test_each_network_is_drawn_under_its_own_name():
     with closing(explore.repairs()) as view:
         check_opening(view)
-        assert "z matters. It does not" in headline(view)
+        assert "wrongly learns that z matters" in headline(view)
         for name, model in {"as printed": view.printed_model, "repaired": view.model}.items():
             assert model.rule == ("online" if name == "repaired" else "paper")
             assert f"{name} {percent(model.feature_importances_[2])}" in view.scene.note

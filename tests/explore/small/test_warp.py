@@ -23,10 +23,7 @@ def test_a_warp_changes_the_euclidean_length_and_no_other():
 
         flat = [np.linalg.norm(np.diff(route, axis=0), axis=1).sum() for route in (before, after)]
         assert drawn(view, "lengths", "euclidean")[[0, -1], 1] == pytest.approx(flat)
-        assert (
-            f"{100 * (flat[1] / flat[0] - 1):.0f}\u00a0%, yet its relevance length stays"
-            in headline(view)
-        )
+        assert f"{flat[1] / flat[0]:.1f} times as long, but not in the metric" in headline(view)
 
         p = view.model.predict_proba(np.c_[after, 0 * after[:, 0]])[:, 0]
         learned = np.abs(np.diff(angle(p))).sum()
