@@ -40,7 +40,8 @@ def export(
     else:
         with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
             still.draw(still.state)
-            still.figure.savefig(file, format=suffix[1:], dpi=dpi)
+            quick: Any = {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
+            still.figure.savefig(file, format=suffix[1:], dpi=dpi, **quick)
     return file.getvalue()
 
 

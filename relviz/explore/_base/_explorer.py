@@ -175,7 +175,7 @@ class Explorer(ipywidgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The widget, and a still for readers with no kernel."""
-        bundle = {"text/plain": repr(self), "image/png": self._export(".png", dpi=108)}
+        bundle = {"text/plain": repr(self), "image/png": self._export(".png", dpi=96)}
         live = _display.reference(self) if self.comm else {}
         return bundle | live, {"image/png": {"width": 840}}
 

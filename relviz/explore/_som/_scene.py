@@ -23,9 +23,9 @@ from relviz.explore._som._replay import Replay
 from relviz.explore._som._things import Things
 from relviz.plot import Axis, Column, Key, Label, Layer, Legend, Node, Panel, Row, Scene, Stack, by
 
-COLOUR = "Colour: the classes a unit wins. "
+NET = "The square is the net, laid flat. "
 THINGS = "Each square shows what typically lands there. "
-SCORE = "Score: how well a map sorts fresh rows by class."
+SCORE = "Score: how much a place on the map tells of the class."
 STEP = "At each step, the unit nearest to a sample wins, and moves toward it with its neighbours."
 
 
@@ -44,14 +44,14 @@ class Comparison:
 
     def scene(self, readings: Sequence[Reading]) -> Scene:
         steps, replays = self.last.steps, list(self.replays.values())
-        side, note = None, COLOUR + SCORE
+        side, note = None, NET + SCORE
         if readings:
             body, note = self._readings(readings), SCORE
         elif self.things or replays[0].rows is not self.rows:
-            body, note = self._maps(), THINGS + SCORE if self.things else note
+            body, note = self._maps(), THINGS * bool(self.things) + SCORE
         elif len(self.variables) == 2:
             plain = any(self.last.updates) and not self.last.model.metric_
-            body, note = self._planes(), STEP if plain else note
+            body, note = self._planes(), STEP if plain else SCORE
         else:
             body, side = self._views(), self.variables[2]
         word = "epoch" if self.last.model.rule == "batch" else "step"
@@ -121,7 +121,7 @@ class Comparison:
         """Each map's panels, after its name and its score. Only the first line has titles."""
         rows: list[Node] = []
         for name, panels in lines.items():
-            tag = Label(self._title(name, "\n"), bold=True, size=1.15, middle=True, least=8)
+            tag = Label(self._title(name, ":\n"), bold=True, size=1.15, middle=True, least=8)
             panels = [replace(panel, title="") for panel in panels] if rows else panels
             rows.append(
                 Row(
