@@ -22,7 +22,7 @@ Progress = Callable[[str, float], Any]  # is told the stage, and the fraction of
 
 RANKING_GUIDE = (
     "A variable's relevance is its share, in per cent, of what held-out predictions lose when one "
-    "column is shuffled, with its spread over the folds. A bar that ends inside its grey band "
+    "column is shuffled, with its spread over the folds. A bar that ends short of its pink mark "
     "could be noise. Correlated variables share credit, and near-copies are shuffled together."
 )
 
@@ -115,24 +115,21 @@ class Analysis(ABC):
         """The last step of an analysis, once it has its `ranking` and `quality`."""
         self.p_value, self.real = p_value, p_value < LEVEL
         cautions = list(verdict.cautions(self.problem, self.sample, self.ranking, self.real))
-        opening = verdict.opening(self.real, p_value, self.quality, self.sample)
-        self.verdict = " ".join([*opening, *cautions, *figures])
-        ours, forest = self.quality.iloc[0].map(verdict.decimals)
-        note = f"Held-out {self.quality.index[0]} {ours}, a forest's {forest}; "
+        test = verdict.evidence(p_value, self.quality)
+        said = verdict.finding(self.real, self.quality, self.sample), test, *cautions
+        self.verdict = " ".join(filter(None, [*said, verdict.recalls(self.quality), *figures]))
+        score, weak = verdict.decimals(self.quality.iloc[0, 0]), verdict.is_weak(self.quality)
+        guess = 0.5 * (self.quality.index[0] == "AUC")
+        note = f"On unseen rows the model scores {score} (a guess {guess:g}, perfect 1)."
         target = self.targets[0] if len(self.targets) == 1 else f"the {len(self.targets):,} targets"
-        weak = verdict.is_weak(self.quality)
-        self.finding = Finding(self.real, weak, target, note + verdict.p_text(p_value), cautions)
+        self.finding = Finding(self.real, weak, target, note, test, cautions)
 
-    def _ranking_view(self, **by_class: pd.DataFrame) -> View:
-        def text(ranking: pd.DataFrame) -> pd.Series:
-            mean, spread = 100 * ranking["relevance"], 100 * ranking["spread"]
-            return mean.map("{:.1f}".format) + spread.map(" ± {:.1f}".format)
-
-        table = {"relevance": text(self.ranking)}
-        table["noise"] = (100 * self.ranking["noise"]).map("{:.1f}".format)
+    def _ranking_view(self, *more: pd.DataFrame) -> View:
+        figures = (100 * self.ranking.drop(columns="group")).map("{:.1f}".format)
+        table = {"relevance": figures["relevance"] + "\xa0±\xa0" + figures["spread"]}
+        table["noise"] = figures["noise"]
         table |= {"near-copy of": self.ranking["group"]} if any(self.ranking["group"]) else {}
-        table |= {name: text(ranking) for name, ranking in by_class.items()}
-        tables = pd.DataFrame(table), self.quality.map(verdict.decimals)
+        tables = pd.DataFrame(table), *more, self.quality.map(verdict.decimals)
         return View("Which variables matter", RANKING_GUIDE, tables)
 
     def _filled(self, X: np.ndarray) -> np.ndarray:

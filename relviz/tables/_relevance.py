@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.frozen import FrozenEstimator
 
 from relviz.equations import shares
-from relviz.plot import Scene
+from relviz.plot import Scene, percent
 from relviz.som import SelfOrganizingMap
 from relviz.tables import _columns as columns
 from relviz.tables import _evidence as evidence
@@ -128,10 +128,12 @@ class RelevanceAnalysis(Analysis):
 
     @property
     def views(self) -> dict[str, View]:
-        by_class = {f"in {name}": self.class_ranking[name] for name in self.classes}
+        firsts = [self.class_ranking[name]["relevance"].nlargest(3) for name in self.classes]
+        told = [", ".join(f"{k} {percent(v)}" for k, v in some.items() if v) for some in firsts]
+        by_class = pd.DataFrame({"most relevant there": told}, pd.Index(self.classes, name="class"))
         flat = len(set(self.leaders)) < 2
         where = {name: view for name, view in WHERE.items() if not (flat and name == "sections")}
-        return {"variables": self._ranking_view(**by_class), **where}
+        return {"variables": self._ranking_view(by_class), **where}
 
     def selected(self, view: Mapping[str, Any]) -> np.ndarray:
         if view.get("unit") is not None:

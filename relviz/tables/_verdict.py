@@ -26,33 +26,35 @@ def spread(values: pd.Series) -> str:
     return f"{round(100 * values.mean(), 1) + 0:.1f} ± {100 * values.std():.1f} %".replace("-", "−")
 
 
-def p_text(p: float) -> str:
-    return f"p = {p:.2f}" if p >= 0.01 else f"p ≤ {np.ceil(1000 * p) / 1000:.3f}"
-
-
 def is_weak(quality: pd.DataFrame) -> bool:
     return bool(quality.iloc[0, 0] < WEAK[quality.index[0]])
 
 
-def opening(real: bool, p: float, quality: pd.DataFrame, sample: Sample) -> list[str]:
-    """The finding, and its figures beside a forest's."""
-    measure, (ours, forest) = quality.index[0], quality.iloc[0].map(decimals)
-    recalls = [
-        f"{decimals(a)} ({decimals(b)}) for {name.removeprefix('recall of ')!r}"
-        for name, a, b in quality.iloc[1:].itertuples()
-        if name.startswith("recall of ")
-    ]
-    more = f", and {len(recalls) - 8} more in the table of figures" * (len(recalls) > 8)
+def finding(real: bool, quality: pd.DataFrame, sample: Sample) -> str:
+    if real:
+        return f"The pattern is real{' but weak' * is_weak(quality)}."
     groups = int(sample.groups.max()) + 1
-    return [
-        f"The pattern is real{' but weak' * is_weak(quality)}." if real else NOTHING,
-        *["Do not read meaning into the ranking or the pictures."] * (not real),
-        *[f"With {groups} independent rows or groups, even a strong pattern may go unproved."]
-        * (not real and groups < FEW),
-        f"Against shuffled targets, the p-value is {p_text(p)[2:].removeprefix('= ')}.",
-        f"On held-out rows, {measure} is {ours}, beside a random forest's {forest}.",
-        *[f"Recall, with the forest's, is {', '.join(recalls[:8])}{more}."] * bool(recalls),
+    few = f" With {groups} independent rows or groups, even a strong pattern may go unproved."
+    return f"{NOTHING} Do not read meaning into the ranking or the pictures.{few * (groups < FEW)}"
+
+
+def evidence(p: float, quality: pd.DataFrame) -> str:
+    """The test, and the first figure beside a forest's."""
+    measure, (ours, forest) = quality.index[0], quality.iloc[0].map(decimals)
+    value = f"{p:.2f}" if p >= 0.01 else f"at most {np.ceil(1000 * p) / 1000:.3f}"
+    return (
+        f"Against shuffled targets, the p-value is {value}. "
+        f"On held-out rows, {measure} is {ours}, beside a random forest's {forest}."
+    )
+
+
+def recalls(quality: pd.DataFrame) -> str:
+    each = [
+        f"{decimals(ours)} ({decimals(forest)}) for {name.removeprefix('recall of ')!r}"
+        for name, ours, forest in quality.iloc[1:].itertuples()
     ]
+    more = f", and {len(each) - 8} more in the table of figures" * (len(each) > 8)
+    return f"Recall, with the forest's, is {', '.join(each[:8])}{more}." * bool(each)
 
 
 def cautions(problem: Problem, sample: Sample, ranking: pd.DataFrame, real: bool) -> Iterator[str]:

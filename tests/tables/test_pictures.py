@@ -108,6 +108,7 @@ def test_when_nothing_was_found_every_picture_and_every_panel_says_so():
     noise = birds().assign(kind=birds(seed=3)["kind"].to_numpy())
     unrelated = outputs().assign(a=outputs(seed=1)["a"], b=outputs(seed=1)["b"])
     for analysis in (answer(noise, "kind"), answer(unrelated, "y_*")):
+        assert tables.report(analysis).count("<b>Nothing was found") == len(analysis.views)
         for view in analysis.views:
             scene = analysis.scene(view)
             assert scene.headline.startswith("Nothing was found")

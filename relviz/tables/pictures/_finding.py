@@ -14,6 +14,7 @@ class Finding(NamedTuple):
     weak: bool
     target: str
     figures: str
+    test: str
     cautions: Sequence[str]
 
     def title(self, text: str) -> str:

@@ -24,49 +24,48 @@ def ranking(
     """Near-copies share one bar. `scores` are by fold."""
     keys = overall["group"].where(overall["group"] != "", overall.index.to_series())
     tables = {"all rows": overall, **by_class}
-    sums = [
-        t[["relevance", "spread", "noise"]].groupby(keys, sort=False).sum() for t in tables.values()
-    ]
-    order = sums[0].sort_values("relevance", ascending=False, kind="stable").index
-    clear = int(finding.real * (sums[0]["relevance"] > sums[0]["noise"]).sum())
+    sums = [t[["relevance", "noise"]].groupby(keys, sort=False).sum() for t in tables.values()]
+    first = sums[0].assign(clear=sums[0].eval("relevance > noise") & finding.real)
+    order = first.sort_values(["clear", "relevance"], ascending=False).index
     names = [_group_name(list(keys.index[keys == key])) for key in order[:MOST_BARS]]
     words = np.cumsum([len(name.split()) for name in names])
     names = names[: max(3, int(np.searchsorted(words, NAME_WORDS, "right")))]
-    share, spread, noise = np.transpose([t.loc[order[: len(names)]] for t in sums], (2, 0, 1))
-    above = (share > noise) & finding.real
-    reach, places = 1.16 * (share + spread).clip(max=1).max(), np.arange(len(names))
+    share, noise = np.transpose([t.loc[order[: len(names)]] for t in sums], (2, 0, 1))
+    above, clear = (share > noise) & finding.real, int(first["clear"].sum())
+    across, places = plot.bare((0, 1.2 * share.max())), np.arange(len(names))
+    noise = noise.clip(max=1.05 * share.max())
 
     def varied(values: Any) -> Any:
         return by(values, "among") if by_class else values[0]
 
-    def lengths(values: np.ndarray, color: str, **options: Any) -> plot.Shapes:
-        xy = [plot.bars(row.clip(max=reach), color, flat=True).xy for row in values]
-        return plot.Shapes(varied(xy), color, **options)
+    def lengths(values: np.ndarray, color: str, name: str) -> plot.Shapes:
+        xy = [plot.bars(row, color, flat=True).xy for row in values]
+        return plot.Shapes(varied(xy), color, name=name)
 
-    ends = np.stack([share - spread, share + spread], axis=-1).clip(0, 1)
-    whiskers = np.stack(np.broadcast_arrays(ends, places[:, None]), axis=-1)
-    band = lengths(noise, "faint", alpha=0.5, name="noise")
-    solid = lengths(share * above, plot.PALETTE[4], name="shares")
-    doubtful = lengths(share * ~above, "muted", alpha=0.45, name="doubtful")
-    layers = [solid, band, doubtful, Lines(varied(whiskers), width=0.08, name="spreads")]
-    for k in places:
-        texts = [plot.percent(value) for value in share[:, k]]
-        layers.append(Text(varied(whiskers[:, k, 1]), varied(texts), offset=(0.4, 0)))
-    if 0 < clear < len(names) and above[0, :clear].all():
+    limits = np.stack(np.broadcast_arrays(noise[..., None], places[:, None] + [-0.44, 0.44]), -1)
+    limit = Lines(varied(limits), plot.ACCENT, 0.14, name="noise")
+    layers = [
+        lengths(share * above, plot.PALETTE[4], "shares"),
+        lengths(share * ~above, "faint", ""),
+    ]
+    ends = np.stack(np.broadcast_arrays(np.maximum(share, noise), places), axis=-1)
+    texts = np.vectorize(plot.percent)(share)
+    labels = [Text(varied(ends[:, k]), varied(texts[:, k]), offset=(0.4, 0)) for k in places]
+    marks: list[plot.Layer] = [*layers, limit, *labels]
+    if 0 < clear < len(names):
         when = {"among": "all rows"} if by_class else {}
-        layers += [
-            plot.level(clear - 0.5, plot.bare((0, reach)), when=when),
-            Text((reach, clear), "noise from here on", "muted", "right", when=when),
-        ]
-    some = f"The first {len(names)} of {len(order):,}" * (len(names) < len(order))
-    axes = plot.bare((0, reach), "share of the information"), plot.named_axis(names)
-    title, height = finding.title(some), min(2.4 * len(names), 15)
-    bars = Panel("relevance", *axes, layers, title, height=height, frame=None)
-    legend = Legend([Key("relevance", solid), Key("what noise can reach", band)])
+        cut = Text((across.limits[1], clear), "noise from here on", "muted", "right", when=when)
+        marks += [plot.level(clear - 0.5, across, when=when), cut]
+    some = f": the first {len(names)} of {len(order):,}" * (len(names) < len(order))
+    title, height = finding.title(f"Share of the information{some}"), min(2.4 * len(names), 15)
+    bars = Panel(
+        "relevance", across, plot.named_axis(names), marks, title, height=height, frame=None
+    )
+    key = Key("noise limit", limit)
     return finding.scene(
         _headline(finding, names, share[0], clear),
-        [bars, legend],
-        details=_scores(finding, scores, measure),
+        [bars, Legend([key])],
+        details=plot.Column([plot.Label(finding.test), _scores(finding, scores, measure)]),
         choices=[Choice("among", "Relevance among", list(tables))] * bool(by_class),
         description=f"Bars for each variable's relevance. The first are {', '.join(names[:3])}.",
     )
