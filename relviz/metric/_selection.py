@@ -13,10 +13,9 @@ from relviz.metric._rules import default_neurons
 
 SIGNIFICANCE = 0.005
 LEAST_LIKELIHOOD = 1e-4  # so that one mislabelled row cannot decide between two fits
-NEGLIGIBLE = 0.005  # nats a row
 PENALTIES = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)  # sparsity and weight decay
-# λ over J's mean eigenvalue, and whether the dropped features count in it. The safest is first.
-BLENDS = (30.0, True), (3.0, True), (300.0, True), (3.0, False)
+# λ over J's mean eigenvalue, and whether the dropped features count in it.
+BOLD, CAUTIOUS, EUCLIDEAN = (3.0, False), (30.0, True), (300.0, True)
 VOTERS = 5
 JUDGED_ROWS = 300  # of each fold, by the vote of their neighbours
 
@@ -94,11 +93,11 @@ def compare_supports(
 
 
 def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> Array:
-    """Brier scores, negated, of the vote of held rows' nearest neighbours: (blends, rows)."""
+    """Brier scores, negated, of the vote of held rows' nearest neighbours: (2 blends, rows)."""
     network, scores = fit_network(Z[~held], labels[~held], settings), []
     rows, onehot = np.flatnonzero(held)[:: 1 + held.sum() // JUDGED_ROWS], np.eye(labels.max() + 1)
     k = min(VOTERS, len(network._rows))
-    for blend, all_count in BLENDS:
+    for blend, all_count in (EUCLIDEAN, BOLD):
         network._set_blend(blend, settings["support"] | all_count)._measure()
         near = nearest(network, network.standardize(Z[rows]), network._rows, k)
         votes = onehot[labels[~held][near]].mean(axis=1)
@@ -106,19 +105,8 @@ def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settin
     return np.array(scores)
 
 
-def choose_support(scores: Array) -> int:
-    """The first support that will do. Near copies of a fit differ significantly, yet by nothing."""
-    return first_good_enough(scores, errors=2, slack=NEGLIGIBLE)
-
-
-def choose_blend(scores: Array) -> tuple[float, bool]:
-    """The first of `BLENDS` that will do. To leave features out is a risk, and needs more proof."""
-    safe = first_good_enough(scores[:-1], errors=1)
-    return BLENDS[-1 if first_good_enough(scores[[safe, -1]], errors=2) else safe]
-
-
-def first_good_enough(scores: Array, errors: float, slack: float = 0.0) -> int:
-    """The first candidate (row) whose mean is within so many paired standard errors of the best."""
+def first_good_enough(scores: Array, slack: float = 0.0) -> int:
+    """The first candidate (row) within two paired standard errors, and `slack`, of the best."""
     gaps = scores[scores.mean(axis=1).argmax()] - scores
-    leeway = errors * gaps.std(axis=1) / np.sqrt(gaps.shape[1])
-    return int(np.argmax(gaps.mean(axis=1) <= leeway + slack))
+    errors = gaps.std(axis=1) / np.sqrt(gaps.shape[1])
+    return int(np.argmax(gaps.mean(axis=1) <= 2 * errors + slack))

@@ -19,6 +19,7 @@ from relviz.metric import _selection as selection
 from relviz.metric._network import Network
 
 MEMBERS = 3
+NEGLIGIBLE = 0.005  # nats a row: near copies of a fit can differ significantly, yet by nothing
 
 
 class RelevanceMetricCV(Network):
@@ -89,7 +90,7 @@ class RelevanceMetricCV(Network):
         own = [support] * len(folds)  # the support that each fold finds without its held rows
         if not support.all():
             found = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
-            size = selection.choose_support(np.hstack([fits for _, fits in found]))
+            size = selection.first_good_enough(np.hstack([fits for _, fits in found]), NEGLIGIBLE)
             pilot = selection.fit_network(Z, labels, plain)
             support = selection.candidate_supports(Z, labels, pilot)[size]
             own = [supports[size] for supports, _ in found]
@@ -100,7 +101,8 @@ class RelevanceMetricCV(Network):
         best = [grid[i] for i in np.argsort(-scores, kind="stable")[:MEMBERS]]
         trials = [(held, best[0] | common | {"support": own[i]}) for i, held in enumerate(folds)]
         votes = run(selection.compare_blends, trials, 0.75, 0.85)
-        blend, all_count = selection.choose_blend(np.hstack(votes))
+        beats_euclidean = selection.first_good_enough(np.hstack(votes)) > 0
+        blend, all_count = selection.BOLD if beats_euclidean else selection.CAUTIOUS
         fits = [(best[i] | common | {"random_state": seed + i},) for i in range(MEMBERS)]
         members = run(selection.fit_network, fits, 0.85, 0.99)
 
