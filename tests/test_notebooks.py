@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64decode, b64encode
-from contextlib import suppress
 from io import BytesIO
 
 import nbformat
@@ -16,10 +15,10 @@ from tests.refresh_notebooks import FOLDER, WIDGET_VIEW, strip
 from tests.released.files import recorded
 
 NOTEBOOKS = {path.name: nbformat.read(path, 4) for path in sorted(FOLDER.glob("*.ipynb"))}
-RULES = {
-    "online_update": "02-training.ipynb",
-    "som_update": "04-som.ipynb",
-    "greedy_step": "05-landmarks.ipynb",
+RULES = {  # each with its lesson, and the way in which the lesson says to break it
+    "online_update": ("02-training.ipynb", "p_j / p_l", "p_l / p_j"),
+    "som_update": ("04-som.ipynb", "np.exp(-(apart**2) / (2 * width**2))", "apart == 0"),
+    "greedy_step": ("05-landmarks.ipynb", "[*chosen, k]", "[k]"),
 }
 every_notebook = pytest.mark.parametrize("name", NOTEBOOKS)
 
@@ -74,7 +73,7 @@ def test_each_exercise_is_set_once_and_left_blank():
 
 def test_the_released_lessons_keep_their_names_and_count_as_older():
     for name in recorded("lessons")["cells"]:
-        assert NOTEBOOKS[f"{name.removesuffix('.ipynb')}.ipynb"].metadata.relviz.edition > 1
+        assert NOTEBOOKS[f"{name}.ipynb"].metadata.relviz.edition > 1
 
 
 def test_the_teaching_guide_plans_for_the_decks_that_the_tags_make():
@@ -87,30 +86,25 @@ def test_the_teaching_guide_plans_for_the_decks_that_the_tags_make():
 @pytest.mark.hosts
 @pytest.mark.parametrize("rule", RULES)
 def test_a_students_rule_drives_the_explorer_below_it(rule):
-    exercise, sources = course.EXERCISES[rule], [c.source for c in cells(RULES[rule], "code")]
-    below, scope = sources[sources.index(blank_cell(exercise)) + 1], {}
+    (lesson, old, new), exercise = RULES[rule], course.EXERCISES[rule]
+    sources, scope, pictures = [cell.source for cell in cells(lesson, "code")], {}, []
     exec(sources[0], scope)
-
-    def picture(answer):
-        view = eval(below, scope | {rule: answer})
-        figure = view.figure()
-        figure.savefig(file := BytesIO(), format="raw", dpi=40)
+    for answer in (exercise.blank, exercise.source, exercise.source.replace(old, new)):
+        exec(answer, scope)
+        view = eval(sources[sources.index(blank_cell(exercise)) + 1], scope)
+        assert view.error is None
+        view.figure().savefig(file := BytesIO(), format="raw", dpi=40)
+        pictures.append(hash(file.getvalue()))
         view.close()
-        return file.getvalue()
-
-    right, drawn = picture(exercise.solution), 0
-    for message in exercise.mistakes:
-        with suppress(ValueError):  # a rule that crashes or diverges is refused in words
-            assert picture(exercise.wrong_answer(message)) != right, message
-            drawn += 1
-    assert drawn
+    blank, right, broken = pictures
+    assert blank == right != broken
 
 
 @pytest.mark.hosts
 @every_notebook
 def test_it_runs_with_its_exercises_solved(name, monkeypatch, tmp_path, capsys):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    monkeypatch.setenv("MPLBACKEND", "agg")
+    monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)
     solved = {blank_cell(e): e for e in course.EXERCISES.values()}
     scope = {}
     for cell in cells(name, "code"):

@@ -97,7 +97,9 @@ def test_every_lessons_text_and_formulas_fit_any_screen(offline, text_only, tmp_
         check_page(offline, path, LEAST_TYPE if path.stem == "00-start" else [390])
 
 
-def test_the_decks_fit_a_projector_and_turn_and_show_their_text_on_request(offline, text_only, tmp_path):
+def test_the_decks_fit_a_projector_and_turn_and_show_their_text_on_request(
+    offline, text_only, tmp_path
+):
     for path in course.build_slides(tmp_path, text_only):
         offline.goto(path.as_uri())
         assert not offline.locator(".slide").evaluate_all(TOO_TALL), path.name
