@@ -54,7 +54,8 @@ class Space(NamedTuple):
         if own is steps:
             return Axis(tuple(limits), name)
         marks = {float(f"{value:.2g}") for value in own[[10, 70, 130, 190]]}
-        ticks = {np.interp(v, own, steps): plot.number(v) for v in marks if own[0] <= v <= own[-1]}
+        inside = [mark for mark in marks if own[0] <= mark <= own[-1]]
+        ticks = {float(np.interp(mark, own, steps)): plot.number(mark) for mark in inside}
         return Axis(tuple(limits), name, ticks)
 
     def planes(self, wanted: Sequence[int | None]) -> list[Plane]:
