@@ -11,9 +11,9 @@ from relviz.equations import Array
 from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Field, Rows, Survey, Verdict, listed
 from relviz.metric import FisherMetric, LinearMetric
-from relviz.plot import BLACK, Column, Label, Layer, Panel, Row, Scene, Text, percent
+from relviz.plot import Column, Label, Layer, Panel, Row, Scene, Text, percent
 
-MOST_BARS = 8
+MOST_BARS = 6
 RINGS = "Each pink ring joins points that are equally far from A."
 
 
@@ -39,7 +39,7 @@ def finding(model: Any, rows: Rows, verdict: Verdict | None) -> str:
         return "has a metric that collapses onto thin walls"
     if verdict.faint:
         return "is too blunt: its metric is far fainter than the truth"
-    if verdict.skill < shared.FOUND:
+    if not verdict.found:
         return f"{'finds only part of' if verdict.skill > 0.3 else 'misses'} the class border"
     if not (idle := shared.idle(rows)):
         return "learns that what counts is a step across the border"
@@ -51,14 +51,13 @@ def finding(model: Any, rows: Rows, verdict: Verdict | None) -> str:
 
 
 def grounds(*fields: Field) -> list[list[Layer]]:
-    """For each field its shading, rows and glyphs, and then on the last the classes' names."""
+    """For each field its shading, any rows, and its glyphs."""
     last, model = fields[-1], fields[0].views[0][0]
     if isinstance(model, LinearMetric):  # it gives no odds of its own, so show it the true ones
         fields = (replace(fields[0], shades=last.shades), *fields[1:])
     layers = [field.layers(scale) for field, scale in zip(fields, _scales(*fields), strict=False)]
     if last.cut.rows.index is not None:
         layers[0].insert(1, _dots(last))
-    layers[-1] += [_names(last)] if last.cut.rows.classes else []
     return layers
 
 
@@ -92,12 +91,15 @@ def picture(
         panel = cut.panel(name, probe.over(ground), title=title, action="click", least=15)
         summary = Label(probe.summary, plot.ACCENT, align="center") if probed else None
         columns.append(Column([panel, summary], weight=2.6))
-    score = Label(_score(rows, None if linear and rows.truth else verdict), "muted", least=9)
-    side = Column([_bars(rows, model.feature_importances_), score], weight=1.1 if rows.truth else 2)
-    figures = Row([Label(probe.figures) for probe in probes]) if probed else None
     what = "class" if rows.classes else "prediction"
+    score = _score(rows, verdict)
+    told = Label(f"Each variable’s share of the change in {what}.{score}", "muted", least=9)
+    key = plot.Legend(plot.class_keys(rows.classes), least=9) if rows.classes else None
+    bars = _bars(rows, model.feature_importances_)
+    side = Column([bars, told, key], weight=1.2 if rows.truth else 2)
+    figures = Row([Label(probe.figures) for probe in probes]) if probed else None
     notes = [
-        f"Segments point where the {what} changes: the longer, the more a step there counts.",
+        f"Segments point where the {what} changes. The longer, the more distance a step adds.",
         "An ellipse joins points equally far from its middle. It is narrow where steps count.",
     ]
     return Scene(
@@ -109,7 +111,8 @@ def picture(
         opening=len(captions) // 2,
         view={"glyph": "ellipses"} if linear else {},
         choices=[shared.GLYPHS],
-        hint="Drag the probe, or click." if probed else "Click a slice to probe it.",
+        hint="Play moves the slice. " * bool(captions)
+        + ("Drag the probe." if probed else "Click to probe it."),
         description=f"A slice along {listed(rows, cut.plane)} is shaded by {what}, "
         "with segments in the direction in which that changes fastest.",
     )
@@ -130,28 +133,12 @@ def _dots(field: Field) -> Layer:
     return replace(dots, color=shared.framed(colors, 2), alpha=1)
 
 
-def _names(field: Field) -> Layer:
-    """Each class's name where it is likeliest, among rows and near the middle."""
-    rows, cut, inner = field.cut.rows, field.cut, np.s_[-2:0:-1, 1:-1]
-    spots = cut.grid(9).reshape(9, 9, 2)[inner].reshape(-1, 2)
-    p = np.array([rows.shares(metric, on.lift(spots)) for metric, on in field.views])
-    p *= (p == p.max(axis=2, keepdims=True)) & (p > 1.1 / len(rows.classes))
-    p *= np.array([on.support(9)[inner].reshape(-1, 1) for _, on in field.views]).round(1)
-    apart = np.square((spots - spots.mean(axis=0)) / cut.span).sum(axis=1, keepdims=True)
-    xy = spots[(p.round(2) - 0.001 * apart).argmax(axis=1)]
-    xy[p.max(axis=1) < 0.2] = np.nan
-    names = list(rows.classes)
-    return Text(shared.framed(xy, 2), names, BLACK, "center", bold=True, halo=True, name="names")
-
-
 def _score(rows: Rows, verdict: Verdict | None) -> str:
-    if not verdict or shared.no_pattern(rows):
+    if not verdict or rows.world:
         return ""
     if not rows.classes:
-        return f"Orange is high. R² = {plot.number(verdict.score, 2)} on held-out rows."
-    if rows.truth:
-        return f"The colours agree at {percent(verdict.score)} of new points."
-    return f"Right on {percent(verdict.score)} of held-out rows."
+        return f"\nOrange is high. R² = {plot.number(verdict.score, 2)} on held-out rows."
+    return f"\nThe model is right on {percent(verdict.score)} of held-out rows."
 
 
 def _bars(rows: Rows, shares: Array) -> Panel:

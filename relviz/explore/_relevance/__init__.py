@@ -16,7 +16,6 @@ from relviz.explore._relevance._probe import Places, Survey, check_probe, moved_
 from relviz.explore._relevance._rows import DATA, Rows, get_rows, most_relevant, world_of
 from relviz.explore._relevance._slices import GLYPHS, Field, Slice, framed, measure
 from relviz.explore._relevance._verdict import (
-    FOUND,
     IDLE,
     Verdict,
     facts,
@@ -30,7 +29,6 @@ from relviz.explore._relevance._verdict import (
 __all__ = [
     "DATA",
     "DECAY",
-    "FOUND",
     "GLYPHS",
     "IDLE",
     "MODEL",

@@ -45,10 +45,9 @@ class Survey(NamedTuple):
     headline: Any = ""  # what a route shows
 
     def over(self, ground: Sequence[Any], k: int = 0) -> list[Layer]:
-        """The probe on slice k, above those layers, whose lines and names give way to it."""
+        """The probe on slice k, above those layers, whose glyphs give way to it."""
         if not self.layers[k]:
             return list(ground)
-        ground = [layer for layer in ground if layer.name != "names"]
         paled = (replace(g, alpha=0.3) if g.name in GLYPHS.options else g for g in ground)
         return [*paled, *self.layers[k]]
 

@@ -12,7 +12,6 @@ from relviz.explore._relevance._rows import Rows
 from relviz.metric import LinearMetric, factors
 from relviz.plot import number
 
-FOUND = 0.7  # the skill from which a border counts as found
 NEIGHBOURS = 7
 IDLE = 0.025  # the share of a metric below which variables count as ignored
 SAMPLE = 300  # of the held-out rows, at which J is compared with the truth
@@ -25,6 +24,11 @@ class Verdict(NamedTuple):
     faint: bool = False  # J points the right way, but is far too small to show the border
     walls: bool = False  # or far more of it lies in a few places
     match: float = 0  # the cosine between J and the true one, where that is large
+
+    @property
+    def found(self) -> bool:
+        """Whether the border is in the right place, or has the right shape and is close to it."""
+        return self.skill > (0.6 if self.match > 0.95 else 0.7)
 
 
 def judge(metric: Any, rows: Rows) -> Verdict:
@@ -50,7 +54,7 @@ def judge(metric: Any, rows: Rows) -> Verdict:
     crowded, due = (J[-SAMPLE // 10 :].sum() / (J.sum() or 1) for J in (ours, true))
     sizes = np.linalg.norm(F @ F.mT, axis=(1, 2)) @ np.linalg.norm(G @ G.mT, axis=(1, 2))
     match = np.square(F @ G.mT).sum() / (sizes or 1)
-    faint = ours.sum() < true.sum() / 4 and match > 0.8 and verdict.skill < FOUND
+    faint = ours.sum() < true.sum() / 4 and match > 0.8 and verdict.skill < 0.6
     return verdict._replace(faint=faint, walls=crowded > max(0.7, due + 0.3), match=match)
 
 

@@ -143,9 +143,12 @@ def _train(
         sigma = fit(right, n_neurons=max(2, len(np.atleast_2d(init))), n_iter=1).sigma_
     settings |= {"sigma": sigma, "init": init, "record": RECORD}
     models, error = [fit(right)], ""
-    if usual and rows.truth and not shared.no_pattern(rows) and not _finds(models[0], rows):
-        wider = fit(right, n_neurons=MANY)
-        models = [wider] if _finds(wider, rows) else models
+    roomy = rule != "paper" and len(rows.X) >= 30 * MANY
+    if usual and roomy and rows.truth and not shared.no_pattern(rows):
+        few = shared.judge(models[0], rows)
+        if not few.found or (len(rows.names) == 2 and few.skill < 0.9):
+            wider = fit(right, n_neurons=MANY)
+            models = [wider] if shared.judge(wider, rows).skill > few.skill + 0.1 else models
     if callable(rule):
         report = run.stage("Running your rule…")
         try:
@@ -153,10 +156,6 @@ def _train(
         except ValueError as fault:
             error = f"{fault} The picture shows the right rule."
     return replays(rows, run.keep(_variables, rows, seed), *models), error
-
-
-def _finds(model: RelevanceMetric, rows: Rows) -> bool:
-    return shared.judge(model, rows).skill > shared.FOUND
 
 
 def _variables(rows: Rows, seed: int) -> tuple[int, ...]:

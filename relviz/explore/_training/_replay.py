@@ -40,7 +40,7 @@ class Replay:
         """What is true of the centres at frame k, to follow the words "the centres"."""
         rows, state, verdict = self.rows, self.states[k], self.verdicts[k]
         gain, last = verdict.skill - self.verdicts[0].skill, k == len(self.states) - 1
-        right, found = f"{percent(verdict.score)} right on new rows", verdict.skill > shared.FOUND
+        right, found = f"{percent(verdict.score)} right on new rows", verdict.found
         if np.abs((state.centers_ - rows.middle) / rows.unit).max() > FAR:
             if verdict.skill < 0.5:
                 return "flee from the rows"

@@ -1,6 +1,7 @@
 """The picture of a training: the centres among the rows, slices of the metric, and I(C;V)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def picture(
 
     def cloud(name: str, title: str, replay: Replay, *more: Layer) -> Panel:
         layers = [*ground, *_trails(replay, variables), *_centres(replay, variables), *more]
-        look = {"aspect": 1 if flat or rival else 0.84, "weight": 1.15, "least": 14}
+        look = {"aspect": 1 if flat or rival else 0.88, "weight": 1.15, "least": 14}
         return shared.cloud(name, rows, variables, layers, title=title, **look)
 
     titles = ["What they have learned"] if flat else ["From above", "From the side"]
@@ -40,7 +41,8 @@ def picture(
         layers = probe.over([*layers, *_centres(ours, field.cut.plane, True)], k)
         slices.append(field.cut.panel(name, layers, title=title, action="click", weight=1.15))
     title = "Your rule" if rival else "Centres among the rows" * flat
-    main = cloud("cloud", title, ours, _handle(ours, variables), *_update(ours, variables))
+    subject = cloud("cloud", title, ours, _handle(ours, variables), *_update(ours, variables))
+    main = Column([subject, plot.Legend(plot.class_keys(rows.classes))], weight=subject.weight)
     if rival:
         body = Row([main, cloud("right", "The right rule", rival[0]), _curve(replays, True)])
     elif flat:
@@ -53,11 +55,11 @@ def picture(
         Label(probe.figures) if probe.figures else None,
         Label(shared.facts(ours.model, rows), "muted"),
     ]
-    subject = "With your rule, the centres" if rival else "The centres"
-    headlines = [f"{subject} {ours.finding(k)}" for k in frames]
+    who = "With your rule, the centres" if rival else "The centres"
+    headlines = [f"{who} {ours.finding(k)}" for k in frames]
     if why := shared.no_pattern(rows):
         headlines = [f"{why}, so the centres have nothing to find" for _ in frames]
-    notes = [f"Big dots are neurons’ centres. {'' if rival else _note(ours, k)}" for k in frames]
+    notes = [f"Big dots: neurons’ centres. {'' if rival else _note(ours, k)}" for k in frames]
     return Scene(
         by(headlines, "frame"),
         body,
@@ -80,9 +82,9 @@ def _note(replay: Replay, k: int) -> str:
         return "Any segment in the slices is noise."
     if replay.model.rule == "likelihood":
         return "This rule fits p(c|x) directly, and does not aim at I(C;V)."
-    note, idle = "Segments point where the class changes", shared.idle(rows)
+    note, idle = "Segments: the way the class changes", shared.idle(rows)
     if idle:
-        note += f": {plot.percent(shares[idle].sum())} along {shared.listed(rows, idle)}"
+        note += f", {plot.percent(shares[idle].sum())} of it along {shared.listed(rows, idle)}"
     return f"{note}."
 
 
@@ -144,6 +146,9 @@ def _curve(replays: Sequence[Replay], tall: bool) -> Panel:
         label = by([f"{name}{plot.percent(share)}" for share in replay.kept], "frame")
         layers += plot.growing(places, replay.kept, color, label, name=name.strip() or "kept")
     look: Any = {"height": 8.5, "weight": 0.9, "least": 13, "frame": "axes"}
-    title = "Information I(C;V)" if tall else "What they know of the class, I(C;V)"
+    first = plot.percent(replays[0].kept[0])
+    told = [f"Class information I(C;V): from {first} to {plot.percent(k)}" for k in replays[0].kept]
+    title: Any = "Information I(C;V)" if tall else by(told, "frame")
+    across = replace(across, ticks={**(across.ticks or {}), 0.0: "step 0"})
     up = plot.bare((-0.04, 1.14 if tall else 1.22))
     return Panel("information", across, up, layers, title, **look)
