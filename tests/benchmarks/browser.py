@@ -191,19 +191,16 @@ def run(tables):
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
         context = browser.new_context(viewport=PROJECTOR, device_scale_factor=2)
         context.set_default_timeout(PATIENCE)
+        for where, way in {"on this machine": server.port, "100 ms away": port}.items():
+            with context.new_page() as page:
+                lab = Lab(page, server, port=way)
+                for name in DRAGGED:
+                    work = f"`{name}`: pictures in a drag, kernel {where}"
+                    yield at_least(work, handle_rate(lab, name), 10 if way == server.port else 0)
+            server.end_kernels()
         for name in (*REFIT_SECONDS, "sandbox"):
             with context.new_page() as page:
                 lab = Lab(page, server, port=port)
                 page.wait_for_timeout(4000)  # JupyterLab is still loading its own parts
                 yield from sandbox(lab) if name == "sandbox" else feel(lab, name)
-            server.end_kernels()
-        for where, way in {"on this machine": server.port, "100 ms away": port}.items():
-            with context.new_page() as page:
-                lab = Lab(page, server, port=way)
-                for name in DRAGGED:
-                    work, rate = (
-                        f"`{name}`: pictures in a drag, kernel {where}",
-                        handle_rate(lab, name),
-                    )
-                    yield at_least(work, rate, 10 if way == server.port else 0)
             server.end_kernels()
