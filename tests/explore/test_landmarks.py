@@ -235,8 +235,6 @@ def test_the_scenario_menu_takes_nothing_along_that_would_not_fit():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"X": X, "Y": Y, "scenario": "paper"}, "scenario describes simulated outputs"),
-        ({"Y": Y, "noise": 1}, "noise describes simulated outputs"),
         ({"X": X}, "give them as Y="),
         ({"X": X[:9], "Y": Y}, "X has 9 rows but Y has 60"),
         ({"Y": Y, "rule": "paper"}, "must be one of 'auto', 'information'"),
@@ -251,3 +249,10 @@ def test_the_scenario_menu_takes_nothing_along_that_would_not_fit():
 def test_an_argument_that_cannot_be_heeded_is_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         explore.landmarks(**arguments)
+
+
+@pytest.mark.parametrize("unused", [{"scenario": "paper"}, {"scenario": "plate"}, {"noise": 1}])
+def test_a_setting_of_simulated_outputs_is_warned_of_with_your_own(unused):
+    with pytest.warns(UserWarning, match=f"{next(iter(unused))} describes simulated outputs"):
+        view = explore.landmarks(X, Y, n_landmarks=2, **unused)
+    assert view.model.n_landmarks_ == 2

@@ -200,7 +200,6 @@ def test_saving_html_writes_the_whole_report(several, tmp_path):
         ({"target": outputs()["a"]}, "names of columns"),
         ({"header": None}, "header is for files"),
         ({"show": "map"}, "show must be one of"),
-        ({"across": "a"}, "across and up are for"),
         ({"folds": "random"}, "folds must be"),
     ],
 )
@@ -209,6 +208,11 @@ def test_a_mistake_names_its_cause_and_leaves_no_widget(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         explore.table(**{"data": few(), "target": "y_*"} | arguments)
     assert set(registry._instances) == before
+
+
+def test_a_plane_is_warned_of_with_several_targets():
+    with pytest.warns(UserWarning, match="across and up have no effect"):
+        explore.table(few(), "y_*", across="a")
 
 
 def test_closing_leaves_no_widget():

@@ -193,8 +193,8 @@ def test_rate_is_offered_only_where_it_acts():
     assert control(view, "Rate α").value == pytest.approx(0.1)
     control(view, "Rule").value = "batch"
     assert (view.error, control(view, "Rate α")) == (None, None)
-    with pytest.raises(ValueError, match="no learning_rate"):
-        explore.training(rule="batch", learning_rate=0.1)
+    with pytest.warns(UserWarning, match="learning_rate has no effect"):
+        explore.training(rule="batch", learning_rate=0.1, n_samples=100)
 
 
 def test_each_point_of_a_probe_is_drawn_on_its_own_slice():

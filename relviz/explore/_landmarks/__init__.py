@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from warnings import warn
 
 import numpy as np
 
@@ -96,14 +97,14 @@ def landmarks(
     `model` is the fitted `LandmarkRegressor` or `LandmarkSelector`. `view` takes `frame`,
     `landmark` and `lower`.
     """
-    seed, count, plate = random_state, n_landmarks, scenario == "plate"
+    seed, count, plate = random_state, n_landmarks, scenario == "plate" and Y is None
     own = X is not None or Y is not None
     rules = ("auto", *(name for name in RULES if name != "paper" or X is not None or not own))
     if not callable(rule):
         check_choice("rule, unless it is a function,", rule, rules)
-    if own and (unused := [name for name in SIMULATED if name in run.given]):
-        raise ValueError(f"{unused[0]} describes simulated outputs. With your own, leave it out.")
     if own:
+        for name in run.given.intersection(SIMULATED):
+            warn(f"{name} describes simulated outputs, and has no effect on yours.", stacklevel=2)
         problem = run.keep(held_out, X, Y, grid, seed)
     else:
         sizes = {"n_outputs": n_outputs, "noise": noise, "n_samples": n_samples}

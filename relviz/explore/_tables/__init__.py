@@ -3,6 +3,7 @@
 from functools import partial
 from inspect import signature
 from typing import Any, NoReturn
+from warnings import warn
 
 import pandas as pd
 
@@ -142,7 +143,8 @@ def _answer(analysis: tables.Analysis, show: str, plane: tuple, controls: dict) 
     if show not in ("auto", *views):
         raise ValueError(f"show must be one of {views} for this table, not {show!r}.")
     if has_plane and "sections" not in views:
-        raise ValueError("across and up are for the sections of one target, and here are several.")
+        warn("across and up have no effect with several targets.", stacklevel=2)
+        has_plane = False
     if has_plane:
         analysis.scene("sections", plane)  # a wrong name is refused now, not when it is saved
     shown = show if show != "auto" else "sections" if has_plane else views[0]

@@ -77,8 +77,6 @@ def training(
     The other settings are the estimator's. The view takes `frame`, `details`, `glyph`, `azimuth`
     and `elevation`.
     """
-    if learning_rate != "auto" and not _has_rate(rule):
-        raise ValueError(f"rule={rule!r} has no learning_rate. Only the online rules take one.")
     rows = shared.get_rows(run, X, y, world, n_samples, shuffle, random_state)
     variables = run.keep(_variables, rows, random_state)
     probe = shared.check_probe(probe, len(variables) - 1)
