@@ -106,7 +106,7 @@ class Exercise:
         head, quotes, body = self.source.rpartition('"""')
         if mistake[0] not in body:
             raise ValueError(f"{mistake[0]!r} is not in the source of {self.name}'s solution.")
-        namespace = self.solution.__globals__ | inspect.getclosurevars(self.solution).nonlocals
+        namespace = {**self.solution.__globals__, **inspect.getclosurevars(self.solution).nonlocals}
         exec(head + quotes + body.replace(*mistake), namespace)
         return namespace[self.name]
 

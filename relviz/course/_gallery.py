@@ -7,38 +7,13 @@ import ipywidgets
 
 import relviz
 
-# Each page's explorer, its settings, and what to do there.
-PAGES: dict[str, tuple[str, dict[str, Any], str]] = {
-    "Landmarks": (
-        "landmarks",
-        {"scenario": "plate"},
-        "A few thermometers stand for a whole plate. Press Play to add them one at a time, or "
-        "click to place your own, and race the greedy rule.",
-    ),
-    "Metric": (
-        "metric",
-        {},
-        "Each stroke points the way in which the class changes, and is long where it changes "
-        "fast. Drag the probe to measure a distance.",
-    ),
-    "Training": (
-        "training",
-        {},
-        "Eight neurons learn what tells the classes apart. Press Play, and watch their centres "
-        "give up the z axis, which says nothing about the class. Then drag one.",
-    ),
-    "Maps": (
-        "som",
-        {},
-        "Two self-organizing maps see the same samples. One measures distance as usual, and the "
-        "other by relevance. Press Play, and point at a unit.",
-    ),
-    "Sandbox": ("sandbox", {}, "Choose a pen, and paint some points. The metric follows."),
-    "Information": (
-        "information",
-        {},
-        "What one variable says about a class. Drag the slider under the picture to move x.",
-    ),
+PAGES: dict[str, tuple[str, dict[str, Any]]] = {  # each button's explorer, and its settings
+    "Landmarks": ("landmarks", {"scenario": "plate"}),
+    "Metric": ("metric", {}),
+    "Training": ("training", {}),
+    "Maps": ("som", {}),
+    "Sandbox": ("sandbox", {}),
+    "Information": ("information", {}),
 }
 
 
@@ -49,26 +24,25 @@ class Gallery(ipywidgets.VBox):
         self.menu = ipywidgets.ToggleButtons(options=list(PAGES), style={"button_width": "auto"})
         self.explorers: dict[str, Any] = {}
         self._text = ipywidgets.HTML()
-        super().__init__([self.menu, self._text])
+        super().__init__()
         self._open()
         self.menu.observe(self._open, "value")
 
     def _open(self, _: Any = None) -> None:
         name = self.menu.value
-        explorer, settings, text = PAGES[name]
+        explorer, settings = PAGES[name]
         if name not in self.explorers:
-            self._show("Fitting the model. This takes a few seconds…")
+            self._say("Fitting the model. This takes a few seconds…")
             try:
                 self.explorers[name] = getattr(relviz.explore, explorer)(**settings)
             except Exception as error:  # a callback's exception would show nowhere
                 if not self.explorers:
                     raise
-                return self._show(f"This explorer failed. {type(error).__name__}: {error}")
-        self._show(text, self.explorers[name])
+                return self._say(f"This explorer failed. {type(error).__name__}: {error}")
+        self.children = self.menu, self.explorers[name]
 
-    def _show(self, text: str, *explorer: Any) -> None:
-        self._text.value = f'<p style="line-height: 1.4; margin: 8px 0">{escape(text)}</p>'
-        self.children = self.menu, self._text, *explorer
+    def _say(self, text: str) -> None:
+        self._text.value, self.children = escape(text), (self.menu, self._text)
 
     def close(self) -> None:
         if self.comm is not None:

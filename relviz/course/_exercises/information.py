@@ -16,7 +16,7 @@ ENTROPY = Exercise(
     entropy,
     stub="p = p[p > 0]  # an outcome that never happens adds nothing\nreturn ...",
     cases=[(np.array(p),) for p in ([0.9, 0.1], [0.5, 0.25, 0.25], [0.7, 0, 0.3], [0.0, 1])],
-    random_case=lambda rng: (odds(rng, rng.integers(2, 8)),),
+    random_case=lambda rng: (odds(rng, int(rng.integers(2, 8))),),
     mistakes={
         **LOGARITHMS,
         "The sign is wrong. Each log p is negative, and entropy never is.": ("-np.sum", "np.sum"),
@@ -72,7 +72,7 @@ def kl_divergence(p, q):
 KL_DIVERGENCE = Exercise(
     kl_divergence,
     cases=[(np.array([0.5, 0.5]), np.array([0.9, 0.1]))],
-    random_case=lambda rng: tuple(odds(rng, 2, rng.integers(2, 6))),
+    random_case=lambda rng: tuple(odds(rng, 2, int(rng.integers(2, 6)))),
     mistakes={
         **LOGARITHMS,
         "That is D(q ‖ p). The weights must come from p.": lambda p, q: kl_divergence(q, p),
