@@ -1,7 +1,7 @@
 """Each notebook from a cold kernel: its processor time, start-up included, and its peak memory.
 
 Every kernel runs one thread of linear algebra, so processor time is what one idle core would take.
-The peer is a kernel that only imports the explorers. Linux only.
+The peer is a kernel that only imports the libraries that they stand on. Linux only.
 """
 
 import time
@@ -29,7 +29,7 @@ def cost(cells):
 
 
 def run(tables):
-    bare = cost([nbformat.v4.new_code_cell("from relviz import explore")])
+    bare = cost([nbformat.v4.new_code_cell("import ipywidgets, matplotlib.figure, sklearn.base")])
     for path in sorted(FOLDER.glob("*.ipynb")):
         seconds, megabytes, clock = cost(nbformat.read(path, as_version=4).cells)
         yield Row(
