@@ -14,6 +14,7 @@ from tests.browser.link import distant
 REFIT_SECONDS = {"training": 2, "metric": 2, "som": 5, "landmarks": 2}
 DRAGGED = {"training": "explore.training()", "metric": "explore.metric(probe=[(1, 0)])"}
 PEER_SECONDS = 12
+LOADING = 4000  # ms in which JupyterLab still loads its own parts
 
 # Each of these runs in the page, on the player's root.
 PLAY = """async (root) => {
@@ -144,7 +145,8 @@ def feel(lab, name):
         "five in six",
         rate > pace * 5 / 6,
     )
-    yield at_most(f"`{name}`: slider to picture", player.root.evaluate(SCRUB), 50, "ms", 0)
+    scrub = player.root.evaluate(SCRUB)
+    yield at_most(f"`{name}`: slider to picture", scrub, 50, "ms", 0)
     if solid := lab.value("[k for k in w.panels if w.scene.panels()[k].z]"):
         turned = drag_rate(player, player.at(solid[0], (2.5, 2.5)), False)
         yield at_least(f"`{name}`: frames rotated", turned, 30)
@@ -163,6 +165,7 @@ def feel(lab, name):
         lab.page.evaluate(COUNT_PICTURES)
         lab.value(f"__import__('sys').path.insert(0, {str(Path(__file__).parents[2])!r})")
         peers = {peer: peer_rate(lab, f"with_{peer}") for peer in ("interact", "ipympl")}
+        rate = 1000 / scrub  # Play itself keeps to the scene's pace
         ratio = rate / max(peers.values())
         told = ", ".join(f"{peer} {value:.1f}" for peer, value in peers.items())
         yield Row(
@@ -194,6 +197,7 @@ def run(tables):
         for where, way in {"on this machine": server.port, "100 ms away": port}.items():
             with context.new_page() as page:
                 lab = Lab(page, server, port=way)
+                page.wait_for_timeout(LOADING)
                 for name in DRAGGED:
                     work = f"`{name}`: pictures in a drag, kernel {where}"
                     yield at_least(work, handle_rate(lab, name), 10 if way == server.port else 0)
@@ -201,6 +205,6 @@ def run(tables):
         for name in (*REFIT_SECONDS, "sandbox"):
             with context.new_page() as page:
                 lab = Lab(page, server, port=port)
-                page.wait_for_timeout(4000)  # JupyterLab is still loading its own parts
+                page.wait_for_timeout(LOADING)
                 yield from sandbox(lab) if name == "sandbox" else feel(lab, name)
             server.end_kernels()
