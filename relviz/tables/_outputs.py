@@ -1,5 +1,6 @@
 """The analysis of several numeric targets: which few of them stand for the rest."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -37,9 +38,7 @@ class LandmarkAnalysis(Analysis):
     def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
         for name in ("bins", "tune"):
             if getattr(options, name):
-                raise ValueError(
-                    f"The option {name} is for one target, and here there are several."
-                )
+                warnings.warn(f"{name} has no effect with several targets.", stacklevel=2)
         super().__init__(problem, options)
         self.Y = Y = problem.targets.to_numpy()[self.sample.rows]
         self.alone, self.scaler = not self.features, StandardScaler().fit(Y)

@@ -182,6 +182,20 @@ def test_the_dark_theme_has_light_ink_on_dark_paper(lab, show):
             assert ink > 200 > 40 > paper
 
 
+def test_a_player_that_loaded_too_slowly_to_hear_the_kernel_is_replaced(shared_lab):
+    shared_lab.run(TOY)
+    shared_lab.page.evaluate(
+        """() => {
+          const usual = AbortSignal.timeout;
+          AbortSignal.timeout = () => (AbortSignal.timeout = usual).call(AbortSignal, 0);
+        }"""
+    )
+    player = shared_lab.show("toy()")
+    shared_lab.value("w.update(spot=(1, 2))")
+    expect(player.text).to_contain_text("at 1.0, 2.0")
+    shared_lab.clear()
+
+
 def test_a_notebook_that_is_reopened_shows_its_picture_once(browser, server):
     name = server.notebook(f"{TOY}\ntoy()")
     with projector(browser) as page:

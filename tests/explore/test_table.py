@@ -210,9 +210,10 @@ def test_a_mistake_names_its_cause_and_leaves_no_widget(arguments, cause):
     assert set(registry._instances) == before
 
 
-def test_a_plane_is_warned_of_with_several_targets():
-    with pytest.warns(UserWarning, match="across and up have no effect"):
-        explore.table(few(), "y_*", across="a")
+@pytest.mark.parametrize("option", [{"across": "a"}, {"bins": 3}, {"tune": True}])
+def test_an_option_for_one_target_is_warned_of_with_several(option):
+    with pytest.warns(UserWarning, match=f"{next(iter(option))}.* no effect with several"):
+        explore.table(few(), "y_*", **option)
 
 
 def test_closing_leaves_no_widget():

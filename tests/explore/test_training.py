@@ -63,7 +63,8 @@ def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
     for k in (10, 30):
         passed = history.steps[k] - history.steps[k - 1] - 1
         assert (
-            default.scene.captions[k] == f"Step {history.steps[k]:,} (skipped {passed:,} updates)"
+            default.scene.captions[k]
+            == f"Step {history.steps[k]:,} (past {passed:,} smaller moves)"
         )
 
 

@@ -115,7 +115,6 @@ def test_the_likely_target_is_named_like_one_or_is_words_at_an_end():
         ({"kind": [f"k{i}" for i in range(N)]}, "kind", {}, "60 values in 60 rows"),
         ({"size": 1}, "kind", {}, "No column is left.*'size' is constant"),
         ({}, ["size", "kind"], {}, "must all be numbers, unlike 'kind'"),
-        ({"b": np.arange(N)}, ["size", "b"], {"bins": 3}, "bins is for one target"),
         ({}, "kind", {"bins": 3}, "cannot be cut"),
         ({}, "size", {"bins": 1}, "bins must be a whole number from 2"),
         ({}, "kind", {"missing": "guess"}, "missing must be one of"),

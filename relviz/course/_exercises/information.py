@@ -32,7 +32,7 @@ ENTROPY = Exercise(
 def mutual_information(counts):
     """I in nats, from a table of positive counts with one column for each class."""
     joint = counts / counts.sum()  # the table as probabilities
-    independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))  # row sum × column sum
+    independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))  # each row sum × each column sum
     return np.sum(joint * np.log(joint / independent))
 
 
@@ -40,7 +40,7 @@ MUTUAL_INFORMATION = Exercise(
     mutual_information,
     stub="""
         joint = ...  # the table as probabilities
-        independent = ...  # row sum × column sum
+        independent = ...  # each row sum × each column sum
         return ...""",
     cases=[(np.array([[40.0, 10], [20, 30]]),)],
     random_case=lambda rng: (rng.integers(1, 20, sizes(rng, 2)).astype(float),),
@@ -54,6 +54,10 @@ MUTUAL_INFORMATION = Exercise(
         "The axes are swapped. The row sums, joint.sum(axis=1), go first in np.outer.": (
             "1), joint.sum(axis=0",
             "0), joint.sum(axis=1",
+        ),
+        "That pairs the sums one to one. np.outer multiplies every pair of them.": (
+            "np.outer",
+            "np.multiply",
         ),
         "Every cell counts equally in your sum. Weight each by the joint table.": ("joint * ", ""),
         "The ratio is upside down. Information is never negative.": ("np.sum", "-np.sum"),

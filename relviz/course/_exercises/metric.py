@@ -7,7 +7,7 @@ from relviz.course._exercises._cases import metric, numbers, odds, sizes
 
 
 def local_distance(delta, J):
-    """Eq. 9: the length of a short step delta, from a point where the metric is J."""
+    """The length of a short step delta, from a point where the metric is J."""
     return np.sqrt(delta @ J @ delta)
 
 

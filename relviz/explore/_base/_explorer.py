@@ -68,7 +68,7 @@ class Explorer(ipywidgets.VBox):
         with _display.waiting() as self._session.run.listener:
             self._shown = self._session.first(preset, view)
 
-        self._player, self._desk = _display.Player(), Desk(self, self._on_control)
+        self._player, self._desk = self._new_player(), Desk(self, self._on_control)
         self._tools = Tools(self._session.offers, self._download, self._listing)
         self._lesson, self._below = ipywidgets.HTML(), ipywidgets.HTML()
         self._back = ipywidgets.VBox([self._desk.back, *self._tools.widgets])
@@ -76,8 +76,6 @@ class Explorer(ipywidgets.VBox):
         self.add_class("relviz-explorer")
         self._present(self._shown)
         self._session.run.listener = self._report
-        self._player.observe(self._on_player, ["frame", "view"])
-        self._player.on_msg(lambda _, message, __: self._on_gesture(message))
 
     @property
     def settings(self) -> Settings:
@@ -274,6 +272,19 @@ class Explorer(ipywidgets.VBox):
 
     # The player
 
+    def _new_player(self) -> _display.Player:
+        player = _display.Player()
+        player.answered = 1  # the greeting
+        player.observe(self._on_player, ["frame", "view"])
+        player.on_msg(lambda _, message, __: self._on_gesture(message))
+        return player
+
+    def _replace_player(self) -> None:
+        now, old, self._player = self._now, self._player, self._new_player()
+        self._present(now)
+        self.children = [self._player if child is old else child for child in self.children]
+        close_whole(old)
+
     @traitlets.validate("frame")
     def _check_frame(self, proposal: Any) -> int:
         return frame_index(self._exhibit, proposal.value)
@@ -302,6 +313,8 @@ class Explorer(ipywidgets.VBox):
             )
             if message["kind"] == "close":
                 self._player.status = {}
+            elif message["kind"] == "deaf":
+                self._replace_player()
             elif message.get("moving") and exhibit.preview:
                 if preview := exhibit.preview(gesture):
                     preview = self._session.dressed(preview, exhibit.error)

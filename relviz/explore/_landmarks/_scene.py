@@ -51,7 +51,7 @@ def _curve(race: Race, **size: Any) -> Panel:
         color = plot.ACCENT if race.rival and entry is race.shown else plot.BLUE
         curves[entry.name] = (entry.error[: race.counts[-1] + 1], color, 0.22)
     across, layers = count_axis(len(race.chance) - 1), list[Layer]()
-    up = Axis((0, 1.35 if race.problem.grid else 1.1), "told", {0: "0", 1: plot.percent(1)})
+    up = Axis((0, 1.35 if race.problem.grid else 1.1), "explained", {0: "0", 1: plot.percent(1)})
     if not race.in_shares:
         errors = np.concatenate([[race.full], *(error for error, *_ in curves.values())])
         low, high = np.sqrt(errors.min()), np.sqrt(errors.max()) or 1
@@ -64,17 +64,20 @@ def _curve(race: Race, **size: Any) -> Panel:
         layers.append(Text((true, 0.97 * up.limits[1]), "true count", "muted", offset=(0.4, 0.4)))
     for name, (error, color, width) in curves.items():
         layers.append(Lines(np.c_[: len(error), race.score(error)], color, width, name=name))
+    beside, last = bool(race.problem.grid), []  # a low panel has no room for labels inside it
     if race.rival:  # two marks are enough to follow
         end = (across.limits[1], race.score(curves.pop("at random")[0][-1]))
-        layers.append(Text(end, "at random", "muted", "right", (0, 0.9), halo=True))
+        last = [Text(end, "at random", "muted", "right", (0, 0.9), halo=True, outside=beside)]
     scores = np.array([race.score(error[race.counts]) for error, *_ in curves.values()])
     lift = np.where(scores[0] > scores[1], 1, -1) * np.ptp(up.limits) / (size["height"] - 1)
+    lift *= 0.5 if beside else 1
     for k, (name, (error, color, width)) in enumerate(curves.items()):
         told = by([f"{name} {said(race, error[count])}" for count in race.counts], "frame")
         dot, tag = (np.c_[race.counts, scores[k] + shift] for shift in (0, (lift, -lift)[k]))
         layers.append(Points(by(dot[:, None], "frame"), color, 3.6 * width, "paper"))
-        layers.append(Text(by(tag, "frame"), told, color, offset=(0.5, 0), bold=k > 0, halo=True))
-    return Panel("curve", across, up, layers, frame="axes", **size)
+        look: Any = {"offset": (0.5, 0), "bold": k > 0, "halo": True, "outside": beside}
+        layers.append(Text(by(tag, "frame"), told, color, **look))
+    return Panel("curve", across, up, [*layers, *last], frame="axes", **size)
 
 
 def _outputs(race: Race, board: Board) -> Node:

@@ -172,7 +172,7 @@ def _words(metric: Any, cut: Slice, points: Array, route: float | None) -> tuple
         path, local = path_lengths(metric, a, b).item(), local_lengths(metric, a, b, metric.blend_)
         apart = float(np.linalg.norm(b - a))
         blend = np.sqrt(metric.blend_) * apart
-        by_route = "" if route is None else f"{number(route, 2)} by the route, "
+        by_route = "" if route is None else f"{number(min(route, path), 2)} by the route, "
         summary = f"A to B: {by_route}{number(path, 2)} straight."
         summary += " That is the Euclidean blend alone." * bool(0 < path < 1.02 * blend)
         figures += (

@@ -28,7 +28,7 @@ PRESETS = {
         {"rule": "paper", "metric": "information"},
     ),
     "shuffled labels": Preset(
-        "These labels are pure chance, yet the few training rows look well separated. "
+        "These labels are pure chance, yet most units hold training rows of one class. "
         "The fresh rows beside them show that nothing was learned.",
         {"shuffle": True, "n_samples": 60, "metric": "information", "rule": "batch"}
         | {"maps": "class share"},

@@ -17,8 +17,8 @@ MANY_CLASSES = 12
 THINGS_BLEND = 3.0  # λ over J's mean eigenvalue: within a class, like things stay together
 NETWORKS = {"likelihood": "likelihood", "information": "online"}  # and the rule that trains each
 METRICS = {
-    "likelihood": "papers’ network",
-    "information": "the same, by eq. 5",
+    "likelihood": "network",
+    "information": "network, online rule",
     "truth": "the truth",
 } | {name: title for name, title in MODELS.items() if name != "network"}
 

@@ -93,7 +93,7 @@ def _captions(replay: Replay) -> list[str]:
     word = "Step" if replay.update(1) else "Iteration"
     passed = np.diff(steps, prepend=-1) - 1
     return [
-        f"{word} {k:,}" + f" (skipped {n:,} update{'s' * int(n > 1)})" * bool(n)
+        f"{word} {k:,}" + f" (past {n:,} smaller move{'s' * int(n > 1)})" * bool(n)
         for k, n in zip(steps, passed, strict=True)
     ]
 

@@ -37,6 +37,9 @@ export class Playback extends EventTarget {
     model.on("change:status", () => this.heed(model.get("status")));
     model.on("msg:custom", ({ name }, [bytes]) => download(name, bytes));
     catchUp();
+    // If a busy browser takes two seconds to load a widget, anywidget passes it no message again.
+    // The kernel greets each new player, and replaces one that says it has heard nothing.
+    if (this.live) setTimeout(() => model.get("answered") || this.ask({ kind: "deaf" }), 2000);
   }
 
   /** Takes what Python has set, but not the echo of what was set here. */

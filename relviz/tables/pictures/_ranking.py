@@ -48,7 +48,8 @@ def ranking(
         lengths(share * above, plot.PALETTE[4], "shares"),
         lengths(share * ~above, "faint", ""),
     ]
-    ends = np.stack(np.broadcast_arrays(np.maximum(share, noise), places), axis=-1)
+    in_the_way = (share < noise) & (noise < share + 0.25 * share.max())  # of a bar's number
+    ends = np.stack(np.broadcast_arrays(np.where(in_the_way, noise, share), places), axis=-1)
     texts = np.vectorize(plot.percent)(share)
     labels = [Text(varied(ends[:, k]), varied(texts[:, k]), offset=(0.4, 0)) for k in places]
     marks: list[plot.Layer] = [*layers, limit, *labels]
