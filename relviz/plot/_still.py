@@ -162,7 +162,7 @@ class Still:
             if free := next((k for k in boxes if not k.count_overlaps(taken)), None):
                 taken.append(free)
                 halo = [withStroke(linewidth=self.em / 4, foreground=THEME["paper"])] * layer.halo
-                look = {"ha": "left" if layer.outside else layer.align, "path_effects": halo}
+                look: Any = {"ha": "left" if layer.outside else layer.align, "path_effects": halo}
                 for k, line in enumerate(lines):
                     spot = x + share * wide, free.y0 + k * LEADING + 0.925
                     yield self._text(line, *spot, layer, size=self.em, **look)

@@ -120,6 +120,7 @@ def test_a_finger_and_the_keyboard_drag_too(lab, show):
     expect(player.text).to_contain_text("at 5.0, 2.0")
     lab.until("w.settings['spot'] != (5, 5)")
     handle = player.root.get_by_role("application", name="spot in board")
+    lab.page.evaluate(SLOW_LINK, 200)
     for _ in range(3):
         handle.press("Shift+ArrowRight")
     lab.until("round(w.settings['spot'][0]) == 8")

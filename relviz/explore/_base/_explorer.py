@@ -57,6 +57,7 @@ def explorer(
 class Explorer(ipywidgets.VBox):
     """An interactive picture of a fitted model. The functions of `relviz.explore` make these."""
 
+    children: Any
     error: Exception | None  # why the last change failed, if it did
     frame = traitlets.CInt(help="The frame on show. Set it, or read where the player stopped.")
 

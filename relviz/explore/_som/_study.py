@@ -20,7 +20,7 @@ METRICS = {
     "likelihood": "network",
     "information": "network, online rule",
     "truth": "the truth",
-} | {name: title for name, title in MODELS.items() if name != "network"}
+} | {name: title.removeprefix("the ") for name, title in MODELS.items() if name != "network"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,7 +36,8 @@ function makeStop(hands) {
     const { panel, layer, index } = stop;
     const [left, top, width, height] = panel.box;
     const [right, down] = ARROWS[event.key] ?? [];
-    if (event.key === "Enter" && layer) stop.index += 1;
+    clearTimeout(stop.resting);
+    if (event.key === "Enter" && layer) (letGo(), (stop.index += 1));
     else if (event.key === "Enter") (hands.press(stop.point), hands.release(stop.point));
     else if (right === undefined) return;
     else {
@@ -55,7 +56,13 @@ function makeStop(hands) {
     event.preventDefault();
     event.stopPropagation();
   };
-  stop.onkeyup = letGo;
+  // A drag lasts while the keys keep coming, and until the picture has caught up with them.
+  const rest = () => {
+    clearTimeout(stop.resting);
+    const { playback } = hands;
+    stop.resting = setTimeout(() => (playback.answered < playback.asked ? rest() : letGo()), 500);
+  };
+  stop.onkeyup = rest;
   stop.onblur = () => (letGo(), hands.hover({}));
   return stop;
 }
