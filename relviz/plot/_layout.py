@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
+from warnings import warn
 
 import numpy as np
 
@@ -19,6 +20,7 @@ NORMAL, TALLEST = 56, 34  # at 15 px, what a notebook leaves on a small projecto
 SELECTORS = 2.2  # the height of the player's row of them
 EDGE, ACROSS, DOWN = 0.4, 1.1, 0.5  # round the picture, and between its parts
 SHRUNK = 0.6  # panels give up no more than this to keep a form low
+ADVICE = "Choose one panel, or a smaller font_size."
 
 Items = Iterable[Place | Writing]
 
@@ -44,12 +46,14 @@ def solve(
         height = main.height + 2 * EDGE
     else:
         main, scale = _fitted(page, inner, height - 2 * EDGE, 0.05)
-        if scale < 0.4:  # rows that break cost more than narrow panels do
-            main, _ = _fitted(page, inner, height - 2 * EDGE, 0.05, squeeze=0.4)
+        if scale < 0.4:  # the note gives way, and panels grow narrow rather than break a row
+            page = _page(*[replace(scene, note="")] * 2)
+            tries = (_fitted(page, inner, height - 2 * EDGE, 0.05, k) for k in (1, 0.7, 0.4))
+            main, scale = max(tries, key=lambda fitted: (fitted[1], -fitted[0].height))
         if main.height > height:
-            raise ValueError(
-                "The text alone overfills this size. Choose one panel, or a smaller font_size."
-            )
+            raise ValueError(f"The text alone overfills this size. {ADVICE}")
+        if scale < 0.4 and len(scene.panels()) > 1:
+            warn(f"This size leaves the panels little room. {ADVICE}", stacklevel=2)
     used = height - 2 * EDGE if main.grows else main.height
     items, below = [*main.put(EDGE, (height - used) / 2, used)], 0.0
     if scene.details:
@@ -227,4 +231,6 @@ def alone(scene: Scene, panel: Panel, shown: Sequence[Node]) -> Scene:
     groups = path(Column([scene.body])) or path(Column([scene.details]))
     legends = ([k for k in group.parts if isinstance(k, Legend) and k in shown] for group in groups)
     near = next(legends) if panel.frame == "axes" else next(filter(None, legends), [])
+    if " " in panel.name:  # a cell of a grid, whose title would name its column at most
+        panel = replace(panel, title=panel.name[0].upper() + panel.name[1:])
     return replace(scene, body=Column([panel, *near]), note="", details=None)

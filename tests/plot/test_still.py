@@ -33,6 +33,11 @@ def test_one_panel_fills_a_slide(panel):
     assert text_faults(figure) == []
 
 
+def test_many_panels_in_large_type_are_warned_of():
+    with pytest.warns(UserWarning, match="Choose one panel"):
+        plot.figure(card(), size=(10, 3), font_size=20)
+
+
 def test_a_size_alone_takes_the_largest_type_that_fits():
     small, large = (plot.figure(card(), size=(k, k / 2)) for k in (6, 12))
     np.testing.assert_allclose(large.get_size_inches(), (12, 6))

@@ -64,7 +64,8 @@ def _curve(race: Race, **size: Any) -> Panel:
         layers.append(Text((true, 0.97 * up.limits[1]), "true count", "muted", offset=(0.4, 0.4)))
     for name, (error, color, width) in curves.items():
         layers.append(Lines(np.c_[: len(error), race.score(error)], color, width, name=name))
-    beside, last = bool(race.problem.grid), []  # a low panel has no room for labels inside it
+    beside = bool(race.problem.grid and race.rival)  # a low panel has no room for three labels
+    last = []
     if race.rival:  # two marks are enough to follow
         end = (across.limits[1], race.score(curves.pop("at random")[0][-1]))
         last = [Text(end, "at random", "muted", "right", (0, 0.9), halo=True, outside=beside)]

@@ -23,7 +23,7 @@ from relviz.explore._som._replay import Replay
 from relviz.explore._som._things import Things
 from relviz.plot import Axis, Column, Key, Label, Layer, Legend, Node, Panel, Row, Scene, Stack, by
 
-NET = "The square is the net, laid flat. "
+NET = "Each mesh is laid flat on the right. "
 THINGS = "Each square shows what typically lands there. "
 SCORE = "Score: how much a place on the map tells of the class."
 STEP = "At each step, the unit nearest to a sample wins, and moves toward it with its neighbours."
