@@ -8,9 +8,10 @@ import numpy as np
 from tests.benchmarks.measure import Row
 
 IMPORTS = "import ipywidgets, matplotlib.figure, sklearn.base; print(process_time())"
-# A cell also draws the still that is saved with the notebook, so that counts.
+# A cell shows the player, and then draws the still that is saved with the notebook.
 EXPLORER = """from relviz import explore
 view = explore.{name}()
+print(process_time())
 view._repr_mimebundle_()
 print(start := process_time())
 if "random_state" in view.settings:
@@ -21,7 +22,7 @@ if "random_state" in view.settings:
 FIRST_PICTURE = dict.fromkeys(["training", "metric", "som", "landmarks"], 1.5)
 NEW_SEED = {"som": 0.5}
 NAMES = [*FIRST_PICTURE, "information", "sandbox", "warp", "repairs"]
-ROUNDS = 5
+ROUNDS = 7
 
 
 def times(code):
@@ -34,7 +35,8 @@ def run(tables):
         # Each start has the imports timed just before it, so that both meet the same load.
         rounds = [(times(IMPORTS), times(EXPLORER.format(name=name))) for _ in range(ROUNDS)]
         imports, ours = map(np.array, zip(*rounds, strict=True))
-        works = {"first picture": FIRST_PICTURE.get(name), "new seed": NEW_SEED.get(name)}
+        works = dict.fromkeys(["first picture", "with its still"], FIRST_PICTURE.get(name))
+        works["new seed"] = NEW_SEED.get(name)
         for (work, most), taken in zip(works.items(), ours.T, strict=False):
             ratio = np.median(taken / imports[:, 0])
             figures = f"{np.median(taken):.2f} s: {ratio:.2f} x", f"{np.median(imports):.2f} s"

@@ -46,18 +46,22 @@ class Player(AnyWidget):
 
 def reference(widget: Any) -> dict[str, Any]:
     """The entry that shows a widget, which ipywidgets 7 has no method for."""
+    if widget.comm is None:  # closed
+        return {}
     return {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
 
 
-def show(bundle: dict[str, Any], metadata: dict[str, Any]) -> None:
-    """Display a widget, and its still for the day when the notebook is reopened."""
-    shell = get_ipython()
+def show(widget: Any, still: Callable[[], tuple[dict[str, Any], dict[str, Any]]]) -> None:
+    """Display a widget at once, and then its still for the day when the notebook is reopened."""
+    shell, live = get_ipython(), reference(widget)
     # These hosts keep outputs apart, so that no style could hide the still.
     apart = "google.colab" in sys.modules or "__vsc_ipynb_file__" in getattr(shell, "user_ns", ())
-    if hasattr(shell, "kernel") and not apart and WIDGET in bundle:
-        display({WIDGET: bundle.pop(WIDGET)}, raw=True)
+    if hasattr(shell, "kernel") and not apart and live:
+        display(live, raw=True)
         display({"text/html": BETWEEN}, raw=True)
-    display(bundle, metadata=metadata, raw=True)
+        live = {}
+    bundle, metadata = still()
+    display(bundle | live, metadata=metadata, raw=True)
 
 
 @contextmanager

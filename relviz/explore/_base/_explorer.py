@@ -172,16 +172,18 @@ class Explorer(ipywidgets.VBox):
     def __repr__(self) -> str:
         return f"<relviz explorer: {self._session.recipe.build.__name__}>"
 
+    def _still(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        bundle = {"text/plain": repr(self), "image/png": self._export(".png", dpi=96)}
+        return bundle, {"image/png": {"width": 840}}
+
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The widget, and a still for readers with no kernel."""
-        bundle = {"text/plain": repr(self), "image/png": self._export(".png", dpi=96)}
-        live = _display.reference(self) if self.comm else {}
-        return bundle | live, {"image/png": {"width": 840}}
+        bundle, metadata = self._still()
+        return bundle | _display.reference(self), metadata
 
     def _ipython_display_(self, within: Any = None) -> None:
         """`within` is a widget that holds this one, to show in its place."""
-        bundle, metadata = self._repr_mimebundle_()
-        _display.show(bundle | (_display.reference(within) if within else {}), metadata)
+        _display.show(within or self, self._still)
 
     def _display_(self) -> Any:
         """For marimo, which runs the player but no ipywidgets."""
