@@ -4,16 +4,10 @@ from importlib import import_module
 from typing import Any
 
 # Loaded on first use, so that no explorer's first picture waits for what another needs.
-_HOMES = {
-    name: f"_{name}"
-    for name in (
-        *("information", "landmarks", "metric", "repairs"),
-        *("sandbox", "som", "training", "warp"),
-    )
-}
-_HOMES |= {"table": "_tables"}
-_HOMES |= dict.fromkeys(["Explorer", "Exhibit", "explorer", "Action", "Menu", "Slider"], "_base")
-_HOMES |= dict.fromkeys(["Tick", "NEW_SEED"], "_base")
+_EXPLORERS = "information", "landmarks", "metric", "repairs", "sandbox", "som", "training", "warp"
+_PARTS = "Explorer", "Exhibit", "explorer", "Action", "Menu", "Slider", "Tick", "NEW_SEED"
+_HOMES = {name: f"_{name}" for name in _EXPLORERS} | {"table": "_tables"}
+_HOMES |= dict.fromkeys(_PARTS, "_base")
 __all__ = list(_HOMES)
 
 

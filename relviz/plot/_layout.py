@@ -47,7 +47,8 @@ def solve(
     else:
         main, scale = _fitted(page, inner, height - 2 * EDGE, 0.05)
         if scale < 0.4:  # the note gives way, and panels grow narrow rather than break a row
-            page = _page(*[replace(scene, note="")] * 2)
+            terse = replace(scene, note="")
+            page = _page(terse, terse)
             tries = (_fitted(page, inner, height - 2 * EDGE, 0.05, k) for k in (1, 0.7, 0.4))
             main, scale = max(tries, key=lambda fitted: (fitted[1], -fitted[0].height))
         if main.height > height:

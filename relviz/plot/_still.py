@@ -21,7 +21,7 @@ from relviz.plot._form import Form, Place, Writing
 from relviz.plot._layers import Image, Text
 from relviz.plot._layout import NORMAL, WIDTHS, alone, solve
 from relviz.plot._marks import Marks
-from relviz.plot._scene import Column, Scene
+from relviz.plot._scene import Column, Panel, Scene
 from relviz.plot._state import State, look_up
 from relviz.plot._text import FAMILY, LEADING, has_glyph, text_width, wrap
 
@@ -78,10 +78,8 @@ class Still:
                 artists += map(self.figure.add_artist, self._wrapped(writing, state))
         return artists
 
-    def _host(self, place: Place) -> tuple[Axes, Transform]:
+    def _host(self, panel: Panel, box: Bbox) -> tuple[Axes, Transform]:
         """The Axes for a panel's artists, and the transform from its coordinates."""
-        panel, (left, top, width, height) = place.panel, place.box
-        box = Bbox([(left, top + height), (left + width, top)])
         limits = Bbox.unit() if panel.z else Bbox(panel.limits)
         name = panel.name if self.apart else ""
         if self.axes and not panel.name:  # a legend's sample needs none of its own
@@ -96,9 +94,9 @@ class Still:
 
     def _panel(self, place: Place, state: State) -> Iterator[Artist]:
         panel, (left, top, width, height) = place.panel, place.box
-        ax, transform = self._host(place)
-        marks = Marks(panel, state, transform, np.array([width, height]), self.em)
         box = Bbox([(left, top + height), (left + width, top)])
+        ax, transform = self._host(panel, box)
+        marks = Marks(panel, state, transform, np.array([width, height]), self.em)
         taken: list[Bbox] = []
         for order, layer in enumerate(self.scene.layers(panel, state)):
             if isinstance(layer, Text):

@@ -1,13 +1,13 @@
 """The ways to look at a scene, which need no refit: a frame, a choice, an item, the camera."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from relviz.explore._base._exhibit import Exhibit
-from relviz.plot import CAMERA, Panel, Scene
+from relviz.plot import CAMERA, Node, Panel, Scene, Varying
 
 
 def view_keys(scene: Scene) -> list[str]:
@@ -52,16 +52,18 @@ def checked(scene: Scene, view: Mapping[str, Any], settings: Iterable[str]) -> d
             raise ValueError(f"{key} must be {wanted}, not {value!r}.")
     heeded: dict[bool, set[str]] = {False: set(), True: set()}
     for leaf, when in scene.leaves:
-        keys = heeded["details" in when]
-        keys.update(when, CAMERA if isinstance(leaf, Panel) and leaf.z else ())
-        for layer in getattr(leaf, "layers", ()):
-            keys.update(layer.when, [getattr(layer, "key", "")])
-            keys.update(
-                *(
-                    getattr(field, "keys", ())
-                    for field in vars(layer).values()
-                    if field is not layer.when
-                )
-            )
+        heeded["details" in when].update(when, _keys(leaf))
     only_below = set(view) & heeded[True] - heeded[False]
     return ({"details": True} if only_below else {}) | dict(view)
+
+
+def _keys(leaf: Node) -> Iterator[str]:
+    """The entries of the state that change what a panel's layers show."""
+    if not isinstance(leaf, Panel):
+        return
+    yield from CAMERA if leaf.z else ()
+    for layer in leaf.layers:
+        yield from layer.when
+        yield getattr(layer, "key", "")
+        for field in vars(layer).values():
+            yield from field.keys if isinstance(field, Varying) else ()
