@@ -56,7 +56,9 @@ class Network(ClassifierMixin, MetricTransformer):
 
     def _gradients(self, Z: Array) -> tuple[Array, Array]:
         p, each = self._probabilities(Z), [log_posterior_gradients(Z, *n) for n in self._networks]
-        b = np.mean(each, axis=0) if each[1:] else each[0]
+        if len(each) == 1:
+            return p, each[0]
+        b = np.mean(each, axis=0)
         return p, b - p[:, None] @ b
 
     def _lift(self, Z: Array) -> Array:

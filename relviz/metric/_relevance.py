@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -147,7 +148,7 @@ class RelevanceMetric(Network):
             weights = np.hstack([weights, self._networks[0][2]])
         return self._changed(State(self.n_iter_, weights), exact=False)
 
-    @property
+    @cached_property
     def neuron_classes_(self) -> Array:
         """p(c|v) over the training rows, (neurons, classes)."""
         return neuron_classes(self._rows, self._labels, self._networks[0][0], self.sigma_)
@@ -243,7 +244,8 @@ class RelevanceMetric(Network):
     def _enter(self, state: State) -> None:
         centers, L = np.hsplit(state.weights, [self.n_features_in_])
         if not L.size:
-            L = np.log(neuron_classes(self._rows, self._labels, centers, self.sigma_))
+            self.neuron_classes_ = neuron_classes(self._rows, self._labels, centers, self.sigma_)
+            L = np.log(self.neuron_classes_)
         self._networks = [(centers.copy(), self.sigma_, L.copy())]
         self.centers_, self.n_iter_ = centers * self.scale_ + self.mean_, int(state.step)
 

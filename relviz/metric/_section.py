@@ -33,13 +33,15 @@ class Section(Posterior):
         size: int = 41,
     ) -> None:
         self.metric, self.through, self.axes = metric, np.asarray(through, dtype=float), list(axes)
-        low, high = np.transpose(limits)
-        self.across, self.up = np.linspace(low, high, size).T
-        self.grid = np.stack(np.meshgrid(self.across, self.up), axis=-1).reshape(-1, 2)
+        self.across, self.up = np.linspace(*np.transpose(limits), size).T
         self.mean_, self.units_ = metric.mean_[self.axes], metric.units_[self.axes]
         self.classes_ = getattr(metric, "classes_", None)
         self._step = np.broadcast_to(metric._step, self.through.shape)[self.axes]
         self._limits = [np.broadcast_to(z, self.through.shape)[self.axes] for z in metric._limits]
+
+    @cached_property
+    def grid(self) -> Array:
+        return np.stack(np.meshgrid(self.across, self.up), axis=-1).reshape(-1, 2)
 
     @cached_property
     def blend_(self) -> float:

@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ft2font import FT2Font
 
 from relviz.plot._state import Varying, Words
 
@@ -16,18 +15,19 @@ LEADING = 1.3
 _LONGEST: WeakKeyDictionary[Varying, list[str]] = WeakKeyDictionary()
 
 
-def _font(bold: bool) -> FT2Font:
-    return get_font(findfont(FontProperties(family=FAMILY, weight="bold" if bold else "normal")))
+@cache
+def _font_file(bold: bool) -> str:
+    return findfont(FontProperties(family=FAMILY, weight="bold" if bold else "normal"))
 
 
 @cache
 def has_glyph(letter: str) -> bool:
-    return bool(_font(False).get_char_index(ord(letter)))
+    return bool(get_font(_font_file(False)).get_char_index(ord(letter)))
 
 
 @cache
 def _advance(letter: str, bold: bool) -> float:
-    font = _font(bold)
+    font = get_font(_font_file(bold))
     if not font.get_char_index(ord(letter)):
         return 1.25 if ord(letter) > 0xFFFF else 1  # emoji, and East Asian scripts
     font.set_size(1000, 72)

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from relviz.datasets import WORLDS, World
-from relviz.equations import Array, Indices
+from relviz.equations import Array, Indices, entropy, mutual_information
 from relviz.explore._base import Menu, Run
 from relviz.fitting import (
     check_choice,
@@ -71,6 +71,12 @@ class Rows:
         if self.truth:
             return self.truth.predict_proba(self.X_test)
         return np.eye(len(self.labels))[self.y_test]
+
+    @cached_property
+    def information(self) -> float:
+        """I(C;X) on the held-out rows, or with no truth its upper bound, H(C)."""
+        p = self.targets
+        return float(mutual_information(p) if self.truth else entropy(p.mean(axis=0)))
 
     def named(self, points: Array, model: Any = None) -> Any:
         """The points as the caller's table has them, or as this model saw them in its fit."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from relviz.equations import Array, entropy, mutual_information
+from relviz.equations import Array, mutual_information
 from relviz.explore._relevance._rows import Rows
 from relviz.metric import LinearMetric, factors
 from relviz.plot import number
@@ -75,7 +75,7 @@ def facts(model: Any, rows: Rows) -> str:
             f"{len(model.centers_)} neurons (the big dots), with σ = {number(model.sigma_, 2)} sd."
         )
     if rows.classes and len(rows.X_test):
-        told.append(f"{'I(C;X)' if rows.truth else 'H(C)'} = {number(all_there_is(rows))} nats.")
+        told.append(f"{'I(C;X)' if rows.truth else 'H(C)'} = {number(rows.information)} nats.")
     return " ".join(told)
 
 
@@ -98,12 +98,6 @@ def listed(rows: Rows, variables: Sequence[int]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def all_there_is(rows: Rows) -> float:
-    """I(C;X) on the held-out rows, or with no truth its upper bound, H(C)."""
-    targets = rows.targets
-    return float(mutual_information(targets) if rows.truth else entropy(targets.mean(axis=0)))
-
-
 def kept(model: Any, rows: Rows) -> float:
     """The network's held-out I(C;V), as a share of all there is."""
     joint = model.activations(rows.named(rows.X_test, model)).T @ rows.targets / len(rows.targets)
@@ -111,5 +105,4 @@ def kept(model: Any, rows: Rows) -> float:
         information = mutual_information(joint)
     else:  # counts of a few labels overstate it, so these rows only score the model's own p(c|v)
         information = np.sum(joint * np.log(model.neuron_classes_ / joint.sum(axis=0).clip(1e-12)))
-    most = all_there_is(rows)
-    return float(np.clip(information / most, 0, 1)) if most > 1e-9 else 0.0
+    return float(np.clip(information / rows.information, 0, 1)) if rows.information > 1e-9 else 0.0

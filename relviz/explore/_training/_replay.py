@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from relviz.equations import Array, class_given_neuron
+from relviz.equations import Array
 from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Rows, Verdict
 from relviz.metric import MetricHistory, RelevanceMetric
@@ -24,7 +24,6 @@ class Replay:
     states: tuple[RelevanceMetric, ...]
     kept: tuple[float, ...]
     verdicts: tuple[Verdict, ...]
-    shares: tuple[Array, ...]  # p(c|v)
 
     @property
     def centres(self) -> Array:
@@ -32,7 +31,7 @@ class Replay:
 
     def moved(self, frame: int, centres: Array) -> "Replay":
         """The same, with the centres of one frame put elsewhere."""
-        frames = list(zip(self.states, self.kept, self.verdicts, self.shares, strict=True))
+        frames = list(zip(self.states, self.kept, self.verdicts, strict=True))
         frames[frame] = _measured(self.states[frame].with_centers(centres), self.rows)
         return Replay(self.model, self.rows, *zip(*frames, strict=True))
 
@@ -122,8 +121,5 @@ def replays(rows: Rows, variables: tuple[int, ...], *models: Any) -> list[Replay
     return found
 
 
-def _measured(state: RelevanceMetric, rows: Rows) -> tuple[Any, ...]:
-    some = rows.some(1500)  # enough for a colour
-    responses = state.activations(rows.named(rows.X[some], state))
-    shares = class_given_neuron(responses, np.eye(len(rows.labels))[rows.y[some]])
-    return state, shared.kept(state, rows), shared.judge(state, rows), shares
+def _measured(state: RelevanceMetric, rows: Rows) -> tuple[RelevanceMetric, float, Verdict]:
+    return state, shared.kept(state, rows), shared.judge(state, rows)

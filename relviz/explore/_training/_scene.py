@@ -103,9 +103,8 @@ def _handle(replay: Replay, variables: Sequence[int]) -> Layer:
 
 
 def _centres(replay: Replay, variables: Sequence[int], held: bool = False) -> list[Layer]:
-    marks = shared.centre_marks(
-        replay.rows.pinned(replay.centres, variables), np.array(replay.shares)
-    )
+    shares = np.array([state.neuron_classes_ for state in replay.states])
+    marks = shared.centre_marks(replay.rows.pinned(replay.centres, variables), shares)
     return [marks, _handle(replay, variables)] if held else [marks]
 
 
