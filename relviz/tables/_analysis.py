@@ -114,7 +114,9 @@ class Analysis(ABC):
     def _conclude(self, p_value: float, *figures: str) -> None:
         """The last step of an analysis, once it has its `ranking` and `quality`."""
         self.p_value, self.real = p_value, p_value < LEVEL
-        cautions = list(verdict.cautions(self.problem, self.sample, self.ranking, self.real))
+        cautions = [
+            *verdict.cautions(self.problem, self.sample, self.ranking, self.quality, self.real)
+        ]
         test = verdict.evidence(p_value, self.quality)
         said = verdict.finding(self.real, self.quality, self.sample), test, *cautions
         self.verdict = " ".join(filter(None, [*said, verdict.recalls(self.quality), *figures]))

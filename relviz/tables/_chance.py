@@ -11,8 +11,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.extmath import randomized_svd
 
 from relviz.tables._columns import normal_scores
-from relviz.tables._dependence import SERIAL, serial
 from relviz.tables._folds import Sample
+from relviz.tables._series import SERIAL, serial
 
 LEVEL = 0.01  # how often a table with no pattern may pass
 SHUFFLES = 2000
@@ -36,7 +36,7 @@ def p_value(
     and targets. Held-out rows find any pattern that the model can learn; all rows together find a
     plain effect in a table too small for that.
     """
-    rng, order = np.random.default_rng(seed), np.argsort(sample.rows)
+    rng, order = np.random.default_rng(seed), np.argsort(sample.times)
     groups = sample.groups[order]
 
     def in_order(inputs: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -135,9 +135,11 @@ def _innovations(X: np.ndarray, T: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both through the filter that leaves of T only what its own past does not foretell."""
     lags = int(np.clip(len(T) // 25, 1, LAGS))
     windows = np.lib.stride_tricks.sliding_window_view(T[:, :20], lags + 1, axis=0)
-    windows = windows.reshape(-1, lags + 1)
+    windows = (windows - windows.mean(axis=0)).reshape(-1, lags + 1)
     weights = np.linalg.lstsq(windows[:, -2::-1], windows[:, -1])[0]
-    X, T = (lfilter(np.r_[1, -weights], 1, M - M.mean(axis=0), axis=0) for M in (X, T))
-    X[:lags], T[:lags] = 0, 0
+    X, T = (lfilter(np.r_[1, -weights], 1, M, axis=0) for M in (X, T))
+    for M in X, T:  # a steady drift is foretold too
+        M -= M[lags:].mean(axis=0)
+        M[:lags] = 0
     T[1:] -= serial(T) * T[:-1]  # what is left in a target unlike the others
     return X, T

@@ -10,14 +10,16 @@ from scipy.special import ndtri
 
 from relviz.tables.reading import Decision, counted, listing
 
-WILD, WILD_GAP = "wild cell", 6  # the gap is in ranges of the other cells
+WILD = "wild cell"
+WILD_GAP, VAST_GAP = 6, 100  # in ranges of the other cells
+_CODE = re.compile(r"-1|-?(9\d?|([6-9])\2+\d?)(\.9+)?")  # for "unknown": -1, 98, -888, 999.9
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(\d{{1,4}}([-/.])\d\d?\2\d{{1,4}}|(19|20)\d\d[-/][01]\d|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}"
     rf"|{_MONTH} (\d\d?,? )?\d{{4}}|\d\d?:\d\d(:[\d.]+)?)([ T].*)?",
     re.IGNORECASE,
 )
-_DATE_NAME = re.compile(r"\b(date|datetime|timestamp|datum)\b")
+_DATE_NAME = re.compile(r"(?<!to )\b(date|datetime|timestamp|datum)\b")
 ID_NAME = re.compile(
     r"^id\b|\b(id|uuid|identifier)$|^(index|unnamed 0)$"
     r"|^(row|sample|case|record|serial|patient|subject)( code)? (number|no|nr)$"
@@ -59,7 +61,7 @@ def wild_values(column: pd.Series, decisions: list[Decision]) -> np.ndarray:
     """The numbers of a column that lie far from all the rest. A decision names them."""
     cells = column.to_numpy()
     known = cells[~np.isnan(cells)]
-    wild = known[(known < -_tame_end(-known)) | (known > _tame_end(known))]
+    wild = known[(known < _tame_end(known, -1)) | (known > _tame_end(known, 1))]
     if len(wild):
         values = listing([float(f"{v:.6g}") if v % 1 else int(v) for v in np.unique(wild)], 3)
         note = f"{counted(len(wild), WILD)} ({values}), far from all the rest, taken as missing"
@@ -67,21 +69,23 @@ def wild_values(column: pd.Series, decisions: list[Decision]) -> np.ndarray:
     return np.unique(wild)
 
 
-def _tame_end(cells: np.ndarray) -> float:
-    """The largest of some numbers that is not wild.
+def _tame_end(cells: np.ndarray, sign: int) -> float:
+    """The largest of some numbers that is not wild, or with a `sign` of -1 the least.
 
-    Wild cells lie past a gap that dwarfs the range of the rest. They are very few, or they all
-    hold one value, as a code for "unknown" does.
+    Wild cells lie past a gap that dwarfs the range of the rest. They are very few, or they are
+    codes: up to three values that read as such, or whose gap is vast. A yield of 0 is neither.
     """
-    values, counts = np.unique(cells, return_counts=True)
-    if len(values) < 4:
-        return np.inf
-    beyond, places = len(cells) - counts.cumsum()[:-1], np.arange(len(values) - 1)
-    few = beyond <= np.where(places == places[-1], 0.3 * len(cells), 1 + 0.03 * len(cells))
-    floor = values[np.searchsorted(counts.cumsum(), 0.03 * len(cells)).clip(1)]
-    apart = np.diff(values) > WILD_GAP * (values[:-1] - floor)
-    ends = values[:-1][few & apart & (values[:-1] > floor)]
-    return ends[0] if len(ends) else np.inf
+    values, counts = np.unique(sign * cells, return_counts=True)
+    if len(values) < 3:
+        return sign * np.inf
+    varied = len(values) > 3  # beside a mere pair of values, only a code is wild
+    spans = values - values[np.searchsorted(counts.cumsum(), 0.03 * len(cells)).clip(int(varied))]
+    for k in np.flatnonzero((spans[:-1] > 0) & (np.diff(values) > WILD_GAP * spans[:-1])):
+        far, few = values[k + 1 :], varied and counts[k + 1 :].sum() <= 1 + 0.03 * len(cells)
+        coded = all(_CODE.fullmatch(f"{sign * value:.12g}") for value in far)
+        if few or (len(far) <= 3 and (coded or far[0] - values[k] > VAST_GAP * spans[k])):
+            return sign * values[k]
+    return sign * np.inf
 
 
 def normal_scores(values: np.ndarray) -> np.ndarray:
@@ -109,7 +113,8 @@ def reason_to_set_aside(column: pd.Series) -> str | None:
         return f"an identifier, {values}" if whole and numbered else None
     length = cells.head(500).map(lambda cell: len(cell.split())).mean()
     scattered = distinct > max(len(cells) / 2, 5)
-    if (length >= 4 and (distinct > 20 or gaps > len(cells))) or (length >= 2.5 and scattered):
+    varied = distinct > max(len(cells) / 4, 20) or gaps > len(cells)
+    if (length >= 4 and varied) or (length >= 2.5 and scattered):
         return f"free text, {values}"
     return f"an identifier, {values}" if named_so or scattered else None
 

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold
 
-from relviz.tables._dependence import FOLDS, is_series, row_groups
+from relviz.tables._dependence import FOLDS, row_groups
 from relviz.tables._options import Options
 from relviz.tables._prepare import Problem
+from relviz.tables._series import series_order
 from relviz.tables.reading import Decision
 
 MOST_ROWS = 20_000
@@ -26,6 +27,7 @@ class Sample:
     X: np.ndarray  # with NaN for missing cells
     groups: np.ndarray
     folds: np.ndarray
+    times: np.ndarray  # that put the rows in order: of their series, or else of the table
     series: bool
 
     def splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -58,12 +60,12 @@ def draw_sample(problem: Problem, options: Options, decisions: list[Decision]) -
     if len(firsts) < FOLDS:
         raise ValueError(f"The rows that can be used hold fewer than {FOLDS} different groups.")
 
-    others = table.iloc[problem.usable[:5000]].drop(columns=problem.targets.columns)
     apart = options.folds == "shuffled" or (subjects is not None and len(firsts) <= len(rows) / 2)
     targets = problem.targets.iloc[problem.usable]
-    found = not apart and is_series(targets, problem.measured, others)
+    places = None if apart else series_order(table, targets, problem.measured)
+    times, found = np.arange(len(table)) if places is None else places, places is not None
     if options.folds == "blocks" or found:
-        order, folds = np.argsort(firsts), np.empty(len(firsts), int)
+        order, folds = np.argsort(times[firsts]), np.empty(len(firsts), int)
         folds[order] = _deal(strata[firsts[order]], in_turn=found)
         why = ", since neighbouring rows are alike" * (options.folds == "auto")
         decisions.append(Decision("folds", f"{FOLDS} blocks of consecutive rows{why}", "folds"))
@@ -71,7 +73,7 @@ def draw_sample(problem: Problem, options: Options, decisions: list[Decision]) -
         folds = _deal(strata[firsts], in_turn=False)
         decisions.append(Decision("folds", f"{FOLDS} folds of shuffled rows", "folds"))
     X = problem.variables.encode(problem.values.iloc[rows])
-    return Sample(rows, X, groups, folds[groups], found)
+    return Sample(rows, X, groups, folds[groups], times[rows], found)
 
 
 def _some_rows(

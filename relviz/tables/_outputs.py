@@ -1,6 +1,5 @@
 """The analysis of several numeric targets: which few of them stand for the rest."""
 
-import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -36,9 +35,6 @@ class LandmarkAnalysis(Analysis):
     attributes = (*Analysis.attributes, "landmarks", "errors")
 
     def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
-        for name in ("bins", "tune"):
-            if getattr(options, name):
-                warnings.warn(f"{name} has no effect with several targets.", stacklevel=2)
         super().__init__(problem, options)
         self.Y = Y = problem.targets.to_numpy()[self.sample.rows]
         self.alone, self.scaler = not self.features, StandardScaler().fit(Y)

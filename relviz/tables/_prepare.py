@@ -1,5 +1,6 @@
 """From a typed table and the name of a target to a problem that can be fitted."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +46,7 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
         raise ValueError(f"Name a target. The columns are {listing(names, 10)}.")
     if both := [name for name in numeric if name in categorical]:
         raise ValueError(f"{listing(both)} cannot be both numeric and categorical.")
+    _warn_of_idle(options, targets, keep, drop, categorical)
     wanted = {*keep, *numeric, *categorical}
     categorical += [n for n in names if columns.is_declared(table.frame[n]) and n not in numeric]
     decisions += [Decision(n, "a target, so it was not dropped") for n in drop if n in targets]
@@ -64,8 +66,9 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
     usable = _with_target(outputs, decisions) & (classes is None or classes.codes >= 0)
 
     others = typed.drop(columns=targets)
-    subjects = find_subjects(others, outputs.iloc[:, 0], options.groups, wanted, decisions)
-    if subjects is not None and subjects.name not in wanted:
+    labelled = others.assign(**_index_levels(table))
+    subjects = find_subjects(labelled, outputs.iloc[:, 0], options.groups, decisions)
+    if subjects is not None and subjects.name in set(others) - wanted:
         drop.append(str(subjects.name))
     values = choose_variables(others.drop(columns=drop), wanted, categorical, decisions)
     if classes is not None and values.empty:
@@ -86,6 +89,25 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
     ranked = [coder.name for coder in variables.coders if getattr(coder, "ranked", False)]
     decisions += [Decision(n, "skewed or heavy-tailed: used by its ranks", "keep") for n in ranked]
     return Problem(table, values, variables, outputs, classes, measured, subjects, rows, decisions)
+
+
+def _warn_of_idle(options: Options, targets: list, keep: list, drop: list, named: list) -> None:
+    """Warn of each option that has no effect. `named` are the columns given as categorical."""
+    idle = ["keep has no effect on a column that is dropped."] * (set() < set(keep) <= set(drop))
+    if named and set(named) <= set(targets) and (targets[1:] or options.bins):
+        idle.append("categorical has no effect on a target that is taken as a quantity.")
+    for name in ("bins", "tune", "min_class_size") if targets[1:] else ():
+        if getattr(options, name) != getattr(Options, name):
+            idle.append(f"{name} has no effect with several targets.")
+    for message in idle:
+        warnings.warn(message, stacklevel=3)
+
+
+def _index_levels(table: Table) -> dict[str, np.ndarray]:
+    """The named levels of a DataFrame's index, as text. One may say whom each row is about."""
+    index = table.frame.index
+    names = [name for name in index.names if isinstance(name, str) and name not in table.typed]
+    return {name: index.get_level_values(name).astype(str).to_numpy(object) for name in names}
 
 
 def _tamed(

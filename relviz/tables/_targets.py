@@ -114,14 +114,16 @@ def _census(labels: pd.Categorical) -> str:
 
 
 def as_outputs(table: pd.DataFrame, decisions: list[Decision]) -> pd.DataFrame:
-    """Several numeric targets, without those that never vary."""
+    """Several numeric targets, without those that never vary or have hardly a cell."""
     if words := [name for name, column in table.items() if not columns.is_numeric(column)]:
         raise ValueError(
             f"Several targets must all be numbers, unlike {listing(words)}. "
             "For classes, give one target."
         )
-    constant = [name for name, column in table.items() if column.nunique() < 2]
-    decisions += [Decision(name, "target set aside: constant or empty") for name in constant]
+    constant = table.columns[(table.nunique() < 2) | (table.count() < min(10, len(table) / 4))]
+    decisions += [Decision(name, "target set aside: constant or nearly empty") for name in constant]
     if table.shape[1] - len(constant) < 2:
-        raise ValueError(f"Landmarks need two targets that vary, and {listing(constant)} do not.")
+        raise ValueError(
+            f"Landmarks need two targets that vary, and {listing(list(constant))} do not."
+        )
     return table.drop(columns=constant)

@@ -44,10 +44,11 @@ class Measure:
 
 
 def _is_uneven(cells: np.ndarray) -> bool:
-    """Whether the skewness is past 1, the kurtosis past 6, or the unit extreme."""
+    """Whether the skewness is past 1, the kurtosis past 6, the unit extreme, or a gap vast."""
     mean, scale = standard_units(cells[:, None])
     z = (cells - mean) / scale
-    return bool(abs(np.mean(z**3)) > 1 or np.mean(z**4) > 6 or abs(np.log10(scale[0])) > 15)
+    tailed, split = abs(np.mean(z**3)) > 1 or np.mean(z**4) > 6, np.diff(np.sort(z)).max()
+    return bool(tailed or split > 0.6 * np.ptp(z) or abs(np.log10(scale[0])) > 15)
 
 
 class Category:

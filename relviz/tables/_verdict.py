@@ -7,13 +7,14 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from relviz.tables import _columns as columns
-from relviz.tables._dependence import follows_order
 from relviz.tables._folds import Sample
 from relviz.tables._prepare import Problem
+from relviz.tables._series import follows_order
 from relviz.tables.reading import listing
 
 NOTHING = "The analysis found nothing that chance would not explain."
 WEAK = {"AUC": 0.6, "R²": 0.1}
+OUTDONE = {"AUC": 0.15, "R²": 0.3}
 SUSPECTS = 5  # the leading variables, among which a leak would be
 FEW = 40
 
@@ -27,7 +28,7 @@ def spread(values: pd.Series) -> str:
 
 
 def is_weak(quality: pd.DataFrame) -> bool:
-    return bool(quality.iloc[0, 0] < WEAK[quality.index[0]])
+    return bool(quality.iloc[0].max() < WEAK[quality.index[0]])
 
 
 def finding(real: bool, quality: pd.DataFrame, sample: Sample) -> str:
@@ -57,8 +58,13 @@ def recalls(quality: pd.DataFrame) -> str:
     return f"Recall, with the forest's, is {', '.join(each[:8])}{more}." * bool(each)
 
 
-def cautions(problem: Problem, sample: Sample, ranking: pd.DataFrame, real: bool) -> Iterator[str]:
+def cautions(
+    problem: Problem, sample: Sample, ranking: pd.DataFrame, quality: pd.DataFrame, real: bool
+) -> Iterator[str]:
     """The gravest first."""
+    ours, forest = quality.iloc[0]
+    if real and not is_weak(quality) and forest - ours > OUTDONE[quality.index[0]]:
+        yield "A forest does far better than this model, so the ranking may miss what matters."
     leaders = ranking.index[ranking["relevance"] > 0][: SUSPECTS * real]
     values, target = problem.values.iloc[problem.usable], problem.targets.iloc[problem.usable]
     for name in [name for name in leaders if _copies_target(problem, sample, name)]:
@@ -71,13 +77,18 @@ def cautions(problem: Problem, sample: Sample, ranking: pd.DataFrame, real: bool
         yield "The rows form a series, so drift that they share does not count."
     if wild := [d.about for d in problem.decisions if columns.WILD in d.decision]:
         yield f"Wild cells in {listing(wild, 3)} were taken as missing."
+    aside = [d for d in problem.decisions if d.option == "keep" and "set aside" in d.decision]
+    if aside and (is_weak(quality) or not real):
+        names = listing([d.about for d in aside], 3)
+        yield f"Set aside: {names}. The option keep overrides this."
     if problem.classes is not None and problem.measured:
         yield f"{target.columns[0]!r} was cut into {len(problem.classes.categories)} bins."
 
 
 def _copies_target(problem: Problem, sample: Sample, name: str) -> bool:
     """Whether one variable, by itself, all but gives a target."""
-    column, targets = problem.values[name].iloc[sample.rows], problem.targets.iloc[sample.rows]
+    whole = problem.values if columns.is_numeric(problem.values[name]) else problem.table.typed
+    column, targets = whole[name].iloc[sample.rows], problem.targets.iloc[sample.rows]
     if problem.measured and columns.is_numeric(column):
         x, Y = (columns.normal_scores(part.to_numpy()) for part in (column, targets))
         lengths = np.linalg.norm(x) * np.linalg.norm(Y, axis=0)

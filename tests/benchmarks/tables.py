@@ -38,7 +38,7 @@ CLASSIC = {
 }
 # Rows, columns, rows of the smaller class, and copies of each row.
 NOISE = [(20, 4, 10, 1), (40, 60, 20, 1), (200, 4, 8, 1), (40, 4, 20, 4)]
-SHUFFLES = 125
+SHUFFLES = 500
 LARGE = {
     "100 x 4,999": ("rng.normal(size=(100, 4999))", None),
     "300 x 500, 20 categories each": ("letters[rng.integers(20, size=(300, 500))]", None),

@@ -126,3 +126,58 @@ def test_the_likely_target_is_named_like_one_or_is_words_at_an_end():
 def test_mistakes_name_their_cause(change, target, options, message):
     with pytest.raises(ValueError, match=message):
         answer(plain().assign(**change), target, **options)
+
+
+@pytest.mark.parametrize(
+    ("far", "wild"),
+    [
+        ([-9999] * 80, True),
+        ([-999] * 10 + [-888] * 5, True),
+        ([-32768] * 30, True),
+        ([0] * 80, False),
+    ],
+)
+def test_many_far_cells_hide_nothing_and_only_codes_are_called_wild(far, wild):
+    rng = np.random.default_rng(0)
+    level, idle = rng.normal(100, 1, (2, 200))
+    table = pd.DataFrame({"idle": idle, "level": level, "high": level > 100})
+    table.loc[: len(far) - 1, "level"] = far
+    found = answer(table.sample(frac=1, random_state=0), "high")
+    assert found.ranking["relevance"]["level"] > 0.9
+    assert found.quality["relviz"]["AUC"] > 0.85
+    assert ("wild" in decided(found, "level")) == wild
+
+
+def test_failed_batches_stay_in_the_target():
+    rng = np.random.default_rng(0)
+    heat, idle = rng.normal(size=(2, 150))
+    crop = np.where(heat > 0.8, 0, rng.normal(100, 2, 150))
+    found = answer(pd.DataFrame({"heat": heat, "idle": idle, "crop": crop}), "crop")
+    assert found.real and found.ranking.index[0] == "heat"
+    assert found.summary.startswith("All 150 rows")
+
+
+def test_long_labels_that_repeat_and_sums_to_date_are_variables():
+    labels = [f"the office of region {k}" for k in np.arange(120) * 7 % 25]
+    sums = np.random.default_rng(0).uniform(2e4, 9e4, 120)
+    table = pd.concat([plain()] * 2).assign(**{"office": labels, "sales to date": sums})
+    assert {"office", "sales to date"} < set(answer(table, "kind").ranking.index)
+
+
+@pytest.mark.parametrize(
+    ("target", "options"),
+    [
+        ("kind", {"keep": "a", "drop": "a"}),
+        ("size", {"categorical": "size", "bins": 3}),
+        (["size", "a"], {"categorical": "a"}),
+        (["size", "a"], {"min_class_size": 9}),
+    ],
+)
+def test_an_option_with_no_effect_says_so(target, options):
+    with pytest.warns(UserWarning, match=f"{next(iter(options))} has no effect"):
+        answer(plain().assign(a=np.arange(N) % 7), target, **options)
+
+
+def test_a_code_is_named_in_a_column_of_flags():
+    flags = np.r_[-9999, np.arange(N - 1) % 2]
+    assert "1 wild cell (-9999)" in decided(answer(plain().assign(smokes=flags), "kind"), "smokes")

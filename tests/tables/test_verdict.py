@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import r2_score, recall_score, roc_auc_score
 
 from relviz import RelevanceMetricCV
-from tests.tables.samples import answer, birds, decided, numbers
+from tests.tables.samples import answer, birds, decided, numbers, outputs
 
 
 @pytest.fixture(scope="module")
@@ -146,3 +146,69 @@ def test_sampling_is_announced_and_keeps_a_rare_class():
 def test_tuning_uses_the_cross_validated_metric(monkeypatch):
     monkeypatch.setitem(RelevanceMetricCV.__init__.__kwdefaults__, "n_iter", 2)
     assert isinstance(answer(birds(30), "kind", tune=True).model, RelevanceMetricCV)
+
+
+@pytest.mark.parametrize(("spread", "measured"), [(1.0, False), (0.15, True)])
+def test_subjects_are_found_though_their_rows_vary(spread, measured):
+    rng, cow = np.random.default_rng(0), np.repeat(np.arange(30), 8)
+    X = rng.normal(size=(30, 5))[cow] + rng.normal(0, spread, (240, 5))
+    y = rng.normal(size=30)[cow] + rng.normal(0, 0.4, 240) if measured else cow % 2
+    table = numbers(X, y=y, cow=[f"c{k}" for k in cow]).sample(frac=1, random_state=0)
+    assert "a repeated identifier" in decided(answer(table, "y"), "cow")
+
+
+def test_a_subject_is_grouped_as_a_category_or_in_the_index():
+    table = visits("subject").sample(frac=1, random_state=0)
+    for found in (
+        answer(table, "ill", categorical="subject"),
+        answer(table.set_index("subject"), "ill"),
+        answer(table.assign(subject=table["subject"] / 10 + 1), "ill"),
+    ):
+        assert not found.real
+        assert "same 'subject' were held out together" in found.verdict
+
+
+def test_growing_totals_are_a_series_but_a_sorted_target_is_not():
+    rng = np.random.default_rng(0)
+    totals = answer(numbers(rng.normal(0.5, 1, 100).cumsum(), y=rng.poisson(5, 100).cumsum()), "y")
+    assert not totals.real
+    assert "The rows form a series" in totals.verdict
+    x = rng.normal(size=100)
+    ranked = answer(numbers(x, y=x + rng.normal(size=100)).sort_values("y"), "y")
+    assert ranked.real
+    assert "series" not in ranked.verdict
+
+
+@pytest.mark.parametrize("order", [["date", "site"], ["x0"]])
+def test_a_series_is_found_in_whatever_order_its_rows_stand(order):
+    walks = np.random.default_rng(0).normal(size=(2, 100, 3)).cumsum(axis=1)
+    walks = np.vstack(walks - walks.mean(axis=1, keepdims=True))
+    days = np.tile(pd.date_range("2020", periods=100), 2)
+    table = numbers(walks, site=np.repeat(["a", "b"], 100), date=days)
+    found = answer(table.sort_values(order), "x2")
+    assert not found.real
+    assert "The rows form a series" in found.verdict
+
+
+def test_a_pattern_that_only_the_forest_can_learn_is_not_called_weak():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(120, 2))
+    curves = {f"y_{k}": k * X[:, 0] ** 2 + rng.normal(0, 0.3, 120) for k in (1, 2, 3)}
+    found = answer(numbers(X, **curves), "y_*")
+    assert found.verdict.startswith("The pattern is real. ")
+    assert "A forest does far better" in found.verdict
+
+
+def test_a_nearly_empty_target_is_set_aside():
+    table = outputs()
+    table.loc[2:, "y_a1"] = np.nan
+    table.loc[:1, "y_a1"] = [1.0, 1.1]
+    found = answer(table, "y_*")
+    assert found.quality["relviz"].iloc[0] > 0.8
+    assert "nearly empty" in decided(found, "y_a1")
+
+
+def test_an_empty_answer_names_the_columns_that_were_set_aside():
+    rng, heat = np.random.default_rng(0), np.arange(20, 80)
+    table = numbers(rng.normal(size=60), heat=heat, y=heat + rng.normal(0, 40, 60))
+    assert "Set aside: 'heat'. The option keep" in answer(table, "y").verdict
