@@ -42,7 +42,19 @@ def test_a_review_with_no_label_is_no_footnote(read):
 
 @pytest.mark.parametrize(
     "first",
-    ["a,<0.1,<0.1", "a,n.d.,n.d.", "a,ND,<LOD", "a,NA,NA", "a,,", "a,lost,lost", "a,lost,3", "m,,"],
+    [
+        "a,<0.1,<0.1",
+        "a,n.d.,n.d.",
+        "a,ND,<LOD",
+        "a,NA,NA",
+        "a,,",
+        "a,lost,lost",
+        "a,lost,3",
+        "m,,",
+        "a,-,-",
+        "m,-,-",
+        "a,N/D,N/D",
+    ],
 )
 def test_a_first_row_without_plain_numbers_is_kept(read, first):
     table = read(f"site,lead,zinc\n{first}\n{SITES}")
@@ -177,3 +189,87 @@ def test_a_measurement_with_many_of_one_word_is_still_a_measurement(read):
 def test_the_decimal_option_is_obeyed(read):
     assert read("a;b\n1;1,5\n2;2,5\n", decimal=".")["b"].tolist() == ["1,5", "2,5"]
     assert read("a;b\n1;12.400\n2;980\n", decimal=",")["b"].tolist() == [12400, 980]
+
+
+@pytest.mark.parametrize(("last", "rows"), [("average,5,5,5", 5), ("average,5,5,5.25", 4)])
+def test_means_that_are_small_whole_numbers_may_be_chance(read, last, rows):
+    third = 3 if rows == 4 else 2
+    content = f"grade,a,b,c\ngood,8,7,8\npoor,2,3,{third}\ngood,9,8,7\npoor,1,2,3\n{last}\n"
+    assert len(read(content)) == rows
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"),
+    [
+        ("Saint Kitts and Nevis,7,,", 4),
+        ("Saint Kitts and Nevis,7", 4),
+        ("Alien: Covenant,high,,", 4),
+        ("Source: the census,2020,,", 3),
+        ("Figures are rounded here, see above", 3),
+    ],
+)
+def test_a_footnote_has_no_value_beside_it(read, last, rows):
+    assert len(read(f"name,a,b,c\nPeru,1,2,3\nChile,2,3,4\nCuba,2,3,5\n{last}\n")) == rows
+
+
+@pytest.mark.parametrize("units", ["-,mg/l,mg/l", ",-,%", "name,(mg),(mg)", "-,-,-", ":--,--:,---"])
+def test_units_and_rules_under_the_header_are_skipped(read, units):
+    assert read(f"site,lead,zinc\n{units}\n{SITES}")["lead"].tolist() == [0.4, 0.7, 0.2]
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (",Total,4\n", "'Total' in line 4."),
+        ("Total all sites,,4\n", "'Total all sites' in line 4."),
+        ("Mean,,2\nSD,,1.4\n", "'Mean' in line 4."),
+        ("Total,,4\nc,x,5\nd,y,2\nTotal,,7\n", "'Total' in line 4 and 7."),
+    ],
+)
+def test_what_may_be_a_total_is_noted_if_it_is_kept(read, lines, words):
+    table = read(f"site,kind,n\na,x,1\nb,y,3\n{lines}")
+    assert len(table) == 2 + lines.count("\n")
+    assert noted(table, "may be totals", words)
+
+
+@pytest.mark.parametrize("form", ["192.168.100.1{:02}", "+49 171 230 4{:02}"])
+def test_addresses_and_telephone_numbers_stay_text(read, form):
+    cells = [form.format(k) for k in range(20)]
+    assert read("n,v\n" + "".join(f"1,{cell}\n" for cell in cells))["v"].tolist() == cells
+
+
+def test_billions_are_no_addresses(read):
+    assert read("n;v\n1;1.200.100.150\n2;2.500.000\n")["v"].tolist() == [1200100150, 2500000]
+
+
+@pytest.mark.parametrize("odd", ["1.5M", "950"])
+def test_a_column_in_two_units_stays_text(read, odd):
+    cells = [f"{k}.5K" for k in range(30)] + [odd]
+    table = read("n,v\n" + "".join(f"1,{cell}\n" for cell in cells))
+    assert table["v"].tolist() == cells
+    assert noted(table, repr(odd), "another unit", "option: numeric")
+
+
+def test_a_title_as_wide_as_the_table_is_offered_the_line_below(read):
+    content = "Report for Smith, Jones, and Co\na,b,c\n" + "1,5,2\n4,3,7\n" * 5
+    with pytest.raises(ValueError, match="to 2 if it names the columns"):
+        read(content)
+    assert list(read(content, header=2)) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("name", "John Smith{}"),
+        ("full name", "John Smith{}"),
+        ("street", "1{} Broadway"),
+        ("name,year,town", "a{},'90,Land's End'"),
+    ],
+)
+def test_spaces_and_apostrophes_in_words_ask_for_the_separator(read, header, line):
+    lines = [line.format(k) for k in range(9)]
+    content = "\n".join([header, *lines])
+    with pytest.raises(ValueError, match="option separator"):
+        read(content)
+    table = read(content, separator=",")
+    assert (list(table), table.iloc[0].tolist()) == (header.split(","), lines[0].split(","))

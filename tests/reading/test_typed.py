@@ -65,3 +65,29 @@ def test_new_rows_follow_the_tables_own_decimal_mark_and_types():
 )
 def test_columns_are_found_as_people_name_them(wanted, found):
     assert find_columns(wanted, ["Body_mass", "4", "(age)", "y_1", "y_2"]) == found
+
+
+@pytest.mark.parametrize(
+    ("known", "options", "new"),
+    [
+        (b"dose;x\n900;1,5\n800;2,5\n", {}, b"dose;x\n14.000;1\n"),
+        (b"dose;x\n900 g;1,5\n800 g;2,5\n", {}, b"dose;x\n14.000 g;1\n"),
+        (b"dose;x\n900;1\n800;2\n", {"decimal": ","}, b"dose;x\n14.000;1\n"),
+        (b"dose;x\n900;1\n800;2\n", {}, b"dose;x\n14.000;1,5\n"),
+        (b"dose;x\n$900;1,5\n$800;2,5\n", {}, b"dose;x\n$14,000;1\n"),
+    ],
+)
+def test_a_column_of_whole_numbers_takes_the_mark_of_the_others(known, options, new):
+    table = load_table(File("t.csv", known), **options)
+    assert table.like(File("new.csv", new), ["dose", "x"])["dose"].tolist() == [14000]
+
+
+@pytest.mark.parametrize("gap", ["3 kg", None])
+def test_new_rows_must_be_in_the_tables_unit(gap):
+    table = load_table(pd.DataFrame({"w": ["14 kg", "6 kg", gap]}))
+    for cells in (["14 kg", "inf"], ["14", "-"]):
+        new = table.like(pd.DataFrame({"w": cells}), ["w"])
+        np.testing.assert_array_equal(new["w"], [14, np.nan])
+    for cells in (["14 g"], ["1 kg", "2 kg", "14 g"]):
+        with pytest.raises(ValueError, match=r"numbers in 'kg', but a new row has '(14 )?g'"):
+            table.like(pd.DataFrame({"w": cells}), ["w"])

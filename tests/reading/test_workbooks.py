@@ -7,6 +7,8 @@ import zipfile
 import openpyxl
 import pytest
 
+from relviz.tables.reading import File, load_table
+
 ROWS = [["group", "v"], ["a", 1], ["b", 2.5], ["c", 3]]
 
 
@@ -92,3 +94,19 @@ def test_a_chart_sheet_is_passed_over(read):
 def test_a_bad_workbook_names_the_cause(read, content, options, message):
     with pytest.raises(ValueError, match=message):
         read(content, "book.xlsx", **options)
+
+
+def test_a_number_with_three_decimals_keeps_its_digits_as_text_and_as_a_name(read):
+    book = saved([["code", "mixed", 0.125], [1.234, 1.234, 1.234], [2.5, "x", 5.678]])
+    table = read(book, "book.xlsx", header=1, text="code", decimal=",")
+    assert table.to_dict("list") == {
+        "code": ["1.234", "2.5"],
+        "mixed": ["1.234", "x"],
+        "0.125": [1.234, 5.678],
+    }
+
+
+def test_new_rows_in_a_workbook_are_never_thousands():
+    table = load_table(File("t.csv", b"a;b\n1,5;2\n2,5;3\n"))
+    new = table.like(File("new.xlsx", saved([["a", "b"], [1.234, 5.678]])), ["a", "b"])
+    assert new.iloc[0].tolist() == [1.234, 5.678]

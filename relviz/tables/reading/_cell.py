@@ -8,7 +8,9 @@ from typing import NamedTuple
 MISSING = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"}
 MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 # Among words these may be categories. Among numbers, in any letter case, they are gaps.
-GAPS = {cell.lower() for cell in MISSING} | {"-", "--", "–", "—", ".", "..", "none", "missing"}
+GAPS = {*map(str.lower, MISSING), "-", "--", "---", "–", "—", ".", "..", "none", "missing"}
+# Ends a stored number such as 1.234, which is never 1234. It reads as 0. Text and names lose it.
+PAD = "\N{MATHEMATICAL MONOSPACE DIGIT ZERO}"
 
 _QUANTITY = re.compile(
     r"(?P<bound>[<>≤≥~]=? ?)?(?P<open>\()?(?P<sign>[-+]?) ?(?P<money>[A-Z]{0,2}\$|[€£¥₹]|USD|EUR"
@@ -29,6 +31,11 @@ class Reading(NamedTuple):
     sign: str = ""  # "bound" for "<5" or "90+", "debit" for "(5)" or "5-"
 
 
+def as_cell(value: object) -> str:
+    """A value of a workbook or a DataFrame, as text."""
+    return (text := str(value).strip()) + PAD * (isinstance(value, float) and text[-4:-3] == ".")
+
+
 def read_cell(cell: str) -> Reading:
     """The readings of a cell such as "1,5", "-$1 234.5", "<0.1" or "12 kg"."""
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
@@ -42,3 +49,7 @@ def read_cell(cell: str) -> Reading:
     sign = "debit" if debit else "bound" if parts["bound"] or parts["tail"] else ""
     value = comma if isnan(point) else point
     return Reading(point, comma, value, parts["money"] + parts["unit"], sign)
+
+
+def numbers_in(cells: list[str]) -> list[float]:
+    return [cell.value for cell in map(read_cell, cells) if not (cell.unit or isnan(cell.value))]

@@ -1,26 +1,52 @@
-"""From a file's lines to named columns of text, without what stands above and below them."""
+"""From a file to named columns of text, without what stands above and below them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from statistics import mode
 
 import numpy as np
 
-from relviz.tables.reading._cell import read_cell
-from relviz.tables.reading._file import COMMENT, HEAD, TEXT, Line, check_size
-from relviz.tables.reading._header import Header, split_head
-from relviz.tables.reading._names import counted, distinct_names, listing
+from relviz.tables.reading._cell import PAD, numbers_in, read_cell
+from relviz.tables.reading._file import COMMENT, HEAD, TEXT, File, Line, check_size
+from relviz.tables.reading._header import Header, distinct_names, split_head
+from relviz.tables.reading._names import counted, listing
+from relviz.tables.reading._text import text_lines
+from relviz.tables.reading._workbook import sheet_lines
 
-_SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|mean|average)\W*")
+_SUMMARY = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|mean|average)\b\W*")
 _PROSE = re.compile(r"[*`†©]|\(\d+ rows|.*(: |(\s+\S+){3})")
+_UNSPLIT = re.compile(r"[\t;|]|(?<!\d),|,(?!\d)|^[-\d.]+ +(?!\d{3}\b)[-\d.]+( |$)")
 
 
-def text_columns(
-    lines: Iterator[Line], header: Header, spaced: bool, notes: list[str]
-) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    """Each column's cells under its name, and each row's line. `spaced`: spaces separate cells."""
+def file_columns(file: File, options: Mapping, notes: list[str]) -> tuple[dict, np.ndarray]:
+    """Each column's cells under its name, and each row's line."""
+    named, encoding, sheet = map(options.get, ("separator", "encoding", "sheet"))
+    for name in ["separator", "encoding"] if file.is_workbook else ["sheet"]:
+        if options.get(name) is not None:
+            raise ValueError(f"The option {name} does not apply to a file of this kind.")
+    if file.is_workbook:
+        lines, separator = sheet_lines(file, sheet, notes), None
+    else:
+        lines, separator = text_lines(file.content, encoding, named)
+    columns, where = _arrange(lines, options.get("header", "auto"), separator == " ", notes)
+    if separator != named and _may_split_otherwise(columns, str(separator), where[0]):
+        advice = "Set the option separator; to a comma if there is only one column."
+        raise ValueError(f"Line {where[0]} may be split into cells in two ways. {advice}")
+    return columns, where
+
+
+def _may_split_otherwise(columns: dict, separator: str, start: int) -> bool:
+    """Whether a column's cells all hold another separator, or spaces may only part words."""
+    some = ([*c[:50], *[name] * (not name.startswith("column "))] for name, c in columns.items())
+    unsplit = any(all(_UNSPLIT.search(cell.replace(separator, "")) for cell in c) for c in some)
+    words = [not numbers_in(cells[:50]) for cells in columns.values() if separator == " "]
+    under_one_name = start == 2 and "column 2" in columns
+    return unsplit or (any(words) and (all(words) or under_one_name))
+
+
+def _arrange(lines: Iterator[Line], header: Header, spaced: bool, notes: list[str]) -> tuple:
     lines = ((n, list(map(str.strip, cells))) for n, cells in lines if "".join(cells).strip())
     if not (head := list(islice(lines, HEAD))):
         raise ValueError(" ".join(["The table is empty.", *notes]))
@@ -51,7 +77,7 @@ def text_columns(
     if not blocks:
         raise ValueError("The table has a header but no rows (option: header).")
     cells, blocks = np.concatenate(blocks), []
-    end = _end_of_data(cells, numbers, notes)
+    end = _end_of_data(cells, [number in misfits for number in numbers])
     for number, count in misfits.items():
         if number <= numbers[end - 1]:
             if count > width or spaced:
@@ -60,11 +86,13 @@ def text_columns(
                     "any cell that holds the separator, or set the option separator or header."
                 )
             odd["Too few cells, so the last are missing,"].append(number)
+    labels = cells[np.arange(end), (cells[:end, :5] != "").argmax(axis=1)].tolist()
+    if doubts := {numbers[k]: label for k, label in enumerate(labels) if _SUMMARY.match(label)}:
+        odd[f"Kept as data what may be totals: {listing(sorted({*doubts.values()}))}"] = [*doubts]
     odd["Skipped totals or notes below the data"] = numbers[end:]
     notes += [f"{what} in line {listing(at)}." for what, at in odd.items() if at]
-    titles = [
-        re.sub(r"^#\s(?!of )|^%\xa0", "", title) for title in titles + [""] * (width - len(titles))
-    ]
+    titles = [re.sub(rf"^#\s(?!of )|^%\xa0|{PAD}", "", title) for title in titles]
+    titles += [""] * (width - len(titles))
     columns = zip(distinct_names(titles), titles, cells[:end].T, strict=True)
     return {n: c for n, title, c in columns if title or (c != "").any()}, np.array(numbers[:end])
 
@@ -85,21 +113,22 @@ def _rows(lines: Iterator, titles: list[str], width: int, odd: dict, misfits: di
         yield number, cells if len(cells) == width else (cells + [""] * width)[:width]
 
 
-def _end_of_data(cells: np.ndarray, numbers: list[int], notes: list[str]) -> int:
+def _end_of_data(cells: np.ndarray, short: list[bool]) -> int:
     """Where remarks and totals start. A total is one only if arithmetic bears its label out."""
+
+    def is_remark(k: int) -> bool:
+        """Prose with no value beside it. The separator may cut a sentence into a few cells."""
+        first, *rest = cells[k]
+        cut = re.match(r"(?i)(source|note)s?:", first) or (short[k] and not numbers_in(rest))
+        beside = rest[(len(rest) - 1) // 2 :] if cut else rest
+        return bool(rest and _PROSE.match(first) and not any(beside))
+
     top = end = len(cells)
-    while top > 1 and (_is_remark(cells[top - 1]) or _SUMMARY.fullmatch(cells[top - 1, 0])):
+    while top > 1 and (is_remark(top - 1) or _SUMMARY.fullmatch(cells[top - 1, 0])):
         top -= 1
-    if top < end and np.mean([bool(_PROSE.match(cell)) for cell in cells[:top, 0][-99:]]) < 0.5:
-        for k in (k for k in range(top, end) if cells[k, 0] not in cells[:top, 0]):
-            if _is_remark(cells[k]) or _adds_up(cells[: k + 1, :20]):
-                return k
-            notes.append(f"Line {numbers[k]} starts with {cells[k, 0]!r}, and was kept as a row.")
-    return end
-
-
-def _is_remark(row: np.ndarray) -> bool:
-    return len(row) > 1 and bool(_PROSE.match(row[0])) and not any(row[max(1, len(row) // 2) :])
+    prose = np.mean([bool(_PROSE.match(cell)) for cell in cells[:top, 0][-99:]]) >= 0.5
+    new = (k for k in range(top, end) if not prose and cells[k, 0] not in cells[:top, 0])
+    return next((k for k in new if is_remark(k) or _adds_up(cells[: k + 1, :20])), end)
 
 
 def _adds_up(cells: np.ndarray) -> bool:
@@ -108,5 +137,6 @@ def _adds_up(cells: np.ndarray) -> bool:
     above, last = values[:-1], values[-1]
     sums, means = ((abs(last - x) < abs(x) / 200).filled(0) for x in (above.sum(0), above.mean(0)))
     most = 2 * (sums | means).sum() > last.count()
-    proved = (most or len(above) > 4) if sums.any() else (most and means.sum() > 1)
+    telling = means.sum() > 1 and any(x % 1 or abs(x) >= 100 for x in last[means])
+    proved = (most or len(above) > 4) if sums.any() else (most and telling)
     return bool(proved or not any(cells[-1, 1:]))

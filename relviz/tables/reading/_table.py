@@ -1,6 +1,8 @@
-"""A file or a DataFrame as the typed table that an analysis takes."""
+"""A file as a DataFrame, and either as the typed table that an analysis takes."""
 
-from collections.abc import Iterable
+import os
+import warnings
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,18 +10,14 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from relviz.tables.reading._cell import GAPS, MISSING
-from relviz.tables.reading._columns import as_words, type_columns
+from relviz.tables.reading._cell import GAPS, MISSING, as_cell, read_cell
+from relviz.tables.reading._columns import LOSS, Styles, as_words, type_columns
 from relviz.tables.reading._file import TEXT, File, check_size
-from relviz.tables.reading._names import (
-    Names,
-    counted,
-    distinct_names,
-    find_columns,
-    listing,
-    plain,
-)
-from relviz.tables.reading._read import parse
+from relviz.tables.reading._header import Header, distinct_names
+from relviz.tables.reading._layout import file_columns
+from relviz.tables.reading._names import Names, counted, find_columns, listing, plain
+
+READING = ("header", "numeric", "text", "decimal", "separator", "encoding", "sheet")
 
 
 class Decision(NamedTuple):
@@ -37,7 +35,7 @@ class Table:
     typed: pd.DataFrame  # rows from 0; floats, text or dates, with NaN for all that is missing
     lines: np.ndarray | None  # each row's line in the file
     notes: list[Decision]
-    marks: dict[str, str]  # the decimal mark of each column of numbers that was text
+    styles: Styles  # of each column of numbers that was text
     encoding: str | None
 
     def like(self, rows: Any, columns: Iterable[str]) -> pd.DataFrame:
@@ -45,7 +43,8 @@ class Table:
         if not isinstance(rows, pd.DataFrame):
             file, bare = File.at(rows), any(n.decision.startswith("No header") for n in self.notes)
             header, encoding = None if bare else "auto", None if file.is_workbook else self.encoding
-            rows = parse(file, {"text": "*", "header": header, "encoding": encoding})[0]
+            cells = file_columns(file, {"header": header, "encoding": encoding}, [])[0]
+            rows = pd.DataFrame({name: column.tolist() for name, column in cells.items()})
         names, columns = distinct_names(rows.columns), list(columns)
         places = {key: k for spell in (plain, str) for k, key in enumerate(map(spell, names))}
         found = {name: places.get(name, places.get(plain(name))) for name in columns}
@@ -53,25 +52,56 @@ class Table:
             raise ValueError(f"The new rows have no column {listing(absent)}.")
         if not len(rows):
             raise ValueError("There are no new rows.")
-        typed = {name: self._like(name, rows.iloc[:, found[name]]) for name in columns}
+        new = rows.iloc[:, [found[name] for name in columns]].set_axis(columns, axis=1)
+        numeric = [name for name in columns if types.is_float_dtype(self.typed[name])]
+        marks = {name: self.styles.get(name, [""])[0] or None for name in numeric}
+        floats, styles = _typed(new[numeric], numeric, marks, [])
+        for name, (_, unit) in styles.items():
+            own, whole = self.styles.get(name, ("", unit))[1], not self.typed[name].hasnans
+            lost = {c: read_cell(c).value for c in _as_text(new[name])[floats[name].isna()]}
+            words = [c for c in lost if whole and np.isnan(lost[c]) and c.lower() not in GAPS]
+            if wrong := words + [c for c in lost if np.isfinite(lost[c])] + [*{unit} - {"", own}]:
+                kind = f"numbers in {own!r}" if own else "numbers"
+                raise ValueError(f"{name!r} holds {kind}, but a new row has {wrong[0]!r}.")
+        typed = {n: floats[n] if n in floats else self._like(n, new[n]) for n in columns}
         return pd.DataFrame(typed, index=range(len(rows))).set_axis(rows.index)
 
     def _like(self, name: str, column: pd.Series) -> pd.Series:
-        known = self.typed[name]
-        if types.is_datetime64_any_dtype(known):
+        if types.is_datetime64_any_dtype(self.typed[name]):
             return pd.to_datetime(column, format="ISO8601").reset_index(drop=True)
-        if not types.is_float_dtype(known):
-            cells, seen = _as_text(column), set(known)
-            if types.is_float_dtype(column):  # whole numbers, but for a gap among them
-                cells = np.array([c if c in seen else c.removesuffix(".0") for c in cells], TEXT)
-            return as_words(name, cells, MISSING - seen, []).astype(object)
-        if (values := _native(column)) is None:
-            cells, mark = _as_text(column), self.marks.get(name) or None
-            values = type_columns({name: cells}, mark, {name}, set(), [])[0][name]
-            words = [c for c in cells[values.isna()] if c.lower() not in GAPS]
-            if words and known.notna().all():  # where the table had gaps, it may have had words
-                raise ValueError(f"{name!r} holds numbers, but a new row has {words[0]!r}.")
-        return values.mask(np.isinf(values))
+        cells, seen = _as_text(column), set(self.typed[name])
+        if types.is_float_dtype(column):  # whole numbers, but for a gap among them
+            cells = np.array([c if c in seen else c.removesuffix(".0") for c in cells], TEXT)
+        return as_words(name, cells, MISSING - seen, []).astype(object)
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    header: Header = "auto",
+    numeric: Names = None,
+    text: Names = None,
+    decimal: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """Read a CSV or TSV file, or a workbook.
+
+    `attrs["notes"]` of the result lists all that was decided or skipped. Words that became missing
+    in a column of numbers also raise a warning.
+
+    header : the line, from 1, that names the columns; a list, whose others are skipped; or None
+    numeric, text : columns (names, patterns or positions) to read as numbers, or as written
+    decimal : "." or ","; by default the cells show it
+    separator, encoding : for text files; detected by default
+    sheet : for workbooks; by default the first visible one that holds a table
+    """
+    values = header, numeric, text, decimal, separator, encoding, sheet
+    frame = _parse(File.at(path), dict(zip(READING, values, strict=True)))[0]
+    for loss in (note for note in frame.attrs["notes"] if LOSS in note):
+        warnings.warn(loss, stacklevel=2)
+    return frame
 
 
 def load_table(data: Any, **reading: Any) -> Table:
@@ -82,31 +112,46 @@ def load_table(data: Any, **reading: Any) -> Table:
             if option in reading and reading[option] != ("auto" if option == "header" else None):
                 raise ValueError(f"The option {option} is for files, and this is a DataFrame.")
         name, frame = "DataFrame", data.set_axis(distinct_names(data.columns), axis=1)
-        lines, marks = None, dict[str, str]()
+        lines, styles = None, Styles()
     else:
-        name, (frame, lines, marks) = (file := File.at(data)).name, parse(file, reading)
+        name, (frame, lines, styles) = (file := File.at(data)).name, _parse(file, reading)
     told = frame.attrs.get("notes")
     notes = [_decision("file", str(note)) for note in told] if isinstance(told, list) else []
-    typed, more = _typed(frame, reading.get("numeric"), reading.get("decimal"), notes)
-    return Table(name, frame, typed, lines, notes, marks | more, reading.get("encoding"))
+    decimals = dict.fromkeys(frame, reading.get("decimal"))
+    typed, more = _typed(frame, reading.get("numeric"), decimals, notes)
+    return Table(name, frame, typed, lines, notes, styles | more, reading.get("encoding"))
 
 
-def _typed(frame: pd.DataFrame, numeric: Names, decimal: Any, notes: list[Decision]) -> tuple:
-    """Every column as floats, text or dates; and the decimal marks of those that were text."""
+def _parse(file: File, options: Mapping[str, Any]) -> tuple[pd.DataFrame, np.ndarray, Styles]:
+    """The frame of `read_table`, each row's line in the file, and how its numbers are written."""
+    columns, where = file_columns(file, options, notes := list[str]())
+    text, numeric = (set(find_columns(options.get(k), list(columns))) for k in ("text", "numeric"))
+    if both := text & numeric:
+        raise ValueError(f"{listing(sorted(both))} cannot be both text and numeric.")
+    decimals = dict.fromkeys(columns, options.get("decimal"))
+    typed, styles = type_columns(columns, decimals, numeric, text, notes)
+    whole = [n for n in styles if ((typed[n].abs() < 2**63) & (typed[n] % 1 == 0)).all()]
+    frame = pd.DataFrame(typed | {name: typed[name].astype(np.int64) for name in whole})
+    frame.attrs["notes"] = notes
+    return frame, where, styles
+
+
+def _typed(frame: pd.DataFrame, numeric: Names, decimals: dict, notes: list[Decision]) -> tuple:
+    """Every column as floats, text or dates; and the styles of the floats that were text."""
     was_read, frame = "notes" in frame.attrs, pd.DataFrame(frame)  # each column would copy `attrs`
     columns = {str(name): _native(column) for name, column in frame.items()}
     cells = {name: _as_text(frame[name]) for name, values in columns.items() if values is None}
     asked, told = set(find_columns(numeric, list(columns))), list[str]()
     # Text that the reader left is text, and so are categories. Any other may be numbers, as "1,5".
     text = {n for n in cells if was_read or frame[n].dtype.name in ("category", "bool", "boolean")}
-    typed, marks = type_columns(cells, decimal, asked, text - asked, told)
+    typed, styles = type_columns(cells, decimals, asked, text - asked, told)
     notes += [_decision("table", note.replace("text).", "categorical).")) for note in told]
-    columns |= {name: x if name in marks else x.astype(object) for name, x in typed.items()}
+    columns |= {name: x if name in styles else x.astype(object) for name, x in typed.items()}
     for name, column in columns.items():
         if types.is_float_dtype(column) and (count := np.isinf(column).sum()):
             columns[name] = column.mask(np.isinf(column))
             notes.append(Decision(name, f"{counted(count, 'infinite cell')} taken as missing"))
-    return pd.DataFrame(columns, index=range(len(frame))), marks
+    return pd.DataFrame(columns, index=range(len(frame))), styles
 
 
 def _native(column: pd.Series) -> Any:
@@ -122,7 +167,7 @@ def _native(column: pd.Series) -> Any:
 
 def _as_text(column: pd.Series) -> np.ndarray:
     cells = zip(column.astype(object), column.isna(), strict=True)
-    return np.array(["" if gap else str(cell).strip() for cell, gap in cells], TEXT)
+    return np.array(["" if gap else as_cell(cell) for cell, gap in cells], TEXT)
 
 
 def _decision(about: str, note: str) -> Decision:

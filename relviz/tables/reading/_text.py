@@ -22,7 +22,7 @@ def text_lines(data: bytes, encoding: str | None, separator: str | None) -> tupl
     if separator is not None and len(separator) != 1:
         raise ValueError(f"The separator must be one character, not {separator!r}.")
     if encoding is None:
-        found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
+        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
         if (encoding := found["encoding"]) is None:
             raise ValueError("The file is not text. Save it as CSV, TSV or xlsx.")
     filled = (x for x in _decoded(data, encoding) if x.strip() and not COMMENT.match(x))
@@ -68,5 +68,6 @@ def _split(lines: Iterator[str], mark: str, quote: str) -> Iterator[Line]:
         for cells in reader:
             yield done + 1, cells
             done = reader.line_num
-    except csv.Error as error:
-        raise ValueError(f"Check the quotation marks from line {done + 1} on: {error}.") from error
+    except csv.Error as e:
+        cure = ". If ' is an apostrophe, set the option separator" * (quote == "'")
+        raise ValueError(f"Check the quotation marks from line {done + 1} on: {e}{cure}.") from e

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load_workbook
 
+from relviz.tables.reading._cell import as_cell
 from relviz.tables.reading._file import File, Line, check_size
 from relviz.tables.reading._names import listing
 
@@ -48,15 +49,10 @@ def sheet_lines(file: File, sheet: str | None, notes: list[str]) -> Iterator[Lin
         for row in rows[top : bottom + 1]:
             if len(rows[top]) - rows[top].count("") > 1:  # or else it is a title
                 row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
-    return ((n, [_written(cell) for cell in row[margin:]]) for n, row in enumerate(rows, 1))
+    cells = ([as_cell(x).removesuffix(".0" * isinstance(x, float)) for x in row] for row in rows)
+    return enumerate((row[margin:] for row in cells), 1)
 
 
 def _table_rows(page: CalamineSheet) -> int:
     """The rows of several cells, up to the six that make a table."""
     return min(6, sum(len(row) - row.count("") > 1 for row in page.to_python(nrows=100)))
-
-
-def _written(cell: object) -> str:
-    """A cell as text. The number 1.234 gets a fourth decimal, so that it is never 1234."""
-    text = str(cell).removesuffix(".0" if isinstance(cell, float) else "")
-    return text + "0" if isinstance(cell, float) and text[-4:-3] == "." else text
