@@ -1,16 +1,26 @@
 """An exercise: a stub, a solution, cases and named mistakes."""
 
+import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from textwrap import dedent, indent
 from typing import Any, Literal
 
 import numpy as np
 
 from relviz.course._feedback import Feedback, Folded
-from relviz.course._outcomes import UNFINISHED, attempt, evidence, fault, outcomes, same
+from relviz.course._outcomes import (
+    UNFINISHED,
+    as_numbers,
+    attempt,
+    evidence,
+    fault,
+    outcomes,
+    same,
+    tolerance,
+)
 from relviz.course._pictures import PAINTERS, beside
 
 Function = Callable[..., Any]
@@ -62,7 +72,7 @@ class Exercise:
         """The unfinished function, to paste into a notebook."""
         doc = [f'"""{inspect.getdoc(self.solution)}"""'] if self.solution.__doc__ else []
         body = "\n".join([*doc, dedent(self.stub).strip()])
-        return f"def {self.name}{inspect.signature(self.solution)}:\n{indent(body, '    ')}"
+        return f"def {self.name}{self._signature}:\n{indent(body, '    ')}"
 
     @cached_property
     def source(self) -> str:
@@ -103,12 +113,40 @@ class Exercise:
         mistake = self.mistakes[message]
         if callable(mistake):
             return mistake
-        head, quotes, body = self.source.rpartition('"""')
+        head, body = self._head_and_body
         if mistake[0] not in body:
             raise ValueError(f"{mistake[0]!r} is not in the source of {self.name}'s solution.")
         namespace = {**self.solution.__globals__, **inspect.getclosurevars(self.solution).nonlocals}
-        exec(head + quotes + body.replace(*mistake), namespace)
+        exec(head + body.replace(*mistake), namespace)
         return namespace[self.name]
+
+    @property
+    def _definition(self) -> ast.FunctionDef | None:
+        tree = ast.parse(self.source if self.name != "<lambda>" else "")
+        return next((node for node in tree.body if isinstance(node, ast.FunctionDef)), None)
+
+    @property
+    def _signature(self) -> str:
+        """As it is written, but with the values of constants, which the student does not have."""
+        if not (node := self._definition):
+            return str(inspect.signature(self.solution))
+        for name in (part for part in ast.walk(node.args) if isinstance(part, ast.Name)):
+            if isinstance(
+                value := self.solution.__globals__.get(name.id), int | float | str | tuple
+            ):
+                name.id = repr(value)
+        returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+        return f"({ast.unparse(node.args)}){returns}"
+
+    @property
+    def _head_and_body(self) -> tuple[str, str]:
+        """The source, cut after the def line and any docstring."""
+        if not (node := self._definition):
+            return "", ""
+        first, lines = node.body[bool(self.solution.__doc__)], self.source.split("\n")
+        before = lines[first.lineno - 1].encode()[: first.col_offset].decode().rstrip()
+        head = "\n".join([*lines[: first.lineno - 1], before])
+        return head, self.source.removeprefix(head)
 
     @cached_property
     def _cases(self) -> list[tuple[Any, ...]]:
@@ -134,15 +172,17 @@ class Exercise:
         if self._is_unfinished(yours):
             todo = "Replace each ... with your code, return the result, and run the cell again."
             return Feedback("Not finished", todo, help=help)
-        wrong = [k for k in range(len(right)) if not same(yours[k], right[k])]
+        zero = tolerance(right)
+        agree = partial(same, zero=zero)
+        wrong = [k for k in range(len(right)) if not agree(yours[k], right[k])]
         k = wrong[0] if wrong else 0
         attempt(function, self._cases[k])  # so that what it prints is seen, for this case alone
-        picture = beside(self.picture, self._cases[k], yours[k], right[k])
+        picture = beside(self.picture, self._cases[k], as_numbers(yours[k]), as_numbers(right[k]))
         if not wrong:
             return Feedback("Right", self.praise, picture=picture, help=help[1:])
-        made = [told for told, results in usual.items() if all(map(same, yours, results))]
+        made = [told for told, results in usual.items() if all(map(agree, yours, results))]
         crashes = all(isinstance(result, BaseException) for result in yours)  # all look alike
-        message = made[0] if made and not crashes else fault(yours[k], right[k])
+        message = made[0] if made and not crashes else fault(yours[k], right[k], zero)
         spelled = None if picture and np.ndim(right[k]) > 1 else right[k]
         told = evidence(self.solution, self._cases[k], function, yours[k], spelled)
         return Feedback("Not yet", message, told, picture, help)

@@ -6,6 +6,8 @@ from contextlib import redirect_stdout, suppress
 from copy import deepcopy
 from inspect import signature
 from io import StringIO
+from itertools import repeat
+from statistics import median_low
 from traceback import extract_tb
 from typing import Any
 
@@ -21,7 +23,7 @@ def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> 
 
 
 def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
-    """The result, with numbers as an array; or the exception; or UNFINISHED."""
+    """The result, with unlabelled numbers as an array; or the exception; or UNFINISHED."""
     try:
         with warnings.catch_warnings(action="ignore"):
             result = function(*deepcopy(case))
@@ -32,10 +34,10 @@ def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
         return UNFINISHED if "ellipsis" in str(error) else error
     except (Exception, SystemExit) as error:
         return error
-    return _as_numbers(result)
+    return result if _has_labels(result) else as_numbers(result)
 
 
-def _as_numbers(result: Any) -> Any:
+def as_numbers(result: Any) -> Any:
     with suppress(ValueError):  # parts of unequal shape
         if (array := np.array(result)).dtype.kind in "biufc":
             return array * 1.0
@@ -46,20 +48,52 @@ def _is_numbers(outcome: Any) -> bool:
     return isinstance(outcome, np.ndarray | np.number) and outcome.dtype.kind in "fc"
 
 
-def same(a: Any, b: Any) -> bool:
+def _has_labels(outcome: Any) -> bool:
+    return hasattr(outcome, "iloc")
+
+
+def _labels_differ(a: Any, b: Any) -> bool:
+    both = _has_labels(a) and _has_labels(b)
+    return both and not all(x.equals(y) for x, y in zip(a.axes, b.axes, strict=False))
+
+
+def _plain(outcome: Any) -> Any:
+    """Numbers as an array, and any other table as lists."""
+    if _has_labels(outcome):
+        outcome = outcome.to_numpy(object, na_value=np.nan).tolist()
+    return as_numbers(outcome)
+
+
+def _size(outcome: Any) -> float:
+    if _is_numbers(outcome := _plain(outcome)):
+        return np.abs(outcome[np.isfinite(outcome)]).max(initial=0)
+    parts = outcome.values() if isinstance(outcome, dict) else outcome
+    return max(map(_size, parts), default=0) if isinstance(outcome, dict | tuple | list) else 0
+
+
+def tolerance(results: Sequence[Any]) -> float:
+    """What counts as zero beside the usual result, or beside 1 if that is smaller."""
+    sizes = [size for size in map(_size, results) if size]
+    return 1e-7 * min(1, median_low(sizes or [1]))
+
+
+def same(a: Any, b: Any, zero: float) -> bool:
     """Numbers agree to five digits, and containers part by part. Exceptions go by their type."""
+    if _labels_differ(a, b):
+        return False
+    a, b = _plain(a), _plain(b)
     if _is_numbers(a) and _is_numbers(b):
-        return a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=1e-9, equal_nan=True)
+        return a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=zero, equal_nan=True)
     if isinstance(a, BaseException):
         return type(a) is type(b)
     if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and same([a[key] for key in b], [*b.values()])
+        return a.keys() == b.keys() and all(same(a[key], b[key], zero) for key in b)
     if isinstance(a, tuple | list) and isinstance(b, tuple | list):
-        return len(a) == len(b) and all(map(same, map(_as_numbers, a), map(_as_numbers, b)))
+        return len(a) == len(b) and all(map(same, a, b, repeat(zero)))
     return np.array_equal(a, b)
 
 
-def fault(yours: Any, right: Any) -> str:
+def fault(yours: Any, right: Any, zero: float) -> str:
     """What can be said of a wrong outcome that is none of the named mistakes."""
     if yours is UNFINISHED:
         return "These arguments reach a ... that you have yet to replace."
@@ -67,6 +101,9 @@ def fault(yours: Any, right: Any) -> str:
         return "For these arguments your function returns nothing."
     if isinstance(yours, BaseException):
         return "These arguments led to an error."
+    if _labels_differ(yours, right):
+        return "The labels of the rows or the columns differ, or their order does."
+    yours, right = _plain(yours), _plain(right)
     if not _is_numbers(right):
         return "The results differ. Try this case by hand, one line at a time."
     if not _is_numbers(yours):
@@ -75,7 +112,7 @@ def fault(yours: Any, right: Any) -> str:
         return f"Your result is {_form(yours)}, and it should be {_form(right)}."
     if not np.isfinite(yours).all():
         return "Your result holds nan or inf. Look for a division by zero, or the log of zero."
-    if same(-yours, right):
+    if same(-yours, right, zero):
         return "The size is right, and the sign is wrong."
     return "The numbers differ. Try this case by hand, one line at a time."
 
@@ -99,7 +136,7 @@ def _form(array: Any) -> str:
 
 
 def _spelled(value: Any) -> str:
-    if not _is_numbers(array := _as_numbers(value)):
+    if _has_labels(value) or not _is_numbers(array := as_numbers(value)):
         return f"{value!r:.200}"
     if array.size > MOST_PRINTED:
         return _form(array)

@@ -12,9 +12,9 @@ MOVED, SAMPLE = "#0072b2", "#dc267f"
 LARGEST = 1e6  # beyond this a result is better read than drawn
 
 
-def beside(kind: str | None, arguments: Sequence[Any], yours: Any, right: np.ndarray) -> bytes:
+def beside(kind: str | None, arguments: Sequence[Any], yours: Any, right: Any) -> bytes:
     """A PNG, or nothing if there is no kind of picture or the student's result cannot be drawn."""
-    drawable = isinstance(yours, np.ndarray) and yours.shape == np.shape(right)
+    drawable = isinstance(yours, np.ndarray) and yours.shape == getattr(right, "shape", None)
     if kind is None or not drawable or yours.dtype != float or not (abs(yours) < LARGEST).all():
         return b""
     figure, file = Figure((5.6, 2.3), dpi=150, facecolor="white", layout="constrained"), BytesIO()

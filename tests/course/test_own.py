@@ -1,6 +1,7 @@
 """A lecturer's own exercise."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from relviz import course
@@ -69,3 +70,68 @@ def test_a_solution_whose_source_python_has_not_kept_still_checks():
 def test_a_fault_in_the_exercise_is_the_lecturers_error(options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         exercise(**options).check(entropy)
+
+
+def test_small_results_are_held_to_their_own_size():
+    def likelihood(p):
+        return np.prod(p)
+
+    own = exercise(likelihood, cases=[(np.full(12, 0.1),), (np.full(20, 0.1),)])
+    assert own.check(lambda p: np.exp(np.log(p).sum()))
+    assert not own.check(lambda p: 0)
+    assert "sign is wrong" in own.check(lambda p: -p.prod()).message
+
+
+def test_one_large_result_does_not_excuse_the_others():
+    own = exercise(lambda n: 10.0**n, cases=[(0,), (20,), (21,)])
+    assert not own.check(lambda n: 10.0**n + 1)
+
+
+@pytest.mark.parametrize(("guard", "right"), [(1e-9, True), (1e-8, True), (1e-4, False)])
+def test_a_small_guard_against_the_log_of_zero_is_right(guard, right):
+    feedback = course.EXERCISES["entropy"].check(lambda p: -np.sum(p * np.log(p + guard)))
+    assert bool(feedback) == right
+
+
+TABLE = pd.DataFrame({"g": list("aab"), "v": [1.0, 2, 7]})
+
+
+def test_labels_count_where_both_results_have_them():
+    own = exercise(lambda d: d.groupby("g").v.mean(), cases=[(TABLE,)], picture="table")
+    assert own.check(lambda d: pd.Series([1.5, 7], ["a", "b"])).picture
+    assert own.check(lambda d: [1.5, 7])
+    assert "labels" in own.check(lambda d: pd.Series([1.5, 7], ["b", "a"])).message
+
+
+def test_a_table_with_text_and_gaps_is_compared_cell_by_cell():
+    def lagged(d):
+        return d.assign(w=d.v.shift() / 3 * 10, n=pd.array([1, None, 2]), t=pd.NaT)
+
+    own = exercise(lagged, cases=[(TABLE,)])
+    assert own.check(lambda d: lagged(d).assign(w=d.v.shift() * 3.333333))
+    for wrong in ({"w": 1.0}, {"g": "a"}, {"n": 1}):
+        assert not own.check(lambda d, wrong=wrong: lagged(d).assign(**wrong))
+
+
+def test_a_part_of_the_result_is_only_wrong():
+    own = exercise(lambda x: (x.mean(), x - x.mean()))
+    assert own.check(lambda x: x - x.mean()).verdict == "Not yet"
+
+
+STEP = 0.5
+
+
+def test_the_blank_keeps_types_and_defaults_as_they_can_be_pasted():
+    def layer(x: np.ndarray, act=np.tanh, *, h=STEP) -> np.ndarray:
+        return h * act(x)
+
+    head = "def layer(x: np.ndarray, act=np.tanh, *, h=0.5) -> np.ndarray:"
+    assert exercise(layer).blank == f"{head}\n    return ..."
+
+
+def test_an_edit_leaves_the_def_line_alone():
+    def sum_of_squares(x):
+        return np.sum(x**2)
+
+    own = exercise(sum_of_squares, mistakes={"A mean.": ("sum", "mean")})
+    assert own.check(lambda x: np.mean(x**2)).message == "A mean."
