@@ -120,6 +120,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
             )
         self.n_landmarks_, self.landmarks_ = len(self.order_), np.sort(self.order_)
         self.landmark_names_ = names[self.landmarks_]
+        self._columns = getattr(Y, "columns", None)  # `feature_names_in_` is only for strings
         self._fit_expansion(table, spread, weights)
         report(1)
         return self
@@ -127,7 +128,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
     def inverse_transform(self, X: Any) -> Any:
         """All outputs, from measurements `X` of the landmarks, shape (samples, L).
 
-        Its columns go as in `landmarks_`. After a fit on named columns, a DataFrame's are matched
+        Its columns go as in `landmarks_`. After a fit on a DataFrame, a DataFrame's are matched
         by name, and the result is a DataFrame too.
         """
         check_is_fitted(self, "expansion_")
@@ -137,12 +138,19 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
                 f"The measurements have shape {measured.shape}, but need a row for each sample "
                 f"and a column for each of the {self.n_landmarks_} landmarks."
             )
-        if not (hasattr(self, "feature_names_in_") and hasattr(X, "iloc")):
+        columns = getattr(self, "_columns", getattr(self, "feature_names_in_", None))
+        if columns is None or not hasattr(X, "iloc"):
             return self._rebuilt(measured)
-        if missing := [name for name in self.landmark_names_ if name not in names]:
+        known = [self.landmark_names_, self.get_feature_names_out()]
+        if not hasattr(self, "feature_names_in_"):
+            known.append(np.arange(self.n_landmarks_).astype(str))  # a bare array in a DataFrame
+        wanted = next((list(k) for k in known if set(k) == set(names)), None)
+        if wanted is None:
+            missing = [name for name in self.landmark_names_ if name not in names]
             raise ValueError(f"The measurements lack the landmark columns named {missing}.")
-        measured = measured[:, [list(names).index(name) for name in self.landmark_names_]]
-        return type(X)(self._rebuilt(measured), X.index, self.feature_names_in_)
+        if list(names) != wanted:  # names may repeat
+            measured = measured[:, [list(names).index(name) for name in wanted]]
+        return type(X)(self._rebuilt(measured), X.index, columns)
 
     def score(self, Y: Any, y: Any = None) -> float:
         """The share of Y's variance about `mean_` that is rebuilt, in units of `scale_`."""

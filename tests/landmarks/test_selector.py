@@ -188,3 +188,16 @@ def test_a_large_table_is_reduced_with_little_loss_and_no_matrix_of_outputs_by_o
     fresh = problem.sample(100, 1)[1]
     assert peak < 8 * 5000**2
     assert np.std(rebuilt(model, fresh) - fresh) < 1.25 * problem.noise
+
+
+def test_columns_named_by_numbers_are_matched_by_name():
+    rng = np.random.default_rng(0)
+    spectra = pd.DataFrame(
+        rng.normal(size=(40, 3)) @ rng.normal(size=(3, 8)), columns=range(400, 480, 10)
+    )
+    model = LandmarkSelector(3).set_output(transform="pandas").fit(spectra)
+    measured = spectra.iloc[:, model.landmarks_]
+    for same in (measured.iloc[:, ::-1], model.transform(spectra), pd.DataFrame(measured.values)):
+        pd.testing.assert_frame_equal(model.inverse_transform(same), spectra, atol=1e-4)
+    with pytest.raises(ValueError, match="lack the landmark columns"):
+        model.inverse_transform(measured.rename(columns=lambda name: name + 1))
