@@ -100,11 +100,11 @@ def _message(rule: Any, step: int, fault: str, places: list[Place]) -> str:
     lines = [(code.co_filename, code.co_firstlineno)] if code else []
     lines += [(frame.f_code.co_filename, n) for frame, n in places if frame.f_globals is home]
     name = getattr(function, "__name__", type(rule).__name__)
-    text = f"At step {step:,}, your rule {name} {fault.rstrip('.')}."
+    text = f"At step {step:,}, your rule {name} {fault.rstrip('.')}"
     if not lines:
-        return text
+        return f"{text}."
     source = linecache.getline(*lines[-1]).strip()
-    return f"{text} See line {lines[-1][1]}" + (f": {source}" if source else ".")
+    return f"{text} (see line {lines[-1][1]}" + (f": {source})." if source else ").")
 
 
 def _function(rule: Any) -> Any:

@@ -84,3 +84,14 @@ def test_an_awkward_label_stays_text_in_every_export(tmp_path):
         view.save(tmp_path / f"view.{suffix}")
     assert awkward in " ".join(ElementTree.parse(tmp_path / "view.svg").getroot().itertext())
     assert (tmp_path / "view.html").read_text(encoding="utf-8").count("</script>") == 1
+
+
+@pytest.mark.parametrize("name", ["som", "training", "landmarks"])
+def test_the_headline_says_that_a_rule_failed(name):
+    def broken(codebook, x, rate=None, h=None):
+        return 1 / 0
+
+    rule = (lambda *_: broken(0, 0)) if name == "training" else broken
+    view = getattr(explore, name)(rule=rule, n_samples=100)
+    assert view.scene.headline == "Your rule failed, so the picture shows the right one"
+    assert ": return 1 / 0)." in view.scene.note

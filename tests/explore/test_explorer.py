@@ -222,3 +222,12 @@ def test_saving_by_suffix(tmp_path):
     with pytest.raises(ValueError, match=r"Cannot save as '\.txt'"):
         view.save(tmp_path / "notes.txt")
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["size", "walker", "azimuth", "details"])
+def test_assigning_a_setting_or_a_view_points_to_update(name):
+    view = toy()
+    with pytest.raises(AttributeError, match=rf"update\({name}="):
+        setattr(view, name, 1)
+    view.frame = 1
+    assert player(view).frame == 1

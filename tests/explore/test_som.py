@@ -318,3 +318,12 @@ def test_bad_input_is_refused_with_its_cause(arguments, message):
 @pytest.mark.parametrize("world", ["slab", "xor"])
 def test_a_class_that_reaches_the_rim_is_not_said_to_be_in_the_middle(world):
     assert headline(explore.som(world=world, metric="truth")).endswith("sorts the classes better")
+
+
+@pytest.mark.parametrize("form", ["Château de la Grande Vigne {}", "participant{}"])
+def test_names_that_start_alike_show_what_tells_them_apart(form):
+    view = explore.som(
+        *tiny(n_rows=16), names=[*map(form.format, range(15)), "Chablis"], rule="batch"
+    )
+    shown = set(panels(view)["euclidean map"]["names"].text)
+    assert shown == {"", "Chablis", *(f"…{k}" for k in range(15))}

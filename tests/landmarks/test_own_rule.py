@@ -60,7 +60,7 @@ def test_a_fault_names_the_step_and_the_line(kind, fault, message):
     def mine(W, chosen):
         return fault() if len(chosen) == 2 else len(chosen)
 
-    with pytest.raises(ValueError, match=rf"At step 3, your rule mine {message}.*See line \d+: "):
+    with pytest.raises(ValueError, match=rf"At step 3, your rule mine {message}.*see line \d+: "):
         fit(kind(5, mine))
 
 

@@ -166,6 +166,12 @@ class Explorer(ipywidgets.VBox):
         value = self._exhibit.extras[name]
         return value.read(self) if isinstance(value, Live) else value
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        plain = "_shown" in vars(self) and not (name.startswith("_") or self.has_trait(name))
+        if plain and name in (*self.settings, *view_keys(self.scene)):
+            raise AttributeError(f"Assigning {name} changes nothing. Call update({name}=...).")
+        super().__setattr__(name, value)
+
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *(self._exhibit.extras if "_shown" in vars(self) else ())]
 
@@ -320,7 +326,7 @@ class Explorer(ipywidgets.VBox):
                 self._replace_player()
             elif message.get("moving") and exhibit.preview:
                 if preview := exhibit.preview(gesture):
-                    preview = self._session.dressed(preview, exhibit.error)
+                    preview = self._session.dressed(preview, exhibit.error, self.settings)
                     self._player.preview = plot.pack_preview(preview, scene, message["form"], frame)
             elif changes := exhibit.respond and exhibit.respond(gesture):
                 self._apply(changes)

@@ -13,6 +13,7 @@ from relviz.plot import Scene, pack
 
 REMEMBERED = 12  # settings whose pictures come back without a new fit
 CHANGED = "(changed)"  # in the Preset menu, once the settings have left the preset's
+RULE_FAILED = "Your rule failed, so the picture shows the right one"
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,11 @@ class Session:
             controls["reset"] = Action("Reset", lambda _: None)
         return {name: k for name, k in controls.items() if k and self.offers(name)}
 
-    def dressed(self, scene: Scene, error: str) -> Scene:
+    def dressed(self, scene: Scene, error: str, settings: Settings) -> Scene:
         """The scene with its error, and with the selectors that were asked for by name in front."""
         choices = [replace(k, front=k.front or k.key in (self.named or ())) for k in scene.choices]
-        return replace(scene, choices=choices, note=error or scene.note)
+        headline = RULE_FAILED if error and callable(settings.get("rule")) else scene.headline
+        return replace(scene, headline=headline, choices=choices, note=error or scene.note)
 
     def call(self, shown: Shown) -> tuple[str, Settings]:
         scene = shown.exhibit.scene
@@ -118,5 +120,5 @@ class Session:
 
     def _build(self, given: frozenset[str], settings: Settings) -> tuple[Exhibit, bytes]:
         exhibit = self.recipe.exhibit(self.run, given, self.data | settings)
-        exhibit = replace(exhibit, scene=self.dressed(exhibit.scene, exhibit.error))
+        exhibit = replace(exhibit, scene=self.dressed(exhibit.scene, exhibit.error, settings))
         return exhibit, pack(exhibit.scene)

@@ -1,6 +1,9 @@
 """The things themselves on a flat map: each unit shows the most typical rows that it wins."""
 
+import re
 from dataclasses import dataclass
+from itertools import groupby
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -8,9 +11,10 @@ import numpy as np
 from relviz.equations import Array, Indices, unit_sums
 from relviz.explore._som._panels import cells, places
 from relviz.explore._som._replay import Replay
-from relviz.plot import BLACK, Layer, Text, by, class_colors, rgba, shorten
+from relviz.plot import BLACK, Layer, Text, by, class_colors, rgba, short_names
 
 MOSAIC_PIXELS = 260  # along the side of a map
+SEEN = 6  # letters of a name, about, that fit in a square
 LINES = np.array([(0, 0), (0, 0.3), (0, -0.3)])  # where a unit's names go
 
 
@@ -29,12 +33,25 @@ class Things:
             layers.append(cells(mosaic, replay.shape, smooth=True, name="images"))
             chosen, spots = chosen[..., :1], spots[:, 1:2]  # one name, as a caption
         if self.names is not None:
-            words = np.where(chosen < 0, "", np.vectorize(shorten)(self.names[chosen]))
+            names = np.where(chosen < 0, "", self.names[chosen])
+            words = np.vectorize(_captions(set(names.flat)).get)(names)
             xy, text = spots.reshape(-1, 2), by(words.reshape(len(words), -1), "frame")
             layers.append(
                 Text(xy, text, BLACK, "center", halo=bool(layers), room=0.96, name="names")
             )
         return layers
+
+
+def _captions(names: set[str]) -> dict[str, str]:
+    """A square shows only a name's start, so long names lose the first words that they share."""
+    cut = {}
+    for _, group in groupby(sorted(names), lambda name: name[:SEEN]):
+        shared = len(commonprefix(alike := list(group))) * (len(alike) > 1)  # noqa: RUF071
+        for name in alike:
+            starts = [word.start() for word in re.finditer(r"\d+|[^\W\d_]+", name[: shared + 1])]
+            start = starts[-1] if starts and shared and len(name) > SEEN + 2 else 0
+            cut[name] = "…" * bool(start) + name[start:]
+    return dict(zip(cut, short_names(list(cut.values())), strict=True))
 
 
 def get_things(X: Any, images: Any, names: Any) -> Things | None:
