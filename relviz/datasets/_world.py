@@ -1,11 +1,13 @@
 """A classification problem whose true posterior, and so whose true metric, is known."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial import KDTree
 from sklearn.utils import check_array
 
 from relviz.equations import Array, Indices, mutual_information, shares
@@ -29,7 +31,8 @@ class World(Posterior):
     n_features : int, at least 2
     feature_names : a name for each feature, or None for x, y, z or x1, x2, …
     sampler : a function of (n, rng), or None for standard normal points
-        It draws X, (n, n_features), with the numpy generator `rng`.
+        It draws X, (n, n_features), with the numpy generator `rng`. Where the posterior is
+        undefined beyond the sampler's range, it is taken at the edge of that range.
     """
 
     posterior: Any = None
@@ -120,8 +123,8 @@ class World(Posterior):
             raise ValueError(f"The sampler gave shape {np.shape(X)}, where {shape} is needed.")
         return check_finite(np.asarray(X, dtype=float), self.feature_names, "the sampler's X")
 
-    def _evaluate(self, X: Array) -> Array:
-        """The user's function, checked to give probabilities."""
+    def _ask(self, X: Array) -> tuple[Array, Any]:
+        """The user's function, (points, classes), and at which points it gave probabilities."""
         X = X.copy(order="F")
         given = self.posterior(X) if self.posterior else np.transpose(self._posterior(*X.T))
         p = np.asarray(given, dtype=float)
@@ -131,7 +134,10 @@ class World(Posterior):
                 f"For {len(X)} points the posterior gave shape {p.shape}. It must give "
                 f"({len(X)}, classes), or ({len(X)},) for the first of two classes."
             )
-        sound = (p.min(axis=1) >= -1e-9) & (np.abs(p @ np.ones(p.shape[1]) - 1) <= 1e-5)
+        return p, (p.min(axis=1) >= -1e-9) & (np.abs(p @ np.ones(p.shape[1]) - 1) <= 1e-5)
+
+    def _evaluate(self, X: Array) -> Array:
+        p, sound = self._ask(X)
         if not sound.all():
             raise ValueError(
                 f"At x = {X[sound.argmin()].round(3)} the posterior gave {p[sound.argmin()]}. "
@@ -140,7 +146,20 @@ class World(Posterior):
         return p.clip(min=0)
 
     def _probabilities(self, Z: Array) -> Array:
-        return self._evaluate(Z if self.sampler is None else Z * self.units_ + self.mean_)
+        """Pictures and paths stray beyond a sampler's range, where the function owes no answer."""
+        if self.sampler is None:
+            return self._evaluate(Z)
+        X, sound = Z * self.units_ + self.mean_, np.zeros(len(Z), dtype=bool)
+        with np.errstate(all="ignore"):
+            with suppress(Exception):  # if the range is not the cause, it is raised again below
+                p, sound = self._ask(X)
+            if sound.all():
+                return p.clip(min=0)
+            draws, tree = self._draws
+            X[~sound] = X[~sound].clip(draws.min(axis=0), draws.max(axis=0))
+            lost = ~self._ask(X)[1]  # the range need not be a box
+        X[lost] = draws[tree.query(Z[lost])[1]]
+        return self._evaluate(X)
 
     def _check(self, X: ArrayLike) -> Array:
         rows, names = check_array(X, dtype=np.float64, ensure_all_finite=False), self.feature_names
@@ -171,6 +190,11 @@ class World(Posterior):
         if self.sampler is None:
             return np.zeros(self.n_features), np.ones(self.n_features)
         return standard_units(self._draw(DRAWS, np.random.default_rng(0)))
+
+    @cached_property
+    def _draws(self) -> tuple[Array, KDTree]:
+        X = self._draw(DRAWS, np.random.default_rng(0))
+        return X, KDTree((X - self.mean_) / self.units_)
 
     @cached_property
     def _rows(self) -> Array:

@@ -98,19 +98,20 @@ def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
         layers = field.layers(fields["The truth"].scale())
         if model := models.get(name):
             centres = rows.pinned(model.centers_, side.plane)
-            layers.append(relevance.centre_marks(centres, model.neuron_classes_))
+            shares = rows.by_label(model, model.neuron_classes_)
+            layers.append(relevance.centre_marks(centres, shares))
         panels.append(side.panel(name.lower(), layers, title=name))
 
     headline, scores = _by_score("rule", rows, *(relevance.kept(m, rows) for m in models.values()))
     printed, repaired, true = (model.feature_importances_[up] for model in shown.values())
-    shares = (
+    told = (
         f"{rows.names[up]}’s share of the metric: truly {percent(true)}, "
         f"as printed {percent(printed)}, repaired {percent(repaired)}."
     )
-    note, rest = scores, shares
+    note, rest = scores, told
     if true < IDLE < mutual_information(rows.targets) and printed > max(0.02, 2 * repaired):
         headline = f"As the paper prints it, the rule wrongly learns that {rows.names[up]} matters"
-        note, rest = shares, scores
+        note, rest = told, scores
     return plot.Scene(
         headline,
         plot.Column([plot.Row(panels), plot.Legend([*plot.class_keys(rows.classes), *KEYS])]),

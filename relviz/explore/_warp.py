@@ -36,6 +36,10 @@ class Warped(World):
     def blend_(self) -> float:  # type: ignore[override]
         return self.world.blend_
 
+    @property
+    def _step(self) -> Array:  # type: ignore[override]
+        return np.full(2, self.world._step[list(self.cut.plane)].max())  # the bend mixes the two
+
     def forward(self, xy: Array) -> Array:
         (x, y), a = np.moveaxis(xy, -1, 0), self.strength
         u = x * np.exp(0.5 * a) + 0.6 * a * np.sin(1.3 * y)
@@ -54,7 +58,7 @@ class Warped(World):
         (u, v), a = uv.T, self.strength
         y = (v - 0.8 * a * np.sin(0.9 * u)) * np.exp(0.2 * a)
         xy = np.column_stack([(u - 0.6 * a * np.sin(1.3 * y)) * np.exp(-0.5 * a), y])
-        # A world with a sampler may be undefined far from its rows.
+        # A world with a sampler may mean nothing far from its rows.
         return self.world.predict_proba(self.unscaled(xy.clip(-3, 3) if self.world.sampler else xy))
 
     def seen(self) -> Slice:

@@ -1,6 +1,6 @@
 """Metrics that learn relevance: a posterior, the estimators that learn one, and its distances."""
 
-from relviz.metric._differences import choose_step
+from relviz.metric._differences import choose_step, is_smooth
 from relviz.metric._fisher import FisherMetric, LinearMetric, fit_metric, is_fitted
 from relviz.metric._history import MetricHistory, NeuronUpdate
 from relviz.metric._paths import (
@@ -33,6 +33,7 @@ __all__ = [
     "factors",
     "fit_metric",
     "is_fitted",
+    "is_smooth",
     "local_lengths",
     "nearest",
     "nearest_rows",

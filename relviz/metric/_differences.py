@@ -1,10 +1,11 @@
 """The derivative of any posterior, by central differences."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from relviz.equations import Array
+from relviz.equations import Array, Indices
 from relviz.metric._paths import by_blocks, roots_at
 
 if TYPE_CHECKING:
@@ -12,7 +13,10 @@ if TYPE_CHECKING:
 
 WIDE_STEP = 0.5  # in standard deviations, for a posterior that is flat between its jumps
 PROBES = 64  # a point may take this many evaluations, to average away the noise of such jumps
-TRIED_ROWS = 100
+SEGMENTS = 100  # along each feature, on which jumps are sought
+HALVINGS = 10  # to a thousandth of a standard deviation: any steeper rise counts as a jump
+MOST_JUMPS = 0.02  # the share of its change that a smooth feature may make in jumps
+FLAT = 1e-5  # a change in √p below this may be the rounding of a model in single precision
 
 
 def central_differences(posterior: "Posterior", Z: Array, step: Array) -> tuple[Array, Array]:
@@ -45,21 +49,51 @@ def _shifts(step: Array) -> Array:
 
 
 def choose_step(posterior: "Posterior", Z: Array, small: float) -> Array:
-    """`small` if the posterior is smooth, in that a step three times as long finds the same slopes.
+    """For each feature, its `usual_gap` if the posterior jumps along it, and otherwise `small`.
 
-    Otherwise each feature's `usual_gap`.
+    A feature along which nothing was seen to change may have a rare jump, unless all is smooth.
     """
-    rng = np.random.default_rng(0)
-    starts, ends = Z[rng.integers(len(Z), size=(2, TRIED_ROWS))]
-    points = starts + rng.uniform(size=(TRIED_ROWS, 1)) * (ends - starts)
-    near, far = (
-        np.sqrt(p)[..., None] * gradients
-        for step in np.outer([small, 3 * small], np.ones(Z.shape[1]))
-        for p, gradients in [central_differences(posterior, points, step)]
-    )
-    if np.linalg.norm(near - far) < 0.1 * np.linalg.norm(far):
-        return np.full(Z.shape[1], small)
-    return np.array([usual_gap(column) for column in Z.T])
+    rng, d = np.random.default_rng(0), Z.shape[1]
+    starts = Z[rng.integers(len(Z), size=SEGMENTS)]
+    ends = rng.permutation(np.quantile(Z, np.linspace(0, 1, SEGMENTS), axis=0, method="nearest"))
+
+    def along(features: Indices) -> Array:
+        points, moved = np.tile(starts, (len(features), 1)), features.repeat(SEGMENTS)
+
+        def roots(values: Array) -> Array:
+            points[np.arange(len(points)), moved] = values
+            return roots_at(posterior, points)
+
+        found = _changes(roots, starts.T[features].ravel(), ends.T[features].ravel(), rng)
+        return np.reshape(found, (2, -1, SEGMENTS)).mean(axis=2).T
+
+    change, jumped = by_blocks(along, np.arange(d), 1 + posterior._block // SEGMENTS).T
+    jumps, flat = jumped > MOST_JUMPS * change, change < FLAT / SEGMENTS
+    wide = jumps | (flat & (jumps.any() or flat.all()))
+    return np.array([usual_gap(Z[:, j]) if wide[j] else small for j in range(d)])
+
+
+def _changes(roots: Callable[[Array], Array], a: Array, b: Array, rng: Any) -> tuple[Array, Array]:
+    """How far √p changes from each a to its b, and an estimate of how far it does so in jumps.
+
+    A segment is halved again and again, and a half is kept with a chance in proportion to its
+    change. So a jump is found as often as it matters, however thin it is. In the end a smooth
+    change is the same in both halves, and a jump is all in one.
+    """
+    first, last = roots(a), roots(b)
+    change = np.linalg.norm(last - first, axis=0)
+    for _ in range(HALVINGS):
+        middle = roots(half := (a + b) / 2)
+        near, far = np.linalg.norm([middle - first, last - middle], axis=1)
+        onward = rng.random(len(a)) * (near + far) < far
+        a, b = np.where(onward, [half, b], [a, half])
+        first, last = np.where(onward, [middle, last], [first, middle])
+    return change, change * (np.abs(near - far) > np.maximum((near + far) / 2, FLAT))
+
+
+def is_smooth(posterior: "Posterior") -> bool:
+    """Whether J is a true derivative along every feature, and not spread over a wide step."""
+    return bool(np.max(posterior._step) < WIDE_STEP / 2)
 
 
 def usual_gap(column: Array) -> float:

@@ -38,9 +38,9 @@ class FisherMetric(MetricTransformer):
         It is cloned and fitted, unless it is wrapped in FrozenEstimator. For a regressor f,
         J = ∇f ∇fᵀ / σ², where σ² is the variance of the held-out residuals.
     step : float or "auto"
-        The step of the central differences, in standard deviations. "auto" is 0.001 for a smooth
-        model, and 0.5 for one that is flat between jumps, as trees are. A column that the model
-        one-hot codes always steps from one of its values to the next.
+        The step of the central differences, in standard deviations. "auto" is 0.001 along a column
+        in which the model is smooth, and 0.5 along one in which it jumps, as trees and bins do. A
+        column that the model one-hot codes always steps from one of its values to the next.
 
     Attributes
     ----------
@@ -65,10 +65,8 @@ class FisherMetric(MetricTransformer):
         self._find_codes(np.asarray(X, dtype=float))
         varies = np.ptp(Z, axis=0) > 0
         self._limits = np.where(varies, [Z.min(axis=0), Z.max(axis=0)], [[-np.inf], [np.inf]])
-        coded = np.isin(range(Z.shape[1]), list(self._codes))
-        steps = step or choose_step(self, np.where(coded, Z[0], Z), SMALL_STEP)
-        self.step_ = np.full(Z.shape[1], steps)
-        self.step_[coded] = [usual_gap(column) for column in Z.T[coded]]
+        self.step_ = np.full(Z.shape[1], step or choose_step(self, Z, SMALL_STEP))
+        self.step_[list(self._codes)] = [usual_gap(Z[:, j]) for j in self._codes]
         return self._measure(stride=1 + len(Z) // MEASURED_ROWS)
 
     @available_if(lambda self: not _regresses(self.model))
@@ -80,8 +78,22 @@ class FisherMetric(MetricTransformer):
         """The most probable class of each row, or a regressor's prediction."""
         if not _regresses(self.model):
             return super().predict(X)
-        Z = self.standardize(X)
-        return by_blocks(lambda rows: self._ask("predict", rows), Z, self._block)
+        return by_blocks(self._ask, self.standardize(X), self._block)
+
+    def standardize(self, X: ArrayLike) -> Array:
+        """X in standard units. A code that the fit did not see may not pass for its neighbour."""
+        rows = self._check(X)
+        for column, known in self._codes.items():
+            codes = rows[:, column]
+            for code in np.setdiff1d(codes[codes % 1 == 0], known):
+                taken = self._at_codes(rows[codes == code])
+                given = np.where(np.arange(rows.shape[1]) == column, code, taken)
+                if not np.allclose(self._answer(given), self._answer(taken)):
+                    raise ValueError(
+                        f"Column {column} of X has the code {code:g}, which is not in the rows "
+                        "that the metric was fitted on. Fit it on rows that have every code."
+                    )
+        return (rows - self.mean_) / self.units_
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict`, or R² for a regressor."""
@@ -138,24 +150,32 @@ class FisherMetric(MetricTransformer):
         """The levels of each column that the model knows only at those, as after one-hot coding."""
         levels = {j: np.unique(column) for j, column in enumerate(X.T)}
         self._codes = {j: known for j, known in levels.items() if len(known) <= MOST_LEVELS}
-        method, rows = "predict" if _regresses(self.model) else "predict_proba", self._rows[:50]
-        exact, codes = self._ask(method, rows), self._codes
+        rows = self._rows[:50]
+        exact, codes = self._ask(rows), self._codes
 
         def answers_between(columns: list[int]) -> bool:
             self._codes = {j: known for j, known in codes.items() if j not in columns}
             nudged = rows + 1e-9 * np.isin(range(X.shape[1]), columns)
             with suppress(ValueError):  # an encoder's, of an unknown category
-                return bool(np.abs(self._ask(method, nudged) - exact).max() <= 1e-4 * exact.std())
+                return bool(np.abs(self._ask(nudged) - exact).max() <= 1e-4 * exact.std())
             return False
 
         suspects = [] if answers_between(list(codes)) else codes
         self._codes = {j: codes[j] for j in suspects if not answers_between([j])}
 
-    def _ask(self, method: str, Z: Array) -> Array:
-        """The model's answer for standardised rows, given to it as it saw them in its fit."""
-        X, knows = Z * self.units_ + self.mean_, hasattr(self.model_, "n_features_in_")
+    def _at_codes(self, X: Array) -> Array:
+        X = X.copy() if self._codes else X
         for column, known in self._codes.items():
             X[:, column] = known[np.searchsorted((known[1:] + known[:-1]) / 2, X[:, column])]
+        return X
+
+    def _ask(self, Z: Array) -> Array:
+        return self._answer(self._at_codes(Z * self.units_ + self.mean_))
+
+    def _answer(self, X: Any) -> Array:
+        """The model's probabilities or predictions, for rows given as it saw them in its fit."""
+        method = "predict" if _regresses(self.model) else "predict_proba"
+        knows = hasattr(self.model_, "n_features_in_")
         names = getattr(self.model_ if knows else self, "feature_names_in_", None)
         if names is not None:
             import pandas as pd
@@ -167,13 +187,13 @@ class FisherMetric(MetricTransformer):
         return answer
 
     def _probabilities(self, Z: Array) -> Array:
-        return self._ask("predict_proba", Z).clip(min=0)
+        return self._ask(Z).clip(min=0)
 
     def _roots(self, lifted: Array) -> Array:
         if not hasattr(self, "noise_"):
             return super()._roots(lifted)
         # Between Gaussians of equal σ the Fisher distance is |Δf|/σ, so f/2σ stands for √p.
-        return (self._ask("predict", lifted.T).reshape(-1, self._n_roots) / (2 * self.noise_)).T
+        return (self._ask(lifted.T).reshape(-1, self._n_roots) / (2 * self.noise_)).T
 
     @property
     def _n_roots(self) -> int:

@@ -27,7 +27,7 @@ ROUNDING = 1e-20  # a tr J below this is the noise of arithmetic
 Ends = tuple[Array, Array]  # points as columns: lifted, and their √p
 
 
-def by_blocks(function: Callable[[Array], np.ndarray], Z: Array, size: int) -> np.ndarray:
+def by_blocks(function: Callable[[np.ndarray], np.ndarray], Z: np.ndarray, size: int) -> np.ndarray:
     """A function of rows, applied to `size` of them at a time."""
     first = function(Z[:size])
     result = np.empty((len(Z), *first.shape[1:]), first.dtype)

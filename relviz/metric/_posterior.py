@@ -105,6 +105,10 @@ class Posterior:
         """p(c|z), (points, classes)."""
         raise NotImplementedError
 
+    def _at_codes(self, X: Array) -> Array:
+        """X, with any column that is known only at its codes moved to the nearest of them."""
+        return X
+
     def _gradients(self, Z: Array) -> tuple[Array, Array]:
         """p(c|z) and ∇ log p(c|z), (points, classes, features): the two parts of eq. 8."""
         return central_differences(self, Z, self._step)

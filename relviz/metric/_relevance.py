@@ -57,7 +57,7 @@ class RelevanceMetric(Network):
     random_state : int, RandomState or None
     learning_rate : float or "auto"
         The first α of the online rules; it falls linearly to zero. "auto" is 0.05, or 0.02 for
-        "paper".
+        "paper"; with d > 3 features, 3/d of that.
     weight_decay : float or "auto"
         The weight of the penalty that holds the centres; 0 removes it. "auto" is 1 for
         "likelihood", 0.003 for "batch" and "online", and 0 for "paper".
@@ -161,7 +161,8 @@ class RelevanceMetric(Network):
 
     def _learn(self, labels: Indices) -> Self:
         """Train on the rows that were kept, and again with more neurons if "auto" was too few."""
-        rule, d = rule_for(self.rule), self._rows.shape[1]
+        d = self._rows.shape[1]
+        rule = rule_for(self.rule, d)
         plan = self._plan(rule)
         support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():

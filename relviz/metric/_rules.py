@@ -173,9 +173,16 @@ RULES = {
 }
 
 
-def rule_for(rule: Any) -> Rule:
-    """The rule of this name, or `online` with a function in place of eq. 5."""
+def rule_for(rule: Any, n_features: int) -> Rule:
+    """The rule of this name, or `online` with a function in place of eq. 5.
+
+    The more features, the more the neurons overlap, and the more often eq. 5 repels one within a
+    block. Each push multiplies its distance, so the rate must fall, or the centres are thrown out.
+    """
     if callable(rule):
-        return RULES["online"]._replace(train=partial(train_online, rule=rule))
+        return rule_for("online", n_features)._replace(train=partial(train_online, rule=rule))
     check_choice("rule", rule, tuple(RULES))
-    return RULES[rule]
+    settings = RULES[rule].settings.copy()
+    if "learning_rate" in settings:
+        settings["learning_rate"] *= min(1, 3 / n_features)
+    return RULES[rule]._replace(settings=settings)

@@ -33,7 +33,8 @@ class Section(Posterior):
         size: int = 41,
     ) -> None:
         self.metric, self.through, self.axes = metric, np.asarray(through, dtype=float), list(axes)
-        self.across, self.up = np.linspace(*np.transpose(limits), size).T
+        low, high = np.transpose(limits)
+        self.across, self.up = np.linspace(low, high, size).T
         self.mean_, self.units_ = metric.mean_[self.axes], metric.units_[self.axes]
         self.classes_ = getattr(metric, "classes_", None)
         self._step = np.broadcast_to(metric._step, self.through.shape)[self.axes]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
+from scipy.interpolate import interp1d
 from scipy.special import expit
 
 from relviz import equations as eq
@@ -80,6 +81,46 @@ def test_a_hard_border_has_a_metric():
     assert_allclose(world.feature_importances_, [1, 0, 0])
     near, far = world.metric_tensor([[0.2, 0, 0], [3, 0, 0]])[:, 0, 0]
     assert near > 1 and far == 0
+
+
+@pytest.mark.parametrize(("jump", "at", "slope"), [(4, 0.3, 0), (4, 2.5, 0), (0.5, 0.3, 1)])
+def test_a_jump_counts_beside_a_smooth_variable(jump, at, slope):
+    def p(X):
+        return expit(jump * ((X[:, 0] > at) - 0.5) + slope * X[:, 0] + X[:, 1])
+
+    J = World(p).metric_tensor([[at, 0, 0], [-2, 1, 0]])
+    turn = np.ptp(np.sqrt(p(np.array([[at - 0.5, 0], [at + 0.5, 0]]))))
+    assert J[0, 0, 0] == approx(8 * turn**2, rel=0.2)  # over a span of one standard deviation
+    smooth = p(np.array([[-2, 1]])).item()
+    assert J[1, 1, 1] == approx(smooth * (1 - smooth), rel=1e-6)
+
+
+def square(n, rng):
+    return rng.uniform(size=(n, 2))
+
+
+@pytest.mark.parametrize(
+    ("posterior", "sampler", "inside"),
+    [
+        (lambda X: X[:, 0], square, 0.25),
+        (lambda X: np.sqrt(X[:, 0]), square, 0.5),
+        (lambda X: interp1d([0, 1], [0, 1])(X[:, 0]), square, 0.25),
+        (lambda X: X.sum(axis=1), lambda n, rng: rng.dirichlet([1, 1, 1], n)[:, :2], 0.75),
+    ],
+)
+def test_beyond_its_sampler_an_undefined_posterior_is_that_of_the_edge(posterior, sampler, inside):
+    p = World(posterior, 2, sampler=sampler).predict_proba([[0.25, 0.5], [-1, 0], [2, 2]])[:, 0]
+    assert p[0] == approx(inside)
+    assert_allclose(p[1:], [0, 1], atol=0.02)
+
+
+def test_a_sampler_hides_no_answer_and_no_fault():
+    world = World(lambda X: expit(X[:, 0]), 2, sampler=square)
+    assert world.predict_proba([[3, 0]])[0, 0] == approx(expit(3))
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        World(lambda X: 2 * X[:, 0], 2, sampler=square).predict_proba([[0.7, 0.5]])
+    with pytest.raises(IndexError):
+        World(lambda X: X[:, 2], 2, sampler=square).predict_proba([[0.7, 0.5]])
 
 
 def test_a_sampler_sets_the_units():

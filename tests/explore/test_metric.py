@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 from relviz import RelevanceMetric, datasets, explore
@@ -125,6 +127,7 @@ def test_j_is_printed_in_any_units_and_whole_classes_by_name(wine):
         ({"preset": "no weight decay"}, "thin walls"),
         ({"preset": "σ too small"}, "thin walls"),
         ({"preset": "σ too large"}, "too blunt"),
+        ({"world": datasets.World(lambda X: X[:, 0] * X[:, 1] > 0, 2)}, "network learns"),
         ({"model": "logistic regression"}, "Logistic regression does no better than guessing"),
         ({"model": "forest"}, "The forest learns that x and y matter, and z does not"),
         ({"model": "mlp", "world": "moons", "n_samples": 500}, "The MLP learns"),
@@ -166,6 +169,41 @@ def test_a_regressor_shows_its_slope():
     along = np.abs(np.diff(panels(view)["learned"]["segments"].xy, axis=1))[:, 0]
     assert np.nanmax(along[:, 1] / along[:, 0]) < 0.05
     assert "R² = 0.9" in texts(view)
+
+
+def test_a_fitted_regressor_has_a_key_to_its_colours():
+    X = np.column_stack([np.linspace(0, 100, 101), np.arange(101) % 7])
+    view = explore.metric(X, X[:, 0], model=LinearRegression().fit(X, X[:, 0]))
+    (key,) = next(leaf.keys for leaf, _ in view.scene.leaves if hasattr(leaf, "keys"))
+    assert (key.before, key.label) == ("2", "98")
+    check_opening(view)
+
+
+def test_a_slice_may_lie_between_the_codes_of_a_column():
+    X, y = tiny(4)
+    X[:, 0] = np.arange(48) // 24 * 2  # whose mean, 1, is no code
+    coder = make_column_transformer((OneHotEncoder(), [0]), remainder="passthrough")
+    view = explore.metric(X, y, model=make_pipeline(coder, LogisticRegression()), plane=(2, 3))
+    assert headline(view) == "Your model leans most on x3"
+
+
+@pytest.mark.parametrize(
+    ("world", "plane"),
+    [
+        (datasets.World(lambda X: expit(5 * X[:, 2])), "xz"),
+        (datasets.World(lambda X: expit(X @ [0, 2, 3])), "yz"),
+        *((name, "xy") for name in ("slab", "helix", "torus", "noise")),
+    ],
+)
+def test_a_world_opens_on_a_plane_that_holds_what_matters(world, plane):
+    panel = explore.metric(world=world, model="lda", n_samples=100).scene.panels()["true"]
+    assert panel.x.label + panel.y.label == plane
+
+
+@pytest.mark.parametrize("name", ["metric", "training", "warp", "repairs"])
+def test_a_world_need_not_be_defined_beyond_its_sampler(name):
+    world = datasets.World(lambda X: X[:, 0], 2, sampler=lambda n, rng: rng.uniform(size=(n, 2)))
+    assert getattr(explore, name)(world=world, n_samples=100).error is None
 
 
 def test_wine_is_sliced_within_its_range_and_fades_where_it_has_no_rows(wine):

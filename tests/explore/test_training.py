@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 import pytest
+from scipy.special import expit
+from sklearn.datasets import load_digits, load_iris
 
 from relviz import datasets, equations, explore, plot
 from tests.explore.looks import (
@@ -226,3 +228,26 @@ def test_any_number_of_variables_and_classes(n_features, n_classes):
     view = explore.training(*tiny(n_features, n_classes, 96), rule="batch")
     assert ("side" in view.panels) == (n_features > 2)
     check_opening(view)
+
+
+@pytest.mark.parametrize(("load", "seed"), [(load_digits, 0), *((load_iris, k) for k in range(4))])
+def test_neither_an_outlier_nor_a_few_held_out_rows_make_a_good_run_look_bad(load, seed):
+    view = explore.training(*load(return_X_y=True), random_state=seed)
+    for frame in range(1, view.n_frames):
+        assert re.match("The centres (learn|knew) the classes", headline(view, frame))
+
+
+def test_information_about_a_rare_class_counts_as_learning():
+    view = explore.training(
+        world=datasets.World(lambda X: expit(6 * X[:, 0] - 16.8)), n_samples=600
+    )
+    curve = panels(view)["information"]["kept"].xy[:, 1]
+    assert curve[-1] > curve[0] + 0.2
+    assert headline(view) == "The centres find only part of the class border"
+
+
+def test_a_class_that_never_occurs_colours_no_centre():
+    world = datasets.World(lambda X: expit(9 * X[:, :1] * [1, 0, -1]) * [1, 0, 1], 2)
+    colors = panels(explore.training(world=world, **SMALL))["cloud"]["centres"].color
+    assert np.abs(colors - plot.rgba(plot.GREEN)[:3] ** 1.5).max(axis=1).min() < 0.05
+    assert explore.training(world=world, shuffle=True, **SMALL).error is None

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
 
 from relviz import RelevanceMetric, equations
 from relviz.datasets import Noise, Spirals, Torus
@@ -72,3 +73,13 @@ def test_the_defaults_find_the_hole_of_a_torus(seed):
 def test_no_neurons_are_added_where_few_will_do(seed):
     assert len(metric("likelihood", seed).centers_) == 8
     assert len(RelevanceMetric(random_state=seed).fit(*Noise().sample(500, seed)).centers_) == 8
+
+
+@each_seed
+@pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer, load_digits])
+def test_the_online_rule_keeps_what_it_has_learned_of_a_real_table(load, seed):
+    X, y = load(return_X_y=True)
+    model = RelevanceMetric("online", record=True, random_state=seed).fit(X, y)
+    scores = np.array([model.at(k).score(X, y) for k in range(len(model.history_))])
+    assert (np.maximum.accumulate(scores) - scores).max() < 0.1
+    assert scores[-1] > 0.93 and model.information_ > model.at(0).information_

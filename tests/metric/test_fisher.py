@@ -13,7 +13,12 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    KBinsDiscretizer,
+    OneHotEncoder,
+    StandardScaler,
+)
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 
@@ -50,6 +55,25 @@ def test_trees_take_wide_steps_and_find_z_irrelevant(trees):
     assert_allclose(metric.metric_tensor(X[:9])[4:], metric.metric_tensor(X[4:9]))
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_binned_column_takes_a_wide_step_beside_smooth_ones(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(600, 3))
+    labels = rows @ [2, 2, 0] + rng.logistic(size=600) > 0
+    bins = KBinsDiscretizer(5, strategy="uniform"), [0]
+    model = make_pipeline(
+        make_column_transformer(bins, remainder="passthrough"), LogisticRegression()
+    )
+    metric = FisherMetric(model).fit(rows, labels)
+    assert_array_equal(metric.step_, [0.5, 0.001, 0.001])
+    assert_allclose(metric.feature_importances_, [0.5, 0.5, 0], atol=0.15)
+
+
+def test_the_rounding_of_single_precision_is_no_jump():
+    model = make_pipeline(FunctionTransformer(np.float32), LogisticRegression())
+    assert_array_equal(FisherMetric(model).fit(X, SIDE).step_, 0.001)
+
+
 def test_a_regressor_has_the_metric_of_its_gradient_over_its_noise():
     w = np.array([0.02, 0, -100])
     rows = X * [100, 1, 0.01]
@@ -77,6 +101,18 @@ def test_a_one_hot_column_is_stepped_from_level_to_level(unknown):
     assert x > side > 0.05 and junk < 0.01 and metric.step_[0] == 0.001
     assert_allclose(metric.predict_proba(rows), metric.model_.predict_proba(rows))
     assert np.isfinite(metric.transform(rows[:2])).all()
+
+
+@pytest.mark.parametrize("missing", [1, 2])
+def test_a_code_that_the_fit_did_not_see_does_not_pass_for_another(missing):
+    rows = np.column_stack([X[:, 0], np.arange(3000) % 3])
+    coder = make_column_transformer((OneHotEncoder(), [1]), remainder="passthrough")
+    model = make_pipeline(coder, LogisticRegression()).fit(rows, rows.sum(axis=1) + NOISE > 1)
+    metric = FisherMetric(FrozenEstimator(model)).fit(rows[rows[:, 1] != missing])
+    for method in (metric.predict_proba, metric.metric_tensor, metric.transform):
+        with pytest.raises(ValueError, match=f"Column 1 of X has the code {missing}"):
+            method([[0, missing]])
+    assert_allclose(metric.predict_proba([[0, 0.2]]), model.predict_proba([[0, 0]]))
 
 
 def test_the_model_is_not_asked_outside_the_range_of_the_rows():

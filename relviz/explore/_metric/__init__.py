@@ -19,6 +19,7 @@ from relviz.plot import Scene
 NETWORK = {"rule": "likelihood", "n_neurons": "auto", "sigma": "auto", "weight_decay": "auto"}
 CHECKED_ROWS = 2000
 MENU_VARIABLES = 6
+FAINT = 0.1  # a share of the true metric
 
 
 def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -99,7 +100,9 @@ def metric(
         verdict = run.keep(shared.judge, tried, trial)
     importances = (rows.truth or fitted).feature_importances_.round(9)
     ranked = np.argsort(-importances, kind="stable").tolist()
-    ranked = sorted(ranked) if rows.world and len(ranked) <= 3 else ranked
+    if rows.world and len(ranked) <= 3:  # in their own order, but a faint one is hidden first
+        order = np.argsort(rows.world.feature_importances_ < FAINT, kind="stable").tolist()
+        ranked = sorted(order[:2]) + order[2:]
     axes = _axes(plane, rows, ranked)
     hidden = tuple(i for i in ranked if i not in axes)[:1]
     cuts = run.keep(_cuts, rows, axes, hidden, 15 if isinstance(fitted, FisherMetric) else 51)

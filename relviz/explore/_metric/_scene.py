@@ -94,7 +94,7 @@ def picture(
     what = "class" if rows.classes else "prediction"
     score = _score(rows, verdict)
     told = Label(f"Each variable’s share of the change in {what}.{score}", "muted", least=9)
-    key = plot.Legend(plot.class_keys(rows.classes), least=9) if rows.classes else None
+    key = plot.Legend(plot.class_keys(rows.classes) or [_ramp(rows)], least=9)
     bars = _bars(rows, model.feature_importances_)
     side = Column([bars, told, key], weight=1.2 if rows.truth else 2)
     figures = Row([Label(probe.figures) for probe in probes]) if probed else None
@@ -133,11 +133,18 @@ def _dots(field: Field) -> Layer:
     return replace(dots, color=shared.framed(colors, 2), alpha=1)
 
 
+def _ramp(rows: Rows) -> plot.Key:
+    """The key to a quantity's colours."""
+    low, high = (plot.reading(end, np.ptp(rows.ends) or 1) for end in rows.ends)
+    ramp = plot.Image([[0]], (0, 1, 0, 1), (plot.BLUE, plot.WHITE, plot.ORANGE))
+    return plot.Key(high, ramp, before=low)
+
+
 def _score(rows: Rows, verdict: Verdict | None) -> str:
     if not verdict or rows.world:
         return ""
     if not rows.classes:
-        return f"\nOrange is high. R² = {plot.number(verdict.score, 2)} on held-out rows."
+        return f"\nR² = {plot.number(verdict.score, 2)} on held-out rows."
     return f"\nThe model is right on {percent(verdict.score)} of held-out rows."
 
 

@@ -87,13 +87,22 @@ class Rows:
 
         return pd.DataFrame(points, columns=columns)
 
+    @cached_property
+    def ends(self) -> Array:
+        """The low and the high value of a quantity, between which its colour changes."""
+        return np.quantile(self.y, [0.02, 0.98])
+
     def shares(self, metric: Any, points: Array) -> Array:
         """p(c|x) for each of `labels`. A quantity is like a class of high values."""
-        if not self.classes:
-            low, high = np.quantile(self.y, [0.02, 0.98])
-            level = (metric.predict(self.named(points, metric)).ravel() - low) / (high - low or 1)
-            return np.column_stack([level, 1 - level]).clip(0, 1)
-        p, known = metric.predict_proba(self.named(points, metric)), metric.classes_
+        X = self.named(metric._at_codes(points), metric)
+        if self.classes:
+            return self.by_label(metric, metric.predict_proba(X))
+        level = (metric.predict(X).ravel() - self.ends[0]) / (np.ptp(self.ends) or 1)
+        return np.column_stack([level, 1 - level]).clip(0, 1)
+
+    def by_label(self, metric: Any, p: Array) -> Array:
+        """Shares of the metric's classes as shares of `labels`, of which it may have met fewer."""
+        known = metric.classes_
         if len(known) == len(self.labels):
             return p
         same = known.astype(object)[:, None] == self.labels.astype(object)

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from relviz.equations import Array, mutual_information
 from relviz.explore._relevance._rows import Rows
-from relviz.metric import LinearMetric, factors
+from relviz.metric import LinearMetric, factors, is_smooth
 from relviz.plot import number
 
 NEIGHBOURS = 7
@@ -55,7 +55,8 @@ def judge(metric: Any, rows: Rows) -> Verdict:
     sizes = np.linalg.norm(F @ F.mT, axis=(1, 2)) @ np.linalg.norm(G @ G.mT, axis=(1, 2))
     match = np.square(F @ G.mT).sum() / (sizes or 1)
     faint = ours.sum() < true.sum() / 4 and match > 0.8 and verdict.skill < 0.6
-    return verdict._replace(faint=faint, walls=crowded > max(0.7, due + 0.3), match=match)
+    walls = crowded > max(0.7, due + 0.3) and is_smooth(rows.truth)  # a true jump is a wall
+    return verdict._replace(faint=faint, walls=walls, match=match)
 
 
 def _factors(metric: Any, rows: Rows) -> Array:
@@ -104,5 +105,6 @@ def kept(model: Any, rows: Rows) -> float:
     if rows.truth:
         information = mutual_information(joint)
     else:  # counts of a few labels overstate it, so these rows only score the model's own p(c|v)
-        information = np.sum(joint * np.log(model.neuron_classes_ / joint.sum(axis=0).clip(1e-12)))
+        p = rows.by_label(model, model.neuron_classes_).clip(1e-12)
+        information = np.sum(joint * np.log(p / joint.sum(axis=0).clip(1e-12)))
     return float(np.clip(information / rows.information, 0, 1)) if rows.information > 1e-9 else 0.0

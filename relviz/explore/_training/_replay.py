@@ -38,9 +38,11 @@ class Replay:
     def finding(self, k: int) -> str:
         """What is true of the centres at frame k, to follow the words "the centres"."""
         rows, state, verdict = self.rows, self.states[k], self.verdicts[k]
-        gain, last = verdict.skill - self.verdicts[0].skill, k == len(self.states) - 1
+        gain, told = verdict.skill - self.verdicts[0].skill, self.kept[k] - self.kept[0]
+        luck, last = max(LITTLE, len(rows.X_test) ** -0.5), k == len(self.states) - 1
         right, found = f"{percent(verdict.score)} right on new rows", verdict.found
-        if np.abs((state.centers_ - rows.middle) / rows.unit).max() > FAR:
+        start, now = (np.abs((self.states[i].centers_ - rows.middle) / rows.unit) for i in (0, k))
+        if now.max() > max(FAR, 2 * start.max()):  # k-means may start a centre on an outlier
             if verdict.skill < 0.5:
                 return "flee from the rows"
             return (
@@ -50,7 +52,7 @@ class Replay:
             )
         if not k:
             return f"start with {percent(self.kept[0])} of the information"
-        if max(gain, self.kept[k] - self.kept[0]) < -LITTLE:
+        if max(gain, told) < -luck:
             return "lose what they knew at the start"
         if not verdict.real and len(rows.X_test) < 12:
             return "have too few held-out rows to be judged by"
@@ -58,7 +60,7 @@ class Replay:
             return "do no better than guessing on new rows"
         if verdict.faint and last and self.model.sigma_ > 1:
             return "are too blunt to show the border"
-        if gain < 2 * LITTLE and not found:
+        if gain < 2 * LITTLE and told < 3 * LITTLE and not found:  # a rare class shows in `told`
             return "learn next to nothing new" if last else "move, but have learned little so far"
         if not rows.truth:
             how = "learn the classes" if gain > LITTLE else "knew the classes from the start"

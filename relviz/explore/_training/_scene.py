@@ -104,6 +104,7 @@ def _handle(replay: Replay, variables: Sequence[int]) -> Layer:
 
 def _centres(replay: Replay, variables: Sequence[int], held: bool = False) -> list[Layer]:
     shares = np.array([state.neuron_classes_ for state in replay.states])
+    shares = replay.rows.by_label(replay.model, shares)
     marks = shared.centre_marks(replay.rows.pinned(replay.centres, variables), shares)
     return [marks, _handle(replay, variables)] if held else [marks]
 

@@ -5,8 +5,8 @@ import pytest
 from scipy.special import expit
 
 from relviz import datasets, explore
-from relviz.plot import percent
-from tests.explore.looks import check_opening, headline
+from relviz.plot import GREEN, percent, rgba
+from tests.explore.looks import check_opening, headline, panels
 from tests.explore.small.drawn import drawn
 
 
@@ -41,6 +41,13 @@ def test_the_headline_and_the_axes_follow_the_world():
         assert (panel.x.label, panel.y.label) == ("age", "dose")
         view.update(world="noise")
         assert "pure chance" in headline(view)
+
+
+def test_a_class_that_never_occurs_colours_no_centre():
+    world = datasets.World(lambda X: expit(9 * X[:, :1] * [1, 0, -1]) * [1, 0, 1], 2)
+    with closing(explore.repairs(world=world, n_samples=300)) as view:
+        colors = panels(view)["repaired"]["centres"].color
+        assert np.abs(colors - rgba(GREEN)[:3] ** 1.5).max(axis=1).min() < 0.05
 
 
 def test_an_unknown_stage_is_named():
