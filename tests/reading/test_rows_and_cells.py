@@ -273,3 +273,15 @@ def test_spaces_and_apostrophes_in_words_ask_for_the_separator(read, header, lin
         read(content)
     table = read(content, separator=",")
     assert (list(table), table.iloc[0].tolist()) == (header.split(","), lines[0].split(","))
+
+
+def test_a_slip_of_one_letter_costs_only_its_cell(read):
+    with pytest.warns(UserWarning, match="'15.5x'"):
+        table = read("n,v\n" + "".join(f"1,{k}.5\n" for k in range(30)) + "1,15.5x\n")
+    assert table["v"].dropna().tolist() == [k + 0.5 for k in range(30)]
+
+
+@pytest.mark.parametrize("form", ["GBP {}", "Rs. {}", "{} kilograms", "{} sq ft"])
+def test_currencies_and_long_units_are_numbers(read, form):
+    content = "n,v\n" + "".join(f"1,{form.format(k + 0.25)}\n" for k in range(1, 4))
+    assert read(content)["v"].tolist() == [1.25, 2.25, 3.25]

@@ -14,8 +14,10 @@ PAD = "\N{MATHEMATICAL MONOSPACE DIGIT ZERO}"
 
 _QUANTITY = re.compile(
     r"(?P<bound>[<>≤≥~]=? ?)?(?P<open>\()?(?P<sign>[-+]?) ?(?P<money>[A-Z]{0,2}\$|[€£¥₹]|USD|EUR"
-    r"|CHF|) ?(?P<numeral>[-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)(?P<tail>[-+*]?) ?"
-    r"(?P<unit>[$€£¥%‰]|°?[^\W\d_]{0,7}(?:/[^\W\d_]{1,4}[23]?|(?<=m)[23])?)(?(open)\))"
+    r"|CHF|GBP|JPY|CNY|INR|AUD|CAD|Rs\.?|kr\.?|) ?"
+    r"(?P<numeral>[-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)(?P<tail>[-+*]?) ?(?P<unit>"
+    r"[$€£¥%‰]|(?:°|sq\.? |kilo|centi|milli|micro)?[^\W\d_]{0,7}"
+    r"(?:/[^\W\d_]{1,4}[23]?|(?<=m)[23])?)(?(open)\))"
 )
 _NUMERAL = re.compile(r"[-+]?([1-9]\d?\d?([,' ]\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?")
 _SWAP, _UNGROUP = str.maketrans(".,", ",."), str.maketrans("", "", ",' ")

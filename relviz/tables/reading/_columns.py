@@ -13,6 +13,7 @@ from relviz.tables.reading._cell import GAPS, MISSING, PAD, read_cell
 from relviz.tables.reading._names import counted, listing
 
 LOSS = "other cell"  # in a note on words that became missing
+_MAGNITUDE = re.compile(r"\W?([kKMB]|bn|thousand|million|billion)")
 _ADDRESS = re.compile(r"\d+(\.[12]\d\d){3}|\+\d+( \d+){2,}")  # of a computer or a telephone
 
 Styles = dict[str, tuple[str, str]]  # a column's decimal mark and unit; "" if it shows none
@@ -98,7 +99,8 @@ class _Column:
         few = self.read.sum() > 10 and (share <= 0.1 or (share <= 0.75 and self.strays.sum() <= 3))
         exact = self.cells[self.read & ~self.bounds]
         likely = (share == 0 or few) and not all(map(_ADDRESS.fullmatch, exact))
-        self.odd_unit = self.cells[foreign][0] if likely and foreign.any() else ""
+        scaled = any(map(_MAGNITUDE.fullmatch, set(units)))  # or else a slip costs only its cell
+        self.odd_unit = self.cells[foreign][0] if likely and scaled and foreign.any() else ""
         self.holds_numbers = asked or (likely and not self.odd_unit)
 
     def decimal_mark(self, table_proofs: str, notes: list[str]) -> str:

@@ -9,7 +9,7 @@ from statistics import mode
 import numpy as np
 
 from relviz.tables.reading._cell import PAD, numbers_in, read_cell
-from relviz.tables.reading._file import COMMENT, HEAD, TEXT, File, Line, check_size
+from relviz.tables.reading._file import COMMENT, HEAD, MAX_ROWS, TEXT, File, Line, check_size
 from relviz.tables.reading._header import Header, distinct_names, split_head
 from relviz.tables.reading._names import counted, listing
 from relviz.tables.reading._text import text_lines
@@ -29,6 +29,9 @@ def file_columns(file: File, options: Mapping, notes: list[str]) -> tuple[dict, 
     if file.is_workbook:
         lines, separator = sheet_lines(file, sheet, notes), None
     else:
+        if file.content.count(b"\n") > MAX_ROWS + HEAD and b'"' not in file.content:
+            filled = re.finditer(rb"(?m)^[^\w\n]*\w", file.content)  # quicker than reading them
+            check_size(rows=sum(1 for _ in islice(filled, 2 * MAX_ROWS)) - HEAD)
         lines, separator = text_lines(file.content, encoding, named)
     columns, where = _arrange(lines, options.get("header", "auto"), separator == " ", notes)
     if separator != named and _may_split_otherwise(columns, str(separator), where[0]):
