@@ -83,7 +83,9 @@ def same(a: Any, b: Any, zero: float) -> bool:
         return False
     a, b = _plain(a), _plain(b)
     if _is_numbers(a) and _is_numbers(b):
-        return a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=zero, equal_nan=True)
+        counts = np.array_equal(b, b.round()) and abs(b).max(initial=0) > 1e4  # one off is wrong
+        share = 1e-9 if counts else 1e-5
+        return a.shape == b.shape and np.allclose(a, b, rtol=share, atol=zero, equal_nan=True)
     if isinstance(a, BaseException):
         return type(a) is type(b)
     if isinstance(a, dict) and isinstance(b, dict):

@@ -135,3 +135,9 @@ def test_an_edit_leaves_the_def_line_alone():
 
     own = exercise(sum_of_squares, mistakes={"A mean.": ("sum", "mean")})
     assert own.check(lambda x: np.mean(x**2)).message == "A mean."
+
+
+def test_a_large_count_that_is_one_off_is_wrong():
+    own = exercise(lambda n: n * (n + 1) // 2, cases=[(1000,)])
+    assert own.check(lambda n: sum(range(n + 1)))
+    assert not own.check(lambda n: sum(range(2, n + 1)))

@@ -118,7 +118,7 @@ def landmarks(
         if not callable(rule):
             raise
         result = race(run, problem, "information", mine, count, max_landmarks, seed)
-        error = f"Only the right rule is shown. {fault}"
+        error = str(fault)
     board = Board(problem)
 
     def respond(gesture: Any) -> dict[str, Any] | None:
