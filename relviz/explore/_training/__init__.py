@@ -152,7 +152,7 @@ def _train(
         try:
             models.insert(0, fit(rule, n_neurons=len(models[0].centers_)))
         except ValueError as fault:
-            error = f"{fault} The picture shows the right rule."
+            error = str(fault)
     return replays(rows, run.keep(_variables, rows, seed), *models), error
 
 
