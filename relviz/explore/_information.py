@@ -118,9 +118,12 @@ def _words(profile: Profile, x: float, step: float) -> list[tuple[str, str]]:
         pace = "are level, so a small step has no length"
     elif profile.fisher_information(FINE).max() < 3 * J:
         pace = "change fast, so a step is long"
+    true, local = abs(kl_divergence(p, q)), J * step**2 / 2
+    if max(true, local) > 2 * min(true, local) + 0.01:
+        pace = "change pace along the step, so it is too long for J"
     moved = (
         f"δ = {number(step)} takes c₁ from {percent(p[0])} to {percent(q[0])}: a divergence of "
-        f"{abs(kl_divergence(p, q)):.4f}, and ½Jδ² = {J * step**2 / 2:.4f}."
+        f"{true:.4f}, and ½Jδ² = {local:.4f}."
     )
     return [(doubt, told), (f"Here the odds {pace}", moved)]
 

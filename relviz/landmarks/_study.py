@@ -23,6 +23,7 @@ class Study(NamedTuple):
     mean: Array
     scale: Array
     penalty: float = PENALTY
+    exact: bool = False  # whether a landmark is taken as it is read, with no penalty
 
     @classmethod
     def predicted(cls, X: Array, Y: Array, X_new: Array, rule: str, alpha: float = 0) -> Self:
@@ -40,7 +41,7 @@ class Study(NamedTuple):
         # The penalty that is best if an output's weights have a total variance of 1.
         penalty = np.mean((errors / outputs.scale) ** 2) * np.sum(errors == 0) / len(Y) + 1e-9
         known = Outputs(channel, channel, channel)
-        return cls(known, outputs.values, readings, outputs.mean, outputs.scale, penalty)
+        return cls(known, outputs.values, readings, outputs.mean, outputs.scale, penalty, True)
 
     def expand(self, picks: Indices) -> tuple[Array, Array]:
         """Scores and weights: the first c picks give mean + scores[:, :c] @ weights[:c]."""
@@ -58,4 +59,10 @@ class Study(NamedTuple):
         errors = np.vstack([np.sum(Y**2, axis=0), -2 * scores.T @ Y])
         errors[1:] += (np.tril(gram) + np.tril(gram, -1)) @ weights
         errors[1:] *= weights
-        return np.cumsum(errors, axis=0, out=errors).clip(min=0, out=errors) / len(Y)
+        np.cumsum(errors, axis=0, out=errors).clip(min=0, out=errors)
+        if self.exact:
+            own = np.square(self.readings[:, picks] * (self.scale / unit)[picks] - Y[:, picks]).sum(
+                axis=0
+            )
+            errors[1:, picks] = np.where(np.tri(len(picks)), own, errors[1:, picks])
+        return errors / len(Y)

@@ -78,12 +78,12 @@ def test_pages_link_to_each_other(build, out):
 
 
 def test_a_notebook_called_index_heads_the_contents_and_pictures_are_embedded(lessons, build, out):
-    Image.new("RGB", (2, 2)).save(lessons / "logo.png")
-    write(lessons / "index.ipynb", "# Welcome\n\n![logo](logo.png)")
+    Image.new("RGB", (2, 2)).save(lessons / "my logo.png")
+    write(lessons / "index.ipynb", "# Welcome\n\n![logo](my%20logo.png)")
     assert build() == 0
     index = read(out / "index.html")
     assert index.h1.text == "Welcome" and len(index.select(".contents a")) == 2
-    assert index.img["src"].endswith(b64encode((lessons / "logo.png").read_bytes()).decode())
+    assert index.img["src"].endswith(b64encode((lessons / "my logo.png").read_bytes()).decode())
 
 
 def test_equations_are_set_and_spaced_as_in_tex(lessons, build, out):
@@ -235,3 +235,11 @@ def test_a_failure_names_its_cell(lessons, build, out, capsys):
     assert build() == 1
     assert "Cell 2 of 2-b.ipynb failed with ZeroDivisionError" in capsys.readouterr().err
     assert not contents(out)
+
+
+def test_aligned_equations_are_tables_and_an_unknown_layout_stops_the_build(lessons, build, out):
+    write(lessons / "2-b.ipynb", r"$$\begin{aligned}x&=1\\y&=\&\end{aligned}$$")
+    assert build() == 0
+    assert [row.text for row in read(out / "2-b.html").select("mtr")] == ["x=1", "y=&"]
+    write(lessons / "2-b.ipynb", r"$$\begin{alignedat}x&=1\end{alignedat}$$")
+    assert build() != 0

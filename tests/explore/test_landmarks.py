@@ -256,3 +256,8 @@ def test_a_setting_of_simulated_outputs_is_warned_of_with_your_own(unused):
     with pytest.warns(UserWarning, match=f"{next(iter(unused))} describes simulated outputs"):
         view = explore.landmarks(X, Y, n_landmarks=2, **unused)
     assert view.model.n_landmarks_ == 2
+
+
+def test_measuring_every_output_tells_all_even_on_few_rows():
+    view = explore.landmarks(Y=load_wine().data[::8], frame=-1)
+    assert headline(view).startswith(f"13 landmarks tell {plot.percent(1)}")

@@ -63,6 +63,9 @@ class _Prose(IPythonRenderer):
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
 
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return super().image(text, url if urlsplit(url).scheme else unquote(url), title)
+
     def link(self, text: str, url: str, title: str | None = None) -> str:
         parts = urlsplit(url)
         if not parts.netloc and parts.path.endswith(".ipynb"):

@@ -11,16 +11,19 @@ FUNCTIONS = {"log", "ln", "exp", "det", "max", "min", "tanh"}
 OPENING, CLOSING, TIGHT = set("([{"), set(")]}"), set("|‖/∇")
 SIGNS, BEFORE_A_SIGN = set("−+±"), OPENING | set("=≈∝←<>≤≥,")
 THIN = "0.167em"
+_ALIGNED = re.compile(r"\{(aligned|eqnarray\*?|gather(ed|\*)?)\}")  # which the library lacks
 
 
 def mathml(tex: str, display: str) -> str:
     """`display` is "inline" or "block"."""
     try:
-        math = convert_to_element(tex, display=display)
+        math = convert_to_element(_ALIGNED.sub("{align*}", tex), display=display)
     except Exception as error:  # the library's errors have no base class of their own
         raise ValueError(f"The equation {tex} cannot be set: {type(error).__name__}.") from error
     del math.attrib["xmlns"]  # HTML needs none
     for node in math.iter():
+        if node.tag == "mi" and node.text == "&":
+            raise ValueError(f"The equation {tex} cannot be set: write it with align or array.")
         node.text = node.text and unescape(node.text)
         if node.text and node.text.startswith("\\"):
             raise ValueError(f"The equation {tex} has the unknown command {node.text}.")

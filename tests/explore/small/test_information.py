@@ -87,3 +87,10 @@ def test_the_ends_of_every_slider_give_a_finite_picture(view):
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         explore.information(**setting)
+
+
+def test_a_step_that_crosses_the_border_is_not_called_short():
+    with closing(explore.information(steepness=10, step=-0.5)) as view:
+        assert "too long for J" in headline(view)
+        view.update(step=0.01)
+        assert "a step is short" in headline(view)
