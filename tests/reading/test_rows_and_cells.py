@@ -105,7 +105,7 @@ def test_lines_are_split_where_their_writer_meant(read, line, cells):
     ("line", "separator", "cells"),
     [
         ('18.0   8   307.0\t"ford pinto"', " ", [18, 8, 307, "ford pinto"]),
-        ("Doe, Jane\t5", "\t", ["Doe, Jane", 5]),
+        ("1, Jane;Jo", ",", [1, "Jane;Jo"]),
         ("2024-01-31 10:00,a;b,5", ",", ["2024-01-31 10:00", "a;b", 5]),
     ],
 )
@@ -285,3 +285,19 @@ def test_a_slip_of_one_letter_costs_only_its_cell(read):
 def test_currencies_and_long_units_are_numbers(read, form):
     content = "n,v\n" + "".join(f"1,{form.format(k + 0.25)}\n" for k in range(1, 4))
     assert read(content)["v"].tolist() == [1.25, 2.25, 3.25]
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("name\tn\n" + "Doe, Jane\t5\n" * 8, ["Doe, Jane", 5]),
+        ("Surname, name\tage\n" + "Smith, Jo\t31\n" * 4, ["Smith, Jo", 31]),
+        ('"meal" "who"\n' + '"fat burger" "a b"\n"soup" "c"\n' * 3, ["fat burger", "a b"]),
+        ("name,n\n't Hart,1\nLand's End',2\nLee,3\nKim,4\nAli,5\n", ["'t Hart", 1]),
+        ("a,b,c,d,e\n1,2,3,4,5\n" + "1,2,3\n1,2,3,4\n1,2,3,4,5\n" * 9, [1, 2, 3, 4, 5]),
+        ("name,n\n'Lee',1\n'Kim',2\n'Ali',3\n", ["Lee", 1]),
+        ("name,n\n'Lee, A',1\n'Kim, B',2\n'Ali, C',3\n", ["Lee, A", 1]),
+    ],
+)
+def test_commas_quotes_and_short_lines_do_not_hide_the_separator(read, content, first):
+    assert read(content).iloc[0].tolist() == first

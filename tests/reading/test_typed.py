@@ -91,3 +91,9 @@ def test_new_rows_must_be_in_the_tables_unit(gap):
     for cells in (["14 g"], ["1 kg", "2 kg", "14 g"]):
         with pytest.raises(ValueError, match=r"numbers in 'kg', but a new row has '(14 )?g'"):
             table.like(pd.DataFrame({"w": cells}), ["w"])
+
+
+def test_new_rows_are_read_with_the_tables_options():
+    years = File("t.csv", b"2020:2021\n1:2\n3:5\n")
+    table = load_table(years, separator=":", header=1)
+    assert table.like(years._replace(name="new.csv"), ["2021"])["2021"].tolist() == [2, 5]

@@ -110,3 +110,13 @@ def test_new_rows_in_a_workbook_are_never_thousands():
     table = load_table(File("t.csv", b"a;b\n1,5;2\n2,5;3\n"))
     new = table.like(File("new.xlsx", saved([["a", "b"], [1.234, 5.678]])), ["a", "b"])
     assert new.iloc[0].tolist() == [1.234, 5.678]
+
+
+def test_new_rows_come_from_the_sheet_that_was_analysed():
+    def add_sheet(book):
+        sheet = book.create_sheet("2024")
+        for row in [["a", "b"], [7, 8], [9, 10]]:
+            sheet.append(row)
+
+    file = File("book.xlsx", saved([["a", "b"], [1, 2], [3, 4]], add_sheet))
+    assert load_table(file, sheet="2024").like(file, ["a"])["a"].tolist() == [7, 9]

@@ -17,7 +17,7 @@ from relviz.tables.reading._workbook import sheet_lines
 
 _SUMMARY = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|mean|average)\b\W*")
 _PROSE = re.compile(r"[*`†©]|\(\d+ rows|.*(: |(\s+\S+){3})")
-_UNSPLIT = re.compile(r"[\t;|]|(?<!\d),|,(?!\d)|^[-\d.]+ +(?!\d{3}\b)[-\d.]+( |$)")
+_UNSPLIT = re.compile(r"[\t;|]|(?<!\d),(?! )|,(?![\d ])|\d, |^[-\d.]+ +(?!\d{3}\b)[-\d.]+( |$)")
 
 
 def file_columns(file: File, options: Mapping, notes: list[str]) -> tuple[dict, np.ndarray]:
@@ -34,7 +34,8 @@ def file_columns(file: File, options: Mapping, notes: list[str]) -> tuple[dict, 
             check_size(rows=sum(1 for _ in islice(filled, 2 * MAX_ROWS)) - HEAD)
         lines, separator = text_lines(file.content, encoding, named)
     columns, where = _arrange(lines, options.get("header", "auto"), separator == " ", notes)
-    if separator != named and _may_split_otherwise(columns, str(separator), where[0]):
+    guessed = separator != named and b'" "' not in file.content[:10_000]  # quotes leave no doubt
+    if guessed and _may_split_otherwise(columns, str(separator), where[0]):
         advice = "Set the option separator; to a comma if there is only one column."
         raise ValueError(f"Line {where[0]} may be split into cells in two ways. {advice}")
     return columns, where

@@ -16,6 +16,7 @@ from relviz.tables.reading._file import TEXT, File, check_size
 from relviz.tables.reading._header import Header, distinct_names
 from relviz.tables.reading._layout import file_columns
 from relviz.tables.reading._names import Names, counted, find_columns, listing, plain
+from relviz.tables.reading._workbook import sheet_names
 
 READING = ("header", "numeric", "text", "decimal", "separator", "encoding", "sheet")
 
@@ -36,15 +37,12 @@ class Table:
     lines: np.ndarray | None  # each row's line in the file
     notes: list[Decision]
     styles: Styles  # of each column of numbers that was text
-    encoding: str | None
+    reading: Mapping[str, Any]  # the options that it was read with
 
     def like(self, rows: Any, columns: Iterable[str]) -> pd.DataFrame:
         """Some columns of new rows, a DataFrame or a path, typed just as this table's are."""
         if not isinstance(rows, pd.DataFrame):
-            file, bare = File.at(rows), any(n.decision.startswith("No header") for n in self.notes)
-            header, encoding = None if bare else "auto", None if file.is_workbook else self.encoding
-            cells = file_columns(file, {"header": header, "encoding": encoding}, [])[0]
-            rows = pd.DataFrame({name: column.tolist() for name, column in cells.items()})
+            rows = self._cells(File.at(rows))
         names, columns = distinct_names(rows.columns), list(columns)
         places = {key: k for spell in (plain, str) for k, key in enumerate(map(spell, names))}
         found = {name: places.get(name, places.get(plain(name))) for name in columns}
@@ -65,6 +63,20 @@ class Table:
                 raise ValueError(f"{name!r} holds {kind}, but a new row has {wrong[0]!r}.")
         typed = {n: floats[n] if n in floats else self._like(n, new[n]) for n in columns}
         return pd.DataFrame(typed, index=range(len(rows))).set_axis(rows.index)
+
+    def _cells(self, file: File) -> pd.DataFrame:
+        """A file of new rows as text, by whichever of this table's options can apply to it."""
+        kinds = ["sheet"] if file.is_workbook else ["encoding", "separator"]
+        options = {name: self.reading.get(name) for name in kinds}
+        if options.get("sheet") not in sheet_names(file):
+            options.pop("sheet", None)
+        header = self.reading.get("header", "auto")
+        if any(note.decision.startswith("No header") for note in self.notes):
+            options["header"] = None
+        elif file.name == self.name or header == 1:  # another file may lack the titles above it
+            options["header"] = header
+        cells = file_columns(file, options, [])[0]
+        return pd.DataFrame({name: column.tolist() for name, column in cells.items()})
 
     def _like(self, name: str, column: pd.Series) -> pd.Series:
         if types.is_datetime64_any_dtype(self.typed[name]):
@@ -119,7 +131,7 @@ def load_table(data: Any, **reading: Any) -> Table:
     notes = [_decision("file", str(note)) for note in told] if isinstance(told, list) else []
     decimals = dict.fromkeys(frame, reading.get("decimal"))
     typed, more = _typed(frame, reading.get("numeric"), decimals, notes)
-    return Table(name, frame, typed, lines, notes, styles | more, reading.get("encoding"))
+    return Table(name, frame, typed, lines, notes, styles | more, reading)
 
 
 def _parse(file: File, options: Mapping[str, Any]) -> tuple[pd.DataFrame, np.ndarray, Styles]:

@@ -36,7 +36,7 @@ def _decoded(data: bytes, encoding: str) -> Iterator[str]:
     top = True  # in the comments at the top, quotation marks are prose
     try:
         for line in io.TextIOWrapper(io.BytesIO(data), encoding):
-            line = line.lstrip("\ufeff").replace("\0", "")
+            line = line.strip("\ufeff\x1a").replace("\0", "")
             top = top and bool(COMMENT.match(line))
             yield line.replace('"', "") if top else line
     except (UnicodeError, LookupError) as error:
@@ -47,16 +47,17 @@ def _sniff(head: str) -> tuple[str, str]:
     """The separator and quotation mark. Titles, notes and ragged lines would mislead `Sniffer`."""
     lines = [re.sub(" +", " ", x).strip(" ") for x in _QUOTED.sub("x", head).splitlines() or [""]]
     widths = np.array([len(re.findall("[\t;|,]", x)) or x.count(" ") / 1e6 for x in lines])
-    least, most = np.quantile(widths, [0.5, 0.8], method="nearest")
-    usual = "\n".join(list(compress(lines, (least <= widths) & (widths <= most)))[:-100:-1])
+    least, width = np.quantile(widths, [0.5, 0.8], method="nearest")
+    usual = list(compress(lines, widths == width))[:-100:-1]
     shared = set("\t;|,").intersection(*compress(lines, widths >= min(1, least)))
     sniffer = csv.Sniffer()
     sniffer.preferred = list("\t;|, ")  # the last two are the likeliest to stand in a cell
     try:
-        dialect = sniffer.sniff(usual, "".join(shared) or "\t;|, ") if most else csv.excel
+        found = sniffer.sniff("\n".join(usual), "".join(shared) or "\t;|, ") if width else csv.excel
     except csv.Error as error:
         raise ValueError("No mark splits the lines evenly. Set the option separator.") from error
-    return dialect.delimiter, str(dialect.quotechar)
+    habit = sum("'" in line for line in usual) > 0.6 * len(usual)  # a few are apostrophes
+    return found.delimiter, str(found.quotechar) if habit else '"'
 
 
 def _split(lines: Iterator[str], mark: str, quote: str) -> Iterator[Line]:
