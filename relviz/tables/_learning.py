@@ -135,7 +135,10 @@ class Readout:
 
     def _responses(self, X: np.ndarray) -> np.ndarray:
         model, X = self.fit.model, X[:, self.fit.columns]
-        return np.hstack([model.activations(X), np.log(model.predict_proba(X) + 1e-6) / 4])
+        used = model.standardize(X)[:, model.feature_importances_ > IDLE]
+        return np.hstack(
+            [model.activations(X), np.log(model.predict_proba(X) + 1e-6) / 4, used / 2]
+        )
 
 
 def surprise(p: np.ndarray, y: np.ndarray) -> np.ndarray:

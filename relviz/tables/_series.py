@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from sklearn.preprocessing import SplineTransformer
 
 from relviz.tables import _columns as columns
 from relviz.tables._dependence import LOOKED_AT, MANY
 
 SERIAL = 0.3  # the correlation of neighbouring rows from which a column follows on
+UNEVEN = 0.65  # sd over mean: about 1 for the gaps between sorted numbers
 
 
 def series_order(table: pd.DataFrame, targets: pd.DataFrame, measured: bool) -> np.ndarray | None:
@@ -56,7 +58,7 @@ def _is_series(targets: pd.DataFrame, measured: bool, others: pd.DataFrame) -> b
         by_class = runs.max() < flags.shape[1]
         return bool(np.median(within) > 0.8 if by_class else within.max() > 1.5 * bar)
     Y = columns.normal_scores(targets.iloc[:, :100].to_numpy())
-    if np.median(serial(Y)) <= bar or any(_is_sorted(c) for _, c in targets.items()):
+    if np.median(serial(Y)) <= bar or any(_is_ranked(c) for _, c in targets.items()):
         return False
     return all(np.median(serial(rest)) > bar for rest in _unsorted(Y, targets, others))
 
@@ -76,16 +78,30 @@ def _unsorted(Y: np.ndarray, targets: pd.DataFrame, others: pd.DataFrame) -> Ite
         trend = np.vander(np.linspace(-1, 1, len(Y)), 3)  # scores alone would hide a drifting walk
         raw = targets.iloc[:, :100].fillna(targets.median()).fillna(0).to_numpy()
         yield max(without(trend), without(trend, raw), key=lambda rest: np.median(serial(rest)))
-    levels = others.nunique()
+    levels, design = others.nunique(), np.ones((len(Y), 1))
     if 0 < levels[levels <= 12].sum() <= len(Y) / 4:
-        factors = others.loc[:, levels <= 12].astype(str)
-        yield without(pd.get_dummies(factors, dtype=float).to_numpy())
+        design = pd.get_dummies(others.loc[:, levels <= 12].astype(str), dtype=float).to_numpy()
+        yield without(design)
+    for _, column in others.select_dtypes("float").items():
+        if _is_sorted(column, restarts=len(Y) // 12):
+            curve = SplineTransformer(int(np.clip(len(Y) // 15, 3, 10)))
+            x = columns.normal_scores(column.to_numpy()[:, None])
+            yield without(np.hstack([curve.fit_transform(x), design]))
 
 
-def _is_sorted(column: pd.Series) -> bool:
-    """Whether numbers were put in order. Their gaps then vary more than a growing total's steps."""
-    steps = np.abs(np.diff(column.dropna().to_numpy()))
-    return follows_order(column) and not 1e-6 < steps.std() / steps.mean() < 0.65
+def _is_ranked(target: pd.Series) -> bool:
+    """Whether rows were put in order of a target, and it is no steadily growing total."""
+    steps = np.abs(np.diff(target.dropna().to_numpy()))
+    return follows_order(target) and not 1e-6 < steps.std() / steps.mean() < UNEVEN
+
+
+def _is_sorted(column: pd.Series, restarts: int = 0) -> bool:
+    """Whether measurements were put in order. Their gaps vary more than a clock's or a total's."""
+    steps = np.diff(column.dropna().to_numpy())
+    steps *= np.sign(np.sign(steps).sum())
+    gaps = steps[steps >= 0]
+    in_order = np.sum(steps < 0) <= restarts and len(np.unique(gaps.round(9))) > 3
+    return bool(in_order and gaps.std() > UNEVEN * gaps.mean())
 
 
 def follows_order(column: pd.Series, least: int = MANY) -> bool:

@@ -10,7 +10,7 @@ from relviz.tables._options import Options
 from relviz.tables.reading import Decision, Table, counted, listing, plain
 
 MAX_CLASSES = 100
-BINS = 4
+BINS, BIN_ROWS = 4, 7  # the most bins of a quantity, and the fewest rows that earn one
 TARGET_NAMES = ("target", "class", "label", "species", "outcome", "diagnosis", "quality", "y*")
 
 
@@ -55,7 +55,7 @@ def as_classes(
             column if as_written else columns.one_spelling(column, decisions)
         )
     elif binned:
-        labels = _binned(column, options.bins or (BINS if column.count() >= 40 else 2))
+        labels = _binned(column, options.bins or min(max(2, column.count() // BIN_ROWS), BINS))
         note = f"{counted(column.nunique(), 'different number')}, cut at quantiles into "
         decisions.append(Decision(name, note + _census(labels), "bins, categorical"))
     else:

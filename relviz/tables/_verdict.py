@@ -74,9 +74,12 @@ def cautions(
     if problem.subjects is not None:
         yield f"Rows with the same {problem.subjects.name!r} were held out together, as a group."
     if sample.series:
-        yield "The rows form a series, so drift that they share does not count."
+        way_out = ' If they are only sorted, set folds="shuffled".' * (not real)
+        yield f"The rows form a series, so drift that they share does not count.{way_out}"
     if wild := [d.about for d in problem.decisions if columns.WILD in d.decision]:
         yield f"Wild cells in {listing(wild, 3)} were taken as missing."
+    for tiny in (d for d in problem.decisions if d.option == "min_class_size"):
+        yield f"Of {tiny.about!r}, the analysis {tiny.decision.partition(' in all')[0]}."
     aside = [d for d in problem.decisions if d.option == "keep" and "set aside" in d.decision]
     if aside and (is_weak(quality) or not real):
         names = listing([d.about for d in aside], 3)

@@ -212,3 +212,18 @@ def test_an_empty_answer_names_the_columns_that_were_set_aside():
     rng, heat = np.random.default_rng(0), np.arange(20, 80)
     table = numbers(rng.normal(size=60), heat=heat, y=heat + rng.normal(0, 40, 60))
     assert "Set aside: 'heat'. The option keep" in answer(table, "y").verdict
+
+
+def test_a_curved_effect_of_the_column_that_sorts_the_rows_is_found():
+    rng, arm = np.random.default_rng(0), np.repeat([0, 1], 30)
+    x = rng.uniform(0, 6, 60)
+    table = numbers(x, arm=arm, y=np.sin(x) + arm + rng.normal(0, 0.2, 60))
+    found = answer(table.sort_values(["arm", "x0"]), "y")
+    assert found.real
+    assert "series" not in found.verdict
+
+
+def test_a_line_through_thirty_rows_is_predicted_as_a_line():
+    x = np.random.default_rng(0).uniform(0, 30, 30)
+    guesses = answer(numbers(x, y=2 * x), "y").predict(numbers([8.0, 10.0, 20.0, 22.0]))
+    np.testing.assert_allclose(guesses, [16, 20, 40, 44], atol=2)
