@@ -22,7 +22,7 @@ if "random_state" in view.settings:
 FIRST_PICTURE = dict.fromkeys(["training", "metric", "som", "landmarks"], 1.5)
 NEW_SEED = {"som": 0.5}
 NAMES = [*FIRST_PICTURE, "information", "sandbox", "warp", "repairs"]
-ROUNDS = 7
+ROUNDS = 13
 
 
 def times(code):
