@@ -172,6 +172,7 @@ def test_blank_and_repeated_names_become_distinct(read):
         (HEADER, {}, "no rows"),
         (CSV + "a,1,2,3\n", {}, "Line 26 has 4 cells"),
         (CSV + '"a,1,2\nb,3,4\n', {}, "quotation marks from line 26"),
+        (CSV + '"a \\"b\\" c",1,2\n', {}, 'line 26 on.*write "" for "'),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not text"),
         (CSV, {"name": "t.xlsx"}, "not an xlsx workbook"),
         (CSV, {"header": 0}, "counted from 1"),

@@ -93,6 +93,14 @@ def test_new_rows_must_be_in_the_tables_unit(gap):
             table.like(pd.DataFrame({"w": cells}), ["w"])
 
 
+@pytest.mark.parametrize("known", [[True, False], ["TRUE", "FALSE", None]])
+@pytest.mark.parametrize("new", [[1, 0], [1.0, 0.0, np.nan], ["1", "0"]])
+def test_ones_and_zeros_in_new_rows_are_the_tables_true_and_false(known, new):
+    table = load_table(pd.DataFrame({"paid": known}))
+    paid = table.like(pd.DataFrame({"paid": new}), ["paid"])["paid"]
+    assert paid.dropna().tolist() == [str(value) for value in known[:2]]
+
+
 def test_new_rows_are_read_with_the_tables_options():
     years = File("t.csv", b"2020:2021\n1:2\n3:5\n")
     table = load_table(years, separator=":", header=1)

@@ -19,6 +19,7 @@ from relviz.tables.reading._names import Names, counted, find_columns, listing, 
 from relviz.tables.reading._workbook import sheet_names
 
 READING = ("header", "numeric", "text", "decimal", "separator", "encoding", "sheet")
+_BITS = {"true": "1", "false": "0"}
 
 
 class Decision(NamedTuple):
@@ -81,9 +82,12 @@ class Table:
     def _like(self, name: str, column: pd.Series) -> pd.Series:
         if types.is_datetime64_any_dtype(self.typed[name]):
             return pd.to_datetime(column, format="ISO8601").reset_index(drop=True)
-        cells, seen = _as_text(column), set(self.typed[name])
+        cells, seen = _as_text(column), set(self.typed[name].dropna())
         if types.is_float_dtype(column):  # whole numbers, but for a gap among them
             cells = np.array([c if c in seen else c.removesuffix(".0") for c in cells], TEXT)
+        for word in sorted(seen):
+            if (bit := _BITS.get(word.lower())) and bit not in seen:
+                cells = np.where(cells == bit, word, cells)
         return as_words(name, cells, MISSING - seen, []).astype(object)
 
 

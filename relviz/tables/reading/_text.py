@@ -70,5 +70,6 @@ def _split(lines: Iterator[str], mark: str, quote: str) -> Iterator[Line]:
             yield done + 1, cells
             done = reader.line_num
     except csv.Error as e:
-        cure = ". If ' is an apostrophe, set the option separator" * (quote == "'")
+        cure = f". Inside a cell, write {quote * 2} for {quote}, not \\{quote}"
+        cure += ". If ' is an apostrophe, set the option separator" * (quote == "'")
         raise ValueError(f"Check the quotation marks from line {done + 1} on: {e}{cure}.") from e
