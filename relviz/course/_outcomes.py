@@ -1,19 +1,21 @@
 """Calling a student's function, comparing what comes of it, and putting that into words."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from copy import deepcopy
 from inspect import signature
 from io import StringIO
-from itertools import repeat
+from itertools import islice, repeat
 from statistics import median_low
 from traceback import extract_tb
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 UNFINISHED = ...
+MOST_YIELDED = 1000  # items of a generator, which may never end
 MOST_PRINTED = 24  # numbers of an array; a larger one is described by its shape
 
 
@@ -27,6 +29,8 @@ def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             result = function(*deepcopy(case))
+            if isinstance(result, Iterator):  # its work, and any error, is yet to come
+                result = list(islice(result, MOST_YIELDED))
     except NotImplementedError:  # nbgrader's gap
         return UNFINISHED
     except (TypeError, AttributeError) as error:
@@ -38,6 +42,8 @@ def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
 
 
 def as_numbers(result: Any) -> Any:
+    if issparse(result):
+        result = result.toarray()
     with suppress(ValueError):  # parts of unequal shape
         if (array := np.array(result)).dtype.kind in "biufc":
             return array * 1.0

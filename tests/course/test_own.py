@@ -1,8 +1,11 @@
 """A lecturer's own exercise."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from relviz import course
 
@@ -111,6 +114,27 @@ def test_a_table_with_text_and_gaps_is_compared_cell_by_cell():
     assert own.check(lambda d: lagged(d).assign(w=d.v.shift() * 3.333333))
     for wrong in ({"w": 1.0}, {"g": "a"}, {"n": 1}):
         assert not own.check(lambda d, wrong=wrong: lagged(d).assign(**wrong))
+
+
+def test_a_sparse_matrix_is_compared_by_its_numbers():
+    def diagonal(p):
+        return sparse.csr_array(np.diag(p))
+
+    own = exercise(diagonal)
+    assert own.check(lambda p: sparse.diags(p))
+    assert own.check(lambda p: np.diag(p))
+    assert not own.check(lambda p: sparse.diags(p[::-1]))
+
+
+def test_a_generator_is_compared_by_what_it_yields():
+    def running(p):
+        yield from np.cumsum(p)
+
+    own = exercise(running)
+    assert own.check(lambda p: itertools.accumulate(p))
+    assert not own.check(lambda p: iter(p))
+    assert not own.check(lambda p: itertools.cycle(np.cumsum(p)))
+    assert not own.check(lambda p: (p[k] for k in range(9)))
 
 
 def test_a_part_of_the_result_is_only_wrong():
