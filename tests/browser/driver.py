@@ -264,3 +264,11 @@ class Player:
             self.page.mouse.move(*point, steps=steps)
         if release:
             self.page.mouse.up()
+
+    def touch(self, panel, *points):
+        """Tap one point, or swipe through several."""
+        finger = self.page.context.new_cdp_session(self.page)
+        for k, (x, y) in enumerate(np.atleast_2d(self.at(panel, *points)).tolist()):
+            event = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            finger.send("Input.dispatchTouchEvent", event)
+        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

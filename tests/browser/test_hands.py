@@ -15,16 +15,6 @@ def far(browser, server):
         yield Lab(page, server, port=port)
 
 
-def touch(player, panel, *points):
-    """Tap one point, or swipe through several."""
-    finger = player.page.context.new_cdp_session(player.page)
-    spots = [{"x": x, "y": y} for x, y in np.atleast_2d(player.at(panel, *points)).tolist()]
-    for k, spot in enumerate(spots):
-        event = {"type": "touchMove" if k else "touchStart", "touchPoints": [spot]}
-        finger.send("Input.dispatchTouchEvent", event)
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
 def keys(player, name, *presses):
     stop = player.root.get_by_role("application", name=name).first
     for key in presses:
@@ -35,7 +25,7 @@ def test_centres(far):
     player = far.show("explore.training(rule='batch', n_samples=1000)")
     centres = np.array(far.value("w.model.centers_.tolist()"))
     k = 1 + centres[1:, 0].argmax()
-    touch(player, "above", centres[k, :2], (1, 1), (2, 2))
+    player.touch("above", centres[k, :2], (1, 1), (2, 2))
     player.reaches(0)
     centres[k, :2] = 2, 2
     assert far.value("w.model.at(0).centers_.tolist()") == pytest.approx(centres, abs=0.1)
@@ -48,11 +38,11 @@ def test_centres(far):
 
 def test_the_probe(far):
     player = far.show("explore.metric(world='moons', n_samples=500)")
-    touch(player, "learned", (-1, 1))
-    touch(player, "learned", (1, -1))
+    player.touch("learned", (-1, 1))
+    player.touch("learned", (1, -1))
     far.until("len(w.settings['probe'] or ()) == 2")
     expect(player.text).to_contain_text("route")
-    touch(player, "true", (1, -1), (0.5, 0), (0, 0.5))
+    player.touch("true", (1, -1), (0.5, 0), (0, 0.5))
     far.until("abs(w.settings['probe'][1][1] - 0.5) < 0.1")
     keys(player, "A in learned", *["ArrowDown"] * 4)
     far.until("w.settings['probe'][0][1] < 0.7")
@@ -63,7 +53,7 @@ def test_the_probe(far):
 def test_landmarks(far):
     player = far.show("explore.landmarks(scenario='plate', n_outputs=64, n_samples=60, picks=[])")
     for point in (1, 1), (6, 2):
-        touch(player, "rebuilt", point)
+        player.touch("rebuilt", point)
     keys(player, "pointer in rebuilt", "Shift+ArrowRight", "Shift+ArrowDown", "Enter")
     expect(player.text).to_contain_text("with 3 thermometers")
     assert far.value("w.settings['picks']") == [9, 22, 36]
@@ -71,7 +61,7 @@ def test_landmarks(far):
 
 def test_painting(far):
     player = far.show("explore.sandbox([])")
-    touch(player, "canvas", *[(x, -2) for x in range(-2, 3)])
+    player.touch("canvas", *[(x, -2) for x in range(-2, 3)])
     player.choose("Pen", "c₂")
     keys(player, "pointer in canvas", "Enter")
     far.until("1 in w.y")

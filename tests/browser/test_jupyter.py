@@ -112,11 +112,7 @@ def test_a_scene_that_arrives_during_a_gesture_does_not_upset_it(lab, show):
 
 def test_a_finger_and_the_keyboard_drag_too(lab, show):
     player = show("toy()")
-    finger = lab.page.context.new_cdp_session(lab.page)
-    start, end = player.at("board", (5, 5), (5, 2))
-    for kind, points in (("Start", [start]), ("Move", [end]), ("End", [])):
-        touches = [{"x": x, "y": y} for x, y in points]
-        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    player.touch("board", (5, 5), (5, 2))
     expect(player.text).to_contain_text("at 5.0, 2.0")
     lab.until("w.settings['spot'] != (5, 5)")
     handle = player.root.get_by_role("application", name="spot in board")
