@@ -6,7 +6,14 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 
-from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load_workbook
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+    load_workbook,
+)
 
 from relviz.tables.reading._cell import as_cell
 from relviz.tables.reading._file import File, Line, check_size
@@ -35,7 +42,8 @@ def sheet_lines(file: File, sheet: str | None, notes: list[str]) -> Iterator[Lin
         if sheet not in (None, *(names := book.sheet_names)):
             raise ValueError(f"There is no sheet {sheet!r}. The workbook has {listing(names)}.")
         seen = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        page = max(map(book.get_sheet_by_name, [sheet] if sheet else seen), key=_table_rows)
+        pages = (_load_sheet(book, name) for name in ([sheet] if sheet else seen))
+        page, merged = max(pages, key=lambda loaded: _table_rows(loaded[0]))
     except CalamineError as error:
         raise ValueError(f"The file is not an xlsx workbook that can be read: {error}.") from error
     if sheet is None and (others := [name for name in names if name != page.name]):
@@ -45,12 +53,21 @@ def sheet_lines(file: File, sheet: str | None, notes: list[str]) -> Iterator[Lin
         notes += [note for sign, note in _UNSEEN.items() if re.search(sign, xml)]
     check_size(columns=page.width)
     rows, margin = page.to_python(skip_empty_area=False), page.start[1] if page.start else 0
-    for (top, left), (bottom, right) in page.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         for row in rows[top : bottom + 1]:
             if len(rows[top]) - rows[top].count("") > 1:  # or else it is a title
                 row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
     cells = ([as_cell(x).removesuffix(".0" * isinstance(x, float)) for x in row] for row in rows)
     return enumerate((row[margin:] for row in cells), 1)
+
+
+def _load_sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list]:
+    """A sheet and its merged ranges, of which calamine knows none in an ods file."""
+    try:
+        page = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+    return page, page.merged_cell_ranges
 
 
 def _table_rows(page: CalamineSheet) -> int:
