@@ -72,7 +72,7 @@ def test_each_exercise_is_set_once_and_left_blank():
 
 
 def test_the_released_lessons_keep_their_names_and_count_as_older():
-    for name in recorded("lessons")["cells"]:
+    for name in recorded("0.1.0", "lessons")["cells"]:
         assert NOTEBOOKS[f"{name}.ipynb"].metadata.relviz.edition > 1
 
 

@@ -1,4 +1,4 @@
-"""What a fitted estimator answers, asked in the same way of release 0.1.0 and of this code."""
+"""What a fitted estimator answers, asked in the same way of each release and of this code."""
 
 import numpy as np
 
@@ -22,6 +22,9 @@ def answers(model, X, y, attributes):
     found = {name: getattr(model, name)(X) for name in OF_ROWS if hasattr(model, name)}
     found |= {name: getattr(model, name)() for name in OF_NOTHING if hasattr(model, name)}
     found |= {name: getattr(model, name) for name in attributes if hasattr(model, name)}
+    found.pop("model_", None)
+    if hasattr(model, "inverse_transform"):
+        found["inverse_transform"] = model.inverse_transform(found["transform"])
     found["score"] = model.score(X, y)
     if hasattr(model, "pairwise_distances"):
         found |= {how: model.pairwise_distances(X, method=how) for how in ("path", "local")}

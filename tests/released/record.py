@@ -1,4 +1,4 @@
-"""Records what release 0.1.0 (commit 20e17d6) promised, for the tests beside this file.
+"""Records what release 0.2.0 (commit 974fef1) promised, for the tests beside this file.
 
 Run it as a script, with a checkout of that commit as the working folder and as PYTHONPATH.
 """
@@ -14,64 +14,79 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from answers import answers
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 import relviz
-from relviz import course, datasets, equations, explore
+from relviz import course, datasets, equations, explore, plot
 
-HERE = Path(__file__).parent
+FOLDER = Path(__file__).parent / "0.2.0"
 
 METRIC = (
     "predict predict_proba metric_tensor metric_factor local_relevance pairwise_distances geodesic"
 )
-OF_METRIC = "classes_ feature_importances_ scale_ blend_"
+OF_METRIC = "classes_ feature_importances_ mean_ scale_ blend_"
 METHODS = {
-    "RelevanceMetric": f"{METRIC} fit transform score activations at",
+    "RelevanceMetric": f"{METRIC} fit transform score activations at with_centers",
     "RelevanceMetricCV": f"{METRIC} fit transform score",
+    "FisherMetric": f"{METRIC} fit transform score",
+    "LinearMetric": f"{METRIC} fit transform score",
     "SelfOrganizingMap": "fit predict transform score hits class_shares u_matrix "
     "component_planes quantization_error topographic_error at",
     "LandmarkRegressor": "fit predict predict_ridge score sweep",
+    "LandmarkSelector": "fit transform inverse_transform score get_support get_feature_names_out",
     "datasets.World": f"{METRIC} sample",
     "explore.Explorer": "update figure save close",
+    "course.Exercise": "check yours",
 }
 ATTRIBUTES = {
-    "RelevanceMetric": f"{OF_METRIC} centers_ sigma_ n_iter_ history_",
+    "RelevanceMetric": f"{OF_METRIC} centers_ sigma_ n_iter_ information_ neuron_classes_ history_",
     "RelevanceMetricCV": f"{OF_METRIC} support_ cv_results_ best_params_",
+    "FisherMetric": f"{OF_METRIC} model_ step_",
+    "LinearMetric": f"{OF_METRIC} components_",
     "SelfOrganizingMap": "codebook_ metric_ classes_ n_iter_ history_",
     "LandmarkRegressor": "landmarks_ landmark_names_ n_landmarks_ count_method_ gains_ "
     "expansion_ channel_ ridge_coef_",
+    "LandmarkSelector": "landmarks_ landmark_names_ order_ n_landmarks_ errors_ expansion_ "
+    "mean_ scale_ channel_",
     "World": f"{OF_METRIC} information feature_names",
-    "LandmarkProblem": "X Y landmarks coefficients expansion noise decoys noise_floor sample",
-    "Explorer": "frame n_frames model settings error code",
+    "LandmarkProblem": "X Y landmarks coefficients expansion noise decoys loners grid "
+    "noise_floor sample",
+    "Explorer": "frame n_frames model settings view error code panels",
 }
-ESTIMATORS = list(METHODS)[:4]
+ESTIMATORS = list(METHODS)[:7]
 EXPLORERS = ("training", "metric", "som", "landmarks", "sandbox", "information", "warp", "repairs")
 
-# Between them these use every preset, setting and view argument, on few rows.
+# Between them these use the presets, settings and view arguments, on few rows.
 VIEWS = """
-training(world="xor", rule="batch", n_neurons=6, sigma=0.7, weight_decay=0.01, n_samples=200,
-    shuffle=True, random_state=1, glyph="ellipses", probe=[(1, 0)], azimuth=10, elevation=40,
-    frame=3, controls=["rule", "n_neurons", "glyph", "code"])
-training(X, y, learning_rate=0.1, controls=False)
-metric(world="three classes", n_neurons=6, sigma=1, weight_decay=2, plane="xz", density=7,
-    n_samples=200, shuffle=True, random_state=1, glyph="ellipses", probe=[(1, 0), (-1, 0)],
-    frame=2, controls=["plane", "density"])
-metric(X, y, plane=("b", "auto"))
-som(world="slab", shape=(3, 4), rule="batch", metric="truth", n_samples=200, random_state=1,
-    maps="U-matrix", unit=5, azimuth=10, elevation=40, frame=4, controls=["shape", "maps"])
-som(X, y, shape=3, rule="batch", maps="component planes", variables="b, a, d")
-som(X, y, shape=3, rule="batch", classes="oak")
-landmarks(scenario="loners", rule="coverage", n_landmarks=3, n_outputs=16, noise=0.1,
-    n_samples=60, max_landmarks=5, random_state=1, landmark=1, frame=2)
-landmarks(X, Y, grid=(2, 3), controls=False)
-sandbox([(0, 0, 0), (0, 1, 0), (2, 0, 1), (2, 1, 1)], rule="batch", n_neurons=4, sigma=1,
-    random_state=1, pen="eraser", glyph="ellipses")
-information(shape="bump", steepness=1, noise=0.2, step=0.2, frame=38)
-warp(world="xor", n_samples=200, random_state=1, glyph="ellipses", frame=2)
-repairs("som", world="slab", n_samples=200, random_state=1)
-table(data, "kind", show="sections", across="a", up="b", drop="d", random_state=1)
-table(data, "kind", show="t-SNE", row=3)
-table(data, "kind", show="map", unit=2, max_rows=50, min_class_size=2, folds="shuffled")
+training(world="moons", rule="batch", n_neurons=2, init=[(0, 1), (1, 0)], n_samples=200,
+    details=True, controls=["preset", "reset", "random_state", "save"])
+metric(world="rings", model="forest", n_samples=200, probe=[(1, 0), (-1, 0)], details=True)
+metric(X, y, model="lda", glyph="ellipses")
+metric(X, y, model="logistic regression", plane=("b", "c"))
+metric(X, y, model="mlp")
+metric(X, y, model="nca")
+metric(X, y, model="euclidean")
+som(world="moons", metric="euclidean", shape=4, n_samples=200, frame=3, details=True)
+som(world="slab", metric="information", shape=3, n_samples=200, maps="class share")
+som(world="three classes", metric="likelihood", shape=3, n_samples=200, maps="class hits")
+som(X, y, metric="forest", shape=3, maps="class hits", classes=("oak", "elm"))
+som(X, y, images=(2, 2), shape=3)
+landmarks(scenario="plate", n_samples=60, max_landmarks=5, picks=[3, 500], frame=1)
+landmarks(n_outputs=12, n_landmarks=3, n_samples=60, details=True, lower="expansion")
+landmarks(n_outputs=12, n_landmarks=3, n_samples=60, lower="greedy against the optimum")
+landmarks(Y=Y, n_landmarks=2, rule="information")
+information(show="distance")
+warp(world="moons", n_samples=200, details=True)
+repairs("training", world="sphere", n_samples=200)
+table(data, "kind", groups="none", keep="a", numeric="b", missing="drop", folds="blocks")
+table(data, "a", bins=3, categorical="kind", show="sections")
+table(data, ("a", "b"), show="errors")
 """
 DATA = """\
 import numpy as np
@@ -86,38 +101,39 @@ data = X.assign(kind=y)
 def api():
     names = [*ESTIMATORS, "select_landmarks", "read_table", "datasets.make_landmarks"]
     names += [f"{owner}.{name}" for owner, own in METHODS.items() for name in own.split()]
-    names += [f"explore.{name}" for name in (*EXPLORERS, "table")]
-    names += [f"datasets.{world.__name__}" for world in datasets.WORLDS.values()]
+    names += [f"datasets.{world.__name__}" for world in (datasets.World, *datasets.WORLDS.values())]
     page = Path("docs/api.md").read_text(encoding="utf-8")
-    for module in (equations, course):
+    for module in (equations, course, explore, plot):
         own = [name for name in module.__all__ if re.search(rf"`{name}[`(]", page)]
         names += [f"{module.__name__.removeprefix('relviz.')}.{name}" for name in own]
     found = {name: reduce(getattr, name.split("."), relviz) for name in names}
+    del found["explore.Explorer"]  # its constructor is internal
     return {
-        "signatures": {name: _signature(function) for name, function in found.items()},
+        "signatures": {name: _signature(k) for name, k in found.items() if callable(k)},
+        "constants": [name for name, value in found.items() if not callable(value)],
         "attributes": ATTRIBUTES,
         "worlds": {name: world.__name__ for name, world in datasets.WORLDS.items()},
     }
 
 
 def _signature(function):
-    signature = inspect.signature(function)
-    bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
+    """As Python that can be evaluated: a default that is no literal reads as `...`."""
+    plain = str | int | float | tuple | type(None) | type(inspect.Parameter.empty)
+    bare = [
+        p.replace(annotation=p.empty, default=p.default if isinstance(p.default, plain) else ...)
+        for p in inspect.signature(function).parameters.values()
+    ]
     return str(inspect.Signature(bare))
 
 
 def calls():
-    from relviz.explore import _landmarks, _neurons, _som
+    from relviz.explore import _landmarks, _relevance, _som
 
-    presets = {"training": _neurons, "metric": _neurons, "som": _som, "landmarks": _landmarks}
-    asked = re.split(r"\n(?=\w)", VIEWS.strip())
-    for name, home in presets.items():
-        small = "n_samples=60" if name != "som" else "n_samples=60, shape=4"
-        asked += [f"{name}(preset={preset!r}, {small})" for preset in home.PRESETS]
+    presets = {"training": _relevance, "metric": _relevance, "som": _som, "landmarks": _landmarks}
     scope = {"explore": explore}
     exec(DATA, scope)
-    printed = [eval(f"explore.{call}", scope).code for call in asked]
-    printed = [re.sub(r",?\n\)$", ")", code.replace("(\n    ", "(")) for code in printed]
+    views = [eval(f"explore.{call}", scope) for call in re.split(r"\n(?=\w)", VIEWS.strip())]
+    printed = [re.sub(r",?\n\)$", ")", view.code.replace("(\n    ", "(")) for view in views]
     return {
         "data": DATA,
         "printed": [re.sub(r"\s*\n\s*", " ", code) for code in printed],
@@ -125,13 +141,21 @@ def calls():
     }
 
 
+def manual():
+    pages = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+    found = {k.name: re.findall(r"(?s)```python\n(.*?)```", k.read_text("utf-8")) for k in pages}
+    return {"examples": {name: "\n".join(parts) for name, parts in found.items() if parts}}
+
+
 def lessons():
-    found = {}
+    found, claims = {}, {}
     for path in sorted(Path("notebooks").glob("*.ipynb")):
         cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
         found[path.stem] = ["".join(c["source"]) for c in cells if c["cell_type"] == "code"]
-    names = re.findall(r"course\.check\((\w+)\)", json.dumps(found))
-    return {"cells": found, "solutions": {name: course.solution(name).text for name in names}}
+        printed = ("".join(k.get("text", [])) for c in cells for k in c.get("outputs", []))
+        claims[path.stem] = sum(text.count("True") for text in printed)
+    solutions = {name: exercise.source for name, exercise in course.EXERCISES.items()}
+    return {"cells": found, "solutions": solutions, "claims": claims}
 
 
 def pickles():
@@ -139,38 +163,53 @@ def pickles():
     frame = pd.DataFrame(rows * [1, 10, 0.1] + [0, 5, -3], columns=["a", "b", "c"])
     words = np.array(["oak", "elm", "ash"])[codes]
     outputs = rows @ np.random.default_rng(0).normal(size=(3, 6)) + 0.1 * rows[::-1, :1]
-    plain, named = (rows, codes), (frame, words)
-    Metric, Map = relviz.RelevanceMetric, relviz.SelfOrganizingMap
+    gauges = pd.DataFrame(outputs, columns=list("uvwxyz"))
+    plain, named, coded = (rows, codes), (frame, words), (frame.assign(c=np.arange(66) % 3), words)
+    Metric, Map, Fisher = relviz.RelevanceMetric, relviz.SelfOrganizingMap, relviz.FisherMetric
     few = {"n_iter": 14, "random_state": 0}
-    travelled = Metric(**few).fit(rows[:20], codes[:20])
-    travelled.geodesic(rows[0], rows[1])  # which leaves a graph in the pickle
+    forest = RandomForestClassifier(3, min_samples_leaf=5, random_state=0)
+    one_hot = make_column_transformer((OneHotEncoder(), ["c"]), remainder="passthrough")
+    logistic = LogisticRegression(max_iter=1000)
     fits = {
         "metric": (Metric(random_state=0), plain),
-        "metric with names": (Metric(record=True, **few), named),
+        "metric with names": (Metric(record=True, support=[True, True, False], **few), named),
         "metric by batch": (Metric("batch", record=True, **few), plain),
         "metric online": (Metric("online", record=True, **few), named),
-        "metric as printed": (Metric("paper", **few), plain),
+        "metric as printed": (Metric("paper", blend=1, **few), plain),
         "tuned metric": (relviz.RelevanceMetricCV(cv=2, **few), named),
+        "logistic": (Fisher(logistic), named),
+        "forest": (Fisher(forest), plain),
+        "frozen": (Fisher(FrozenEstimator(LogisticRegression().fit(*plain)), 0.2), plain),
+        "one-hot": (Fisher(make_pipeline(one_hot, logistic)), coded),
+        "regressor": (Fisher(Ridge()), (frame, outputs[:, 0])),
+        "lda": (relviz.LinearMetric(), named),
+        "nca": (relviz.LinearMetric(NeighborhoodComponentsAnalysis(2, random_state=0)), plain),
         "map": (Map((3, 4), **few), plain),
         "map with names": (Map((3, 4), rule="online", record=True, **few), named),
         "map in a learned metric": (Map((3, 4), "relevance", record=True, **few), named),
         "map as printed": (Map((3, 4), Metric(**few), "paper", **few), plain),
         "map in a tuned metric": (Map((3, 4), relviz.RelevanceMetricCV(cv=2, **few), **few), named),
-        "map in a frozen metric": (Map((3, 4), FrozenEstimator(travelled), **few), plain),
+        "map in a classifier": (Map((3, 4), logistic, "online", **few), named),
         "map in a world": (Map((3, 4), datasets.Cylinder(), "online", **few), plain),
+        "map in a flat world": (Map((3, 4), datasets.Moons(), **few), (rows[:, :2], codes % 2)),
         "landmarks": (relviz.LandmarkRegressor(), (rows, outputs)),
-        "landmarks with names": (
-            relviz.LandmarkRegressor(2, "coverage"),
-            (frame, pd.DataFrame(outputs, columns=list("uvwxyz"))),
-        ),
+        "landmarks with names": (relviz.LandmarkRegressor(2, "coverage"), (frame, gauges)),
         "landmarks of one output": (relviz.LandmarkRegressor(1, "paper"), (rows, outputs[:, 0])),
+        "selector": (relviz.LandmarkSelector(), (outputs, codes)),
+        "selector with names": (relviz.LandmarkSelector(2, standardize=False), (gauges, codes)),
     }
     found = {}
     for name, (model, (X, y)) in fits.items():
-        kept = pickle.dumps(model.fit(X[:60], y[:60]), protocol=4)
+        kept = [pickle.dumps(model.fit(X[:60], y[:60]), protocol=4)]
         X, y = X[60:], y[60:]
-        given = answers(model, X, y, ATTRIBUTES[type(model).__name__].split())
-        found[name] = {"pickle": kept, "X": _plain(X), "y": _plain(y), "answers": given}
+        attributes = [*ATTRIBUTES[type(model).__name__].split(), "noise_"]
+        given = answers(model, X, y, attributes)
+        if hasattr(metric := getattr(model, "metric_", model), "geodesic"):
+            metric.geodesic(*np.asarray(X)[:2])  # which leaves a graph in the pickle
+            metric.pairwise_distances(X, method="geodesic")
+        kept.append(pickle.dumps(model, protocol=4))
+        for key, content in zip((name, f"{name}, used"), kept, strict=True):
+            found[key] = {"pickle": content, "X": _plain(X), "y": _plain(y), "answers": given}
     return found
 
 
@@ -180,7 +219,8 @@ def _plain(table):
 
 
 if __name__ == "__main__":
-    (HERE / "estimators.pickle.xz").write_bytes(lzma.compress(pickle.dumps(pickles(), protocol=4)))
-    for record in (api, calls, lessons):
+    content = lzma.compress(pickle.dumps(pickles(), protocol=4))
+    (FOLDER / "estimators.pickle.xz").write_bytes(content)
+    for record in (api, calls, manual, lessons):
         text = json.dumps(record(), indent=1, ensure_ascii=False)
-        (HERE / f"{record.__name__}.json").write_text(f"{text}\n", encoding="utf-8")
+        (FOLDER / f"{record.__name__}.json").write_text(f"{text}\n", encoding="utf-8")

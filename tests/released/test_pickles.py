@@ -1,10 +1,8 @@
-"""Estimators that release 0.1.0 fitted and pickled load, and answer as they did."""
+"""Estimators that the releases fitted and pickled load, and answer as they did."""
 
-import lzma
 import pickle
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,25 +11,30 @@ from sklearn.base import clone
 
 import relviz
 from tests.released.answers import answers
-from tests.released.files import recorded
+from tests.released.files import RELEASES, fits, recorded
 
-FITS = pickle.loads(lzma.decompress((Path(__file__).parent / "estimators.pickle.xz").read_bytes()))
-ATTRIBUTES = recorded("api")["attributes"]
+FITS = {(release, name): fit for release in RELEASES for name, fit in fits(release).items()}
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+
+
+def named(*names):
+    """The fits of those names in every release, before and after use."""
+    keys = [key for key in FITS if key[1].removesuffix(", used") in names]
+    return [pytest.param(key, id="-".join(key)) for key in keys]
 
 
 def table(kept):
     return pd.DataFrame(kept) if isinstance(kept, dict) else kept
 
 
-@pytest.mark.parametrize("name", FITS)
-def test_it_answers_as_it_did_and_again_after_a_new_pickle(name):
-    fit = FITS[name]
+@pytest.mark.parametrize(("release", "name"), FITS)
+def test_it_answers_as_it_did_and_again_after_a_new_pickle(release, name):
+    fit, known = FITS[release, name], recorded(release, "api")["attributes"]
     loaded = pickle.loads(fit["pickle"])
     assert type(loaded) is getattr(relviz, type(loaded).__name__)
     for model in (loaded, pickle.loads(pickle.dumps(loaded))):
-        attributes = ATTRIBUTES[type(model).__name__].split()
+        attributes = [*known[type(model).__name__].split(), "noise_"]
         found = answers(model, table(fit["X"]), table(fit["y"]), attributes)
         for what, released in fit["answers"].items():
             if released.dtype.kind == "f":
@@ -40,26 +43,34 @@ def test_it_answers_as_it_did_and_again_after_a_new_pickle(name):
                 np.testing.assert_array_equal(found[what], released, err_msg=what)
 
 
-@pytest.mark.parametrize("name", ["metric", "metric online", "tuned metric"])
+@pytest.mark.parametrize(
+    "name", named("metric", "metric online", "tuned metric", "logistic", "lda")
+)
 def test_a_metric_finds_geodesics_and_serves_a_new_map(name):
     metric, X = pickle.loads(FITS[name]["pickle"]), table(FITS[name]["X"])
     straight = metric.pairwise_distances(X)
     assert (metric.pairwise_distances(X, method="geodesic") <= straight + 1e-9).all()
     assert 0 < metric.geodesic(*np.asarray(X)[:2])[1] < 1.5 * straight[0, 1]
-    assert relviz.SelfOrganizingMap((2, 2), metric, "online", 20).fit(X).metric_ is metric
+    som = relviz.SelfOrganizingMap((2, 2), metric, "online", 20).fit(X)
+    np.testing.assert_allclose(som.metric_.pairwise_distances(X), straight)
 
 
-@pytest.mark.parametrize("name", ["metric online", "tuned metric", "map in a world", "landmarks"])
+@pytest.mark.parametrize(
+    "name",
+    named("metric online", "tuned metric", "forest", "map in a world", "landmarks", "selector"),
+)
 def test_it_can_be_cloned_and_fitted_again(name):
     model = pickle.loads(FITS[name]["pickle"])
     X, y = relviz.datasets.Slab().sample(40, 0)
-    y = X * [1, 2, 3] if name == "landmarks" else y
+    y = X * [1, 2, 3] if isinstance(model, relviz.LandmarkRegressor) else y
     assert repr(clone(model)) == repr(model)
     assert clone(model).fit(X, y).score(X, y) == model.fit(X, y).score(X, y)
 
 
-def test_they_load_in_a_process_that_has_not_imported_relviz():
+@pytest.mark.parametrize("release", RELEASES)
+def test_they_load_in_a_process_that_has_not_imported_relviz(release):
     load = "import pickle, sys; print(len([*map(pickle.loads, pickle.load(sys.stdin.buffer))]))"
-    kept = pickle.dumps([fit["pickle"] for fit in reversed(FITS.values())])
+    pickles = [fit["pickle"] for fit in reversed(fits(release).values())]
+    kept = pickle.dumps(pickles)
     run = subprocess.run([sys.executable, "-c", load], input=kept, capture_output=True, check=False)
-    assert run.stdout.strip() == str(len(FITS)).encode(), run.stderr.decode()
+    assert run.stdout.strip() == str(len(pickles)).encode(), run.stderr.decode()
