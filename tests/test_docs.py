@@ -13,13 +13,33 @@ EXPLORERS = [k for k in relviz.explore.__all__ if k.islower() and k != "explorer
 EXAMPLE = re.compile(r"```python\n(.*?)```", re.DOTALL)
 
 
-def words(page):
-    return set(re.findall(r"\w+", (ROOT / "docs" / page).read_text(encoding="utf-8")))
+def section(title):
+    """The part of the API page under that heading."""
+    text = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    return re.search(rf"(?s)\n## {title}\n(.*?)(\n## |$)", text)[1]
 
 
-def test_the_api_page_lists_every_public_name():
-    modules = relviz, relviz.course, relviz.datasets, relviz.explore
-    assert {name for module in modules for name in module.__all__} <= words("api.md")
+def code_names(text):
+    """The names with which pieces of code in the text begin."""
+    return set(re.findall(r"`(?:equations\.)?(\w+)(?:\([^`]*\))?`", text))
+
+
+@pytest.mark.parametrize(
+    ("module", "title"), [("course", "Course"), ("datasets", "Datasets"), ("explore", "Explorers")]
+)
+def test_the_api_page_lists_every_public_name_in_its_section(module, title):
+    assert set(getattr(relviz, module).__all__) <= code_names(section(title))
+
+
+@pytest.mark.parametrize("name", [k for k in relviz.__all__ if callable(getattr(relviz, k))])
+def test_the_api_page_gives_the_true_signature(name):
+    text = section("Estimators") + section("Tables and commands")
+    written = re.search(rf"(?ms)^{name}\((.*?)\)( ->[^\n]*)?$", text)[1]
+    signatures = map(
+        inspect.signature, [eval(f"lambda {' '.join(written.split())}: 0"), getattr(relviz, name)]
+    )
+    ours, true = ([(p.name, p.kind, p.default) for p in k.parameters.values()] for k in signatures)
+    assert ours == true
 
 
 def test_the_api_page_lists_every_setting_of_every_explorer():
@@ -31,7 +51,10 @@ def test_the_api_page_lists_every_setting_of_every_explorer():
 
 
 def test_every_equation_is_mapped_to_its_paper():
-    assert set(relviz.equations.__all__) <= words("equations.md")
+    page = (ROOT / "docs/equations.md").read_text(encoding="utf-8")
+    listed = code_names(section("Equations")) & set(relviz.equations.__all__)
+    assert "path_length" in listed
+    assert listed <= code_names(page)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
