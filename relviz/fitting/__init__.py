@@ -23,6 +23,8 @@ from relviz.fitting._settings import (
     check_seed,
 )
 
+check_size = check_fits
+
 __all__ = [
     "CACHE",
     "MOST_BYTES",
@@ -38,6 +40,7 @@ __all__ = [
     "check_number",
     "check_rows",
     "check_seed",
+    "check_size",
     "encode",
     "guarded",
     "recorded",

@@ -2,6 +2,7 @@
 
 from relviz.metric._differences import choose_step, is_smooth
 from relviz.metric._fisher import FisherMetric, LinearMetric, fit_metric, is_fitted
+from relviz.metric._geometry import Geometry
 from relviz.metric._history import MetricHistory, NeuronUpdate
 from relviz.metric._paths import (
     factors,
@@ -19,10 +20,14 @@ from relviz.metric._rules import RULES
 from relviz.metric._section import Section
 from relviz.metric._tuned import RelevanceMetricCV
 
+Metric = Posterior
+
 __all__ = [
     "RULES",
     "FisherMetric",
+    "Geometry",
     "LinearMetric",
+    "Metric",
     "MetricHistory",
     "NeuronUpdate",
     "Posterior",

@@ -12,6 +12,7 @@ from relviz.equations import Array, fisher_factor, fisher_information, shares
 from relviz.fitting import blocks, check_choice, check_finite, check_fits
 from relviz.metric._differences import central_differences
 from relviz.metric._geodesics import Graph, shortest_curve
+from relviz.metric._geometry import Geometry
 from relviz.metric._paths import (
     by_blocks,
     local_lengths,
@@ -51,6 +52,15 @@ class Posterior:
     def blend_(self) -> float:
         """λ, the weight of the squared Euclidean distance in standard units."""
         return max(self._blend_share * float(self._mean_diagonal.mean()), LEAST_BLEND)
+
+    @property
+    def geometry_(self) -> Geometry:
+        """The metric in standard units."""
+        return Geometry(self)
+
+    def at_codes(self, X: Array) -> Array:
+        """X, with any column that is known only at its codes moved to the nearest of them."""
+        return self._at_codes(X)
 
     def standardize(self, X: ArrayLike) -> Array:
         """X, checked and in the standard units that λ and the relevances refer to."""
