@@ -122,7 +122,7 @@ def metric(
     def respond(gesture: Gesture) -> dict[str, Any]:
         return {"probe": shared.moved_probe(probe, gesture, cuts[0])}
 
-    controls = {**rows.controls, "plane": _planes(rows, ranked)}
+    controls = {**({} if rows.world else {"world": None}), "plane": _planes(rows, ranked)}
     controls["n_neurons"] = replace(shared.NEURONS, auto=len(getattr(fitted, "centers_", ())))
     controls |= dict.fromkeys(NETWORK if model != "network" else ())
     controls |= {"model": None} if numeric else {}
@@ -178,7 +178,7 @@ def _cuts(rows: Rows, axes: Any, hidden: tuple[int, ...], n: int) -> list[Slice]
         middle = np.quantile(rows.X[:, i], 0.5, method="nearest") if rows.fades else rows.middle[i]
         low, high = middle + (rows.limits[i] - middle) * 5 / 6
         through[:, i] = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, middle, high))
-    return [Slice(rows, axes, point, hidden) for point in through]
+    return [Slice(rows, axes, point, *hidden) for point in through]
 
 
 def _field(model: Any, cuts: list[Slice], density: int) -> Field:

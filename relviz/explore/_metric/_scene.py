@@ -78,7 +78,7 @@ def picture(
         headline = probes[0].headline
     captions = [
         f"Slice at {rows.names[i]} = {plot.reading(on.point[i], rows.unit[i])}"
-        for i in cut.depth
+        for i in ([] if cut.depth is None else [cut.depth])
         for _, on in fields["learned"].views
     ]
     columns, zoom = [], _scales(*fields.values())

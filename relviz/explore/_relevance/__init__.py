@@ -13,8 +13,7 @@ from relviz.explore._relevance._models import (
     fit_network,
 )
 from relviz.explore._relevance._probe import Places, Survey, check_probe, moved_probe, survey
-from relviz.explore._relevance._rows import DATA, Rows, get_rows, most_relevant, world_of
-from relviz.explore._relevance._slices import GLYPHS, Field, Slice, framed, measure
+from relviz.explore._relevance._rows import DATA, get_rows, most_relevant, world_of
 from relviz.explore._relevance._verdict import (
     IDLE,
     Verdict,
@@ -25,6 +24,9 @@ from relviz.explore._relevance._verdict import (
     listed,
     no_pattern,
 )
+from relviz.slices import GLYPHS, Field, Rows, Slice, framed, measure
+
+information_kept = kept
 
 __all__ = [
     "DATA",
@@ -53,6 +55,7 @@ __all__ = [
     "framed",
     "get_rows",
     "idle",
+    "information_kept",
     "judge",
     "kept",
     "listed",

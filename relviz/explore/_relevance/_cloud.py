@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 
 from relviz.equations import Array
-from relviz.explore._relevance._rows import Rows
-from relviz.explore._relevance._slices import Slice, framed
 from relviz.plot import (
     BLACK,
     ORANGE,
@@ -22,6 +20,7 @@ from relviz.plot import (
     bare,
     class_shades,
 )
+from relviz.slices import Rows, Slice, framed
 
 INKS = {ORANGE: "#b07400", "faint": "muted"}  # for words on a border of that colour
 NODES = 22  # along each side of the grid in which the border is sought

@@ -6,9 +6,9 @@ from typing import Any
 from sklearn.exceptions import ConvergenceWarning
 
 from relviz.explore._base import Menu, Preset, Slider
-from relviz.explore._relevance._rows import Rows
 from relviz.fitting import check_choice
 from relviz.metric import LinearMetric, RelevanceMetric, fit_metric
+from relviz.slices import Rows
 
 NCA_ROWS = 600  # its time grows with the square of the rows
 PAPER_SIGMA = 0.5

@@ -10,8 +10,6 @@ from scipy.ndimage import map_coordinates
 
 from relviz.equations import Array
 from relviz.explore._base import Gesture
-from relviz.explore._relevance._rows import Rows
-from relviz.explore._relevance._slices import GLYPHS, Field, Slice, broken, framed
 from relviz.metric import FisherMetric, Section, factors, local_lengths, path_lengths
 from relviz.plot import (
     ACCENT,
@@ -27,6 +25,7 @@ from relviz.plot import (
     percent,
     reading,
 )
+from relviz.slices import GLYPHS, Field, Rows, Slice, framed, with_gaps
 
 # Each point is (across, up), and then the number of its slice unless that is 0.
 Places: TypeAlias = tuple[tuple[Any, ...], ...]
@@ -85,16 +84,12 @@ def survey(fields: Sequence[Field], probe: Places, frame: int | None = None) -> 
     homes = [int(place[2]) % len(fields) if place[2:] else 0 for place in probe]
     ends = [np.clip(p[:2], *fields[k].cut.limits.T) for p, k in zip(probe, homes, strict=True)]
     routed, home = homes[1:] == homes[:1], fields[homes[0]]
-    rings, routes, told, explored = [], [], [], None
+    rings, routes, told = [], [], []
     for k in range(len(home.views)) if frame is None else [frame]:
         metric, cut = home.views[k]
         # Each round of relaxing asks the model again, and only our own answer at once.
         rounds = 2 * (frame is None) if isinstance(metric, FisherMetric) else 8
-        if explored is None or not home.alike(k, explored):
-            explored, (outlines, route, length) = (
-                k,
-                _explored(metric, cut, ends[: 1 + routed], rounds),
-            )
+        outlines, route, length = _explored(metric, cut, ends[: 1 + routed], rounds)
         points = [fields[i].views[k][1].lift([xy]) for i, xy in zip(homes, ends, strict=True)]
         rings.append(outlines)
         routes.append(route)
@@ -140,7 +135,7 @@ def _explored(metric: Any, cut: Slice, ends: list[Array], rounds: int) -> tuple[
     outlines = []
     for level in levels:
         pieces = zip(*tracer.filled(-1, level), strict=True)
-        outlines.append(broken(k for xy, starts in pieces for k in np.split(xy, starts[1:-1])))
+        outlines.append(with_gaps(k for xy, starts in pieces for k in np.split(xy, starts[1:-1])))
     return outlines, route, length
 
 

@@ -1,15 +1,12 @@
 """Where the rows come from: a world with a known truth, or the caller's table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
 from relviz.datasets import WORLDS, World
-from relviz.equations import Array, Indices, entropy, mutual_information
+from relviz.equations import Array, Indices
 from relviz.explore._base import Menu, Run
 from relviz.fitting import (
     check_choice,
@@ -19,122 +16,12 @@ from relviz.fitting import (
     check_rows,
     standard_units,
 )
-from relviz.plot import Axis, Points, class_colors, short_names, subscript
+from relviz.plot import short_names, subscript
+from relviz.slices import REACH, Rows
 
 DATA = Menu("Data", tuple(WORLDS))
 MOST_COLUMNS = 1000
 MOST_CLASSES = 100
-REACH = 3  # from the middle to the edge of a picture, in standard deviations
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Rows to learn from, rows to be judged on, and the space in which they are drawn."""
-
-    X: Array
-    y: Any  # indices into `labels`; or numbers, where there are no labels
-    X_test: Array
-    y_test: Any
-    names: Sequence[str]  # of the variables, short enough to draw
-    labels: np.ndarray
-    classes: Sequence[str]  # the labels, as they are drawn
-    middle: Array
-    unit: Array
-    limits: Array  # (variables, 2)
-    origin: str = ""  # a sentence on where the rows came from
-    world: World | None = None
-    shuffled: bool = False
-    fades: bool = False  # whether the limits take in much that has no rows
-    columns: Any = None  # those of the caller's DataFrame
-    index: Indices | None = None  # of X, and of X_test, in the caller's table
-    test_index: Indices | None = None
-
-    @property
-    def truth(self) -> World | None:
-        return None if self.shuffled else self.world
-
-    @property
-    def controls(self) -> dict[str, Any]:
-        return {} if self.world else {"world": None}
-
-    @property
-    def answers(self) -> np.ndarray:
-        return self.labels[self.y] if self.classes else self.y
-
-    @property
-    def table(self) -> Any:
-        return self.named(self.X)
-
-    @cached_property
-    def targets(self) -> Array:
-        """The held-out rows' true posteriors, or failing that their labels. (rows, classes)"""
-        if self.truth:
-            return self.truth.predict_proba(self.X_test)
-        return np.eye(len(self.labels))[self.y_test]
-
-    @cached_property
-    def information(self) -> float:
-        """I(C;X) on the held-out rows, or with no truth its upper bound, H(C)."""
-        p = self.targets
-        return float(mutual_information(p) if self.truth else entropy(p.mean(axis=0)))
-
-    def named(self, points: Array, model: Any = None) -> Any:
-        """The points as the caller's table has them, or as this model saw them in its fit."""
-        columns = self.columns if model is None else getattr(model, "feature_names_in_", None)
-        if columns is None:
-            return points
-        import pandas as pd
-
-        return pd.DataFrame(points, columns=columns)
-
-    @cached_property
-    def ends(self) -> Array:
-        """The low and the high value of a quantity, between which its colour changes."""
-        return np.quantile(self.y, [0.02, 0.98])
-
-    def shares(self, metric: Any, points: Array) -> Array:
-        """p(c|x) for each of `labels`. A quantity is like a class of high values."""
-        X = self.named(metric._at_codes(points), metric)
-        if self.classes:
-            return self.by_label(metric, metric.predict_proba(X))
-        level = (metric.predict(X).ravel() - self.ends[0]) / (np.ptp(self.ends) or 1)
-        return np.column_stack([level, 1 - level]).clip(0, 1)
-
-    def by_label(self, metric: Any, p: Array) -> Array:
-        """Shares of the metric's classes as shares of `labels`, of which it may have met fewer."""
-        known = metric.classes_
-        if len(known) == len(self.labels):
-            return p
-        same = known.astype(object)[:, None] == self.labels.astype(object)
-        if not same.any(axis=1).all():
-            raise ValueError(
-                f"The model knows the classes {known.tolist()}, "
-                f"but those of the rows are {self.labels.tolist()}."
-            )
-        return p @ same
-
-    def axis(self, variable: int, ticks: bool = False) -> Axis:
-        low, high = self.limits[variable].tolist()
-        return Axis((low, high), self.names[variable], None if ticks else {})
-
-    def pinned(self, points: Array, variables: Sequence[int]) -> Array:
-        """Those coordinates of the points, with any beyond the edge drawn in along their ray."""
-        limits = self.limits[list(variables)]
-        centre, half = limits.mean(axis=1), 0.47 * np.ptp(limits, axis=1)
-        offsets = points[..., list(variables)] - centre
-        return centre + offsets / np.abs(offsets / half).max(axis=-1, keepdims=True).clip(1)
-
-    def some(self, n: int = 700) -> Indices:
-        """At most n of the rows, evenly spaced."""
-        return np.linspace(0, len(self.X) - 1, min(len(self.X), n)).astype(int)
-
-    def dots(self, variables: Sequence[int], n: int = 700) -> Points:
-        """Some of the rows, in their classes' colours; a quantity's are those of high and low."""
-        some = self.some(n)
-        y = self.y[some] if self.classes else 1 * (self.y[some] < np.median(self.y))
-        colors = np.array(class_colors(len(self.classes) or 2))[y]
-        size, alpha = (0.34, 0.8) if len(some) < 350 else (0.24, 0.55)
-        return Points(self.X[some][:, list(variables)], colors, size, alpha=alpha, name="rows")
 
 
 def most_relevant(importances: Array, n: int = 3) -> list[int]:

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from relviz.equations import Array, mutual_information
-from relviz.explore._relevance._rows import Rows
 from relviz.metric import LinearMetric, factors, is_smooth
 from relviz.plot import number
+from relviz.slices import Rows
 
 NEIGHBOURS = 7
 IDLE = 0.025  # the share of a metric below which variables count as ignored

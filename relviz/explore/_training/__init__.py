@@ -114,7 +114,9 @@ def training(
         return picture([moved, *runs[1:]], variables, ground, now, scale, shared.survey(now, probe))
 
     hidden = {"learning_rate": not _has_rate(rule), "init": init is None}
-    controls = rows.controls | {name: None for name, hide in hidden.items() if hide}
+    controls = ({} if rows.world else {"world": None}) | {
+        name: None for name, hide in hidden.items() if hide
+    }
     controls["n_neurons"] = replace(shared.NEURONS, auto=len(ours.model.centers_))
     return Exhibit(
         picture(runs, variables, ground, fields, scale, shared.survey(fields, probe)),

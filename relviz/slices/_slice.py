@@ -1,0 +1,107 @@
+"""The plane of two variables through a point, and how near the rows are to it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from contourpy import contour_generator
+from numpy.typing import ArrayLike
+
+from relviz.equations import Array
+from relviz.metric import Posterior, Section
+from relviz.plot import Layer, Lines, Panel
+from relviz.slices._rows import Rows
+
+LEAST_SUPPORT = 0.3  # for a line or a glyph to be drawn
+
+
+def with_gaps(lines: Iterable[Array]) -> Array:
+    """Several lines as one, with a NaN between them."""
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap, *(part for line in lines for part in (line, gap))])
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """The plane of two variables through a point, by default the middle of the rows."""
+
+    rows: Rows
+    plane: tuple[int, ...] = (0, 1)
+    through: Array | None = None
+    depth: int | None = None  # a third variable, in which a row must be near to count as near
+
+    @cached_property
+    def limits(self) -> Array:
+        return self.rows.limits[list(self.plane)]
+
+    @cached_property
+    def span(self) -> Array:
+        return np.ptp(self.limits, axis=1)
+
+    @property
+    def point(self) -> Array:
+        return self.rows.middle if self.through is None else self.through
+
+    def sweep(self, depth: int, n: int) -> list[Self]:
+        """n slices from one end of a third variable to the other, by way of its median."""
+        rows, points = self.rows, np.tile(self.point, (n, 1))
+        middle = np.quantile(rows.X[:, depth], 0.5, method="nearest") if rows.fades else 0
+        low, high = middle + (rows.limits[depth] - middle) * 5 / 6
+        points[:, depth] = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, middle, high))
+        return [replace(self, through=point, depth=depth) for point in points]
+
+    def ticks(self, n: int) -> Array:
+        """The middles of n equal parts of each axis. Shape (2, n)."""
+        return self.limits[:, :1] + np.outer(self.span, (np.arange(n) + 0.5) / n)
+
+    def grid(self, n: int) -> Array:
+        """The centres of n x n cells, row by row from the bottom. Shape (n², 2)."""
+        return np.dstack(np.meshgrid(*self.ticks(n))).reshape(-1, 2)
+
+    def lift(self, xy: Array) -> Array:
+        """Points of the plane, as points of the whole space."""
+        points = np.tile(self.point, (len(xy), 1))
+        points[:, self.plane] = xy
+        return points
+
+    def section(self, metric: Posterior, size: int) -> Section:
+        """The metric within the plane, with a grid of `size` nodes a side."""
+        return Section(metric, self.point, self.plane, self.limits, size)
+
+    def panel(self, name: str, layers: Sequence[Layer], **options: Any) -> Panel:
+        across, up = (
+            self.rows.axis(i, ticks=not self.rows.world and self.rows.fades) for i in self.plane
+        )
+        return Panel(name, across, up, layers, aspect=1, **options)
+
+    def border(self, **style: Any) -> Lines:
+        """The line on which the likeliest class truly changes."""
+        assert self.rows.truth
+        p = self.rows.truth.predict_proba(self.lift(self.grid(80))).T.reshape(-1, 80, 80)
+        p = np.where(self.support(80) > LEAST_SUPPORT, p, np.nan)
+        lines: list[Any] = []
+        for c in range(len(p) - 1):
+            lead = p[c] - np.delete(p, c, axis=0).max(axis=0)
+            lines += contour_generator(*self.ticks(80), lead, line_type="Separate").lines(1e-9)
+        return replace(Lines(with_gaps(lines), "muted", 0.09, name="border"), **style)
+
+    def support(self, n: int) -> Array:
+        """From 0 where no row is near to 1 among rows, in each of n x n cells."""
+        if not self.rows.fades:
+            return np.ones((n, n))
+        X = self.rows.X[self.rows.some(2000)]
+        across, up = (self._near(X, *pair) for pair in zip(self.plane, self.ticks(n), strict=True))
+        return 1 - np.exp(-2 * up @ (across * self.nearness(X)).T)
+
+    def nearness(self, X: Array) -> Array:
+        """From 1 for a row on the slice to 0 for one far from it in `depth`."""
+        if self.depth is None:
+            return np.ones(len(X))
+        return self._near(X, self.depth, self.point[self.depth]) ** 0.25  # twice as wide
+
+    def _near(self, X: Array, variable: int, values: ArrayLike) -> Array:
+        """A Gaussian kernel from each value to each row, as wide as Scott's rule makes it."""
+        width = np.ptp(self.rows.limits[variable]) * 0.14 * len(X) ** -0.2
+        return np.exp(-np.square(np.subtract.outer(values, X[:, variable]) / width) / 2)
