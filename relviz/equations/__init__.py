@@ -11,10 +11,10 @@ from relviz.equations._distances import (
 )
 from relviz.equations._information import entropy, kl_divergence, mutual_information
 from relviz.equations._landmarks import (
+    Channel,
     best_landmarks,
     candidate_gains,
     greedy_step,
-    greedy_steps,
     landmark_gains,
     landmark_information,
 )
@@ -44,6 +44,7 @@ from relviz.equations._neurons import (
 
 __all__ = [
     "Array",
+    "Channel",
     "Indices",
     "activations",
     "best_landmarks",
@@ -55,7 +56,6 @@ __all__ = [
     "fisher_factor",
     "fisher_information",
     "greedy_step",
-    "greedy_steps",
     "group_lasso",
     "information_gradient",
     "joint_distribution",

@@ -1,65 +1,32 @@
-"""How many landmarks a problem needs."""
+"""How many landmarks a problem needs: one rule, for predicted and for measured outputs."""
+
+from copy import copy
 
 import numpy as np
-from scipy.linalg import orth
+from sklearn.model_selection import KFold
 
-from relviz.equations import Array, Indices
-from relviz.landmarks._ridge import NOISE_FLOOR
+from relviz.equations import Array
+from relviz.landmarks._outputs import Outputs, Seed
+from relviz.landmarks._rules import Report, Rule
 
-NEGLIGIBLE_ERROR = 0.02  # in standard deviations; no landmark is added to fight a penalty's bias
-FEWEST_SPARE_ROWS = 10
-PRICE = 0.02  # the share of the squared error that a measured landmark must remove
+PRICE = 0.002  # the RMSE that a landmark must remove, as a share of the RMSE with none
 
 
-def predicted_count(X: Array, Y: Array, errors: Array) -> tuple[int, str]:
-    """The count for standardised X and Y, and its method, given each count's held-out MSE.
+def automatic_count(
+    outputs: Outputs, rows: Array, Y: Array, rule: Rule, seed: Seed, most: int, report: Report
+) -> int:
+    """The count, up to `most`, with the least held-out RMSE + `PRICE` x count.
 
-    The spectral count stands if its RMSE is within 5 % of the best count's. Otherwise the answer
-    is the least count within 1 %.
+    `outputs` was fitted on Y and `rows`, which landmarks are read from. Each of five folds picks
+    its own. They are blocks of rows, so that a time series is not scored on its own neighbours.
+    A user's function is not called: it gets the count of the rule whose step it replaces.
     """
-    rmse = np.sqrt(errors + NEGLIGIBLE_ERROR**2)
-    count = _spectral_count(X, Y)
-    if 0 < count <= len(rmse) and rmse[count - 1] <= 1.05 * rmse.min():
-        return count, "spectral"
-    return 1 + int(np.argmax(rmse <= 1.01 * rmse.min())), "cross-validation"
-
-
-def measured_count(signal: Array, picks: Indices, variance: float, n_rows: int) -> int:
-    """How many of `picks` are worth measuring, for outputs of this total `variance`.
-
-    Landmarks pay while they explain more than an average output's variance each, or else while
-    they cut what is left by 2 % more than useless ones would. A useless one removes its own error
-    and a row's worth of the others': generalised cross-validation charges for both.
-    """
-    along = signal @ np.linalg.qr(signal[picks].T)[0]
-    counts = np.arange(1, along.shape[1] + 1)
-    left = 1 - np.sum(along**2, axis=0).cumsum() / max(variance, 1e-100)
-    left /= (1 - counts / (n_rows - 1)) ** 2
-    measured = counts / len(signal)
-    in_outputs = left + (1 + PRICE) * measured
-    in_shares = np.log(left / (1 - measured) ** 2 + NEGLIGIBLE_ERROR**2) + PRICE * counts
-    return 1 + int(max(in_outputs.argmin(), in_shares.argmin()))
-
-
-def _spectral_count(X: Array, Y: Array) -> int:
-    """How many directions of the least-squares fit stand above noise; 0 if that cannot be told."""
-    basis = orth(X, rcond=1e-8)
-    rank, n_outputs = basis.shape[1], Y.shape[1]
-    spare = len(X) - rank - 1
-    if spare < FEWEST_SPARE_ROWS or rank == 0:
-        return 0
-    fitted = basis.T @ Y  # (rank, outputs), with the singular values of the fitted Y
-    residuals = Y - basis @ fitted
-    noise = (np.linalg.norm(residuals, axis=0) / np.sqrt(spare)).clip(min=NOISE_FLOOR)
-    # An a x b matrix of independent unit noise has singular values up to √a + √b. Noise that
-    # outputs share has a direction of larger spread, which the residuals show, and along which
-    # the fit has a length of √rank, give or take 0.7.
-    spread = (_singular_values(residuals / noise)[0] - np.sqrt(n_outputs)) / np.sqrt(spare)
-    edge = 1.05 * (np.sqrt(rank) + np.sqrt(n_outputs)) + max(0, spread - 1) * (np.sqrt(rank) + 2)
-    return int(np.sum(_singular_values(fitted / noise) > edge))
-
-
-def _singular_values(matrix: Array) -> Array:
-    """Largest first, from the smaller Gram matrix: quick, and good enough beside unit noise."""
-    wide = matrix if len(matrix) <= matrix.shape[1] else matrix.T
-    return np.sqrt(np.linalg.eigvalsh(wide @ wide.T)[::-1].clip(min=0))
+    variance, saved, unit = 0.0, np.zeros(most), outputs.scale
+    for train, test in KFold(min(5, len(Y))).split(Y):
+        fold = outputs.refit(rows[train], Y[train])
+        picks = fold.pick("information" if callable(rule) else rule, most, copy(seed))
+        variance += np.sum(((Y[test] - fold.mean) / unit) ** 2)
+        saved += len(test) * fold.savings(picks, rows[test], Y[test], unit).sum(axis=1)
+        report(0.6 * int(test[-1]) / len(Y))
+    rmse = np.sqrt(np.clip(1 - saved.cumsum() / (variance or 1), 0, None))
+    return 1 + int(np.argmin(rmse + PRICE * np.arange(most)))

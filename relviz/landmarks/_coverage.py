@@ -1,92 +1,88 @@
-"""Landmarks that explain the most of all outputs' variance.
-
-Throughout, `signal` has shape (outputs, factors), and the outputs' covariance is signal @ signal.T.
-"""
+"""Landmarks that explain the most of all outputs' variance."""
 
 import numpy as np
 
 from relviz.equations import Array, Indices
 
-ROUNDING = 1e-10  # the share of a variance that rounding could leave
 MOST_SWAP_WORK = 5e9  # multiplications, after which a large problem keeps the picks that it has
 
 
-def coverage_gains(signal: Array, chosen: Indices) -> Array:
-    """How much of all outputs' variance each output would explain, beyond what `chosen` do."""
-    span = np.linalg.qr(signal[chosen].T)[0]
-    left = signal - signal @ span @ span.T
-    floor = 1e-6 * np.sum(signal**2, axis=1).max() + 1e-100
-    return np.sum(left @ (left.T @ left) * left, axis=1) / (np.sum(left**2, axis=1) + floor)
+class Coverage:
+    """How much of all outputs' variance some of them explain.
 
-
-def coverage_steps(signal: Array, n: int, negligible: float = 1e-6) -> Indices:
-    """`n` outputs, each of which explains the most of what the ones before it leave.
-
-    An output is of little use once all but a `negligible` share of a variance is explained.
+    `signal` has shape (outputs, factors), and the outputs' covariance is signal @ signal.T. An
+    output is of little use once all but a `negligible` share of a variance is explained.
     """
-    left, scatter, floor = _principal(signal, negligible)
-    # Outputs that would explain the same amount, or nothing more, go in order of their variance.
-    tie_break = 1e-12 * np.sum(left**2, axis=1)
-    picks = np.empty(n, dtype=np.intp)
-    for step in range(n):
-        squares = left**2
-        explained = squares @ scatter / (squares.sum(axis=1) + floor) + tie_break
-        explained[picks[:step]] = -np.inf
-        picks[step] = k = explained.argmax()
-        left -= np.outer(left @ left[k], left[k] / (left[k] @ left[k] + floor * 1e-14), squares)
-    return picks
 
+    def __init__(self, signal: Array, negligible: float) -> None:
+        _, strengths, axes = np.linalg.svd(np.linalg.qr(signal, mode="r"), full_matrices=False)
+        self.signal, self.scatter = signal @ axes.T, strengths**2  # along the principal axes
+        self.floor = negligible * np.sum(signal**2, axis=1).max() + 1e-100
 
-def swapped_coverage(signal: Array, n: int) -> Indices:
-    """`n` outputs that no single swap improves: the better of two searches.
+    def gains(self, chosen: Indices) -> Array:
+        """The variance that each output would explain, beyond what `chosen` do."""
+        return self._explained(self._left(chosen) ** 2)
 
-    Greedy's first picks are compromises, which later picks make redundant. So one search starts
-    from its first `n`, and the other from its first 2n, thinned to `n`.
-    """
-    picks = coverage_steps(signal, min(2 * n, len(signal)), ROUNDING)
-    signal, scatter, floor = _principal(signal, ROUNDING)
-    most_swaps = int(MOST_SWAP_WORK / (signal.size * n))
-    if most_swaps == 0 or n >= np.sum(scatter > floor):  # too slow, or nothing is left to explain
-        return picks[:n]
-    thinned = picks[: np.sum(scatter > floor)]
-    while len(thinned) > n:
-        thinned = np.delete(thinned, np.argmin(scatter @ _own_directions(signal[thinned]) ** 2))
-    searches = (_swap(signal, scatter, floor, start, most_swaps) for start in (picks[:n], thinned))
-    return min(searches, key=lambda search: search[0])[1]
+    def greedy(self, n: int) -> Indices:
+        """`n` outputs, each of which explains the most of what the ones before it leave."""
+        left, picks = self.signal.copy(), np.empty(n, dtype=np.intp)
+        # Outputs that would explain the same amount, or nothing more, go in order of variance.
+        tie_break = 1e-12 * np.sum(left**2, axis=1)
+        for step in range(n):
+            squares = left**2
+            gains = self._explained(squares) + tie_break
+            gains[picks[:step]] = -np.inf
+            picks[step] = k = gains.argmax()
+            slopes = left @ left[k] / (left[k] @ left[k] + self.floor * 1e-14)
+            left -= np.outer(slopes, left[k], out=squares)
+        return picks
 
+    def swapped(self, n: int) -> Indices:
+        """`n` outputs that no single swap improves: the better of two searches.
 
-def _swap(
-    signal: Array, scatter: Array, floor: float, picks: Indices, most_swaps: int
-) -> tuple[float, Indices]:
-    """Make the best swap while one helps. Returns the variance left unexplained, and the picks."""
-    least, best = np.inf, picks
-    for _ in range(most_swaps + 1):
-        span = np.linalg.qr(signal[picks].T)[0]
-        left = signal - signal @ span @ span.T
-        squares = left**2
-        if squares.sum() >= least * (1 - 1e-6):
-            break
-        least, best = squares.sum(), picks.copy()
-        # Without pick j, output k would have left[k] + along[k, j] own[:, j] unexplained.
-        own = _own_directions(signal[picks])
-        along, worth = signal @ own, scatter @ own**2
-        overlap = 2 * left @ (scatter[:, None] * own) + along * worth
-        explained = (squares @ scatter)[:, None] + along * overlap
-        gains = explained / (squares.sum(axis=1, keepdims=True) + along**2 + floor) - worth
-        gains[picks] = -np.inf
-        newcomer, place = np.unravel_index(gains.argmax(), gains.shape)
-        picks = np.where(np.arange(len(picks)) == place, newcomer, picks)
-    return least, best
+        Greedy's first picks are compromises, which later picks make redundant. So one search
+        starts from its first `n`, and the other from its first 2n, thinned to `n`.
+        """
+        rank = int(np.sum(self.scatter > self.floor))
+        most_swaps = int(MOST_SWAP_WORK / (self.signal.size * n))
+        if most_swaps == 0 or n >= rank:  # too slow, or nothing is left to explain
+            return self.greedy(n)
+        picks = thinned = self.greedy(min(2 * n, rank))
+        while len(thinned) > n:
+            thinned = np.delete(thinned, np.argmin(self.scatter @ self._own(thinned) ** 2))
+        searches = (self._swap(start.copy(), most_swaps) for start in (picks[:n], thinned))
+        return min(searches, key=lambda search: search[0])[1]
 
+    def _swap(self, picks: Indices, most_swaps: int) -> tuple[float, Indices]:
+        """Make the best swap while one helps. Returns the variance left, and the picks."""
+        least, best, scatter = np.inf, picks, self.scatter
+        for _ in range(most_swaps + 1):
+            left = self._left(picks)
+            squares = left**2
+            if squares.sum() >= least * (1 - 1e-6):
+                break
+            least, best = squares.sum(), picks.copy()
+            # Without pick j, output k would have left[k] + along[k, j] own[:, j] unexplained.
+            own = self._own(picks)
+            along, loss = self.signal @ own, scatter @ own**2
+            overlap = 2 * left @ (scatter[:, None] * own) + along * loss
+            explained = (squares @ scatter)[:, None] + along * overlap
+            gains = explained / (squares.sum(axis=1, keepdims=True) + along**2 + self.floor) - loss
+            gains[picks] = -np.inf
+            newcomer, place = np.unravel_index(gains.argmax(), gains.shape)
+            picks[place] = newcomer
+        return least, best
 
-def _own_directions(rows: Array) -> Array:
-    """For each row, the unit vector in the rows' span that no other row sees. (factors, rows)."""
-    duals = np.linalg.pinv(rows)
-    return duals / np.linalg.norm(duals, axis=0).clip(min=1e-100)
+    def _left(self, picks: Indices) -> Array:
+        """The part of each output's signal that the picks do not explain."""
+        span = np.linalg.qr(self.signal[picks].T)[0]
+        return self.signal - self.signal @ span @ span.T
 
+    def _explained(self, squares: Array) -> Array:
+        """What each output would explain of all, given the squares of what is left."""
+        return squares @ self.scatter / (squares.sum(axis=1) + self.floor)
 
-def _principal(signal: Array, negligible: float) -> tuple[Array, Array, float]:
-    """The signal in its principal axes, the variance along each, and a negligible variance."""
-    _, strengths, axes = np.linalg.svd(np.linalg.qr(signal, mode="r"), full_matrices=False)
-    largest = np.einsum("kf,kf->k", signal, signal).max()
-    return signal @ axes.T, strengths**2, negligible * largest + 1e-100
+    def _own(self, picks: Indices) -> Array:
+        """For each pick, the unit vector in their span that no other sees. (factors, picks)."""
+        duals = np.linalg.pinv(self.signal[picks])
+        return duals / np.linalg.norm(duals, axis=0).clip(min=1e-100)

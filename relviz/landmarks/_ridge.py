@@ -7,7 +7,13 @@ from sklearn.linear_model import Ridge, RidgeCV
 
 from relviz.equations import Array
 from relviz.fitting import standard_units
-from relviz.landmarks._rules import Outputs
+
+
+class Outputs(NamedTuple):
+    channel: Array
+    signal: Array
+    observed: Array
+
 
 PENALTIES = np.logspace(-6, 4, 21)
 NOISE_FLOOR = 1e-3  # no output's noise is taken to be below this, in standard deviations

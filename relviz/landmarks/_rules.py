@@ -1,80 +1,75 @@
-"""The rules that pick landmarks."""
+"""The rules that pick landmarks by eq. 5 and by eq. 4."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
-from relviz.equations import Array, Indices, greedy_steps, group_lasso, landmark_gains
-from relviz.fitting import check_seed, guarded
-from relviz.landmarks._checks import check_count
-from relviz.landmarks._coverage import coverage_steps
+from relviz.equations import Array, Channel, Indices, greedy_step, group_lasso, landmark_gains
+from relviz.fitting import check_number, guarded
 
 RULES = ("paper", "information", "coverage", "group_lasso", "random")
 GROUP_SHARE = 0.2  # eq. 4's group penalty, as a share of the one that leaves A all zero
 
-Rule = str | Callable[..., Any]
-Report = Callable[[float], Any]
+Step = Callable[[Array, list[int]], int]  # called as `equations.greedy_step` is
+Rule = str | Step
+Report = Callable[[float], None]  # hears the fraction done
 
 
-class Outputs(NamedTuple):
-    """What the rules know about the outputs. Each array has a row for each output."""
-
-    channel: Array  # the W of eq. 5
-    signal: Array  # signal @ signal.T is the covariance of what is to be explained
-    observed: Array  # observed @ observed.T is the outputs' own covariance, times any number
-
-
-def select_landmarks(B: Any, n: int) -> tuple[Indices, Array]:
+def select_landmarks(B: ArrayLike, n: int) -> tuple[Indices, Array]:
     """Greedily pick the `n` rows R of B that maximise ½ log det(I + B_R B_Rᵀ), eq. 5.
 
-    B has one row for each output. Returns the rows in order of picking, and what each one gained,
-    in nats. Eq. 5 is a mutual information only if the inputs are white and the noise has unit
-    variance; `LandmarkRegressor.channel_` is a B for which that holds.
+    Parameters
+    ----------
+    B : (outputs, inputs)
+        Eq. 5 is a mutual information only if the inputs are white and the noise has unit variance.
+        `LandmarkRegressor.channel_` is a B for which that holds.
+    n : how many rows to pick
+
+    Returns
+    -------
+    indices : (n,) the rows, in order of picking
+    gains : (n,) what each one added, in nats
+
+    Examples
+    --------
+    >>> indices, gains = select_landmarks([[2, 0], [3, 0], [0, 1]], 2)
+    >>> indices, gains.round(2)
+    (array([1, 2]), array([1.15, 0.35]))
     """
-    B = check_array(B, dtype=np.float64, input_name="B")
-    if max(B.max(), -B.min()) > 1e100:
-        raise ValueError("B has entries beyond the limit of 1e100. Give it in units of the noise.")
-    picks = greedy_steps(B, check_count("n", n, len(B)))
-    return picks, landmark_gains(B, picks)
+    W = check_array(B, dtype=np.float64, input_name="B")
+    picks = greedy_picks(W, check_number("n", n, 1, len(W)))
+    return picks, landmark_gains(W, picks)
 
 
-def pick(rule: Rule, outputs: Outputs, n: int, seed: Any, report: Report = float) -> Indices:
-    """A rule's first `n` landmarks. `report` hears what share of a function's steps are done."""
-    if callable(rule):
-        return _own_steps(rule, outputs.channel, n, report)
-    if rule == "random":
-        return check_seed(seed).permutation(len(outputs.channel))[:n]
-    if rule == "group_lasso":
-        return _largest_groups(outputs.observed, n)
-    if rule == "coverage":
-        return coverage_steps(outputs.signal, n)
-    return greedy_steps(outputs.channel, n)  # "paper" and "information" differ in the channel
+def greedy_picks(W: Array, n: int) -> Indices:
+    """The paper's algorithm: `greedy_step`, `n` times."""
+    channel = Channel(W)
+    chosen: list[int] = []
+    while len(chosen) < n:
+        chosen.append(greedy_step(channel, chosen))
+    return np.array(chosen)
 
 
-def named(rule: Rule) -> str:
-    """The rule's name, or for a function the rule whose greedy step it replaces."""
-    return "information" if callable(rule) else rule
-
-
-def _own_steps(rule: Callable[..., Any], W: Array, n: int, report: Report) -> Indices:
-    """The picks of a function that is called as `equations.greedy_step` would be."""
+def own_picks(step: Step, W: Array, n: int, report: Report | None) -> Indices:
+    """The same loop round a user's function, whose every answer is checked."""
     chosen: list[int] = []
 
-    def complaint(row: Any) -> str | None:
+    def complaint(row: Array) -> str | None:
         if row % 1 or not 0 <= row < len(W):
             return f"returned {row:g}, which is not a row from 0 to {len(W) - 1}"
         return f"returned row {row:.0f}, which is already chosen" if row in chosen else None
 
-    step = guarded(rule, complaint=complaint)
+    checked_step = guarded(step, complaint=complaint)
     while len(chosen) < n:
-        chosen.append(int(step(len(chosen) + 1, W, chosen)))
-        report(len(chosen) / n)
+        chosen.append(int(checked_step(len(chosen) + 1, W, chosen)))
+        if report:
+            report(len(chosen) / n)
     return np.array(chosen)
 
 
-def _largest_groups(observed: Array, n: int) -> Indices:
+def group_lasso_picks(observed: Array, n: int) -> Indices:
     """The outputs with the largest rows in eq. 4. X plays no part."""
     gram = observed @ observed.T
     if not gram.any():

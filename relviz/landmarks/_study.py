@@ -1,12 +1,13 @@
 """Any landmarks, judged on held-out rows at every count at once."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from relviz.equations import Array, Indices
-from relviz.landmarks._ridge import Standardised, ridge_fit
-from relviz.landmarks._rules import Outputs
+from relviz.landmarks import _outputs
+from relviz.landmarks._coverage import Coverage
+from relviz.landmarks._ridge import Outputs, Standardised, ridge_fit
 
 PENALTY = 1e-3  # of an expansion, on standardised outputs
 
@@ -66,3 +67,13 @@ class Study(NamedTuple):
             )
             errors[1:, picks] = np.where(np.tri(len(picks)), own, errors[1:, picks])
         return errors / len(Y)
+
+
+def coverage_gains(signal: Array, chosen: Indices) -> Array:
+    return Coverage(signal, 1e-6).gains(chosen)
+
+
+def pick(rule: Any, outputs: Outputs, n: int, seed: Any, report: Any = None) -> Indices:
+    known = object.__new__(_outputs.PredictedOutputs)
+    vars(known).update(outputs._asdict(), mean=outputs.channel[:, 0])
+    return known.pick(rule, n, seed, report)

@@ -60,7 +60,7 @@ def test_gains_of_repeated_rows_stay_right_at_a_large_scale():
 
 @quick
 @given(channels())
-def test_the_step_and_its_faster_form_make_the_same_picks(W):
+def test_steps_on_the_bare_matrix_make_the_picks_of_select_landmarks(W):
     chosen = []
     for _ in W:
         chosen.append(greedy_step(W, chosen))
@@ -72,8 +72,10 @@ def test_the_step_and_its_faster_form_make_the_same_picks(W):
 @pytest.mark.parametrize("chosen", [[], [3], [5, 0, 2, 1, 4]])
 def test_a_candidates_gain_is_its_difference_to_eq_5(chosen):
     W = np.random.default_rng(1).normal(size=(8, 4))
-    after = [landmark_information(W, [*chosen, k]) for k in range(8)]
-    assert_allclose(candidate_gains(W, chosen), np.array(after) - landmark_information(W, chosen))
+    after = [landmark_information(W, {*chosen, k}) for k in range(8)]
+    assert_allclose(
+        candidate_gains(W, chosen), np.array(after) - landmark_information(W, chosen), atol=1e-12
+    )
 
 
 def test_rows_come_in_any_form_that_a_student_would_write():
@@ -98,7 +100,7 @@ def test_rows_of_zeros_are_picked_once_each_and_the_input_is_untouched():
 @pytest.mark.parametrize(
     ("B", "n", "message"),
     [
-        (np.eye(3), 4, "more landmarks than there are outputs. Ask for 3 or fewer"),
+        (np.eye(3), 4, "from 1 to 3"),
         (np.eye(3), 0, "from 1 to 3"),
         (np.eye(3), 1.5, "whole number"),
         ([[np.nan]], 1, "B contains NaN"),

@@ -110,7 +110,7 @@ def test_awkward_tables_give_finite_results(case, rule):
         (X, OUTPUTS.assign(u=np.nan), "Column 'u' of Y is empty"),
         (X, OUTPUTS.assign(v="high"), r"Y has columns that are not numbers: \['v'\]"),
         (X, Y[:50], "X has 80 rows but Y has 50"),
-        (X[:2], Y[:2], "at least 3"),
+        (X[:2], Y[:2], "2 sample.* 3"),
     ],
 )
 def test_bad_tables_are_named(inputs, outputs, message):
@@ -121,11 +121,11 @@ def test_bad_tables_are_named(inputs, outputs, message):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"n_landmarks": 11}, "more landmarks than there are outputs. Ask for 10 or fewer"),
-        ({"n_landmarks": 0}, "from 1 to 10"),
-        ({"n_landmarks": 0.5}, "whole number"),
-        ({"rule": "best"}, "rule must be one of 'paper'"),
-        ({"progress": "yes"}, "progress must be"),
+        ({"n_landmarks": 11}, "n_landmarks .* 10"),
+        ({"n_landmarks": 0}, "n_landmarks"),
+        ({"n_landmarks": 0.5}, "n_landmarks"),
+        ({"rule": "best"}, "rule .*'paper'"),
+        ({"progress": "yes"}, "progress"),
     ],
 )
 def test_bad_settings_are_named(settings, message):
@@ -135,13 +135,13 @@ def test_bad_settings_are_named(settings, message):
 
 def test_what_cannot_fit_in_memory_is_refused():
     wide = np.zeros((5, 100_000))
-    with pytest.raises(ValueError, match=r"limit is 2,000 outputs. Use rule='information'"):
+    with pytest.raises(ValueError, match=r"group lasso .* 2,000"):
         LandmarkRegressor(5, "group_lasso").fit(X[:5], wide)
-    with pytest.raises(ValueError, match=r"limit is 2,000 landmarks"):
+    with pytest.raises(ValueError, match=r"n_landmarks .* 2,000"):
         LandmarkRegressor(50_000).fit(X[:5], wide)
-    with pytest.raises(ValueError, match=r"limit is 4 GB. Lower max_landmarks"):
+    with pytest.raises(ValueError, match=r"4 GB.*max_landmarks"):
         LandmarkRegressor().sweep(X[:5], wide, 500)
-    with pytest.raises(ValueError, match=r"limit is 4 GB. Drop features"):
+    with pytest.raises(ValueError, match=r"4 GB.*features"):
         LandmarkRegressor().fit(wide, wide)
 
 

@@ -106,20 +106,20 @@ def test_the_whitened_channel_approaches_the_true_one():
 @pytest.mark.parametrize("scenario", ["paper", "loners"])
 def test_the_count_is_found_without_noise(scenario):
     model = LandmarkRegressor().fit(*small(scenario=scenario, noise=0))
-    assert (model.n_landmarks_, model.count_method_) == (4, "spectral")
+    assert (model.n_landmarks_, model.count_method_) == (4, "cross-validation")
 
 
-def test_cross_validation_counts_when_there_are_more_features_than_rows():
+def test_the_count_is_found_when_there_are_more_features_than_rows():
     problem = small(n_samples=60, n_features=70, n_outputs=40)
     model = LandmarkRegressor().fit(*problem)
-    assert model.count_method_ == "cross-validation" and model.n_landmarks_ <= 10
+    assert model.n_landmarks_ <= 10
     assert rmse(model.predict, problem) <= 1.05 * rmse(model.predict_ridge, problem)
 
 
-def test_cross_validation_overrules_a_count_that_predicts_badly():
+def test_a_poor_rule_is_given_more_landmarks():
     problem = make_landmarks(random_state=0)
     model = LandmarkRegressor(rule="random", random_state=0).fit(*problem)
-    assert model.count_method_ == "cross-validation" and model.n_landmarks_ > 15
+    assert model.n_landmarks_ > 15
     assert rmse(model.predict, problem) <= 1.05 * rmse(model.predict_ridge, problem)
 
 
@@ -129,7 +129,7 @@ def test_outputs_of_pure_noise_get_one_landmark():
     assert model.n_landmarks_ == 1 and model.gains_[0] < 0.01
 
 
-def test_the_spectrum_does_not_count_noise_that_outputs_share():
+def test_noise_that_outputs_share_is_not_counted():
     rng, right = np.random.default_rng(0), 0
     for _ in range(20):
         X, noise = rng.normal(size=(200, 20)), rng.normal(size=(200, 30))
