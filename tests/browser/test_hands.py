@@ -1,5 +1,7 @@
 """The gestures of the explorers by finger and by keyboard, with the kernel far away."""
 
+import threading
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -34,6 +36,23 @@ def test_centres(far):
     moved = np.array(far.value("w.model.at(0).centers_.tolist()"))
     centres[0, 1] = moved[0, 1]
     assert moved == pytest.approx(centres, abs=0.1)
+
+
+def test_two_quick_drags_both_count_and_play_waits_for_their_run(browser, server):
+    held = threading.Event()
+    with distant(server.port, 0, held) as port, projector(browser) as page:
+        lab = Lab(page, server, port=port)
+        player = lab.show("explore.training(rule='batch', n_samples=1000)")
+        centres = np.array(lab.value("w.model.centers_.tolist()"))
+        held.set()  # from here the browser hears nothing, as during a long refit
+        for k, place in (centres[:, 0].argmax(), (2, 2)), (centres[:, 0].argmin(), (-2, -2)):
+            player.drag("above", centres[k, :2], place)
+            centres[k, :2] = place
+        player.press("Play")
+        held.clear()
+        lab.until("w.settings['init'] and w.frame == w.n_frames - 1")
+        assert lab.value("w.model.at(0).centers_.tolist()") == pytest.approx(centres, abs=0.1)
+        player.reaches(lab.value("w.frame"))
 
 
 def test_the_probe(far):

@@ -49,12 +49,12 @@ def test_play_and_scrub_need_no_kernel(lab, show):
     lab.until("w.frame == 1")
 
 
-def test_a_refit_stops_play_and_an_error_leaves_all_usable(lab, show):
-    player = show("toy(details=True)")
-    player.choose("Speed", "crawl")
+def test_play_goes_on_after_a_refit_and_an_error_leaves_all_usable(lab, show):
+    player = show("toy(details=True, work=lambda size: time.sleep(0.5))")
+    player.choose("Speed", "slow")
     player.press("Play")
-    player.choose("Colour", "green")
-    expect(player.root.get_by_role("button", name="Play")).to_be_visible()
+    lab.value("w.update(size=4)")
+    player.reaches(39)
     lab.value("w.update(size=60)")
     expect(player.status).to_contain_text("not <b>60</b>")
     expect(player.root).to_have_class(re.compile("relviz-stale"))
@@ -145,6 +145,30 @@ def test_two_explorers_are_independent_and_two_copies_agree(lab, show):
     lab.value("setattr(v, 'frame', 3)")
     other.reaches(3)
     assert (copy.frame, area.locator("img:visible").count()) == (39, 0)
+
+
+def test_a_cell_that_is_run_again_frees_its_explorer_unless_it_is_held_or_shown(lab, show):
+    lab.run("import gc, weakref; made = []\nnote = lambda v: made.append(weakref.ref(v)) or v")
+    alive = "[gc.collect(), [k() is not None for k in made]][1]"
+    area = lab.run("note(toy())")
+    cell = "index => void (jupyterapp.shell.currentWidget.content.activeCellIndex = index)"
+    index = lab.page.locator(".jp-Notebook .jp-Cell").count() - 1
+
+    def again():
+        lab.page.evaluate(cell, index)
+        lab.command("notebook:run-cell")
+
+    again()
+    assert lab.value(alive) == [False, True]
+    lab.run("held = made[-1]()")
+    again()
+    elsewhere = Player(lab.run("made[-1]()"))
+    again()
+    again()
+    assert lab.value(alive) == [False, True, True, False, True]
+    for player in elsewhere, Player(area), Player(lab.run("held")):
+        player.click("board", (1, 8))
+        expect(player.text).to_contain_text("at 1.0, 8.0")
 
 
 def test_a_narrow_notebook_does_not_scroll_sideways(lab, show):

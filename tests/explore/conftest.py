@@ -1,3 +1,5 @@
+import weakref
+
 import ipywidgets
 import pytest
 from sklearn.datasets import load_wine
@@ -12,7 +14,7 @@ def wine():
 @pytest.fixture
 def open_widgets():
     """A function that lists the widgets which were made during the test and are still open."""
-    made = []
-    ipywidgets.Widget.on_widget_constructed(made.append)
+    made = weakref.WeakSet()
+    ipywidgets.Widget.on_widget_constructed(made.add)
     yield lambda: [widget for widget in made if widget.comm is not None]
     ipywidgets.Widget.on_widget_constructed(None)

@@ -83,7 +83,8 @@ def gesture(view, kind, panel="", points=(), **more):
     """Send what the player does. `more` has a handle's `key` and `index`, or `moving`."""
     points = np.atleast_2d(np.asarray(points, dtype=float)).tolist()
     message = {"kind": kind, "panel": panel, "points": points, "id": next(_numbers)}
-    message |= {"frame": view.frame, "view": view.view, "form": plot.NORMAL, **more}
+    message |= {"frame": view.frame, "view": view.view, "version": player(view).version}
+    message |= {"form": plot.NORMAL, **more}
     player(view)._handle_custom_msg(message, [])
 
 

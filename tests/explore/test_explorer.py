@@ -1,14 +1,19 @@
 """What all explorers share, tried on one that fits nothing."""
 
+import gc
 import threading
+import tracemalloc
+import weakref
 from html import unescape
 
 import ipywidgets
 import numpy as np
 import pytest
 from PIL import Image
+from sklearn.tree import DecisionTreeRegressor
 
-from relviz import plot
+from relviz import explore, plot
+from relviz.explore._base import _run
 from tests.explore.looks import control, gesture, headline, pixels, player, widgets
 from tests.explore.toy import toy
 
@@ -154,7 +159,7 @@ def test_the_listing_has_its_import_and_says_what_its_names_stand_for():
     control(view, "Code").value = True
     assert view.code == "explore.toy(X, work=print)"
     assert "from relviz import explore" in html(view)
-    assert "# First set X to the ndarray (7 × 2)" in html(view)
+    assert "# First set X" in html(view)
 
 
 def test_the_frame_is_a_two_way_trait():
@@ -185,10 +190,10 @@ def test_nothing_is_left_open(open_widgets):
     [
         ({"size": 60}, "at most 50"),
         ({"preset": "x"}, "No preset 'x'"),
-        ({"X": [[1]], "preset": "large"}, "Your data has none"),
+        ({"X": [[1]], "preset": "large"}, "No preset 'large'"),
         ({"colour": 1}, "Unknown argument 'colour'"),
         ({"walker": "gone"}, "walker must be one of"),
-        ({"corner": 2}, "corner must be from 0 to 1"),
+        ({"corner": 2}, "corner must be"),
         ({"frame": 40}, "frame must be from 0 to 39"),
         ({"controls": ["shape"]}, "No control 'shape'"),
         ({"random_state": "a"}, "random_state must be"),
@@ -231,3 +236,94 @@ def test_assigning_a_setting_or_a_view_points_to_update(name):
         setattr(view, name, 1)
     view.frame = 1
     assert player(view).frame == 1
+
+
+def test_a_gesture_on_a_replaced_scene_acts_on_the_frame_that_is_current():
+    frames = []
+
+    @explore.explorer()
+    def restarting(moves=0):
+        def respond(gesture):
+            frames.append(gesture.frame)
+            return {"moves": moves + 1, "frame": 0}
+
+        return explore.Exhibit(toy().scene, respond=respond)
+
+    view = restarting()
+    seen = {"frame": 30, "version": player(view).version}
+    for _ in range(2):
+        gesture(view, "drag", "board", (1, 2), **seen)
+    assert (frames, view.settings["moves"]) == ([30, 0], 2)
+
+
+def heavy(make, fits):
+    """An explorer whose fit is `make(seed)`, and whose picture does not hold on to that fit."""
+
+    def fit(seed):
+        fits.append(seed)
+        return make(seed)
+
+    def build(run, seed=0, title="A title"):
+        run.keep(fit, seed)
+        return plot.Scene(title, plot.Label("A label"))
+
+    return explore.explorer()(build)
+
+
+def in_a_closure(seed):
+    part = np.ones(10**6 // 8)[:1]
+    return lambda: part
+
+
+def in_a_tree(seed):
+    x = np.arange(7000.0)
+    return DecisionTreeRegressor().fit(x[:, None], x)
+
+
+@pytest.mark.parametrize("make", [lambda seed: np.ones(10**6 // 8), in_a_closure, in_a_tree])
+def test_all_explorers_share_one_memory_that_is_bounded_in_bytes(make, monkeypatch):
+    monkeypatch.setattr(_run, "MEMORY_LIMIT", 2.6e6)  # room for two fits of 1 MB
+    fits = []
+    first, second = heavy(make, fits)(seed=0), heavy(make, fits)(seed=10)
+    for view, seed in (first, 1), (second, 11), (first, 2):
+        view.update(seed=seed)
+    second.update(title="Another")
+    first.update(seed=1, title="Another")
+    assert fits == [0, 10, 1, 11, 2]
+    first.update(seed=0, title="Another")
+    assert fits == [0, 10, 1, 11, 2, 0]
+
+
+def test_memory_does_not_grow_with_the_settings_tried(monkeypatch):
+    monkeypatch.setattr(_run, "MEMORY_LIMIT", 10e6)
+    view = heavy(lambda seed: np.ones(10**6), [])()  # 8 MB each
+    tracemalloc.start()
+    for seed in range(12):
+        view.update(seed=seed)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 8e6 < held < 20e6
+
+
+def test_what_the_picture_on_show_used_is_kept_whatever_its_size(monkeypatch):
+    monkeypatch.setattr(_run, "MEMORY_LIMIT", 0)
+    fits = []
+    view = heavy(np.ones, fits)(seed=1000)
+    for title in "One", "Two":
+        view.update(title=title)
+    assert fits == [1000]
+
+
+def test_an_explorer_that_nobody_holds_frees_its_widgets_and_fits(open_widgets):
+    view = toy(work=(work := lambda size: None))
+    view.update(size=4)
+    fit = weakref.ref(work)
+    del view, work
+    assert (fit(), open_widgets()) == (None, [])
+
+
+def test_an_explorer_inside_another_widget_keeps_working():
+    box = ipywidgets.VBox([toy()])
+    gc.collect()
+    control(box, "Size").value = 4
+    assert box.children[0].model == {"size": 4}

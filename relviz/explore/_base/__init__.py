@@ -14,10 +14,12 @@ from relviz.explore._base._controls import (
 from relviz.explore._base._exhibit import Exhibit, Gesture, Live, Preset
 from relviz.explore._base._explorer import Explorer, explorer
 from relviz.explore._base._run import Run
+from relviz.explore._base._settings import Changes, Settings
 
 __all__ = [
     "NEW_SEED",
     "Action",
+    "Changes",
     "Control",
     "Custom",
     "Entry",
@@ -29,6 +31,7 @@ __all__ = [
     "Picks",
     "Preset",
     "Run",
+    "Settings",
     "Slider",
     "Tick",
     "explorer",

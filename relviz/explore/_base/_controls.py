@@ -4,16 +4,21 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from math import log10
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING
 
 import ipywidgets
+from ipywidgets import Widget
 
+from relviz.explore._base._settings import Changes
 from relviz.plot import short_names, shorten
+
+if TYPE_CHECKING:
+    from relviz.explore._base._explorer import Explorer
 
 NOTHING = object()  # stands for None, which would leave a dropdown blank
 
 
-def spelled(value: Any) -> str:
+def spelled(value: object) -> str:
     """A few words for any value."""
     if isinstance(value, tuple):
         return " × ".join(map(spelled, value))
@@ -22,40 +27,52 @@ def spelled(value: Any) -> str:
     return getattr(value, "__name__", type(value).__name__)
 
 
-def _labelled(kind: Any, label: str, **options: Any) -> Any:
+def _labelled(kind: type[Widget], label: str, **options: object) -> Widget:
     return kind(description=label, style={"description_width": "initial"}, **options)
 
 
-def _pairs(options: Iterable[Any]) -> list[tuple[str, Any]]:
+def _pairs(options: Iterable[object]) -> list[tuple[str, object]]:
     named = options if isinstance(options, Mapping) else {spelled(k): k for k in options}
     values = [NOTHING if value is None else value for value in named.values()]
     return list(zip(short_names(list(named), 18), values, strict=True))
 
 
 class Control:
-    def make(self, view: Any) -> Any:
+    """Makes a widget, shows a setting on it, and reads the setting back."""
+
+    def make(self, view: "Explorer") -> Widget:
         """The widget, for this explorer."""
         raise NotImplementedError
 
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         widget.value = value
 
-    def read(self, widget: Any) -> Any:
+    def read(self, widget: Widget) -> object:
         """The setting that the widget stands at."""
         return None if widget.value is NOTHING else widget.value
 
 
 @dataclass(frozen=True)
 class Menu(Control):
-    """A list of values, or a mapping from labels to values. Any other value is added to it."""
+    """A dropdown for a setting. A value that it lacks is added to it.
+
+    Parameters
+    ----------
+    label : str
+    options : iterable of values, or mapping from labels to values
+
+    Examples
+    --------
+    >>> controls = {"rule": Menu("Rule", ["online", "batch"])}
+    """
 
     label: str
-    options: Iterable[Any]
+    options: Iterable[object]
 
-    def make(self, view: Any) -> Any:
+    def make(self, view: "Explorer") -> Widget:
         return _labelled(ipywidgets.Dropdown, self.label, options=_pairs(self.options))
 
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         label, value = shorten(spelled(value), 18), NOTHING if value is None else value
         if value not in [known for _, known in widget.options]:
             widget.options = [*(k for k in widget.options if k[0] != label), (label, value)]
@@ -64,56 +81,79 @@ class Menu(Control):
 
 @dataclass(frozen=True)
 class Slider(Control):
-    """A number, which can also be typed. Whole ends and a whole step make a whole number."""
+    """A slider for a number, which can also be typed. A value beyond its ends widens it.
+
+    Parameters
+    ----------
+    label : str
+    low, high, step : number
+        If all three are whole, so is the setting.
+    log : bool
+        Whether the scale is logarithmic.
+    auto : number
+        Where the handle stands while the setting is "auto". For a setting `sigma`, the model's
+        `sigma_` is used if it has one.
+
+    Examples
+    --------
+    >>> controls = {"k": Slider("Clusters", 2, 8), "sigma": Slider("Width", 0.1, 10, log=True)}
+    """
 
     label: str
     low: float
     high: float
     step: float = 1
     log: bool = False
-    auto: float | None = field(default=None, compare=False)  # what "auto" has come to
+    auto: float | None = field(default=None, compare=False)
 
     @property
     def _whole(self) -> bool:
         return all(isinstance(k, int) for k in (self.low, self.high, self.step))
 
-    def make(self, view: Any) -> Any:
-        look = {
-            "continuous_update": False,
-            "readout_format": ".0f"
-            if self._whole
-            else ".2f"
-            if self.low >= 0.01 or not self.log
-            else ".3f",
-        }
-        if self.log:
-            ends = {"min": log10(self.low), "max": log10(self.high), "step": 0.01}
-            return _labelled(ipywidgets.FloatLogSlider, self.label, **ends, **look)
-        kind = ipywidgets.IntSlider if self._whole else ipywidgets.FloatSlider
-        return _labelled(kind, self.label, min=self.low, max=self.high, step=self.step, **look)
+    def make(self, view: "Explorer") -> Widget:
+        look = {"continuous_update": False, "readout_format": ".0f" if self._whole else ".2f"}
+        if not self.log:
+            kind = ipywidgets.IntSlider if self._whole else ipywidgets.FloatSlider
+            return _labelled(kind, self.label, min=self.low, max=self.high, step=self.step, **look)
+        if not self._whole:
+            look["readout_format"] = ".3g"
+        ends = {"min": log10(self.low), "max": log10(self.high), "step": 0.01}
+        return _labelled(ipywidgets.FloatLogSlider, self.label, **ends, **look)
 
-    def show(self, widget: Any, value: Any) -> None:
-        known = isinstance(value, int | float) and (value > 0 or not self.log)
-        widget.description = self.label if known else f"{self.label} ({spelled(value)})"
-        widget.readout = known or self.auto is not None
-        value = value if known else self.auto or self.low
+    def show(self, widget: Widget, value: object) -> None:
+        if isinstance(value, int | float) and (value > 0 or not self.log):
+            widget.description, widget.readout = self.label, True
+        else:
+            widget.description, widget.readout = f"{self.label} ({spelled(value)})", bool(self.auto)
+            value = self.auto or self.low
         place = log10(value) if self.log else value
         widget.min, widget.max = min(widget.min, place), max(widget.max, place)
         widget.value = value
 
-    def read(self, widget: Any) -> Any:
+    def read(self, widget: Widget) -> object:
         value = float(f"{widget.value:.{3 if self.log else 9}g}")
         return round(value) if self._whole else value
 
 
 @dataclass(frozen=True)
 class Tick(Control):
+    """A checkbox for a setting that is true or false.
+
+    Parameters
+    ----------
+    label : str
+
+    Examples
+    --------
+    >>> controls = {"shuffle": Tick("Shuffle the labels")}
+    """
+
     label: str
 
-    def make(self, view: Any) -> Any:
+    def make(self, view: "Explorer") -> Widget:
         return _labelled(ipywidgets.Checkbox, self.label, indent=False)
 
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         widget.value = bool(value)
 
 
@@ -123,14 +163,13 @@ class Entry(Control):
 
     label: str
 
-    def make(self, view: Any) -> Any:
+    def make(self, view: "Explorer") -> Widget:
         return _labelled(ipywidgets.Text, self.label, continuous_update=False)
 
-    def show(self, widget: Any, value: Any) -> None:
-        parts = value if isinstance(value, tuple) else () if value is None else (value,)
-        widget.value = ", ".join(map(str, parts))
+    def show(self, widget: Widget, value: object) -> None:
+        widget.value = str(value or "")
 
-    def read(self, widget: Any) -> Any:
+    def read(self, widget: Widget) -> object:
         return widget.value or None
 
 
@@ -139,13 +178,13 @@ class Picks(Control):
     """Any number of the options, as a tuple."""
 
     label: str
-    options: Iterable[Any]
+    options: Iterable[object]
 
-    def make(self, view: Any) -> Any:
+    def make(self, view: "Explorer") -> Widget:
         pairs = _pairs(self.options)
         return _labelled(ipywidgets.SelectMultiple, self.label, options=pairs, rows=4)
 
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         known = [option for _, option in widget.options]
         widget.value = [k for k in (value if isinstance(value, tuple) else [value]) if k in known]
 
@@ -154,26 +193,37 @@ class Picks(Control):
 class Custom(Control):
     """Any widget. It changes the explorer by calling its `update`."""
 
-    widget: Callable[[Any], Any]
+    widget: Callable[["Explorer"], Widget]
 
-    def make(self, view: Any) -> Any:
+    def make(self, view: "Explorer") -> Widget:
         return self.widget(view)
 
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         pass
 
 
 @dataclass(frozen=True)
 class Action(Control):
-    """A button. `changes(view)` says what it does to the settings."""
+    """A button that changes settings. `NEW_SEED` is one, which adds 1 to `random_state`.
+
+    Parameters
+    ----------
+    label : str
+    changes : callable
+        From the explorer to a mapping of new settings, or to None for no change.
+
+    Examples
+    --------
+    >>> controls = {"k": Action("One more", lambda view: {"k": view.settings["k"] + 1})}
+    """
 
     label: str
-    changes: Callable[[Any], Mapping[str, Any] | None] = field(compare=False)
+    changes: Callable[["Explorer"], Changes | None] = field(compare=False)
 
-    def make(self, view: Any) -> Any:
+    def make(self, view: "Explorer") -> Widget:
         return ipywidgets.Button(description=self.label)
 
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         pass
 
 

@@ -6,15 +6,14 @@ from contextlib import contextmanager
 from html import escape
 from importlib.resources import files
 from time import monotonic
-from typing import Any
 
-import ipywidgets
 from anywidget import AnyWidget
 from IPython import get_ipython
-from IPython.display import display
+from IPython.display import DisplayHandle, display
+from ipywidgets import HTML, Widget
 from traitlets import Bytes, Dict, Float, Int, List
 
-from relviz.explore._base._desk import close_whole
+from relviz.explore._base._lifetime import close_whole
 from relviz.plot import SCRIPT, STYLE
 
 PATIENCE = 1.0  # seconds before a first fit shows its progress
@@ -36,6 +35,7 @@ class Player(AnyWidget):
     _css = STYLE + (files("relviz.explore._base") / "controls.css").read_text(encoding="utf-8")
 
     scene = Bytes().tag(sync=True)
+    version = Int().tag(sync=True)  # counts the states shown; a gesture says which it was made on
     preview = Bytes().tag(sync=True)  # stands in for the scene during a drag
     frame = Int().tag(sync=True)
     view: Dict = Dict().tag(sync=True)
@@ -44,14 +44,14 @@ class Player(AnyWidget):
     answered = Float().tag(sync=True)  # the number of the last gesture dealt with
 
 
-def reference(widget: Any) -> dict[str, Any]:
+def reference(widget: Widget) -> dict[str, object]:
     """The entry that shows a widget, which ipywidgets 7 has no method for."""
     if widget.comm is None:  # closed
         return {}
     return {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
 
 
-def show(widget: Any, still: Callable[[], tuple[dict[str, Any], dict[str, Any]]]) -> None:
+def show(widget: Widget, still: Callable[[], tuple[dict, dict]]) -> None:
     """Display a widget at once, and then its still for the day when the notebook is reopened."""
     shell, live = get_ipython(), reference(widget)
     # These hosts keep outputs apart, so that no style could hide the still.
@@ -68,13 +68,13 @@ def show(widget: Any, still: Callable[[], tuple[dict[str, Any], dict[str, Any]]]
 def waiting() -> Iterator[Callable[[str, float], None]]:
     """A listener that shows a slow first fit's progress, and leaves no trace of it."""
     start = monotonic()
-    shown: list[tuple[Any, Any]] = []
+    shown: list[tuple[HTML, DisplayHandle]] = []
 
     def listen(message: str, done: float) -> None:
         if monotonic() - start < PATIENCE or not hasattr(get_ipython(), "kernel"):
             return
         if not shown:
-            bar = ipywidgets.HTML()
+            bar = HTML()
             shown.append((bar, display(reference(bar), raw=True, display_id=True)))
         shown[0][0].value = f'<progress value="{done:.2f}"></progress> {escape(message)}'
 

@@ -8,23 +8,25 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, NoReturn
+from weakref import proxy
 
-import ipywidgets
 import numpy as np
 import traitlets
+from ipywidgets import HTML, VBox, Widget
 from matplotlib.figure import Figure
 
 from relviz import plot
 from relviz._files import check_writable, write_file
-from relviz.explore._base import _display
 from relviz.explore._base._controls import Action, Control
-from relviz.explore._base._desk import Desk, close_whole
-from relviz.explore._base._exhibit import Changes, Exhibit, Gesture, Live, Preset
-from relviz.explore._base._recipe import Recipe, Settings, is_literal, listing, settled
-from relviz.explore._base._session import Session, Shown
-from relviz.explore._base._tools import Tools
-from relviz.explore._base._view import fitting, frame_index, view_keys
+from relviz.explore._base._display import Player, reference, show, waiting
+from relviz.explore._base._exhibit import Exhibit, Gesture, Live, Preset
+from relviz.explore._base._lifetime import close_whole, hold_while_shown, make_collectable, weakly
+from relviz.explore._base._panel import ControlPanel
+from relviz.explore._base._run import Run
+from relviz.explore._base._settings import Changes, Settings, is_literal, plain_settings
+from relviz.explore._base._spec import ExplorerSpec, ExplorerState
+from relviz.explore._base._view import UnknownName, frame_index, valid_part, view_options
 
 
 def explorer(
@@ -34,72 +36,135 @@ def explorer(
     presets: Mapping[str, Preset] | None = None,
     revise: Callable[[Settings, Settings], Settings] | None = None,
 ) -> Callable[[Callable[..., Exhibit | plot.Scene]], Callable[..., "Explorer"]]:
-    """Turn `build(**settings)`, which returns a scene or an `Exhibit`, into an explorer's function.
+    """Turn a build function, from settings to a scene or an `Exhibit`, into an explorer.
 
-    `controls` are by setting, and those named in `front` stand above the picture. The arguments
-    named in `data` are not settings. `revise(settings, changes)` may add to the changes. If
-    `build` has an argument `run`, it is given a `Run`.
+    If the function has an argument `run`, it can call `run.keep(function, *arguments)` to reuse
+    an earlier result, and `run.stage(message)` to show progress.
+
+    Parameters
+    ----------
+    controls : mapping
+        A control for each setting that has one.
+    front : sequence of str
+        The controls that stand above the picture. The others wait behind Details.
+    data : sequence of str
+        The function's first parameters, if they are data and not settings.
+    presets : mapping
+        Named settings, for the Preset menu.
+    revise : callable
+        From the settings and some changes to them, to the changes that are to be made.
+
+    Returns
+    -------
+    decorator : callable
+        The function that it makes takes the settings, `controls`, `frame`, `details` and the
+        scene's choices, and returns an `Explorer`.
+
+    Examples
+    --------
+    >>> from relviz import explore, plot
+    >>> @explore.explorer(controls={"side": explore.Slider("Side", 1, 9)}, front=["side"])
+    ... def square(side=2):
+    ...     return plot.Scene(f"Its area is {side**2}", plot.Label("A square"))
+    >>> square(side=3).scene.headline
+    'Its area is 9'
     """
 
     def decorate(build: Callable[..., Exhibit | plot.Scene]) -> Callable[..., Explorer]:
-        recipe = Recipe(build, controls or {}, front, data, presets or {}, revise)
+        spec = ExplorerSpec(build, controls or {}, front, data, presets or {}, revise)
 
         @wraps(build)
-        def public(*args: Any, **keywords: Any) -> Explorer:
-            return Explorer(recipe, recipe.signature.bind(*args, **keywords).arguments)
+        def public(*args: object, **keywords: object) -> Explorer:
+            arguments = spec.signature.bind(*args, **keywords).arguments
+            return Explorer(replace(spec, arguments=arguments))
 
-        public.__signature__ = recipe.signature  # type: ignore[attr-defined]
+        public.__signature__ = spec.signature  # type: ignore[attr-defined]
         return public
 
     return decorate
 
 
-class Explorer(ipywidgets.VBox):
-    """An interactive picture of a fitted model. The functions of `relviz.explore` make these."""
+class ReadOnly(traitlets.TraitType):
+    """An extra of the exhibit on show, a setting or a part of the view, as an attribute."""
 
-    children: Any
-    error: Exception | None  # why the last change failed, if it did
-    frame = traitlets.CInt(help="The frame on show. Set it, or read where the player stopped.")
+    def get(self, view: Any, cls: object = None) -> object:
+        values = view.settings | view.view | dict(view._state.exhibit.extras)
+        if self.name not in values:
+            raise AttributeError(f"This explorer has no attribute {self.name!r}.")
+        value = values[self.name]
+        return value.read(view) if isinstance(value, Live) else value
 
-    def __init__(self, recipe: Recipe, arguments: Mapping[str, Any]) -> None:
+    def set(self, view: traitlets.HasTraits, value: object) -> NoReturn:
+        raise AttributeError(
+            f"Assigning {self.name} changes nothing. Call update({self.name}=...)."
+        )
+
+
+class Explorer(VBox):
+    """An interactive picture of a fitted model. The functions of `relviz.explore` make these.
+
+    It lives while you hold it or a cell shows it, and then closes itself.
+
+    Attributes
+    ----------
+    frame : int
+        The frame on show. Set it, or observe it to learn where the player stopped.
+    error : Exception or None
+        Why the last change failed, if it did.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.information(steepness=5)
+    >>> view.frame = 10
+    >>> view.code
+    'explore.information(steepness=5, frame=10)'
+    """
+
+    children: Sequence[Widget]
+    error: Exception | None = None
+    frame = traitlets.CInt()
+
+    def __init__(self, spec: ExplorerSpec) -> None:
         # All that can fail comes before the first widget, so that a failure leaves none open.
-        self._session, self._lock = Session(recipe, arguments), RLock()
-        view = dict(arguments.get("view", {}))
-        preset = view.pop("preset", arguments.get("preset"))
-        with _display.waiting() as self._session.run.listener:
-            self._shown = self._session.first(preset, view)
-
-        self._player, self._desk = self._new_player(), Desk(self, self._on_control)
-        self._tools = Tools(self._session.offers, self._download, self._listing)
-        self._lesson, self._below = ipywidgets.HTML(), ipywidgets.HTML()
-        self._back = ipywidgets.VBox([self._desk.back, *self._tools.widgets])
-        super().__init__([self._desk.front, self._player, self._lesson, self._back, self._below])
+        self._spec, self._lock = spec, RLock()
+        with waiting() as listener:
+            self._run = Run(listener)
+            self._state = spec.first(self._run)
+        # What is inside refers to the explorer only weakly, or it could never be freed.
+        self._run.listener = weakly(self._report)
+        self._panel = ControlPanel(proxy(self), spec, weakly(self._choose), weakly(self._download))
+        self._player, self._lesson, self._below = self._new_player(), HTML(), HTML()
+        super().__init__(
+            [self._panel.front, self._player, self._lesson, self._panel.back, self._below]
+        )
+        make_collectable(self)
         self.add_class("relviz-explorer")
-        self._present(self._shown)
-        self._session.run.listener = self._report
+        self._present(self._state)
 
     @property
     def settings(self) -> Settings:
-        """The settings of the picture on show."""
-        return dict(self._shown.settings)
+        """The settings of the picture on show, by name."""
+        return dict(self._state.settings)
 
     @property
     def model(self) -> Any:
         """The fitted model on show."""
-        return self._exhibit.model
+        return self._state.exhibit.model
 
     @property
     def scene(self) -> plot.Scene:
         """The picture, as data."""
-        return self._exhibit.scene
+        return self._state.exhibit.scene
 
     @property
-    def view(self) -> dict[str, Any]:
+    def view(self) -> Settings:
         """How the picture is looked at: the options chosen, the items pinned, and the camera."""
         return dict(self._player.view)
 
     @property
     def n_frames(self) -> int:
+        """The number of frames."""
         return self.scene.n_frames
 
     @property
@@ -110,23 +175,31 @@ class Explorer(ipywidgets.VBox):
     @property
     def code(self) -> str:
         """The Python call that recreates this view."""
-        return self._session.call(self._now)[0]
+        return self._spec.code(self._now())[0]
 
-    def update(self, **changes: Any) -> None:
-        """Change settings or the view, as the controls do. A failure changes nothing.
+    def update(self, **changes: object) -> None:
+        """Change settings or the view, as the controls do.
 
-        It shows in the widget, and in `error`.
+        A change that fails leaves all as it was. Its cause shows in the widget, and in `error`.
+
+        Parameters
+        ----------
+        **changes
+            Any settings, parts of the view, and `frame`. An unknown name raises a ValueError.
+
+        Examples
+        --------
+        >>> from relviz import explore
+        >>> view = explore.information()
+        >>> view.update(noise=0.2, show="distance")
+        >>> view.settings["noise"], view.view
+        (0.2, {'show': 'distance'})
         """
-        known = [*self.settings, *view_keys(self.scene)]
-        changes, unknown = settled(changes), [name for name in changes if name not in known]
-        if unknown and not set(changes) & set(self.settings):
-            raise ValueError(f"No setting {unknown[0]!r}. There are {known}.")
-        with self._guard():
+        changes = plain_settings(changes)
+        with self._changing():
             if "data" in changes or not is_literal(changes):  # files and objects may have changed
-                self._session.forget()
+                self._run.forget()
             self._apply(changes)
-        if self.error and set(unknown) - set(view_keys(self.scene)):  # nor did a new scene know it
-            raise self.error
 
     def figure(
         self,
@@ -134,7 +207,27 @@ class Explorer(ipywidgets.VBox):
         size: plot.Size | None = None,
         font_size: float | None = None,
     ) -> Figure:
-        """The current frame, or one of its `panels`, in a size in inches and a type in points."""
+        """Draw the current frame with matplotlib.
+
+        Parameters
+        ----------
+        panel : str
+            One of `panels`, to draw with the headline and its legend. By default all are drawn.
+        size : (float, float)
+            The width and height in inches.
+        font_size : float
+            The least type in the figure, in points.
+
+        Returns
+        -------
+        figure : matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> from relviz import explore
+        >>> explore.information().figure("entropy", size=(8, 5))
+        <Figure size ...>
+        """
         return plot.figure(self.scene, self.frame, self.view, panel, size, font_size)
 
     def save(
@@ -144,10 +237,23 @@ class Explorer(ipywidgets.VBox):
         size: plot.Size | None = None,
         font_size: float | None = None,
     ) -> None:
-        """Write the current frame (.png, .svg, .pdf), or all of them (.gif, .html), as `figure`."""
+        """Write the picture to a file, whole or not at all.
+
+        Parameters
+        ----------
+        path : str or path
+            .png, .svg and .pdf hold the current frame, and .gif and .html all the frames.
+        panel, size, font_size
+            As for `figure`.
+
+        Examples
+        --------
+        >>> from relviz import explore
+        >>> explore.information().save("doubt.png", size=(10, 5.6))
+        """
         check_writable(path)
-        options = {"panel": panel, "size": size, "font_size": font_size}
-        write_file(path, self._export(Path(path).suffix.lower(), **options))
+        suffix = Path(path).suffix.lower()
+        write_file(path, self._export(suffix, panel=panel, size=size, font_size=font_size))
 
     def html(self) -> str:
         """A player of this view that needs no kernel, for a page that has `plot.ASSETS`."""
@@ -155,79 +261,83 @@ class Explorer(ipywidgets.VBox):
         return player + self._below.value
 
     def close(self) -> None:
-        """Close the explorer and every widget inside it."""
-        if getattr(self, "comm", None) is not None:
-            self._session.forget()
+        """Close the explorer and every widget inside it, and forget its earlier fits.
+
+        Examples
+        --------
+        >>> from relviz import explore
+        >>> explore.information().close()
+        """
+        if hasattr(self, "_run"):
+            self._run.forget()
+        if self.comm is not None:
             close_whole(self)
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or "_shown" not in vars(self) or name not in self._exhibit.extras:
-            raise AttributeError(f"This explorer has no attribute {name!r}.")
-        value = self._exhibit.extras[name]
-        return value.read(self) if isinstance(value, Live) else value
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        plain = "_shown" in vars(self) and not (name.startswith("_") or self.has_trait(name))
-        if plain and name in (*self.settings, *view_keys(self.scene)):
-            raise AttributeError(f"Assigning {name} changes nothing. Call update({name}=...).")
-        super().__setattr__(name, value)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *(self._exhibit.extras if "_shown" in vars(self) else ())]
+    # In a notebook
 
     def __repr__(self) -> str:
-        return f"<relviz explorer: {self._session.recipe.build.__name__}>"
+        return f"<relviz explorer: {self._spec.build.__name__}>"
 
-    def _still(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _still(self) -> tuple[dict, dict]:
+        hold_while_shown(self)
         bundle = {"text/plain": repr(self), "image/png": self._export(".png", dpi=96)}
         return bundle, {"image/png": {"width": 840}}
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _repr_mimebundle_(self, **options: object) -> tuple[dict, dict]:
         """The widget, and a still for readers with no kernel."""
         bundle, metadata = self._still()
-        return bundle | _display.reference(self), metadata
+        return bundle | reference(self), metadata
 
-    def _ipython_display_(self, within: Any = None) -> None:
+    def _ipython_display_(self, within: Widget | None = None) -> None:
         """`within` is a widget that holds this one, to show in its place."""
-        _display.show(within or self, self._still)
+        show(within or self, self._still)
 
-    def _display_(self) -> Any:
+    def _display_(self) -> Player:
         """For marimo, which runs the player but no ipywidgets."""
+        hold_while_shown(self)
         return self._player
 
-    # From settings to a picture
+    # From one state to the next
 
-    @property
-    def _exhibit(self) -> Exhibit:
-        return self._shown.exhibit
-
-    @property
-    def _now(self) -> Shown:
-        return replace(self._shown, frame=self.frame, view=self.view)
+    def _now(self) -> ExplorerState:
+        """The state, with the frame and the view as the player has left them."""
+        return replace(self._state, frame=self.frame, view=self.view)
 
     def _apply(self, changes: Changes) -> None:
-        self._present(self._session.changed(self._now, changes))
+        self._present(self._spec.changed(self._run, self._now(), changes))
 
-    def _present(self, shown: Shown) -> None:
-        player, problem, offers = self._player, shown.exhibit.error, self._session.offers
-        self._shown, self.error = shown, ValueError(problem) if problem else None
+    def _present(self, state: ExplorerState) -> None:
+        player, problem = self._player, state.exhibit.error
+        self._state, self.error = state, ValueError(problem) if problem else None
+        names = [*state.exhibit.extras, *state.settings, *view_options(self.scene)]
+        if new := {name: ReadOnly() for name in names if not hasattr(type(self), name)}:
+            self.add_traits(**new)
         with player.hold_sync(), player.hold_trait_notifications():
-            player.scene, player.preview, player.view = shown.packed, b"", shown.view
+            player.scene, player.preview, player.view = state.packed, b"", state.view
             player.status = {"message": problem, "failed": True} if problem else {}
-            player.hidden = [choice.key for choice in self.scene.choices if not offers(choice.key)]
-            self.frame = player.frame = shown.frame
-        self._furnish()
+            player.hidden = [k.key for k in self.scene.choices if not self._spec.offers(k.key)]
+            player.version += 1
+            self.frame = player.frame = state.frame
+        preset = self._spec.presets.get(state.preset or "")
+        self._lesson.value = escape(preset.lesson) if preset else ""
+        self._panel.sync_controls(state)
+        self._sync_view()
+
+    def _sync_view(self) -> None:
+        below = self._state.exhibit.below
+        self._below.value = below(self) if below else ""
+        self._panel.sync_view(self._now())
 
     @contextmanager
-    def _guard(self) -> Iterator[None]:
+    def _changing(self) -> Iterator[None]:
         """One change at a time. If it fails or is interrupted, all is as it was."""
         with self._lock:
             try:
                 yield
             except BaseException as error:  # a callback's exception would show nowhere
                 self._player.status, self._player.preview = {}, b""
-                self._furnish()
-                if not isinstance(error, Exception):
+                self._panel.sync_controls(self._state)
+                if isinstance(error, UnknownName) or not isinstance(error, Exception):
                     raise
                 self.error = error
                 kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
@@ -239,97 +349,83 @@ class Explorer(ipywidgets.VBox):
 
     # The controls
 
-    def _furnish(self) -> None:
-        """Bring the controls and the texts in line with what is on show."""
-        shown, session = self._shown, self._session
-        front = session.recipe.front if session.named is None else session.named
-        self._desk.show(session.controls(shown), front, shown.settings | {"preset": shown.preset})
-        lesson = session.presets.get(shown.preset or "")
-        self._lesson.value = escape(lesson.lesson) if lesson else ""
-        self._follow()
-
-    def _follow(self) -> None:
-        """Bring up to date what depends on the frame and the view."""
-        below, scene = self._exhibit.below, self._exhibit.scene
-        self._below.value = below(self) if below else ""
-        self._back.layout.display = None if scene.state(view=self.view)["details"] else "none"
-        self._tools.refresh(self.panels)
-
-    def _on_control(self, name: str, value: Any) -> None:
-        with self._guard():
+    def _choose(self, name: str, value: Any) -> None:
+        with self._changing():
             if name in ("preset", "reset"):
-                self._present(self._session.reset(self._now, value if name == "preset" else None))
+                preset = value if name == "preset" else None
+                self._present(self._spec.from_preset(self._run, preset, {}, {}, self._now()))
             elif changes := value.changes(self) if isinstance(value, Action) else {name: value}:
                 self._apply(changes)
 
-    def _listing(self) -> str:
-        return listing(*self._session.call(self._now))
-
     def _export(self, suffix: str, **options: Any) -> bytes:
-        if suffix == ".html" and self._exhibit.page and not any(options.values()):
-            return self._exhibit.page().encode()
+        page = self._state.exhibit.page
+        if suffix == ".html" and page and not any(options.values()):
+            return page().encode()
         return plot.export(self.scene, suffix, self.frame, self.view, **options)
 
-    def _download(self, suffix: str, **options: Any) -> None:
-        with self._guard():
+    def _download(self, suffix: str, panel: str | None = None, **options: object) -> None:
+        with self._changing():
             self._report("Saving…", 0)
-            name = "-".join(
-                filter(None, [self._session.recipe.build.__name__, options.get("panel")])
-            )
-            self._player.send({"name": name + suffix}, [self._export(suffix, **options)])
+            name = "-".join(filter(None, [self._spec.build.__name__, panel])) + suffix
+            self._player.send({"name": name}, [self._export(suffix, panel=panel, **options)])
             self._player.status = {}
 
     # The player
 
-    def _new_player(self) -> _display.Player:
-        player = _display.Player()
-        player.answered = 1  # the greeting
-        player.observe(self._on_player, ["frame", "view"])
-        player.on_msg(lambda _, message, __: self._on_gesture(message))
+    def _new_player(self) -> Player:
+        player = Player()
+        player.answered = 1  # the greeting, by which the browser knows that it hears the kernel
+        player.observe(weakly(self._on_player), ["frame", "view"])
+        player.on_msg(weakly(self._on_message))
         return player
 
-    def _replace_player(self) -> None:
-        now, old, self._player = self._now, self._player, self._new_player()
-        self._present(now)
-        self.children = [self._player if child is old else child for child in self.children]
-        close_whole(old)
-
     @traitlets.validate("frame")
-    def _check_frame(self, proposal: Any) -> int:
-        return frame_index(self._exhibit, proposal.value)
+    def _check_frame(self, proposal: traitlets.Bunch) -> int:
+        return frame_index(self._state.exhibit, proposal.value)
 
     @traitlets.observe("frame")
-    def _on_frame(self, change: Any) -> None:
+    def _on_frame(self, change: traitlets.Bunch) -> None:
         self._player.frame = change.new
 
-    def _on_player(self, change: Any) -> None:
+    def _on_player(self, _: traitlets.Bunch) -> None:
         # What the browser sent during a refit may belong to the scene before it.
-        self._player.view = fitting(self.scene, self._player.view)
+        self._player.view = valid_part(self.scene, self._player.view)
         self.frame = self._player.frame = min(self._player.frame, self.n_frames - 1)
-        self._follow()
+        self._sync_view()
 
-    def _on_gesture(self, message: Mapping[str, Any]) -> None:
-        with self._guard():
-            exhibit, scene = self._exhibit, self.scene
-            frame = min(message.get("frame", self.frame), scene.n_frames - 1)
-            view = {choice.key: choice.options[0] for choice in scene.choices} | dict(scene.view)
-            gesture = Gesture(
-                message["kind"],
-                *(message.get("panel", ""), message.get("key", ""), message.get("index", 0)),
-                np.array(message.get("points", []), dtype=float),
-                frame,
-                view | fitting(scene, message.get("view", self.view)),
-            )
+    def _on_message(self, _: Player, message: Changes, buffers: list[bytes]) -> None:
+        with self._changing():
             if message["kind"] == "close":
                 self._player.status = {}
             elif message["kind"] == "deaf":
-                self._replace_player()
-            elif message.get("moving") and exhibit.preview:
-                if preview := exhibit.preview(gesture):
-                    preview = self._session.dressed(preview, exhibit.error, self.settings)
-                    self._player.preview = plot.pack_preview(preview, scene, message["form"], frame)
-            elif changes := exhibit.respond and exhibit.respond(gesture):
-                self._apply(changes)
+                now, old, self._player = self._now(), self._player, self._new_player()
+                self._present(now)
+                self.children = [self._player if k is old else k for k in self.children]
+                close_whole(old)
             else:
-                self._player.preview = b""
+                self._on_gesture(message)
         self._player.answered = message["id"]
+
+    def _on_gesture(self, message: Changes) -> None:
+        """Gestures come in order, and each acts on the state that the one before has left."""
+        exhibit, scene = self._state.exhibit, self.scene
+        # The frame of a scene that has since been replaced says nothing about this one.
+        frame = message["frame"] if message["version"] == self._player.version else self.frame
+        usual = {choice.key: choice.options[0] for choice in scene.choices}
+        gesture = Gesture(
+            message["kind"],
+            message.get("panel", ""),
+            message.get("key", ""),
+            message.get("index", 0),
+            np.array(message.get("points", []), dtype=float),
+            frame,
+            {**usual, **scene.view, **valid_part(scene, message["view"])},
+        )
+        if message.get("moving") and exhibit.preview:
+            if preview := exhibit.preview(gesture):
+                preview = self._spec.decorated(preview, exhibit.error, self.settings)
+                self._player.preview = plot.pack_preview(preview, scene, message["form"], frame)
+        elif changes := exhibit.respond and exhibit.respond(gesture):
+            self._apply(changes)
+        else:
+            self._player.preview = b""

@@ -1,69 +1,70 @@
 """The ways to look at a scene, which need no refit: a frame, a choice, an item, the camera."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from numbers import Integral
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from relviz.explore._base._exhibit import Exhibit
-from relviz.plot import CAMERA, Node, Panel, Scene, Varying
+from relviz.explore._base._settings import Changes, Settings
+from relviz.plot import CAMERA, Panel, Scene, Varying
 
 
-def view_keys(scene: Scene) -> list[str]:
-    return ["frame", "details", *(choice.key for choice in scene.choices), *scene.targets, *CAMERA]
+class UnknownName(ValueError):
+    """A name that is neither a setting nor a part of the view: a slip, and no failed fit."""
 
 
-def frame_index(exhibit: Exhibit, frame: Any) -> int:
+def view_options(scene: Scene) -> dict[str, Sequence[object] | None]:
+    """The values that each part of the view can take. An angle of the camera, None, takes any."""
+    items = {key: range(count) for key, count in scene.targets.items()}
+    choices = {choice.key: list(choice.options) for choice in scene.choices}
+    return {"details": [True, False], **choices, **items, **dict.fromkeys(CAMERA)}
+
+
+def frame_index(exhibit: Exhibit, frame: int) -> int:
     """A frame's number, which like a list index may count from the end."""
     count = exhibit.scene.n_frames
-    if not isinstance(frame, Integral) or not -count <= int(frame) < max(count, exhibit.reach + 1):
+    if not isinstance(frame, int) or frame not in range(-count, max(count, exhibit.reach + 1)):
         raise ValueError(f"frame must be from 0 to {count - 1}, not {frame!r}.")
-    return min(int(frame), count - 1) % count
+    return min(frame, count - 1) % count
 
 
-def _fault(scene: Scene, key: str, value: Any) -> str | None:
-    """What the value should have been, if it does not suit the scene."""
-    options = {choice.key: list(choice.options) for choice in scene.choices}
-    if key in options:
-        wanted, fits = f"one of {options[key]}", value in options[key]
-    elif key in CAMERA:
-        wanted, fits = "an angle in degrees", isinstance(value, int | float) and np.isfinite(value)
-    elif key == "details":
-        wanted, fits = "True or False", value in (True, False)
-    else:
-        count = scene.targets.get(key, 0)
-        wanted, fits = f"from 0 to {count - 1}", isinstance(value, int) and 0 <= value < count
-    return None if fits else wanted
+def valid_part(scene: Scene, view: Changes) -> Settings:
+    """What applies to this scene of a view, which may be that of an earlier one."""
+    options = view_options(scene)
+    return {k: v for k, v in view.items() if k in options and _allows(options[k], v)}
 
 
-def fitting(scene: Scene, view: Mapping[str, Any]) -> dict[str, Any]:
-    """What still applies of a view of an earlier scene."""
-    return {k: v for k, v in view.items() if not _fault(scene, k, v)}
-
-
-def checked(scene: Scene, view: Mapping[str, Any], settings: Iterable[str]) -> dict[str, Any]:
-    """A view that was asked for, with the details open if only they show it."""
+def check_view(scene: Scene, view: Changes, settings: Iterable[str]) -> Settings:
+    """A view that was asked for, with Details open if nothing else would show it."""
+    options = view_options(scene)
     for key, value in view.items():
-        if key not in view_keys(scene):
-            known = [*settings, *view_keys(scene)]
-            raise ValueError(f"Unknown argument {key!r}. This explorer takes {known}.")
-        if wanted := _fault(scene, key, value):
+        if key not in options:
+            known = [*settings, "frame", *options]
+            raise UnknownName(f"Unknown argument {key!r}. This explorer takes {known}.")
+        if not _allows(options[key], value):
+            wanted = f"one of {options[key]}" if options[key] else "an angle in degrees"
             raise ValueError(f"{key} must be {wanted}, not {value!r}.")
-    heeded: dict[bool, set[str]] = {False: set(), True: set()}
+    if view.keys() & _keys_shown(scene, True) - _keys_shown(scene, False):
+        return {"details": True, **view}
+    return dict(view)
+
+
+def _allows(options: Sequence[object] | None, value: object) -> bool:
+    if options is None:
+        return isinstance(value, int | float) and np.isfinite(value)
+    return isinstance(value, int | str) and value in options
+
+
+def _keys_shown(scene: Scene, details: bool) -> set[str]:
+    """The parts of the view that change the picture behind Details, or the one above it."""
+    keys = set[str]()
     for leaf, when in scene.leaves:
-        heeded["details" in when].update(when, _keys(leaf))
-    only_below = set(view) & heeded[True] - heeded[False]
-    return ({"details": True} if only_below else {}) | dict(view)
-
-
-def _keys(leaf: Node) -> Iterator[str]:
-    """The entries of the state that change what a panel's layers show."""
-    if not isinstance(leaf, Panel):
-        return
-    yield from CAMERA if leaf.z else ()
-    for layer in leaf.layers:
-        yield from layer.when
-        yield getattr(layer, "key", "")
-        for field in vars(layer).values():
-            yield from field.keys if isinstance(field, Varying) else ()
+        if ("details" in when) != details:
+            continue
+        keys.update(when)
+        if isinstance(leaf, Panel):
+            keys.update(CAMERA if leaf.z else ())
+            for layer in leaf.layers:
+                varying = [v.keys for v in vars(layer).values() if isinstance(v, Varying)]
+                keys.update(layer.when, [getattr(layer, "key", "")], *varying)
+    return keys

@@ -52,7 +52,7 @@ export class Hands {
   press(point, { panel, action, handle } = this.at(point)) {
     const { playback } = this;
     this.held = { panel, action, handle, start: point, camera: playback.state };
-    if (action === "drag") playback.jump(playback.frame);
+    if (action === "drag") playback.pause();
     if (action !== "paint") return;
     const color = layersOf(panel, playback.state).find((k) => k.name === "pen")?.color ?? "muted";
     this.held.stroke = { panel: panel.name, points: [], color };
@@ -122,7 +122,7 @@ export class Hands {
     else if (moved) this.playback.settle();
     else if (this.playback.live && panel?.action === "click") {
       this.held.handle = null;
-      this.playback.jump(this.playback.frame);
+      this.playback.pause();
       this.send("click", [this.fractions(start)]);
     } else if (action !== "drag") this.pin(targets);
     this.held = null;

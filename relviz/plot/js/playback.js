@@ -2,6 +2,8 @@
 // The kernel hears of the state only when it settles, so playing sends nothing.
 import { unpack } from "./unpack.js";
 
+const TRAITS = ["scene", "preview", "frame", "view", "version", "answered"];
+
 function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -31,10 +33,8 @@ export class Playback extends EventTarget {
     // Unpacking is asynchronous, and nothing may be shown before the scene that it belongs to.
     const catchUp = () =>
       (this.loading = this.loading.then(() => this.catchUp()).catch(reportError));
-    for (const name of ["scene", "preview", "frame", "view", "answered"]) {
-      model.on(`change:${name}`, catchUp);
-    }
-    model.on("change:status", () => this.heed(model.get("status")));
+    for (const name of TRAITS) model.on(`change:${name}`, catchUp);
+    model.on("change:status", () => this.dispatchEvent(new Event("status")));
     model.on("msg:custom", ({ name }, [bytes]) => download(name, bytes));
     catchUp();
     // If a busy browser takes two seconds to load a widget, anywidget passes it no message again.
@@ -44,8 +44,7 @@ export class Playback extends EventTarget {
 
   /** Takes what Python has set, but not the echo of what was set here. */
   async catchUp() {
-    const names = ["scene", "preview", "frame", "view", "answered"];
-    const [was, now] = [this.read, Object.fromEntries(names.map((k) => [k, this.model.get(k)]))];
+    const [was, now] = [this.read, Object.fromEntries(TRAITS.map((k) => [k, this.model.get(k)]))];
     const fresh = now.scene !== was.scene;
     const opened = async (name, old) =>
       now[name] === was[name] ? old : now[name]?.byteLength ? unpack(now[name]) : null;
@@ -58,10 +57,10 @@ export class Playback extends EventTarget {
     for (const name of ["frame", "view"]) {
       const same = (other) => JSON.stringify(now[name]) === JSON.stringify(other[name]);
       if (!fresh && (same(was) || same(this.sent))) continue;
-      if (name === "frame") this.stop();
+      if (name === "frame" && !fresh) this.stop(); // Play goes on in a new scene
       this[name] = this.sent[name] = now[name];
     }
-    this.answered = now.answered;
+    this.answered = Math.max(this.answered, now.answered ?? 0);
     this.strokes = this.strokes.filter((stroke) => !(stroke.id <= this.answered));
     if (this.waiting && this.answered >= this.asked) this.ask(this.waiting);
     this.changed();
@@ -72,14 +71,9 @@ export class Playback extends EventTarget {
     this.waiting = gesture.moving && this.answered < this.asked ? gesture : null;
     if (this.waiting) return null;
     this.asked = Math.max(Date.now(), this.asked + 1);
-    this.model.send({ ...gesture, id: this.asked, frame: this.frame, view: this.view });
-    return this.asked;
-  }
-
-  heed(status) {
-    if (status.message) this.stop();
-    if (status.failed && this.base) this.settle();
-    this.dispatchEvent(new Event("status")); // the picture stays as it is
+    const { asked: id, frame, view } = this;
+    this.model.send({ ...gesture, id, frame, view, version: this.read.version });
+    return id;
   }
 
   changed() {
@@ -130,18 +124,34 @@ export class Playback extends EventTarget {
     this.clock = null;
   }
 
+  pause() {
+    if (this.clock) this.jump(this.frame);
+  }
+
+  /** Whether a new scene is on its way: asked for by a gesture, being fitted, or being unpacked. */
+  get busy() {
+    const { model, read, answered, asked } = this;
+    return answered < asked || model.get("status")?.progress >= 0 || model.get("scene") !== read.scene;
+  }
+
+  /** Plays, from the start if it stands at the end. It waits for a scene that is on its way. */
   toggle() {
-    if (this.clock || !this.last) return this.jump(this.frame);
-    const pause = () => 1000 / (this.base.speed * this.pace);
-    let due = performance.now() + pause();
+    if (this.clock || !this.last) {
+      this.answered = this.asked; // so that a kernel that is gone cannot hold up the next Play
+      return this.pause();
+    }
+    const interval = () => 1000 / (this.base.speed * this.pace);
+    let due = performance.now() + interval();
     const tick = (now) => {
       this.clock = requestAnimationFrame(tick);
-      if (now < due - 2) return;
-      due = Math.max(due + pause(), now);
-      if (this.frame + 1 >= this.last) this.jump(this.last);
-      else this.show(this.frame + 1);
+      if (this.busy) return void (due = now + interval());
+      if (now < due - 2 && this.frame < this.last) return;
+      due = Math.max(Math.min(due, now) + interval(), now);
+      const next = this.frame < this.last ? this.frame + 1 : 0;
+      if (next < this.last) this.show(next);
+      else this.jump(next);
     };
-    this.clock = requestAnimationFrame(tick);
-    this.show(this.frame === this.last ? 0 : this.frame);
+    tick(performance.now());
+    this.changed();
   }
 }

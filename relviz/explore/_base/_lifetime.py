@@ -1,0 +1,62 @@
+"""How long an explorer lives: while somebody holds it, or a cell shows it.
+
+ipywidgets keeps every widget for good, and IPython keeps every cell's result, so each run of a
+cell would leave its fits behind. Here both let go, and a widget that is freed closes itself.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakMethod, proxy
+
+from IPython import get_ipython
+from ipywidgets import Widget
+from ipywidgets.widgets import widget as registry
+
+SHOWN: dict[str | None, list[Widget]] = defaultdict(list)  # by cell; None is outside any
+
+
+def weakly(method: Callable[..., Any]) -> Callable[..., Any]:
+    """A callback that does not keep the method's object alive."""
+    reference = WeakMethod(method)
+    return lambda *args, **options: reference()(*args, **options)  # type: ignore[misc]
+
+
+def make_collectable(widget: Widget) -> None:
+    """Weaken the two references that ipywidgets has to a widget. It has no public way to."""
+    widget.comm.on_msg(weakly(widget._handle_msg))
+    instances = registry._instances if hasattr(registry, "_instances") else Widget.widgets  # 8, 7
+    instances[widget.model_id] = proxy(widget)
+
+
+def close_whole(widget: Widget) -> None:
+    """Close a widget with its children, layouts and styles, which it would leave open."""
+    for child in getattr(widget, "children", ()):
+        close_whole(child)
+    for part in getattr(widget, "layout", None), getattr(widget, "style", None), widget:
+        if part is not None:
+            Widget.close(part)
+
+
+def hold_while_shown(widget: Widget) -> None:
+    """Keep a widget until the cell that is running now is run again."""
+    if cell := _running_cell():
+        get_ipython().events.register("pre_run_cell", _release)
+    SHOWN[cell].append(widget)
+
+
+def _running_cell() -> str | None:
+    """The cell's id, or its code where the front end sends no ids."""
+    request = getattr(get_ipython(), "parent_header", {})
+    return request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+
+
+def _release(_: object) -> None:
+    """Let go of what the cell showed, in `Out` and `_` too, but not in the user's variables."""
+    shell = get_ipython()
+    for widget in SHOWN.pop(_running_cell() or "", ()):
+        names = {name for name, value in shell.user_ns.items() if value is widget}
+        variables = names - shell.user_ns_hidden.keys()
+        if names and not any(widget in others for others in SHOWN.values()):
+            shell.del_var(names.pop())  # which deletes every name of the object
+            shell.user_ns.update(dict.fromkeys(variables, widget))
