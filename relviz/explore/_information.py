@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +11,20 @@ from relviz import plot
 from relviz.equations import Array, entropy, fisher_information, kl_divergence, mutual_information
 from relviz.explore._base import Exhibit, Menu, Run, Slider, explorer
 from relviz.fitting import check_choice, check_number
-from relviz.plot import ACCENT, GREEN, Axis, Lines, Panel, Points, Shapes, Text, by, number, percent
+from relviz.plot import (
+    ACCENT,
+    GREEN,
+    Axis,
+    Layer,
+    Lines,
+    Panel,
+    Points,
+    Shapes,
+    Text,
+    by,
+    number,
+    percent,
+)
 
 SHAPES = ("ramp", "bump")
 PLACES = np.linspace(-3, 3, 61).round(1)  # one for each frame
@@ -32,12 +44,12 @@ class Profile:
 
     def predict_proba(self, x: ArrayLike) -> Array:
         """p(c|x), with the two classes on a new last axis."""
-        p = self.noise + (1 - 2 * self.noise) * self._lean(x)[0]
+        p = self.noise + (1 - 2 * self.noise) * self._curve(x)[0]
         return np.stack([p, 1 - p], axis=-1)
 
     def fisher_information(self, x: ArrayLike) -> Array:
         """J(x), which in one dimension is a number at each x."""
-        p, slope = self.predict_proba(x), (1 - 2 * self.noise) * self._lean(x)[1]
+        p, slope = self.predict_proba(x), (1 - 2 * self.noise) * self._curve(x)[1]
         gradients = np.stack([slope, -slope], axis=-1) / p
         return fisher_information(p, gradients[..., None])[..., 0, 0]
 
@@ -56,7 +68,7 @@ class Profile:
         density = np.exp(-(x**2) / 2)
         return density[:, None] / density.sum() * self.predict_proba(x)
 
-    def _lean(self, x: ArrayLike) -> tuple[Array, Array]:
+    def _curve(self, x: ArrayLike) -> tuple[Array, Array]:
         """A curve between 0 and 1, and its slope."""
         t = self.steepness * np.asarray(x, dtype=float)
         if self.shape == "ramp":
@@ -79,17 +91,40 @@ def information(
 ) -> Exhibit:
     """Entropy, mutual information, KL divergence and Fisher information in one dimension.
 
-    x is standard normal, and p(c₁|x) is a "ramp" or a "bump" between `noise` and 1 − `noise`. The
-    frames move x from −3 to 3. `show` is "doubt" or "distance"; giving `step`, the δ from x to the
-    point it is compared with, opens on the second. `model` has `predict_proba(x)`,
-    `fisher_information(x)`, `entropy` and `information`.
+    x is standard normal, and the frames move it from −3 to 3. The view's `show` is "doubt" or
+    "distance".
+
+    Parameters
+    ----------
+    shape : "ramp" or "bump"
+        The shape of p(c₁|x).
+    steepness : float, from 0 to 20
+        How fast p(c₁|x) changes.
+    noise : float, from 0.001 to 0.5
+        p(c₁|x) stays between `noise` and 1 − `noise`.
+    step : float
+        The δ from x to the point that it is compared with. Giving it opens on "distance".
+    controls, **view
+        The controls to offer, and the `frame`, `details` and `show` to open on.
+
+    Returns
+    -------
+    view : Explorer
+        Its `model` has `predict_proba(x)`, `fisher_information(x)`, `entropy` and `information`.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.information(steepness=10)
+    >>> round(view.model.entropy, 3)
+    0.693
     """
     check_choice("shape", shape, SHAPES)
     check_number("steepness", steepness, 0.0, 20.0)
     check_number("noise", noise, 0.001, 0.5)
     check_number("step", step, -6.0, 6.0)
     profile = Profile(shape, steepness, noise)
-    headlines, notes = np.transpose([_words(profile, x, step) for x in PLACES])
+    headlines, notes = np.transpose([_headlines(profile, x, step) for x in PLACES])
     curves = plot.Stack([_doubt(profile), _distance(profile, step)], weight=1.2)
     scene = plot.Scene(
         by(headlines, "show", "frame"),
@@ -105,32 +140,33 @@ def information(
     return Exhibit(scene, profile)
 
 
-def _words(profile: Profile, x: float, step: float) -> list[tuple[str, str]]:
+def _headlines(profile: Profile, x: float, step: float) -> list[tuple[str, str]]:
     """A headline and a note for each option of `SHOW`."""
     (p, q), J = profile.predict_proba([x, x + step]), profile.fisher_information(x)
-    removed = percent(profile.information / profile.entropy)
-    doubt = f"Knowing x removes {removed} of the doubt about the class"
-    told = (
-        f"That is the mutual information: {profile.information:.3f} of {profile.entropy:.3f} nats."
-    )
-    pace = "change slowly, so a step is short"
-    if J < 1e-9:
-        pace = "are level, so a small step has no length"
+    divergence, parabola = abs(kl_divergence(p, q)), J * step**2 / 2
+    if abs(divergence - parabola) > min(divergence, parabola) + 0.01:
+        odds = "change pace along the step, so it is too long for J"
     elif profile.fisher_information(FINE).max() < 3 * J:
-        pace = "change fast, so a step is long"
-    true, local = abs(kl_divergence(p, q)), J * step**2 / 2
-    if max(true, local) > 2 * min(true, local) + 0.01:
-        pace = "change pace along the step, so it is too long for J"
-    moved = (
-        f"δ = {number(step)} takes c₁ from {percent(p[0])} to {percent(q[0])}: a divergence of "
-        f"{true:.4f}, and ½Jδ² = {local:.4f}."
-    )
-    return [(doubt, told), (f"Here the odds {pace}", moved)]
+        odds = "change fast, so a step is long"
+    else:
+        odds = "change little, so a step is short"
+    information, total = profile.information, profile.entropy
+    return [
+        (
+            f"Knowing x removes {percent(information / total)} of the doubt about the class",
+            f"That is the mutual information: {information:.3f} of {total:.3f} nats.",
+        ),
+        (
+            f"Here the odds {odds}",
+            f"δ = {number(step)} takes c₁ from {percent(p[0])} to {percent(q[0])}: a divergence "
+            f"of {divergence:.4f}, and ½Jδ² = {parabola:.4f}.",
+        ),
+    ]
 
 
 def _classes(profile: Profile, step: float) -> Panel:
     p, here, there = (profile.predict_proba(x)[..., 0] for x in (FINE, PLACES, PLACES + step))
-    layers: list[plot.Layer] = []
+    layers: list[Layer] = []
     for c, color in enumerate(plot.class_colors(2)):
         place = (-1.9, 0.9) if c else (1.9 * (profile.shape == "ramp"), 0.1)
         name = f"class c{plot.subscript(c + 1)}"
@@ -146,7 +182,8 @@ def _classes(profile: Profile, step: float) -> Panel:
 def _doubt(profile: Profile) -> Panel:
     before, after = profile.entropy, profile.entropy - profile.information
     band = [(-3, after), (3, after), (3, before), (-3, before)]
-    layers = [
+    removed = "removed" if profile.information > 0.04 else ""  # a thinner band has no room
+    layers: list[Layer] = [
         Shapes(_xy(FINE, 0.14 * np.exp(-(FINE**2) / 2)), "faint", 0.5),
         Text((0, 0.03), "how common each x is", "muted", "center"),
         Shapes(band, ACCENT, 0.18, name="information"),
@@ -154,8 +191,7 @@ def _doubt(profile: Profile) -> Panel:
         Lines(_xy(FINE, entropy(profile.predict_proba(FINE))), width=0.16),
         Text((-3, before), "before measuring x", "muted", offset=(0.4, -0.8)),
         Text((-3, after), "after, on average", "muted", offset=(0.4, 0.8), halo=True),
-        *[Text((2.9, (before + after) / 2), "removed", ACCENT, "right", bold=True, halo=True)]
-        * (profile.information > 0.04),
+        Text((2.9, (before + after) / 2), removed, ACCENT, "right", bold=True, halo=True),
         _here(entropy(profile.predict_proba(PLACES))),
     ]
     up, title = Axis((0, 0.8), "nats", {0: "0", 0.5: "0.5"}), "Entropy: the doubt left at x"
@@ -168,8 +204,8 @@ def _distance(profile: Profile, step: float) -> plot.Column:
     exact = kl_divergence(p[:, None], profile.predict_proba(FINE))
     parabolas = J[:, None] * (FINE - PLACES[:, None]) ** 2 / 2
     top, peak = max(0.1, 0.6 * exact.max()), max(1, 1.15 * curve.max())
-    fisher = [Lines(_xy(FINE, curve), GREEN, 0.16, name="J"), _here(J)]
-    divergence = [
+    fisher: list[Layer] = [Lines(_xy(FINE, curve), GREEN, 0.16, name="J"), _here(J)]
+    divergence: list[Layer] = [
         Lines(by(_xy(FINE, exact), "frame"), width=0.16, name="divergence"),
         Lines(by(_xy(FINE, parabolas), "frame"), GREEN, 0.16, dashed=True, name="parabola"),
         Text((-3, top), "dashed: ½Jδ²", GREEN, offset=(0.4, 0.9), halo=True),
@@ -177,7 +213,7 @@ def _distance(profile: Profile, step: float) -> plot.Column:
         _here(0 * PLACES),
     ]
 
-    def panel(name: str, high: float, layers: Any, title: str) -> Panel:
+    def panel(name: str, high: float, layers: list[Layer], title: str) -> Panel:
         return Panel(name, ACROSS, Axis((-0.08 * high, high)), layers, title, height=7, least=18)
 
     upper = panel("fisher", peak, fisher, "Fisher information J: how much a step counts")
@@ -185,7 +221,7 @@ def _distance(profile: Profile, step: float) -> plot.Column:
     return plot.Column([upper, lower], when=DISTANCE)
 
 
-def _xy(across: Any, up: Any) -> Array:
+def _xy(across: ArrayLike, up: ArrayLike) -> Array:
     return np.stack(np.broadcast_arrays(across, up), axis=-1)
 
 

@@ -1,20 +1,22 @@
 """explore.repairs: a method as the paper prints it, beside the repaired one."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from relviz import plot
-from relviz.equations import map_information, mutual_information, unit_sums
+from relviz.datasets import World
+from relviz.equations import map_information, unit_sums
 from relviz.explore import _relevance as relevance
 from relviz.explore._base import NEW_SEED, Exhibit, Menu, Run, explorer
-from relviz.explore._relevance import Rows, Slice
 from relviz.fitting import check_choice
+from relviz.metric import RelevanceMetric
 from relviz.plot import percent
+from relviz.slices import GLYPHS, Rows, Slice, measure
 from relviz.som import Diverged, SelfOrganizingMap
 
-RULES = {"As printed": "paper", "Repaired": "online"}
+TITLES = "As printed", "Repaired"
 CHANGES = {
     "training": "As printed, two distinct neurons are drawn, one moves, and nothing holds the "
     "centres. Repaired, the draws are independent, both move, and weight decay holds them.",
@@ -38,49 +40,71 @@ def repairs(
     run: Run,
     stage: str = "training",
     *,
-    world: Any = "cylinder",
+    world: str | World = "cylinder",
     n_samples: int = 10_000,
     random_state: int = 0,
 ) -> Exhibit:
     """The method as printed (rule "paper") beside the repaired one ("online"), from one start.
 
-    `stage` is "training" for the neurons, or "som" for two maps in one learned metric. Both are
-    seen along the world's most and least relevant variables. `model` is the repaired fit and
-    `printed_model` the other.
+    Both are seen along the world's most relevant variable (across) and its least relevant (up).
+
+    Parameters
+    ----------
+    stage : "training" or "som"
+        Whether to compare two networks, or two maps in one learned metric.
+    world : str or datasets.World
+        The problem.
+    n_samples : int
+        The rows to learn from. Scores are on fresh ones.
+    random_state : int
+        The seed of the rows and of the start.
+    controls, **view
+        The controls to offer, and the `details` to open on.
+
+    Returns
+    -------
+    view : Explorer
+        Its `model` is the repaired fit, and `printed_model` the other.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.repairs(n_samples=200)
+    >>> view.printed_model.rule, view.model.rule
+    ('paper', 'online')
     """
     check_choice("stage", stage, tuple(CHANGES))
     rows = relevance.get_rows(run, None, None, world, n_samples, False, random_state)
-    fit, draw = (_network, _metrics) if stage == "training" else (_map, _maps)
-    models = {name: run.keep(fit, run, rows, rule, random_state) for name, rule in RULES.items()}
-    truth: Any = rows.world
-    ranked = np.argsort(-truth.feature_importances_.round(3), kind="stable").tolist()
-    scene = draw(models, Slice(rows, (ranked[0], ranked[-1])))
-    return Exhibit(scene, models["Repaired"], {"printed_model": models["As printed"]})
+    assert rows.world
+    ranked = np.argsort(-rows.world.feature_importances_.round(3), kind="stable").tolist()
+    side, models = Slice(rows, (ranked[0], ranked[-1])), []
+    for k, rule in enumerate(("paper", "online")):
+        report = run.stage(f"Training: {TITLES[k].lower()}…", k / 2, (k + 1) / 2)
+        if stage == "training":
+            models.append(relevance.fit_network(report, rows, rule, random_state))
+        else:
+            metric = run.keep(relevance.fit_network, False, rows, "likelihood", random_state)
+            models.append(_fit_map(report, rows, metric, rule, random_state))
+    scene = _networks(models, rows.world, side) if stage == "training" else _maps(models, side)
+    return Exhibit(scene, models[1], {"printed_model": models[0]})
 
 
-def _network(run: Run, rows: Rows, rule: str, seed: int) -> Any:
-    return relevance.fit_network(_report(run, rule), rows, rule, seed)
-
-
-def _map(run: Run, rows: Rows, rule: str, seed: int) -> SelfOrganizingMap:
-    metric = FrozenEstimator(run.keep(relevance.fit_network, False, rows, "likelihood", seed))
-    som = SelfOrganizingMap(metric=metric, rule=rule, random_state=seed)
+def _fit_map(
+    report: Callable[[float], None], rows: Rows, metric: RelevanceMetric, rule: str, seed: int
+) -> SelfOrganizingMap:
+    som = SelfOrganizingMap(
+        metric=FrozenEstimator(metric), rule=rule, random_state=seed, progress=report
+    )
     try:
-        som.set_params(progress=_report(run, rule)).fit(rows.X, rows.y)
-    except Diverged as error:
+        som.fit(rows.X, rows.y)
+    except Diverged as error:  # as the printed rule can; its last state is the thing to see
         som = error.model
     return som.set_params(progress=False)
 
 
-def _report(run: Run, rule: str) -> Any:
-    if rule == "paper":
-        return run.stage("Training as printed…", 0, 0.5)
-    return run.stage("Training with the repairs…", 0.5, 1)
-
-
 def _by_score(subject: str, rows: Rows, printed: float, repaired: float) -> tuple[str, str]:
     """A headline and a note, from the shares of the class information that each keeps."""
-    if mutual_information(rows.targets) < 1e-6:
+    if np.isclose(rows.information, 0):
         return f"The labels are pure chance, so neither {subject} has anything to find", rows.origin
     note = f"Class information kept: {percent(printed)} as printed, {percent(repaired)} repaired."
     if abs(repaired - printed) < MARGIN:
@@ -89,43 +113,40 @@ def _by_score(subject: str, rows: Rows, printed: float, repaired: float) -> tupl
     return f"Here the {better} {subject} keeps more of the class information", note
 
 
-def _metrics(models: dict[str, Any], side: Slice) -> plot.Scene:
+def _networks(models: list[RelevanceMetric], world: World, side: Slice) -> plot.Scene:
     rows, up = side.rows, side.plane[1]
-    shown: dict[str, Any] = {**models, "The truth": rows.world}
-    fields = {name: relevance.measure([model], [side], 13) for name, model in shown.items()}
-    panels = []
-    for name, field in fields.items():
-        layers = field.layers(fields["The truth"].scale())
-        if model := models.get(name):
-            centres = rows.pinned(model.centers_, side.plane)
-            shares = rows.by_label(model, model.neuron_classes_)
-            layers.append(relevance.centre_marks(centres, shares))
-        panels.append(side.panel(name.lower(), layers, title=name))
+    truth, panels = measure([world], [side], 13), []
+    for title, model in zip(TITLES, models, strict=True):
+        layers = measure([model], [side], 13).layers(truth.scale())
+        shares = rows.by_label(model, model.neuron_classes_)
+        layers.append(relevance.centre_marks(rows.pinned(model.centers_, side.plane), shares))
+        panels.append(side.panel(title.lower(), layers, title=title))
+    panels.append(side.panel("the truth", truth.layers(), title="The truth"))
 
-    headline, scores = _by_score("rule", rows, *(relevance.kept(m, rows) for m in models.values()))
-    printed, repaired, true = (model.feature_importances_[up] for model in shown.values())
-    told = (
+    kept = [relevance.information_kept(model, rows) for model in models]
+    headline, note = _by_score("rule", rows, *kept)
+    printed, repaired, true = (metric.feature_importances_[up] for metric in (*models, world))
+    more = (
         f"{rows.names[up]}’s share of the metric: truly {percent(true)}, "
         f"as printed {percent(printed)}, repaired {percent(repaired)}."
     )
-    note, rest = scores, told
-    if true < IDLE < mutual_information(rows.targets) and printed > max(0.02, 2 * repaired):
+    if world.information and true < IDLE and printed > max(0.02, 2 * repaired):
         headline = f"As the paper prints it, the rule wrongly learns that {rows.names[up]} matters"
-        note, rest = told, scores
+        note, more = more, note
     return plot.Scene(
         headline,
         plot.Column([plot.Row(panels), plot.Legend([*plot.class_keys(rows.classes), *KEYS])]),
         note,
-        plot.Label(f"{CHANGES['training']}\n{rest}"),
-        choices=[relevance.GLYPHS],
+        plot.Label(f"{CHANGES['training']}\n{more}"),
+        choices=[GLYPHS],
         description=f"One slice of the true metric and of two learned ones. {note}",
     )
 
 
-def _maps(models: dict[str, Any], side: Slice) -> plot.Scene:
+def _maps(models: list[SelfOrganizingMap], side: Slice) -> plot.Scene:
     rows, up = side.rows, side.plane[1]
     nets, kept, depths = [], [], []
-    for name, som in models.items():
+    for name, som in zip(TITLES, models, strict=True):
         winners, units = som.predict(rows.X_test), rows.pinned(som.codebook_, side.plane)
         counts, grid = unit_sums(winners, rows.targets, som.shape), units.reshape(*som.shape, 2)
         shades = plot.class_shades(counts / counts.sum(axis=-1, keepdims=True).clip(1e-9))
@@ -135,8 +156,7 @@ def _maps(models: dict[str, Any], side: Slice) -> plot.Scene:
             plot.Points(units, shades.reshape(-1, 3), 0.6, "ink", name="units"),
         ]
         nets.append(side.panel(name.lower(), net, title=name, least=14))
-        told = map_information(winners, rows.targets, som.shape, 1)
-        kept.append(told / max(mutual_information(rows.targets), 1e-9))
+        kept.append(map_information(winners, rows.targets, som.shape, 1) / (rows.information or 1))
         depths.append(som.codebook_[:, up].std() / rows.unit[up])
 
     headline, note = _by_score("map", rows, *kept)

@@ -1,24 +1,22 @@
 """explore.sandbox: a canvas of painted points, and the metric that is learned from them."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from relviz import plot
 from relviz.equations import Array, Indices
-from relviz.explore._base import Action, Exhibit, Gesture, Menu, Run, explorer
-from relviz.explore._relevance import GLYPHS, NEURONS, SIGMA, Rows, Slice, measure
-from relviz.fitting import check_finite
+from relviz.evaluation import accuracy, hold_out, is_real, permutation_test
+from relviz.explore._base import Action, Changes, Exhibit, Gesture, Menu, Run, explorer
+from relviz.explore._relevance import NEURONS, SIGMA
 from relviz.metric import RelevanceMetric
+from relviz.slices import GLYPHS, Rows, Slice, measure
 
 CLASSES = ("c₁", "c₂", "c₃", "c₄")
 PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True)
 EDGE = 3
 SPACING, SPRAY, ERASER = 0.15, 0.12, 0.3  # along a stroke, around it, and the eraser's reach
-FEW = 5  # points a class
-FAINT = 0.25  # a class's probability must vary by more than this to make a border
+FEW = 5  # points a class, below which none are held out
 
 
 @explorer(
@@ -32,7 +30,7 @@ FAINT = 0.25  # a class's probability must vary by more than this to make a bord
 )
 def sandbox(
     run: Run,
-    points: Any = "example",
+    points: ArrayLike = "example",
     *,
     rule: str = "likelihood",
     n_neurons: int | str = 16,
@@ -41,36 +39,61 @@ def sandbox(
 ) -> Exhibit:
     """Paint points of up to four classes, and see the posterior and the metric follow.
 
-    `points` is the drawing to start from: rows of (x, y, class), with x and y from −3 to 3 and the
-    class from 0 to 3. The explorer's `X` and `y` give the drawing back, and `model` is None while
-    there is too little to learn from. `view` takes `pen` and `glyph`.
+    The network learns from three quarters of the points, and is scored on the others.
+
+    Parameters
+    ----------
+    points : rows of (x, y, class), or "example"
+        The drawing to start from, with x and y from −3 to 3 and the class from 0 to 3.
+    rule, n_neurons, sigma, random_state
+        As for `RelevanceMetric`.
+    controls, **view
+        The controls to offer, and the `details`, `pen` and `glyph` to open on.
+
+    Returns
+    -------
+    view : Explorer
+        Its `X` and `y` give the drawing back. `model` is None until there are two classes, and
+        more points than classes.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.sandbox([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)])
+    >>> view.model.predict([[2, 0]])
+    array([1])
     """
-    X, y = _unpacked(_example() if isinstance(points, str) and points == "example" else points)
-    model = None
-    if len(y) > len(set(y)) > 1:
+    X, y = _checked(_example() if isinstance(points, str) and points == "example" else points)
+    n_classes, model = len(set(y)), None
+    held_out = hold_out(y, seed=random_state) & (len(y) >= FEW * n_classes)
+    if len(y) > n_classes > 1:
         run.stage("Learning from the drawing…")
         model = RelevanceMetric(rule, n_neurons, sigma, random_state)
-        model.set_params(**{"sparsity": 0} if rule == "likelihood" else {}).fit(X, y)
+        if rule == "likelihood":  # both of the canvas's directions are to stay in play
+            model.set_params(sparsity=0)
+        model.fit(X[~held_out], y[~held_out])
 
-    def respond(gesture: Gesture) -> dict[str, Any] | None:
+    def respond(gesture: Gesture) -> Changes | None:
         if gesture.kind == "escape":
             return None
-        return {"points": _painted(X, y, gesture.points, gesture.view.get("pen", CLASSES[0]))}
+        return {"points": _painted(X, y, gesture.points, gesture.view["pen"])}
 
-    controls = {"sigma": replace(SIGMA, auto=model.sigma_)} if model else {}
-    return Exhibit(_scene(model, X, y), model, {"X": X, "y": y}, controls, respond)
+    scene = _scene(model, X, y, *_headline(model, X, y, held_out))
+    return Exhibit(scene, model, {"X": X, "y": y}, respond=respond)
 
 
-def _unpacked(points: Any) -> tuple[Array, Indices]:
+def _checked(points: ArrayLike) -> tuple[Array, Indices]:
+    """The drawing's places and classes."""
     try:
-        rows = np.array(points, dtype=float) if len(points) else np.empty((0, 3))
+        x, y, classes = np.array(points, dtype=float).T if np.size(points) else np.empty((3, 0))
+        valid = (np.abs([x, y]) <= EDGE).all() and set(classes) <= {0, 1, 2, 3}
     except (TypeError, ValueError):
-        rows = np.empty(0)
-    if rows.ndim != 2 or rows.shape[1] != 3 or not np.isin(rows[:, 2], range(len(CLASSES))).all():
-        raise ValueError("points must be rows of (x, y, class), with classes from 0 to 3.")
-    if (np.abs(rows[:, :2]) > EDGE).any():
-        raise ValueError("points must lie on the canvas, with x and y from −3 to 3.")
-    return check_finite(rows[:, :2], "xy"), rows[:, 2].astype(int)
+        valid = False
+    if not valid:
+        raise ValueError(
+            "points must be rows of (x, y, class), with x and y in −3 to 3, and a class in 0 to 3."
+        )
+    return np.column_stack([x, y]), classes.astype(int)
 
 
 def _example() -> list[tuple[float, float, int]]:
@@ -96,28 +119,35 @@ def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float,
     return [(u, v, c) for (u, v), c in zip(X.tolist(), y.tolist(), strict=True)]
 
 
-def _findings(model: Any, X: Array, y: Indices) -> tuple[str, str]:
+def _headline(
+    model: RelevanceMetric | None, X: Array, y: Indices, held_out: np.ndarray
+) -> tuple[str, str]:
     """The headline, and the line under it."""
-    count = f"{len(y):,} point{'s' * (len(y) != 1)}"
-    if not len(y):
-        return "The canvas is empty", "A metric needs points of at least two classes."
-    if len(set(y)) == 1:
-        return "With only one class, no direction matters", f"{count}. It takes a second class."
+    count = "1 point" if len(y) == 1 else f"{len(y):,} points"
     if model is None:
-        return "One point of each class is too few to learn from", f"{count}. It takes more."
-    p, told = model.predict_proba(X), model.predict(X)
-    note = f"The network gets {plot.percent(np.mean(told == y))} of the {count} right."
-    flat = np.ptp(p, axis=0).max() < FAINT or len(set(told)) == 1
-    if len(y) < FEW * len(model.classes_):
-        return f"With so few points, {'no border shows' if flat else 'the border is a guess'}", note
-    if flat:
-        return "The network finds no clear border between these classes", note
-    lost = [CLASSES[c] for c in model.classes_ if c not in told]
-    note += f" {' and '.join(lost)} won no region." * bool(lost)
-    return "In this metric, distance grows across a border, not along it", note
+        reasons = [
+            "The canvas is empty",
+            "With only one class, no direction matters",
+            "One point of each class is too few to learn from",
+        ]
+        return reasons[
+            min(len(set(y)), 2)
+        ], f"{count}. A metric needs a few in each of two classes."
+    guess = "The points are too few or too mixed, so any border is a guess"
+    if not held_out.any():
+        return guess, f"{count}: too few to hold any out."
+    p, truth = model.predict_proba(X[held_out]), 1.0 * (y[held_out, None] == model.classes_)
+    note = (
+        f"{count}. Of {len(p)} held out, the network gets {plot.percent(accuracy(p, truth))} right."
+    )
+    if is_real(permutation_test(p, truth)):
+        return "In this metric, distance grows across a border, not along it", note
+    return guess, note
 
 
-def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
+def _scene(
+    model: RelevanceMetric | None, X: Array, y: Indices, headline: str, note: str
+) -> plot.Scene:
     limits, colors = np.tile([-EDGE, EDGE], (2, 1)), plot.class_colors(len(CLASSES))
     rows = Rows(X, y, X, y, ("x", "y"), np.arange(4), CLASSES, np.zeros(2), np.ones(2), limits)
     cut, under, learned = Slice(rows), [], []
@@ -129,7 +159,6 @@ def _scene(model: Any, X: Array, y: Indices) -> plot.Scene:
         for pen, color in zip(PEN.options, [*colors, "faint"], strict=True)
     ]
     canvas = [*pens, *under, plot.Points(X, [colors[c] for c in y], 0.65, "paper", name="drawing")]
-    headline, note = _findings(model, X, y)
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
         cut.panel("metric", learned, title="Segments: where distance grows", least=16),

@@ -155,7 +155,8 @@ class ExplorerSpec:
         return ExplorerState(settings, preset, exhibit, packed, frame, view)
 
     def _exhibit(self, run: Run, settings: Settings) -> tuple[Exhibit, bytes]:
-        run.given = {*self.arguments, *self.non_default(settings)}
+        unchanged = [k for k in self.arguments if self.start.get(k) is settings.get(k)]
+        run.given = {*unchanged, *self.non_default(settings)}
         wanted = {"run": run} if "run" in signature(self.build).parameters else {}
         built = self.build(**wanted, **self.inputs, **settings)
         exhibit = Exhibit(built) if isinstance(built, Scene) else built

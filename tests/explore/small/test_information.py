@@ -63,7 +63,7 @@ def test_a_step_opens_the_view_that_shows_it():
     with closing(explore.information(shape="bump", steepness=1, step=0.2, frame=38)) as view:
         check_opening(view)
         assert list(view.panels) == ["classes", "fisher", "divergence"]
-        for frame, words in {38: "is long", 30: "no length", 60: "is short"}.items():
+        for frame, words in {38: "is long", 30: "is short", 60: "is short"}.items():
             view.frame = frame
             assert headline(view).endswith(words)
         control(view, "Step δ").value = 0.5  # the default, which by itself opens on the other view

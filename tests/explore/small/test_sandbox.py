@@ -3,8 +3,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from relviz import explore
-from tests.explore.looks import check_opening, control, gesture, headline, texts
+from relviz import evaluation, explore, plot
+from tests.explore.looks import check_opening, control, gesture, headline
 from tests.explore.small.drawn import drawn
 
 
@@ -58,9 +58,9 @@ def test_the_eraser_takes_all_that_it_passes_over(view):
         ([], "empty"),
         ([(0, 0, 2), (1, 1, 2)], "only one class"),
         ([(-1, 0, 0), (1, 0, 1)], "One point of each class"),
-        ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "the border is a guess"),
-        ([(-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1)], "no border shows"),
-        ([(k % 3 - 1, k // 3 - 1, c) for k in range(9) for c in (0, 1)], "no clear border"),
+        ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "a guess"),
+        ([(-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1)], "a guess"),
+        ([(k % 3 - 1, k // 3 - 1, c) for k in range(9) for c in (0, 1)], "a guess"),
     ],
 )
 def test_few_or_mixed_points_get_a_true_headline(view, points, words):
@@ -69,9 +69,15 @@ def test_few_or_mixed_points_get_a_true_headline(view, points, words):
     assert words in headline(view)
 
 
-def test_a_class_with_no_region_is_named(view):
-    view.update(points=[*[(-1, 0, 0), (1, 0, 1)] * 10, (1, 0, 2)])
-    assert "c₃ won no region" in str(texts(view))
+def test_points_that_the_network_can_only_memorise_score_as_chance(view):
+    rng = np.random.default_rng(0)
+    points = np.c_[rng.uniform(-3, 3, (40, 2)), rng.permutation(40) % 2]
+    view.update(points=points, n_neurons=30, sigma=0.2)
+    right = view.model.predict(view.X) == view.y
+    held_out = evaluation.hold_out(view.y)
+    assert right[~held_out].mean() > right[held_out].mean()
+    assert plot.percent(right[held_out].mean()) in view.scene.note
+    assert "a guess" in headline(view)
 
 
 @pytest.mark.parametrize("points", ["circle", 3, [(0, 0)], [(0, 0, 4)], [(4, 0, 0)], [(0, 0, "a")]])

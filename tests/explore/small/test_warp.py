@@ -47,6 +47,6 @@ def test_any_world_is_bent_in_its_two_most_relevant_variables():
         assert true[0] > 0.1
 
 
-def test_where_nothing_matters_the_headline_says_so():
+def test_where_nothing_matters_the_route_has_no_length():
     with closing(explore.warp(world="noise", n_samples=60)) as view:
-        assert "no length" in headline(view)
+        assert drawn(view, "lengths", "true")[:, 1] == pytest.approx(0, abs=1e-6)
