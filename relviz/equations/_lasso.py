@@ -26,8 +26,22 @@ def expansion_matrix(
 ) -> Array:
     """The A that minimises ‖Y - landmarks A‖² / 2n + penalty ‖A‖₁, eq. 6.
 
-    `landmarks` is (n, L) and `Y` is (n, K), both centred and of about unit variance. A is (L, K).
-    The search goes from `start` until the gradient is within `tolerance` times the penalty.
+    Parameters
+    ----------
+    landmarks : (n, L), centred and of about unit variance
+    Y : (n, K), likewise
+    penalty : above zero
+    start : (L, K) where the search begins, or None for zeros
+    tolerance : it ends when the gradient is within this share of the penalty
+
+    Returns
+    -------
+    A, shape (L, K).
+
+    Examples
+    --------
+    >>> expansion_matrix([[1], [-1]], [[2], [-2]], penalty=0.5).round(2)  # 2, shrunk by 0.5
+    array([[1.5]])
     """
     landmarks, Y = np.asarray(landmarks, dtype=float), np.asarray(Y, dtype=float)
     if not penalty > 0:

@@ -3,6 +3,8 @@
 Units are numbered row by row on a lattice of `shape` = (rows, columns).
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,24 +17,60 @@ def lattice(shape: tuple[int, int]) -> Array:
     return np.indices(shape, dtype=float).reshape(2, -1).T
 
 
-def neighborhood(shape: tuple[int, int], winner: ArrayLike, width: ArrayLike) -> Array:
-    """h = exp(−lattice distance² / 2 width²) from the winner to each unit. Shape (units,).
+def neighborhood(shape: tuple[int, int], winner: int, width: float) -> Array:
+    """h = exp(−lattice distance² / 2 width²), from the winner to each unit.
 
-    Several winners, or several widths, give a row for each.
+    Parameters
+    ----------
+    shape : (rows, columns)
+    winner : a unit's number
+    width : in lattice steps
+
+    Returns
+    -------
+    (units,) weights.
+
+    Examples
+    --------
+    >>> neighborhood((2, 3), winner=0, width=1).reshape(2, 3).round(2)
+    array([[1.  , 0.61, 0.14],
+           [0.61, 0.37, 0.08]])
     """
-    places = lattice(shape)
-    squared = np.square(places - places[np.asarray(winner)][..., None, :]).sum(axis=-1)
-    return np.exp(-squared / (2 * np.square(width)[..., None]))
+    return np.exp(_squared_distances(*shape, winner) * (-0.5 / width**2))
+
+
+@lru_cache(maxsize=512)  # a map asks about the same winners thousands of times
+def _squared_distances(rows: int, columns: int, winner: int) -> Array:
+    places = lattice((rows, columns))
+    return np.sum((places - places[winner]) ** 2, axis=1)
 
 
 def som_update(
     codebook: ArrayLike, x: ArrayLike, rate: float, h: ArrayLike, J: ArrayLike | None = None
 ) -> Array:
-    """The codebook after one step m += α h J (x − m). Without J, the Euclidean step."""
-    codebook = np.asarray(codebook)
+    """One step of the map: m += α h J (x − m), for every unit m.
+
+    Parameters
+    ----------
+    codebook : (units, features)
+    x : (features,) the sample
+    rate : α
+    h : (units,) the winner's `neighborhood`
+    J : (features, features) the metric at x, or None for the Euclidean step
+
+    Returns
+    -------
+    The new codebook. The old one is not changed.
+
+    Examples
+    --------
+    >>> som_update([[0, 0], [4, 0]], x=[2, 2], rate=0.5, h=[1, 0.5])
+    array([[1. , 1. ],
+           [3.5, 0.5]])
+    """
     offsets = np.subtract(x, codebook)  # (units, features)
     pull = offsets if J is None else offsets @ J
-    return codebook + np.multiply(rate, h)[:, None] * pull
+    return codebook + (rate * np.asarray(h) * pull.T).T
 
 
 def spread(values: Array, width: float, conserve: bool = False) -> Array:
@@ -41,7 +79,9 @@ def spread(values: Array, width: float, conserve: bool = False) -> Array:
     h is the product of its factors down and across, so no units x units array is needed.
     With `conserve`, each unit's weights sum to one, and the totals stay as they were.
     """
-    down, across = (neighborhood((n, 1), np.arange(n), width) for n in values.shape[-3:-1])
+    down, across = (
+        np.array([neighborhood((n, 1), k, width) for k in range(n)]) for n in values.shape[-3:-1]
+    )
     if conserve:
         down, across = down / down.sum(axis=0), across / across.sum(axis=0)
     return (down @ (across @ values).swapaxes(-3, -2)).swapaxes(-3, -2)
@@ -56,10 +96,25 @@ def unit_sums(winners: Indices, values: Array, shape: tuple[int, int]) -> Array:
 def map_information(
     winners: ArrayLike, targets: ArrayLike, shape: tuple[int, int], smoothing: float = 0.0
 ) -> float:
-    """I(winner; class) in nats, from one-hot or soft labels. Over I(C;X), it scores Fig. 2.
+    """I(winner; class). Divided by I(C;X), it is the score of the paper's Fig. 2.
 
-    `smoothing` first spreads each unit's counts over the lattice with a Gaussian of that width,
-    so that only a map whose neighbouring units agree scores well.
+    Parameters
+    ----------
+    winners : (samples,) unit numbers
+    targets : (samples, classes) one-hot or soft labels
+    shape : (rows, columns)
+    smoothing : float
+        First spread each unit's counts over the lattice with a Gaussian of this width, so that
+        only a map whose neighbouring units agree scores well.
+
+    Returns
+    -------
+    The information, in nats.
+
+    Examples
+    --------
+    >>> round(map_information([0, 1], [[1, 0], [0, 1]], (1, 2)), 3)  # log 2
+    0.693
     """
     counts = unit_sums(np.asarray(winners), np.asarray(targets, dtype=float), shape)
     if smoothing:

@@ -1,7 +1,6 @@
 """Kohonen's self-organizing map, in the Euclidean metric or in any other."""
 
-from relviz.som._map import MapHistory, SelfOrganizingMap
-from relviz.som._online import Diverged, MapUpdate
-from relviz.som._rules import RULES
+from relviz.som._map import RULES, Diverged, MapHistory, SelfOrganizingMap
+from relviz.som._online import MapUpdate
 
 __all__ = ["RULES", "Diverged", "MapHistory", "MapUpdate", "SelfOrganizingMap"]

@@ -1,10 +1,10 @@
 """SelfOrganizingMap: Kohonen's map, in the Euclidean metric or in any other."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,17 +12,22 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from relviz import fitting
-from relviz.equations import Array, Indices, spread, unit_sums
+from relviz.equations import Array, Indices, spread
 from relviz.fitting import Progress, check_choice, check_labels, check_number
-from relviz.metric import RelevanceMetric, fit_metric
-from relviz.som import _rules as rules
-from relviz.som._online import Diverged, MapUpdate, train_online
+from relviz.metric import Metric, RelevanceMetric, fit_metric
+from relviz.som._batch import train_batch
+from relviz.som._online import MapUpdate, OwnUpdate, Step, train_online
 from relviz.som._readouts import MapReadouts
 
-METRICS = ("euclidean", "relevance")
-LONGEST_SIDE = 300
+RULES = ("batch", "online", "paper")
 FIRST_RATE = 0.5
-RATE_DECLINE = 50  # the first learning rate over the last
+FAR = 1e6  # standard deviations from the data, at which a map has diverged
+
+
+class Diverged(ValueError):
+    """The units left the data. `model` is the map at the last state that was recorded."""
+
+    model: "SelfOrganizingMap"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +65,8 @@ class SelfOrganizingMap(
         The first rate of the online rules; it falls geometrically to a fiftieth of that.
     final_width : float
         The neighbourhood's width falls geometrically from half the longer side to this.
-    record : bool
-        Keep about 100 states of the training, for `history_` and `at`.
+    record : bool or int
+        Keep 101 states of the training, or this many, for `history_` and `at`.
     progress : bool or callable
         True prints to stderr. A callable is given the fraction done.
 
@@ -72,19 +77,29 @@ class SelfOrganizingMap(
     classes_ : the labels, if y held classes
     n_iter_ : the epochs or steps that were made
     history_ : None, or `steps`, `codebooks` and `updates` of the recorded states
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> som = SelfOrganizingMap((4, 5), "relevance", random_state=0).fit(X[::2], y[::2])
+    >>> som.score(X[1::2], y[1::2]) > 0.85
+    True
+    >>> som.hits(X, y).shape, som.u_matrix().shape
+    ((4, 5, 3), (4, 5))
     """
 
     def __init__(
         self,
         shape: tuple[int, int] = (10, 10),
-        metric: Any = "euclidean",
-        rule: str | Callable[..., Any] = "batch",
+        metric: str | Metric | BaseEstimator = "euclidean",
+        rule: str | Callable[..., Array] = "batch",
         n_iter: int | str = "auto",
-        random_state: Any = None,
+        random_state: int | np.random.RandomState | None = None,
         *,
         learning_rate: float = FIRST_RATE,
         final_width: float = 0.8,
-        record: bool = False,
+        record: bool | int = False,
         progress: Progress = False,
     ) -> None:
         self.shape = shape
@@ -99,31 +114,58 @@ class SelfOrganizingMap(
 
     @fitting.all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """Train the map on X. Labels y name the units, and teach the metric if it is learned."""
+        """Train the map.
+
+        Parameters
+        ----------
+        X : (samples, features)
+        y : (samples,) or None
+            Class labels name the units. Labels or numbers teach the metric, if it is learned.
+
+        Returns
+        -------
+        The fitted map.
+        """
         shape, widths = self._schedule()
         report = fitting.reporter(self.progress, "SelfOrganizingMap")
-        rows, size = fitting.check_rows(self, X, reset=True), shape[0] * shape[1]
-        steps = fitting.recorded_steps(len(widths)) if self.record else [0, len(widths)]
-        kept = 3 * len(steps) if self.record else 1
-        fitting.check_fits("The codebooks", (kept, size, rows.shape[1]), "Use a smaller shape.")
+        rows, n_units = fitting.check_rows(self, X, reset=True), shape[0] * shape[1]
+        steps = self._recorded_steps(len(widths))
+        size = (2 * len(steps), n_units, rows.shape[1])
+        fitting.check_size("The codebooks", size, "Use a smaller shape.")
         rng = fitting.check_seed(self.random_state)
         self.metric_ = metric = self._fit_metric(X, y, seed=rng.randint(2**31))
-        units = fitting.standard_units(rows) if metric is None else (metric.mean_, metric.units_)
-        self._mean, self._scale = units
+        self._mean, self._scale = (
+            fitting.standard_units(rows) if metric is None else (metric.mean_, metric.units_)
+        )
         self._shape, self._as_printed, self._n_features_out = shape, self.rule == "paper", 2
         Z = (rows - self._mean) / self._scale
         self._fit_classes(y, Z)
 
-        start = Z[rng.choice(len(Z), size, replace=len(Z) < size)]
+        start = Z[rng.choice(len(Z), n_units, replace=len(Z) < n_units)]
         if self.rule == "batch":
-            return self._train_batch(Z, start, widths, steps, report)
-        return self._train_online(Z, start, widths, steps, report, rng)
+            return self._follow(
+                train_batch(Z, start, shape, self._space, widths), start, steps, report
+            )
+        order = rng.randint(len(Z), size=len(widths))
+        rates = self.learning_rate * np.geomspace(1, 1 / 50, len(widths))
+        own = OwnUpdate(self.rule, shape, Z.shape[1]) if callable(self.rule) else None
+        training = train_online(Z, start, shape, self._space, widths, rates, order, own)
+        return self._follow(training, start, steps, report)
 
     def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
-        """With labels, the accuracy of the winners' classes; without, −quantization error.
+        """How well the map sorts the classes, or without labels how closely it follows the rows.
 
         A unit's class is the commonest among the training rows that it wins. Its neighbours on
         the lattice settle ties, and name a unit that won none.
+
+        Parameters
+        ----------
+        X : (samples, features)
+        y : (samples,) class labels, or None
+
+        Returns
+        -------
+        The accuracy of the winners' classes; without y, minus the quantization error.
         """
         if y is None:
             return -self.quantization_error(X)
@@ -131,51 +173,86 @@ class SelfOrganizingMap(
         if self._training is None:
             raise ValueError("The map was fitted without class labels. Fit it with y to score y.")
         Z, codes = self._training
-        hits = self._count(self._winners(Z, self._units), codes, len(self.classes_)).astype(float)
+        hits = self._count(self._space.winners(Z, self._units), codes, len(self.classes_)).astype(
+            float
+        )
         nearby = spread(hits, max(1.0, max(self._shape) / 20))
         votes = hits + nearby / (2 * nearby.sum(axis=2, keepdims=True))
         predicted = self.classes_[votes.argmax(axis=2).ravel()[winners]]
         return float(np.mean(predicted == check_labels(y, len(winners))))
 
     def at(self, k: int) -> Self:
-        """The fitted map as it stood at recorded state k."""
+        """The map as it stood during its training. It must have been fitted with `record`.
+
+        Parameters
+        ----------
+        k : a position in `history_`
+
+        Returns
+        -------
+        A fitted map.
+        """
         check_is_fitted(self)
-        step, past = fitting.recorded(self.history_).steps[k], copy(self)
-        past._enter(self._states[k], step)
+        history, past = fitting.recorded(self.history_), copy(self)
+        past.codebook_, past.n_iter_ = history.codebooks[k], int(history.steps[k])
+        past._units = (past.codebook_ - self._mean) / self._scale
         return past
+
+    def recorded_winners(self, X: ArrayLike, states: Sequence[int] | None = None) -> Indices:
+        """What `at(k).predict(X)` gives, for many recorded states k.
+
+        Parameters
+        ----------
+        X : (samples, features)
+        states : positions in `history_`, or None for all
+
+        Returns
+        -------
+        (states, samples) unit numbers.
+        """
+        Z, space = self._standardize(X), self._space
+        every = range(len(fitting.recorded(self.history_)))
+        return np.array(
+            [space.winners(Z, self.at(k)._units) for k in (every if states is None else states)]
+        )
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "codebook_")
 
-    def _enter(self, units: Array, step: int) -> None:
-        self._units, self.n_iter_ = units, int(step)
-        self.codebook_ = units * self._scale + self._mean
-
     def _schedule(self) -> tuple[tuple[int, int], Array]:
         """The checked shape, and the neighbourhood's width at each step."""
         if not callable(self.rule):
-            check_choice("rule, unless it is a function,", self.rule, rules.RULES)
+            check_choice("rule, unless it is a function,", self.rule, RULES)
         rate = check_number("learning_rate", self.learning_rate, 0.0, 1.0)
         if self.rule == "batch" and rate != FIRST_RATE:
             warnings.warn("learning_rate has no effect under rule='batch'.", stacklevel=4)
         if np.shape(self.shape) != (2,):
             raise ValueError(f"shape must be (rows, columns); got {self.shape!r}.")
-        a, b = (check_number("Each side of shape", n, 1, LONGEST_SIDE) for n in self.shape)
+        a, b = (check_number("Each side of shape", n, 1, 300) for n in self.shape)
         auto = 20 if self.rule == "batch" else max(10_000, 25 * a * b)
         n_iter = check_number("n_iter", self.n_iter, 1, 10**7, auto)
         last = check_number("final_width", self.final_width, 0.01, 1e3)
         return (a, b), np.geomspace(last, max(a / 2, b / 2, last), n_iter)[::-1]
 
-    def _fit_metric(self, X: Any, y: Any, seed: int) -> Any:
+    def _recorded_steps(self, n_iter: int) -> list[int]:
+        """After how many steps to keep the units: at least at the start and at the end."""
+        if isinstance(self.record, bool | np.bool_):
+            return fitting.recorded_steps(n_iter) if self.record else [0, n_iter]
+        last = min(check_number("record", self.record, 2, 1000) - 1, n_iter)
+        return [0, *(max(k, int(n_iter ** (k / last))) for k in range(1, last + 1))]
+
+    def _fit_metric(self, X: ArrayLike, y: ArrayLike | None, seed: int) -> Metric | None:
         metric = self.metric
         if not (hasattr(metric, "fit") or hasattr(metric, "metric_factor")):
-            check_choice("metric, unless it is a metric or a model,", metric, METRICS)
+            check_choice(
+                "metric, unless it is a metric or a model,", metric, ("euclidean", "relevance")
+            )
             metric = RelevanceMetric() if metric == "relevance" else None
         if hasattr(metric, "fit") and y is not None:
             metric = clone(metric)
         return None if metric is None else fit_metric(metric, X, y, seed)
 
-    def _fit_classes(self, y: Any, Z: Array) -> None:
+    def _fit_classes(self, y: ArrayLike | None, Z: Array) -> None:
         """Keep y if it holds classes. A pipeline may also pass a target meant for a later step."""
         self._training: tuple[Array, Indices] | None = None
         self.__dict__.pop("classes_", None)
@@ -184,50 +261,48 @@ class SelfOrganizingMap(
             if not fitting.why_not_classes(classes, len(Z)):
                 self.classes_, self._training = classes, (Z, codes)
 
-    def _train_batch(
-        self, Z: Array, start: Array, widths: Array, steps: list[int], report: Callable
+    def _follow(
+        self,
+        training: Iterator[tuple[Array, Step | None]],
+        start: Array,
+        steps: list[int],
+        report: Callable[[float], None],
     ) -> Self:
-        """Each unit moves to the mean of the rows, weighted by h from their winners."""
-        states, units, counted = [start], start, np.column_stack([Z, np.ones(len(Z))])
-        for epoch, width in enumerate(widths, 1):
-            sums = spread(unit_sums(self._winners(Z, units), counted, self._shape), width)
-            totals, weights = np.hsplit(sums.reshape(len(units), -1), [-1])
-            units = np.divide(totals, weights, out=units.copy(), where=weights > 1e-200)
-            states += [units] * (epoch in steps)
-            report(epoch / len(widths))
-        return self._keep(steps, states, None)
-
-    def _train_online(
-        self, Z: Array, start: Array, widths: Array, steps: list[int], report: Callable, rng: Any
-    ) -> Self:
-        rule: rules.Rule = rules.euclidean
-        if (metric := self.metric_) is not None:
-            rule = rules.as_printed(metric) if self._as_printed else rules.repaired(metric, Z)
-        run = train_online(
-            *(Z, start, self._shape, rule, self.rule if callable(self.rule) else None),
-            order=rng.randint(len(Z), size=len(widths)),
-            rates=self.learning_rate * np.geomspace(1, 1 / RATE_DECLINE, len(widths)),
-            widths=widths,
-            keep=set(steps),
-            report=report,
-        )
-        states = [start]
+        """Run a training loop, and keep its states after these numbers of `steps`."""
+        codebooks = np.empty((len(steps), *start.shape))
+        codebooks[0], self._units = self._in_callers_units(start), start
         updates: list[MapUpdate | None] = [None]
-        try:
-            with np.errstate(over="ignore", invalid="ignore"):  # divergence has its own error
-                for update in run:
-                    before, after = np.array(update[-2:]) * self._scale + self._mean
-                    states.append(update.after)
-                    updates.append(update._replace(before=before, after=after))
-        except Diverged as error:
-            error.model = copy(self)._keep(steps[: len(states)], states, updates)
-            raise
-        return self._keep(steps, states, updates)
+        every = 1 if self.rule == "batch" or callable(self.rule) else 32  # looking takes time
+        with np.errstate(over="ignore", invalid="ignore"):  # divergence has its own error
+            for step, (units, move) in enumerate(training, 1):
+                k = len(updates)  # the next state
+                if step % every and step < steps[k]:
+                    continue
+                if not np.abs(units).max() < FAR:
+                    error = Diverged(f"The map diverged by step {step:,}: {self._advice()}")
+                    error.model = copy(self)._keep(steps[:k], codebooks[:k], updates)
+                    raise error
+                if step == steps[k]:
+                    codebooks[k], self._units = self._in_callers_units(units), units
+                    updates.append(
+                        move and MapUpdate(*move[:4], self._in_callers_units(move[4]), codebooks[k])
+                    )
+                report(step / steps[-1])
+        return self._keep(steps, codebooks, updates)
 
-    def _keep(self, steps: list[int], states: list[Array], updates: Any) -> Self:
-        self._states, self.history_ = np.array(states), None
-        if self.record:
-            codebooks = self._states * self._scale + self._mean
-            self.history_ = MapHistory(np.array(steps), codebooks, updates)
-        self._enter(self._states[-1], steps[-1])
+    def _keep(self, steps: list[int], codebooks: Array, updates: list[MapUpdate | None]) -> Self:
+        self.codebook_, self.n_iter_ = codebooks[-1].copy(), steps[-1]
+        history = MapHistory(np.array(steps), codebooks, None if self.rule == "batch" else updates)
+        self.history_ = history if self.record else None
         return self
+
+    def _in_callers_units(self, units: Array) -> Array:
+        return units * self._scale + self._mean
+
+    def _advice(self) -> str:
+        if callable(self.rule):
+            return "your rule throws the units away from the data. Check its sign and its size."
+        return (
+            "the step J(x)(x − m) overshoots wherever J is large. "
+            "Use rule='online', which bounds it, or lower learning_rate."
+        )

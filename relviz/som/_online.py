@@ -1,16 +1,16 @@
-"""Training one sample at a time, by `som_update` or by a function in its place."""
+"""The map's training as in section 5 of the paper: one row at a time, in standard units."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from inspect import signature
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from relviz.equations import Array, Indices, lattice, neighborhood, som_update
-from relviz.fitting import blocks, guarded
-from relviz.som._rules import Rule
+from relviz.fitting import guarded
+from relviz.som._spaces import FactoredMatrix, Space
 
-FAR = 1e6  # standard deviations from the data, at which a map has diverged
+Step = tuple[int, int, float, float, Array]  # a `MapUpdate` up to `before`, quick to make
 
 
 class MapUpdate(NamedTuple):
@@ -24,88 +24,68 @@ class MapUpdate(NamedTuple):
     after: Array
 
 
-class Diverged(ValueError):
-    """The units left the data. `model` is the map at the last state that was recorded."""
-
-    model: Any = None
-
-
 def train_online(
     Z: Array,
-    start: Array,
+    units: Array,
     shape: tuple[int, int],
-    rule: Rule,
-    function: Callable[..., Any] | None,
-    *,
-    order: Indices,
-    rates: Array,
+    space: Space,
     widths: Array,
-    keep: Container[int],
-    report: Callable[[float], None],
-) -> Iterator[MapUpdate]:
-    """Train on the rows in `order`, and yield the updates whose step is in `keep`."""
-    own = function and _own_step(function, shape, start.shape)
-    # numpy is twice as quick on columns, and with a copy of x for every unit.
-    units, x = np.asfortranarray(start), np.empty(start.shape, order="F")
-    # Each winner's h is a window on that of the middle unit of a lattice twice the size.
-    windows = [np.s_[r : r + shape[0], c : c + shape[1]] for r, c in np.ndindex(shape)][::-1]
-    for block in blocks(len(order), max(4 * len(start), 10 * Z.shape[1])):
-        samples = Z[order[block]]
-        judge = rule(samples)
-        down, across = (neighborhood((2 * n - 1, 1), n - 1, widths[block]) for n in shape)
-        hills = np.einsum("tr,tc->trc", down, across)
-        for i, rate in enumerate(rates[block].tolist()):
-            step, before, x[...] = block.start + i + 1, units, samples[i]
-            distances, J = judge(i, (x - units).T)
-            winner = distances.argmin()
-            h = hills[i][windows[winner]].ravel()
-            if own:
-                units = own(step, units, samples[i], rate, h, J, winner, float(widths[step - 1]))
-                _check_near(units, step, function)
-                report(step / len(order))
-            else:
-                units = som_update(units, x, rate, h, J)
-            if step in keep:
-                _check_near(units, step, function)
-                row, width = int(order[step - 1]), float(widths[step - 1])
-                yield MapUpdate(row, int(winner), rate, width, before, units)
-        _check_near(units, block.stop, function)
-        report(block.stop / len(order))
+    rates: Array,
+    order: Indices,
+    own_update: "OwnUpdate | None",
+) -> Iterator[tuple[Array, Step]]:
+    """Learn from one row at a time, in `order`. Yields the units, and the step that moved them."""
+    units = np.asfortranarray(units)  # numpy is quicker along the units than along the features
+    matrices = space.step_matrices(Z, order)
+    for row, rate, width, J in zip(
+        order.tolist(), rates.tolist(), widths.tolist(), matrices, strict=True
+    ):
+        x, before = Z[row], units
+        # 1. Find the winner.
+        winner = space.winner(x, units, J)
+        # 2. Weigh its neighbours on the lattice.
+        h = neighborhood(shape, winner, width)
+        # 3. Move the units towards x.
+        if own_update:
+            units = own_update(units, x, rate, h, J, winner, width)
+        else:
+            units = som_update(units, x, rate, h, J)
+        yield units, (row, winner, rate, width, before)
 
 
-def _own_step(
-    function: Callable[..., Any], shape: tuple[int, int], size: tuple[int, ...]
-) -> Callable[..., Array]:
-    """A user's function under guard, given the arguments that it asks for."""
-    call, asked, places = guarded(function, size), signature(function), lattice(shape)
-    as_in_the_lesson = list(asked.parameters)[3:5] == ["apart", "width"]
-    takes_J, needs_J = _takes(asked, 5), not _takes(asked, 4)
+class OwnUpdate:
+    """A user's function in the place of `som_update`, given the arguments that it asks for."""
 
-    def step(
-        t: int, units: Array, x: Array, rate: float, h: Array, J: Any, winner: int, width: float
+    def __init__(
+        self, function: Callable[..., Array], shape: tuple[int, int], n_features: int
+    ) -> None:
+        self.places, self.step = lattice(shape), 0
+        self.call = guarded(function, (len(self.places), n_features))
+        self.as_in_the_lesson = list(signature(function).parameters)[3:5] == ["apart", "width"]
+        self.takes_J, self.needs_J = _accepts(function, 5), not _accepts(function, 4)
+
+    def __call__(
+        self,
+        units: Array,
+        x: Array,
+        rate: float,
+        h: Array,
+        J: FactoredMatrix | None,
+        winner: int,
+        width: float,
     ) -> Array:
-        if as_in_the_lesson:
-            return call(t, units, x, rate, np.hypot(*(places - places[winner]).T), width)
-        if J is None:
-            return call(t, units, x, rate, h, *[np.eye(len(x))] if needs_J else [])
-        return call(t, units, x, rate, h, *[np.eye(len(x)) @ J] if takes_J else [])
+        self.step += 1
+        if self.as_in_the_lesson:
+            apart = np.linalg.norm(self.places - self.places[winner], axis=1)
+            return self.call(self.step, units, x, rate, apart, width)
+        if self.takes_J and (J or self.needs_J):
+            identity = np.eye(len(x))
+            return self.call(self.step, units, x, rate, h, identity @ J if J else identity)
+        return self.call(self.step, units, x, rate, h)
 
-    return step
 
-
-def _takes(asked: Any, count: int) -> bool:
+def _accepts(function: Callable[..., Array], n_arguments: int) -> bool:
     try:
-        return bool(asked.bind(*range(count)))
+        return bool(signature(function).bind(*range(n_arguments)))
     except TypeError:
         return False
-
-
-def _check_near(units: Array, step: int, function: Callable[..., Any] | None) -> None:
-    if not np.abs(units).max() < FAR:
-        cause = (
-            "your rule throws the units away from the data. Check its sign and its size."
-            if function
-            else "the step J(x)(x − m) overshoots wherever J is large. "
-            "Use rule='online', which bounds it, or lower learning_rate."
-        )
-        raise Diverged(f"The map diverged by step {step:,}: {cause}")

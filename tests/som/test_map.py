@@ -192,3 +192,13 @@ def test_a_rate_is_not_ignored_in_silence():
     with pytest.warns(UserWarning, match="learning_rate has no effect") as caught:
         SelfOrganizingMap((2, 2), learning_rate=0.1).fit(X)
     assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize(("rule", "record"), [("online", 2), ("online", 31), ("batch", 4)])
+def test_a_number_of_states_can_be_recorded(rule, record):
+    model = som(METRIC, rule, record=record)
+    steps = model.history_.steps
+    assert len(steps) == record and (steps[0], steps[-1]) == (0, model.n_iter_)
+    assert np.all(np.diff(steps) > 0)
+    assert_array_equal(model.codebook_, som(METRIC, rule).codebook_)
+    assert_array_equal(model.at(-1).predict(X), model.predict(X))

@@ -1,0 +1,101 @@
+"""What a map needs of a metric: who wins a row, and the J along which units move.
+
+Rows Z and units are in standard units. There is one class for each way of measuring.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from relviz.equations import Array, Indices
+from relviz.fitting import blocks
+from relviz.metric import Geometry, nearest_rows
+
+
+@dataclass(slots=True)
+class FactoredMatrix:
+    """The matrix FᵀF + flat·I, which multiplies without being formed. F is (classes, features)."""
+
+    F: Array
+    flat: float
+    __array_ufunc__ = None  # so that `array @ self` is left to the method below
+
+    def __rmatmul__(self, rows: Array) -> Array:
+        return (self.F.T.dot(self.F.dot(rows.T)) + self.flat * rows.T).T
+
+
+class Space:
+    """Euclidean: the nearest unit wins, and units move along x − m."""
+
+    def distances(self, Z: Array, units: Array) -> Array:
+        """What the winner minimises, from each row to each unit."""
+        return cdist(Z, units)
+
+    def winners(self, Z: Array, units: Array) -> Indices:
+        """The argmin of `distances`, without holding all of them at once."""
+        return nearest_rows(Z, units)
+
+    def winner(self, x: Array, units: Array, J: FactoredMatrix | None) -> int:
+        """The same for one row, whose step matrix is J."""
+        return int(self.distances(x[None], units).argmin())
+
+    def lengths(self, Z: Array, units: Array, pairs: tuple[Indices, Indices]) -> Array:
+        """The distance from Z[i] to units[j], for each i and j of `pairs`."""
+        return np.linalg.norm(Z[pairs[0]] - units[pairs[1]], axis=1)
+
+    def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix | None]:
+        """The J of `som_update` for each row in `order`."""
+        return repeat(None, len(order))
+
+
+@dataclass
+class PathSpace(Space):
+    """The unit with the shortest path wins, and units move along (J + λI)(x − m)."""
+
+    geometry: Geometry
+
+    def distances(self, Z: Array, units: Array) -> Array:
+        return self.geometry.path_lengths(Z, units)
+
+    def winners(self, Z: Array, units: Array) -> Indices:
+        return self.geometry.nearest(Z, units)[:, 0]
+
+    def lengths(self, Z: Array, units: Array, pairs: tuple[Indices, Indices]) -> Array:
+        return self.geometry.path_lengths(Z, units, pairs)
+
+    def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix]:
+        """J + λI over tr J + λ, so that no step overshoots; a small trace counts as the median.
+
+        Dividing by the largest trace would freeze a map on well separated classes, where J is a
+        thin, high wall.
+        """
+        median, blend = np.median(self.geometry.tensor_diagonal(Z).sum(axis=1)), self.geometry.blend
+        for F in self._factors(Z, order):
+            bound = max(np.vdot(F, F), median) + blend
+            yield FactoredMatrix(F / bound**0.5, blend / bound)
+
+    def _factors(self, Z: Array, order: Indices) -> Iterator[Array]:
+        """F at each row in `order`, where J = FᵀF. The metric is asked about many at a time."""
+        for block in blocks(len(order), 10 * Z.shape[1]):
+            yield from self.geometry.factors(Z[order[block]])
+
+
+class PaperSpace(PathSpace):
+    """As printed: the winner by eq. 9, with J at the row, and units move along J (x − m)."""
+
+    def distances(self, Z: Array, units: Array) -> Array:
+        return self.geometry.local_distances(Z, units, 0.0)
+
+    def winners(self, Z: Array, units: Array) -> Indices:
+        parts = blocks(len(Z), len(units))
+        return np.concatenate([self.distances(Z[rows], units).argmin(axis=1) for rows in parts])
+
+    def winner(self, x: Array, units: Array, J: FactoredMatrix | None) -> int:
+        offsets = units - x
+        return int(np.vecdot(offsets @ J, offsets).argmin())
+
+    def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix]:
+        return (FactoredMatrix(F, 0) for F in self._factors(Z, order))
