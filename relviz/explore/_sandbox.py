@@ -6,7 +6,6 @@ from scipy.spatial.distance import cdist
 
 from relviz import plot
 from relviz.equations import Array, Indices
-from relviz.evaluation import accuracy, hold_out, is_real, permutation_test
 from relviz.explore._base import Action, Changes, Exhibit, Gesture, Menu, Run, explorer
 from relviz.explore._relevance import NEURONS, SIGMA
 from relviz.metric import RelevanceMetric
@@ -16,7 +15,8 @@ CLASSES = ("c₁", "c₂", "c₃", "c₄")
 PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True)
 EDGE = 3
 SPACING, SPRAY, ERASER = 0.15, 0.12, 0.3  # along a stroke, around it, and the eraser's reach
-FEW = 5  # points a class, below which none are held out
+FEW = 5  # points a class
+FAINT = 0.25  # a class's probability must vary by more than this to show a border
 
 
 @explorer(
@@ -39,7 +39,7 @@ def sandbox(
 ) -> Exhibit:
     """Paint points of up to four classes, and see the posterior and the metric follow.
 
-    The network learns from three quarters of the points, and is scored on the others.
+    The network learns from every point. None is held out, so no score is shown.
 
     Parameters
     ----------
@@ -64,22 +64,20 @@ def sandbox(
     array([1])
     """
     X, y = _checked(_example() if isinstance(points, str) and points == "example" else points)
-    n_classes, model = len(set(y)), None
-    held_out = hold_out(y, seed=random_state) & (len(y) >= FEW * n_classes)
-    if len(y) > n_classes > 1:
+    model = None
+    if len(y) > len(set(y)) > 1:
         run.stage("Learning from the drawing…")
         model = RelevanceMetric(rule, n_neurons, sigma, random_state)
         if rule == "likelihood":  # both of the canvas's directions are to stay in play
             model.set_params(sparsity=0)
-        model.fit(X[~held_out], y[~held_out])
+        model.fit(X, y)
 
     def respond(gesture: Gesture) -> Changes | None:
         if gesture.kind == "escape":
             return None
         return {"points": _painted(X, y, gesture.points, gesture.view["pen"])}
 
-    scene = _scene(model, X, y, *_headline(model, X, y, held_out))
-    return Exhibit(scene, model, {"X": X, "y": y}, respond=respond)
+    return Exhibit(_scene(model, X, y), model, {"X": X, "y": y}, respond=respond)
 
 
 def _checked(points: ArrayLike) -> tuple[Array, Indices]:
@@ -119,35 +117,21 @@ def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float,
     return [(u, v, c) for (u, v), c in zip(X.tolist(), y.tolist(), strict=True)]
 
 
-def _headline(
-    model: RelevanceMetric | None, X: Array, y: Indices, held_out: np.ndarray
-) -> tuple[str, str]:
-    """The headline, and the line under it."""
-    count = "1 point" if len(y) == 1 else f"{len(y):,} points"
+def _headline(model: RelevanceMetric | None, X: Array, y: Indices) -> str:
+    if not len(y):
+        return "The canvas is empty"
+    if len(set(y)) == 1:
+        return "With only one class, no direction matters"
     if model is None:
-        reasons = [
-            "The canvas is empty",
-            "With only one class, no direction matters",
-            "One point of each class is too few to learn from",
-        ]
-        return reasons[
-            min(len(set(y)), 2)
-        ], f"{count}. A metric needs a few in each of two classes."
-    guess = "The points are too few or too mixed, so any border is a guess"
-    if not held_out.any():
-        return guess, f"{count}: too few to hold any out."
-    p, truth = model.predict_proba(X[held_out]), 1.0 * (y[held_out, None] == model.classes_)
-    note = (
-        f"{count}. Of {len(p)} held out, the network gets {plot.percent(accuracy(p, truth))} right."
-    )
-    if is_real(permutation_test(p, truth)):
-        return "In this metric, distance grows across a border, not along it", note
-    return guess, note
+        return "One point of each class is too few to learn from"
+    if len(y) < FEW * len(set(y)):
+        return "With so few points, any border is a guess"
+    if np.ptp(model.predict_proba(X), axis=0).max() < FAINT:
+        return "The network finds no clear border between these classes"
+    return "In this metric, distance grows across a border, not along it"
 
 
-def _scene(
-    model: RelevanceMetric | None, X: Array, y: Indices, headline: str, note: str
-) -> plot.Scene:
+def _scene(model: RelevanceMetric | None, X: Array, y: Indices) -> plot.Scene:
     limits, colors = np.tile([-EDGE, EDGE], (2, 1)), plot.class_colors(len(CLASSES))
     rows = Rows(X, y, X, y, ("x", "y"), np.arange(4), CLASSES, np.zeros(2), np.ones(2), limits)
     cut, under, learned = Slice(rows), [], []
@@ -159,6 +143,8 @@ def _scene(
         for pen, color in zip(PEN.options, [*colors, "faint"], strict=True)
     ]
     canvas = [*pens, *under, plot.Points(X, [colors[c] for c in y], 0.65, "paper", name="drawing")]
+    headline, count = _headline(model, X, y), "1 point" if len(y) == 1 else f"{len(y):,} points"
+    note = f"Learned from {count}. Far from them, it is a guess." if model else f"{count} so far."
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
         cut.panel("metric", learned, title="Segments: where distance grows", least=16),

@@ -133,7 +133,8 @@ class Explorer(VBox):
             self._state = spec.first(self._run)
         # What is inside refers to the explorer only weakly, or it could never be freed.
         self._run.listener = weakly(self._report)
-        self._panel = ControlPanel(proxy(self), spec, weakly(self._choose), weakly(self._download))
+        view: Any = proxy(self)
+        self._panel = ControlPanel(view, spec, weakly(self._choose), weakly(self._download))
         self._player, self._lesson, self._below = self._new_player(), HTML(), HTML()
         super().__init__(
             [self._panel.front, self._player, self._lesson, self._panel.back, self._below]

@@ -102,11 +102,12 @@ class ExplorerSpec:
         was: ExplorerState | None = None,
     ) -> ExplorerState:
         """The state of a preset, or with None of the call. `settings` and `view` overrule it."""
-        presets = {None: Preset("", {}), **self.offered_presets}
-        if name not in presets:
-            raise ValueError(f"No preset {name!r}. For this data there are {list(presets)[1:]}.")
-        settings = plain_settings({**self.start, **presets[name].settings, **settings})
-        return self._state(run, settings, name, {**presets[name].view, **view}, was)
+        presets = self.offered_presets
+        if name and name not in presets:
+            raise ValueError(f"No preset {name!r}. For this data there are {list(presets)}.")
+        preset = presets[name] if name else Preset("", {})
+        settings = plain_settings({**self.start, **preset.settings, **settings})
+        return self._state(run, settings, name, {**preset.view, **view}, was)
 
     def changed(self, run: Run, was: ExplorerState, changes: Changes) -> ExplorerState:
         """The state after changes to the settings, the view or the frame."""

@@ -3,7 +3,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from relviz import evaluation, explore, plot
+from relviz import explore
 from tests.explore.looks import check_opening, control, gesture, headline
 from tests.explore.small.drawn import drawn
 
@@ -60,7 +60,7 @@ def test_the_eraser_takes_all_that_it_passes_over(view):
         ([(-1, 0, 0), (1, 0, 1)], "One point of each class"),
         ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "a guess"),
         ([(-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1)], "a guess"),
-        ([(k % 3 - 1, k // 3 - 1, c) for k in range(9) for c in (0, 1)], "a guess"),
+        ([(k % 3 - 1, k // 3 - 1, c) for k in range(9) for c in (0, 1)], "no clear border"),
     ],
 )
 def test_few_or_mixed_points_get_a_true_headline(view, points, words):
@@ -69,15 +69,11 @@ def test_few_or_mixed_points_get_a_true_headline(view, points, words):
     assert words in headline(view)
 
 
-def test_points_that_the_network_can_only_memorise_score_as_chance(view):
-    rng = np.random.default_rng(0)
-    points = np.c_[rng.uniform(-3, 3, (40, 2)), rng.permutation(40) % 2]
-    view.update(points=points, n_neurons=30, sigma=0.2)
-    right = view.model.predict(view.X) == view.y
-    held_out = evaluation.hold_out(view.y)
-    assert right[~held_out].mean() > right[held_out].mean()
-    assert plot.percent(right[held_out].mean()) in view.scene.note
-    assert "a guess" in headline(view)
+def test_every_painted_point_counts(view):
+    ends = [(x, k / 5, 0) for x in (-2, 2) for k in range(5)]
+    for k in range(4):
+        view.update(points=[*ends[:k], (0, 0, 1), (0, 2, 2), *ends[k:]])
+        assert view.model.predict(view.X).tolist() == view.y.tolist()
 
 
 @pytest.mark.parametrize("points", ["circle", 3, [(0, 0)], [(0, 0, 4)], [(4, 0, 0)], [(0, 0, "a")]])
