@@ -17,7 +17,7 @@ def lattice(shape: tuple[int, int]) -> Array:
     return np.indices(shape, dtype=float).reshape(2, -1).T
 
 
-def neighborhood(shape: tuple[int, int], winner: int, width: float) -> Array:
+def neighborhood(shape: tuple[int, int], winner: ArrayLike, width: ArrayLike) -> Array:
     """h = exp(−lattice distance² / 2 width²), from the winner to each unit.
 
     Parameters
@@ -28,7 +28,7 @@ def neighborhood(shape: tuple[int, int], winner: int, width: float) -> Array:
 
     Returns
     -------
-    (units,) weights.
+    (units,) weights. Several winners, or several widths, give a row for each.
 
     Examples
     --------
@@ -36,6 +36,8 @@ def neighborhood(shape: tuple[int, int], winner: int, width: float) -> Array:
     array([[1.  , 0.61, 0.14],
            [0.61, 0.37, 0.08]])
     """
+    if not (np.isscalar(winner) and np.isscalar(width)):
+        return np.array([neighborhood(shape, *each) for each in np.broadcast(winner, width)])
     return np.exp(_squared_distances(*shape, winner) * (-0.5 / width**2))
 
 
@@ -79,9 +81,7 @@ def spread(values: Array, width: float, conserve: bool = False) -> Array:
     h is the product of its factors down and across, so no units x units array is needed.
     With `conserve`, each unit's weights sum to one, and the totals stay as they were.
     """
-    down, across = (
-        np.array([neighborhood((n, 1), k, width) for k in range(n)]) for n in values.shape[-3:-1]
-    )
+    down, across = (neighborhood((n, 1), np.arange(n), width) for n in values.shape[-3:-1])
     if conserve:
         down, across = down / down.sum(axis=0), across / across.sum(axis=0)
     return (down @ (across @ values).swapaxes(-3, -2)).swapaxes(-3, -2)

@@ -1,7 +1,7 @@
 """SelfOrganizingMap: Kohonen's map, in the Euclidean metric or in any other."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from typing import Self
@@ -20,8 +20,11 @@ from relviz.som._online import MapUpdate, OwnUpdate, Step, train_online
 from relviz.som._readouts import MapReadouts
 
 RULES = ("batch", "online", "paper")
+METRICS = ("euclidean", "relevance")
 FIRST_RATE = 0.5
 FAR = 1e6  # standard deviations from the data, at which a map has diverged
+
+Training = Iterator[tuple[Array, Step | None]]  # the units after each step or epoch
 
 
 class Diverged(ValueError):
@@ -142,14 +145,14 @@ class SelfOrganizingMap(
         self._fit_classes(y, Z)
 
         start = Z[rng.choice(len(Z), n_units, replace=len(Z) < n_units)]
+        training: Training
         if self.rule == "batch":
-            return self._follow(
-                train_batch(Z, start, shape, self._space, widths), start, steps, report
-            )
-        order = rng.randint(len(Z), size=len(widths))
-        rates = self.learning_rate * np.geomspace(1, 1 / 50, len(widths))
-        own = OwnUpdate(self.rule, shape, Z.shape[1]) if callable(self.rule) else None
-        training = train_online(Z, start, shape, self._space, widths, rates, order, own)
+            training = train_batch(Z, start, shape, self._space, widths)
+        else:
+            order = rng.randint(len(Z), size=len(widths))
+            rates = self.learning_rate * np.geomspace(1, 1 / 50, len(widths))
+            own = OwnUpdate(self.rule, shape, Z.shape[1]) if callable(self.rule) else None
+            training = train_online(Z, start, shape, self._space, widths, rates, order, own)
         return self._follow(training, start, steps, report)
 
     def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
@@ -173,10 +176,8 @@ class SelfOrganizingMap(
         if self._training is None:
             raise ValueError("The map was fitted without class labels. Fit it with y to score y.")
         Z, codes = self._training
-        hits = self._count(self._space.winners(Z, self._units), codes, len(self.classes_)).astype(
-            float
-        )
-        nearby = spread(hits, max(1.0, max(self._shape) / 20))
+        hits = self._count(self._space.winners(Z, self._units), codes, len(self.classes_))
+        nearby = spread(hits.astype(float), max(1.0, max(self._shape) / 20))
         votes = hits + nearby / (2 * nearby.sum(axis=2, keepdims=True))
         predicted = self.classes_[votes.argmax(axis=2).ravel()[winners]]
         return float(np.mean(predicted == check_labels(y, len(winners))))
@@ -198,23 +199,20 @@ class SelfOrganizingMap(
         past._units = (past.codebook_ - self._mean) / self._scale
         return past
 
-    def recorded_winners(self, X: ArrayLike, states: Sequence[int] | None = None) -> Indices:
-        """What `at(k).predict(X)` gives, for many recorded states k.
+    def recorded_winners(self, X: ArrayLike) -> Indices:
+        """What `at(k).predict(X)` gives, for every recorded state k.
 
         Parameters
         ----------
         X : (samples, features)
-        states : positions in `history_`, or None for all
 
         Returns
         -------
         (states, samples) unit numbers.
         """
         Z, space = self._standardize(X), self._space
-        every = range(len(fitting.recorded(self.history_)))
-        return np.array(
-            [space.winners(Z, self.at(k)._units) for k in (every if states is None else states)]
-        )
+        states = range(len(fitting.recorded(self.history_)))
+        return np.array([space.winners(Z, self.at(k)._units) for k in states])
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "codebook_")
@@ -244,9 +242,7 @@ class SelfOrganizingMap(
     def _fit_metric(self, X: ArrayLike, y: ArrayLike | None, seed: int) -> Metric | None:
         metric = self.metric
         if not (hasattr(metric, "fit") or hasattr(metric, "metric_factor")):
-            check_choice(
-                "metric, unless it is a metric or a model,", metric, ("euclidean", "relevance")
-            )
+            check_choice("metric, unless it is a metric or a model,", metric, METRICS)
             metric = RelevanceMetric() if metric == "relevance" else None
         if hasattr(metric, "fit") and y is not None:
             metric = clone(metric)
@@ -263,7 +259,7 @@ class SelfOrganizingMap(
 
     def _follow(
         self,
-        training: Iterator[tuple[Array, Step | None]],
+        training: Training,
         start: Array,
         steps: list[int],
         report: Callable[[float], None],
@@ -272,7 +268,7 @@ class SelfOrganizingMap(
         codebooks = np.empty((len(steps), *start.shape))
         codebooks[0], self._units = self._in_callers_units(start), start
         updates: list[MapUpdate | None] = [None]
-        every = 1 if self.rule == "batch" or callable(self.rule) else 32  # looking takes time
+        every = 1 if self.rule == "batch" or callable(self.rule) else 100  # looking takes time
         with np.errstate(over="ignore", invalid="ignore"):  # divergence has its own error
             for step, (units, move) in enumerate(training, 1):
                 k = len(updates)  # the next state
@@ -284,9 +280,7 @@ class SelfOrganizingMap(
                     raise error
                 if step == steps[k]:
                     codebooks[k], self._units = self._in_callers_units(units), units
-                    updates.append(
-                        move and MapUpdate(*move[:4], self._in_callers_units(move[4]), codebooks[k])
-                    )
+                    updates.append(self._update(move, codebooks[k]) if move else None)
                 report(step / steps[-1])
         return self._keep(steps, codebooks, updates)
 
@@ -295,6 +289,10 @@ class SelfOrganizingMap(
         history = MapHistory(np.array(steps), codebooks, None if self.rule == "batch" else updates)
         self.history_ = history if self.record else None
         return self
+
+    def _update(self, move: Step, after: Array) -> MapUpdate:
+        row, winner, rate, width, before = move
+        return MapUpdate(row, winner, rate, width, self._in_callers_units(before), after)
 
     def _in_callers_units(self, units: Array) -> Array:
         return units * self._scale + self._mean
