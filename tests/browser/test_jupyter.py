@@ -150,7 +150,7 @@ def test_two_explorers_are_independent_and_two_copies_agree(lab, show):
 def test_a_cell_that_is_run_again_frees_its_explorer_unless_it_is_held_or_shown(lab, show):
     lab.run("import gc, weakref; made = []\nnote = lambda v: made.append(weakref.ref(v)) or v")
     alive = "[gc.collect(), [k() is not None for k in made]][1]"
-    area = lab.run("note(toy())")
+    area = lab.run("display(note(toy()))\nmade[-1]()")
     cell = "index => void (jupyterapp.shell.currentWidget.content.activeCellIndex = index)"
     index = lab.page.locator(".jp-Notebook .jp-Cell").count() - 1
 

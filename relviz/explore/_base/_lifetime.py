@@ -56,7 +56,9 @@ def _release(_: object) -> None:
     shell = get_ipython()
     for widget in SHOWN.pop(_running_cell() or "", ()):
         names = {name for name, value in shell.user_ns.items() if value is widget}
-        variables = names - shell.user_ns_hidden.keys()
-        if names and not any(widget in others for others in SHOWN.values()):
-            shell.del_var(names.pop())  # which deletes every name of the object
-            shell.user_ns.update(dict.fromkeys(variables, widget))
+        results = names & shell.user_ns_hidden.keys()  # such as _ and _7
+        if results and not any(widget in others for others in SHOWN.values()):
+            try:
+                shell.del_var(min(results))  # which deletes every name of the object
+            finally:
+                shell.user_ns.update(dict.fromkeys(names - results, widget))
