@@ -13,20 +13,29 @@ PRICE = 0.002  # the RMSE that a landmark must remove, as a share of the RMSE wi
 
 
 def automatic_count(
-    outputs: Outputs, rows: Array, Y: Array, rule: Rule, seed: Seed, most: int, report: Report
+    outputs: Outputs,
+    rows: Array,
+    Y: Array,
+    unit: Array,
+    rule: Rule,
+    seed: Seed,
+    most: int,
+    report: Report,
 ) -> int:
     """The count, up to `most`, with the least held-out RMSE + `PRICE` x count.
 
-    `outputs` was fitted on Y and `rows`, which landmarks are read from. Each of five folds picks
-    its own. They are blocks of rows, so that a time series is not scored on its own neighbours.
+    Landmarks are read from `rows`, and errors in Y are counted in `unit`. Each of five folds refits
+    `outputs` and picks its own. They are blocks of rows, so that a time series is not scored on its
+    own neighbours.
     A user's function is not called: it gets the count of the rule whose step it replaces.
     """
-    variance, saved, unit = 0.0, np.zeros(most), outputs.scale
+    variance, saved = 0.0, np.zeros(most)
     for train, test in KFold(min(5, len(Y))).split(Y):
         fold = outputs.refit(rows[train], Y[train])
         picks = fold.pick("information" if callable(rule) else rule, most, copy(seed))
         variance += np.sum(((Y[test] - fold.mean) / unit) ** 2)
         saved += len(test) * fold.savings(picks, rows[test], Y[test], unit).sum(axis=1)
+        del fold  # before the next is fitted, since it is as large as Y
         report(0.6 * int(test[-1]) / len(Y))
     rmse = np.sqrt(np.clip(1 - saved.cumsum() / (variance or 1), 0, None))
     return 1 + int(np.argmin(rmse + PRICE * np.arange(most)))

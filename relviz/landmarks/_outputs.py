@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.utils.extmath import randomized_svd
 
 from relviz.equations import Array, Indices, candidate_gains
-from relviz.fitting import check_seed, standard_units
+from relviz.fitting import blocks, check_seed, standard_units
 from relviz.landmarks._coverage import Coverage
 from relviz.landmarks._rules import Report, Rule, greedy_picks, group_lasso_picks, own_picks
 
@@ -86,7 +86,7 @@ class Outputs(ABC):
 
     def _expand(self, picks: Indices, rows: Array) -> tuple[Array, Array]:
         """Scores and weights: the first c picks give mean + scores[:, :c] @ weights[:c]."""
-        landmarks, n = self.fitted[:, picks], len(self.fitted)
+        landmarks, n = self.fitted[:, picks].astype(float), len(self.fitted)
         gram = landmarks.T @ landmarks / n + self.penalty * np.eye(len(picks))
         inverse = np.linalg.inv(np.linalg.cholesky(gram))
         readings = (self.read(rows)[:, picks] - self.mean[picks]) / self.scale[picks]
@@ -150,7 +150,8 @@ class MeasuredOutputs(Outputs):
 
     def __init__(self, Y: Array, standardize: bool = True, factors: int = FACTORS) -> None:
         self.standardize = standardize
-        mean, self.spread = standard_units(Y)
+        parts = blocks(Y.shape[1], len(Y), 2**19)  # so that Y is not copied whole
+        mean, self.spread = np.hstack([standard_units(Y[:, columns]) for columns in parts])
         self.scale, varies = self.spread, np.ptp(Y, axis=0) > 0
         if not standardize and varies.any():
             self.scale = np.full(len(mean), self.spread[varies].mean())
@@ -162,13 +163,14 @@ class MeasuredOutputs(Outputs):
         shift = self.weights @ Z / len(Z)
         Z -= shift
         Z *= np.sqrt(self.weights)[:, None]
-        self.mean, self.fitted = mean + shift * self.scale, Z
 
         if min(Z.shape) > 1.5 * factors:
-            _, lengths, axes = randomized_svd(Z.astype("f"), factors, n_iter=2, random_state=0)
+            Z = Z.astype(np.float32)  # half the time and the memory
+            _, lengths, axes = randomized_svd(Z, factors, n_iter=2, random_state=0)
             root = lengths[:, None] * axes.astype(float)
         else:
             root = Z if len(Z) <= len(mean) else np.linalg.qr(Z, mode="r")
+        self.mean, self.fitted = mean + shift * self.scale, Z
         self.signal = self.observed = np.transpose(root) / np.sqrt(len(Z))
         self.channel = self.signal / 0.1
 

@@ -89,7 +89,7 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         if not count:
             rank = min(*rows.shape, len(names), MOST_LANDMARKS)  # of the ridge fit
             count = automatic_count(
-                outputs, rows, table, self.rule, self.random_state, rank, report
+                outputs, rows, table, outputs.scale, self.rule, self.random_state, rank, report
             )
             self.count_method_ = "cross-validation"
         picks = outputs.pick(self.rule, count, self.random_state, lambda at: report(0.6 + at / 3))

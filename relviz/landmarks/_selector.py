@@ -9,7 +9,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.linear_model import RidgeCV
 from sklearn.utils.validation import check_is_fitted, check_scalar, validate_data
 
-from relviz.equations import Array
+from relviz.equations import Array, Indices
 from relviz.fitting import Progress, all_or_nothing, blocks, check_choice, check_size, reporter
 from relviz.landmarks._checks import check_count, check_outputs
 from relviz.landmarks._count import automatic_count
@@ -30,8 +30,8 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
     Parameters
     ----------
     n_landmarks : int or "auto"
-        "auto" is `LandmarkRegressor`'s rule, up to 100. A landmark earns nothing for explaining
-        itself.
+        "auto" is `LandmarkRegressor`'s rule, up to 100, on a sample of 2,000 outputs if there are
+        more. A landmark earns nothing for explaining itself.
     rule : {"coverage", "information", "group_lasso", "random"} or function
         As in `LandmarkRegressor`, with the principal components of Y in the place of X. A function
         takes the place of `equations.greedy_step` in "information".
@@ -107,8 +107,10 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         count = check_count("n_landmarks", self.n_landmarks, self.rule, len(names), auto=0)
         outputs = MeasuredOutputs(table, self.standardize, max(FACTORS, 2 * count))
         if not count:
-            most = min(*table.shape, MOST_AUTOMATIC)
-            count = automatic_count(outputs, table, table, self.rule, seed, most, report)
+            columns = _sample_columns(table)
+            sample, unit = table[:, columns], outputs.scale[columns]
+            most = min(*sample.shape, MOST_AUTOMATIC)
+            count = automatic_count(outputs, sample, sample, unit, self.rule, seed, most, report)
         if self.swap and self.rule == "coverage":
             picks = outputs.coverage.swapped(count)
         else:
@@ -204,3 +206,9 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self, "landmarks_")
         return np.isin(np.arange(self.n_features_in_), self.landmarks_)
+
+
+def _sample_columns(Y: Array) -> Indices:
+    """At most 2,000 columns, at random. Blank ones are the last to be taken."""
+    lots = np.random.default_rng(0).random(Y.shape[1]) + (np.ptp(Y, axis=0) == 0)
+    return np.sort(lots.argsort()[:2000])

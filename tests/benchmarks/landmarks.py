@@ -177,10 +177,9 @@ def real(folder):
         work = f"{name}: RMSE / ridge's at {', '.join(map(str, counts))} of {Y.shape[1]} outputs"
         yield Row(work, "; ".join(cells[:3]), "; ".join(cells[3:]))
         chosen = [model.n_landmarks_ for model in models]
-        spectral = sum(model.count_method_ == "spectral" for model in models)
         yield Row(
             f"{name}: RMSE / ridge's at the automatic count",
-            f"{auto:.3f} with {min(chosen)} to {max(chosen)}, spectral in {spectral} of 5 folds",
+            f"{auto:.3f} with {min(chosen)} to {max(chosen)}",
         )
     if wins:
         yield Row(
