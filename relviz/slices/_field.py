@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relviz.equations import Array
-from relviz.metric import Posterior, factors
+from relviz.metric import Metric
 from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, Points, by, class_shades, rgba
 from relviz.slices._slice import LEAST_SUPPORT, Slice
 
@@ -29,7 +29,7 @@ class Field:
     """A metric on a slice at each frame. Lengths are in units of the slice's sides."""
 
     cut: Slice  # the first frame's
-    views: Sequence[tuple[Posterior, Slice]]  # each frame's metric and slice
+    views: Sequence[tuple[Metric, Slice]]  # each frame's metric and slice
     shades: Array  # (frames, pixels, pixels, 3)
     support: Array  # (frames, pixels, pixels)
     places: Array  # (points, 2)
@@ -73,7 +73,7 @@ class Field:
 
 
 def measure(
-    metrics: Sequence[Posterior], cuts: Sequence[Slice], density: int = 11, pixels: int = 40
+    metrics: Sequence[Metric], cuts: Sequence[Slice], density: int = 11, pixels: int = 40
 ) -> Field:
     """The field of one metric and one slice for each frame. A single one serves every frame."""
     first, n = cuts[0], max(len(metrics), len(cuts))
@@ -86,10 +86,9 @@ def measure(
     for metric, cut in views:
         shares.append(cut.rows.shares(metric, cut.lift(cells)).astype(np.float32))
         section = cut.section(metric, 2)
-        sides = cut.span / section.units_
-        F = factors(section, (spots - section.mean_) / section.units_) * sides
+        F = section.metric_factor(spots) * cut.span
         tensors.append((F.mT @ F).reshape(len(within), -1, 2, 2).mean(axis=0))
-        blends.append([np.diag(metric.blend_ * sides**2)])
+        blends.append([np.diag(metric.blend_ * (cut.span / section.units_) ** 2)])
     support = np.broadcast_to([cut.support(pixels) for cut in cuts], (n, pixels, pixels))
     under = ((np.arange(density) + 0.5) * pixels / density).astype(int)
     shown = np.where(support[:, under][:, :, under] > LEAST_SUPPORT, 1, np.nan).reshape(n, -1, 1)

@@ -10,7 +10,7 @@ import numpy as np
 from relviz.datasets import World
 from relviz.equations import Array, Indices, entropy, mutual_information
 from relviz.fitting import standard_units
-from relviz.metric import Posterior
+from relviz.metric import Metric
 from relviz.plot import Axis, Points, class_colors, short_names
 
 REACH = 3  # from the middle to the edge of a picture, in standard deviations
@@ -59,6 +59,11 @@ class Rows:
         return None if self.shuffled else self.world
 
     @property
+    def is_wide(self) -> bool:
+        """Whether there are more variables than a picture can hold."""
+        return len(self.names) > 3
+
+    @property
     def answers(self) -> np.ndarray:
         """y as the caller gave it."""
         return self.labels[self.y] if self.classes else self.y
@@ -86,7 +91,7 @@ class Rows:
         """The low and the high value of a quantity, between which its colour changes."""
         return np.quantile(self.y, [0.02, 0.98])
 
-    def named(self, points: Array, model: Posterior | None = None) -> Any:
+    def named(self, points: Array, model: Metric | None = None) -> Any:
         """The points as the caller's table has them, or as this model saw them in its fit."""
         columns = self.columns if model is None else getattr(model, "feature_names_in_", None)
         if columns is None:
@@ -95,15 +100,15 @@ class Rows:
 
         return pd.DataFrame(points, columns=columns)
 
-    def shares(self, metric: Posterior, points: Array) -> Array:
+    def shares(self, metric: Metric, points: Array) -> Array:
         """p(c|x) for each of `labels`. A quantity is like a class of high values."""
-        X = self.named(metric._at_codes(points), metric)
+        X = self.named(metric.at_codes(points), metric)
         if self.classes:
             return self.by_label(metric, metric.predict_proba(X))
         level = (metric.predict(X).ravel() - self.ends[0]) / (np.ptp(self.ends) or 1)
         return np.column_stack([level, 1 - level]).clip(0, 1)
 
-    def by_label(self, metric: Posterior, p: Array) -> Array:
+    def by_label(self, metric: Metric, p: Array) -> Array:
         """Shares of the metric's classes as shares of `labels`, of which it may have met fewer."""
         known = metric.classes_
         if len(known) == len(self.labels):

@@ -10,7 +10,7 @@ from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
 from relviz.equations import Array
-from relviz.metric import Posterior, Section
+from relviz.metric import Metric, Section
 from relviz.plot import Layer, Lines, Panel
 from relviz.slices._rows import Rows
 
@@ -66,7 +66,7 @@ class Slice:
         points[:, self.plane] = xy
         return points
 
-    def section(self, metric: Posterior, size: int) -> Section:
+    def section(self, metric: Metric, size: int) -> Section:
         """The metric within the plane, with a grid of `size` nodes a side."""
         return Section(metric, self.point, self.plane, self.limits, size)
 

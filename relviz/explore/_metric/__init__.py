@@ -6,32 +6,43 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_regressor
 
+from relviz.datasets import World
 from relviz.explore import _relevance as shared
-from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, Slider, explorer
-from relviz.explore._metric._scene import finding, grounds, picture
-from relviz.explore._relevance import Field, Rows, Slice
+from relviz.explore._base import (
+    NEW_SEED,
+    Control,
+    Exhibit,
+    Gesture,
+    Menu,
+    Run,
+    Settings,
+    Slider,
+    explorer,
+)
+from relviz.explore._metric._scene import backgrounds, picture, summarize
+from relviz.explore._relevance import Model, Probe
 from relviz.fitting import check_number
-from relviz.metric import FisherMetric, is_fitted
+from relviz.metric import FisherMetric, Metric
 from relviz.plot import Scene
+from relviz.slices import Field, Rows, Slice, measure
 
 NETWORK = {"rule": "likelihood", "n_neurons": "auto", "sigma": "auto", "weight_decay": "auto"}
-CHECKED_ROWS = 2000
-MENU_VARIABLES = 6
 FAINT = 0.1  # a share of the true metric
 
 
-def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _revise(settings: Settings, changes: Settings) -> Settings:
     """A change takes with it the settings that it leaves with no meaning."""
-    resets: dict[str, Any] = {}
+    resets: Settings = {}
     if "world" in changes:
         old, new = (shared.world_of(given["world"]) for given in (settings, changes))
         if old.feature_names != new.feature_names:
             resets |= {"plane": "auto", "probe": None}
     if "plane" in changes:
         resets["probe"] = None
-    if "model" in changes and changes["model"] != "network":
+    if changes.get("model", "network") != "network":
         resets |= NETWORK
     return resets | changes
 
@@ -55,12 +66,12 @@ def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
 )
 def metric(
     run: Run,
-    X: Any = None,
-    y: Any = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
     *,
-    world: Any = "cylinder",
-    model: Any = "network",
-    rule: Any = "likelihood",
+    world: str | World = "cylinder",
+    model: Model = "network",
+    rule: str = "likelihood",
     n_neurons: int | str = "auto",
     sigma: float | str = "auto",
     weight_decay: float | str = "auto",
@@ -68,89 +79,118 @@ def metric(
     density: int = 17,
     n_samples: int = 10_000,
     shuffle: bool = False,
-    random_state: Any = 0,
-    probe: Any = None,
+    random_state: int = 0,
+    probe: Probe | None = None,
 ) -> Exhibit:
     """See which directions matter to a model, beside the truth where that is known.
 
-    `model` is "network", "logistic regression", "forest", "mlp", "lda", "nca" or "euclidean"; or
-    any metric, classifier or regressor, fitted or not. `rule`, `n_neurons`, `sigma` and
-    `weight_decay` are the network's.
+    Parameters
+    ----------
+    X, y : array or DataFrame of shape (rows, variables), and a class or a quantity for each row
+        Your own data. None draws rows from `world`.
+    world : str or datasets.World
+    model : str, or any metric, classifier or regressor
+        "network", "logistic regression", "forest", "mlp", "lda", "nca" or "euclidean". An unfitted
+        model learns from three quarters of your rows, and is scored on the rest. A fitted one is
+        shown as it is, with no score, since it may have seen them all.
+    rule, n_neurons, sigma, weight_decay
+        The settings of "network", as in `RelevanceMetric`. They are refused with any other model.
+    plane : "auto", or two variables by name or position
+        Such as "xz" or ("alcohol", "auto"), where "auto" takes the most relevant. The frames move
+        the slice along the next most relevant.
+    density : int
+        The number of segments along a side.
+    n_samples : int
+        The number of rows to draw from the world, or the most of yours to use.
+    shuffle : bool
+        Permute the labels, so that there is nothing to learn.
+    random_state : int
+    probe : one or two points (across, up) of the slice, or None
+    preset : str or None
+        "the rule as printed", "no weight decay", "σ too small" or "σ too large".
+    controls : bool or list of str
+        Whether to offer controls, or the names of the only ones to offer.
+    **view
+        `frame`, `details` and `glyph`.
 
-    With no data it learns from `n_samples` rows of `world`, a name or any
-    `datasets.World`. `plane` is two variables, by name or position, such as "xz" or
-    ("alcohol", "auto"); "auto" takes the most relevant. The frames move the slice along the next.
-    `density` is the number of segments along a side, and `probe` is one or two points of the slice.
-    The view takes `frame`, `details` and `glyph`.
+    Returns
+    -------
+    Explorer
+        Its `model` is the fitted metric.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.metric(plane="xz", n_samples=2000)
+    >>> view.panels
+    ['learned', 'true', 'relevance']
+    >>> bool(view.model.feature_importances_[2] < 0.01)  # z says nothing about the class
+    True
     """
     network = {"rule": rule, "n_neurons": n_neurons, "sigma": sigma, "weight_decay": weight_decay}
     if model != "network" and (given := [k for k in NETWORK if network[k] != NETWORK[k]]):
         raise ValueError(f'{given[0]} is a setting of model="network", and not of {model!r}.')
-    probe, density = shared.check_probe(probe, 2), check_number("density", density, 2, 31)
+    probe, density = shared.check_probe(probe), check_number("density", density, 2, 31)
     numeric = isinstance(model, BaseEstimator) and is_regressor(model)
-    source = run, X, y, world, n_samples, shuffle, random_state
-    rows = shared.get_rows(*source, hold_out=False, numeric=numeric)
-    fitted, verdict = run.keep(_fit, run, rows, model, random_state, **network), None
-    unseen = isinstance(model, str) or not is_fitted(model)
-    if rows.world:
-        verdict = run.keep(shared.judge, fitted, rows)
-    elif unseen and len(rows.X) >= 4 * max(len(rows.labels), 12):  # a second fit, to be scored
-        trial = shared.get_rows(*source, most=CHECKED_ROWS, numeric=numeric)
-        tried = run.keep(_fit, run, trial, model, random_state, **network)
-        verdict = run.keep(shared.judge, tried, trial)
-    importances = (rows.truth or fitted).feature_importances_.round(9)
-    ranked = np.argsort(-importances, kind="stable").tolist()
-    if rows.world and len(ranked) <= 3:  # in their own order, but a faint one is hidden first
-        order = np.argsort(rows.world.feature_importances_ < FAINT, kind="stable").tolist()
-        ranked = sorted(order[:2]) + order[2:]
-    axes = _axes(plane, rows, ranked)
-    hidden = tuple(i for i in ranked if i not in axes)[:1]
-    cuts = run.keep(_cuts, rows, axes, hidden, 15 if isinstance(fitted, FisherMetric) else 51)
-    run.stage("Measuring each slice…", 0.7)
-    metrics = {"learned": fitted} | ({"true": rows.truth} if rows.truth else {})
-    fields = {name: run.keep(_field, m, cuts, density) for name, m in metrics.items()}
-    subject = shared.MODELS[model] if isinstance(model, str) else "your model"
-    headline = f"{subject[0].upper()}{subject[1:]} {finding(fitted, rows, verdict)}"
-    if why := shared.no_pattern(rows):
-        headline = f"{why}, so any pattern here is noise"
-    layers = run.keep(grounds, *fields.values())
-
-    def draw(probe: shared.Places, frame: int | None = None) -> Scene:
-        found = [shared.survey([field], probe, frame) for field in fields.values()]
-        return picture(headline, verdict, fields, layers, found)
-
-    def respond(gesture: Gesture) -> dict[str, Any]:
-        return {"probe": shared.moved_probe(probe, gesture, cuts[0])}
-
-    controls = {**({} if rows.world else {"world": None}), "plane": _planes(rows, ranked)}
-    controls["n_neurons"] = replace(shared.NEURONS, auto=len(getattr(fitted, "centers_", ())))
-    controls |= dict.fromkeys(NETWORK if model != "network" else ())
-    controls |= {"model": None} if numeric else {}
-    return Exhibit(
-        draw(probe),
-        fitted,
-        controls=controls,
-        respond=respond,
-        preview=lambda gesture: draw(respond(gesture)["probe"], gesture.frame),
+    hold_out = not shared.came_fitted(model)
+    rows = shared.get_rows(
+        run, X, y, world, n_samples, shuffle, random_state, hold_out, numeric=numeric
     )
+    fitted = run.keep(_fit, run, rows, model, random_state, **network)
+    summary = run.keep(summarize, model, fitted, rows)
+
+    ranked = _ranked(fitted, rows)
+    cut = run.keep(Slice, rows, _axes(plane, rows, ranked))
+    hidden = [i for i in ranked if i not in cut.plane][:1]
+    n_frames = 15 if isinstance(fitted, FisherMetric) else 51  # a foreign model is slow to ask
+    run.stage("Measuring each slice…", 0.7)
+    metrics = [fitted, rows.truth] if rows.truth else [fitted]
+    fields = [run.keep(_field, m, cut, hidden, n_frames, density) for m in metrics]
+    layers = run.keep(backgrounds, fields)
+
+    def draw(probe: Probe, frame: int | None = None) -> Scene:
+        probes = [shared.run_probe([field], probe, frame) for field in fields]
+        return picture(summary, fields, layers, probes)
+
+    def respond(gesture: Gesture) -> Settings:
+        return {"probe": shared.moved_probe(probe, gesture, cut)}
+
+    def preview(gesture: Gesture) -> Scene:
+        return draw(respond(gesture)["probe"], gesture.frame)
+
+    controls: dict[str, Control | None] = dict.fromkeys(NETWORK)
+    if model == "network":
+        controls = {"n_neurons": replace(shared.NEURONS, auto=len(fitted.centers_))}
+    controls["world"] = shared.DATA if rows.world else None
+    controls["model"] = None if numeric else shared.MODEL
+    controls["plane"] = _plane_menu(rows, ranked)
+    return Exhibit(draw(probe), fitted, controls=controls, respond=respond, preview=preview)
 
 
-def _fit(run: Run, rows: Rows, model: Any, seed: int, **network: Any) -> Any:
+def _fit(run: Run, rows: Rows, model: Model, seed: int, **network: Any) -> Any:
     report = run.stage("Fitting the model…", 0, 0.7)
     if model == "network":
         return shared.fit_network(report, rows, random_state=seed, **network)
     return shared.fit_model(rows, model, seed)
 
 
-def _names(rows: Rows) -> list[str]:
+def _ranked(metric: Metric, rows: Rows) -> list[int]:
+    """The variables by relevance. A small world keeps its own order, but for a faint variable."""
+    if rows.world and not rows.is_wide:
+        order = np.argsort(rows.world.feature_importances_ < FAINT, kind="stable").tolist()
+        return sorted(order[:2]) + order[2:]
+    importances = (rows.truth or metric).feature_importances_
+    return np.argsort(-importances.round(9), kind="stable").tolist()
+
+
+def _full_names(rows: Rows) -> list[str]:
     names = rows.world.feature_names if rows.world else rows.columns
     return list(map(str, rows.names if names is None else names))
 
 
-def _axes(plane: Any, rows: Rows, ranked: list[int]) -> tuple[int, ...]:
-    names, pair = _names(rows), ("auto", "auto") if plane == "auto" else plane
-    known: dict[Any, Any] = {key: k for k, name in enumerate(names) for key in (k, name)}
-    known["auto"] = None
+def _axes(plane: str | Sequence[str | int], rows: Rows, ranked: list[int]) -> tuple[int, ...]:
+    names, pair = _full_names(rows), ("auto", "auto") if plane == "auto" else plane
+    known = {"auto": None} | {key: k for k, name in enumerate(names) for key in (k, name)}
     if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
         raise ValueError(f"plane must be two of the variables {names[:30]}, not {plane!r}.")
     wanted = [known[variable] for variable in pair]
@@ -160,26 +200,18 @@ def _axes(plane: Any, rows: Rows, ranked: list[int]) -> tuple[int, ...]:
     return tuple(next(spare) if i is None else i for i in wanted)
 
 
-def _planes(rows: Rows, ranked: list[int]) -> Menu | None:
-    names = _names(rows)
-    options: dict[str, Any] = {}
-    for i, j in combinations(ranked[:MENU_VARIABLES], 2):
-        letters = len(names[i] + names[j]) == 2
-        value = names[i] + names[j] if letters else (names[i], names[j])
-        label = f"{rows.names[i]}, {rows.names[j]}"
-        options[label] = value if options else "auto"
+def _plane_menu(rows: Rows, ranked: list[int]) -> Menu | None:
+    """The pairs of the six most relevant variables, of which the first is "auto"."""
+    names = _full_names(rows)
+    options: Settings = {}
+    for i, j in combinations(ranked[:6], 2):
+        letters = names[i] + names[j]
+        value = letters if len(letters) == 2 else (names[i], names[j])
+        options[f"{rows.names[i]}, {rows.names[j]}"] = value if options else "auto"
     return Menu("Plane", options) if len(options) > 1 else None
 
 
-def _cuts(rows: Rows, axes: Any, hidden: tuple[int, ...], n: int) -> list[Slice]:
-    """Slices from one end of the hidden variable to the other. The middle one is at its median."""
-    through = np.tile(rows.middle, (n if hidden else 1, 1))
-    for i in hidden:
-        middle = np.quantile(rows.X[:, i], 0.5, method="nearest") if rows.fades else rows.middle[i]
-        low, high = middle + (rows.limits[i] - middle) * 5 / 6
-        through[:, i] = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, middle, high))
-    return [Slice(rows, axes, point, *hidden) for point in through]
-
-
-def _field(model: Any, cuts: list[Slice], density: int) -> Field:
-    return shared.measure([model], cuts, density, 40 if len(cuts) > 1 else 96)
+def _field(metric: Metric, cut: Slice, hidden: list[int], n_frames: int, density: int) -> Field:
+    if hidden:
+        return measure([metric], cut.sweep(hidden[0], n_frames), density)
+    return measure([metric], [cut], density, 96)

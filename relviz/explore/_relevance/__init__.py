@@ -1,4 +1,4 @@
-"""What the explorers of a metric share: rows, models, the cloud, slices and the probe."""
+"""What the explorers of a metric share: rows, models, scores, the cloud and the probe."""
 
 from relviz.explore._relevance._cloud import border, centre_marks, cloud
 from relviz.explore._relevance._models import (
@@ -9,43 +9,43 @@ from relviz.explore._relevance._models import (
     PRESETS,
     RULE,
     SIGMA,
+    Model,
+    came_fitted,
     fit_model,
     fit_network,
 )
-from relviz.explore._relevance._probe import Places, Survey, check_probe, moved_probe, survey
+from relviz.explore._relevance._probe import Probe, ProbeResult, check_probe, moved_probe, run_probe
 from relviz.explore._relevance._rows import DATA, get_rows, most_relevant, world_of
-from relviz.explore._relevance._verdict import (
-    IDLE,
-    Verdict,
-    facts,
-    idle,
-    judge,
-    kept,
-    listed,
-    no_pattern,
+from relviz.explore._relevance._scores import (
+    beats_guessing,
+    has_true_metric,
+    held_out_score,
+    information_kept,
+    match,
 )
-from relviz.slices import GLYPHS, Field, Rows, Slice, framed, measure
+from relviz.explore._relevance._words import facts, listed, no_pattern, useless_share
+from relviz.slices import GLYPHS, Rows, Slice, framed, measure
 
-information_kept = kept
+kept = information_kept
 
 __all__ = [
     "DATA",
     "DECAY",
     "GLYPHS",
-    "IDLE",
     "MODEL",
     "MODELS",
     "NEURONS",
     "PRESETS",
     "RULE",
     "SIGMA",
-    "Field",
-    "Places",
+    "Model",
+    "Probe",
+    "ProbeResult",
     "Rows",
     "Slice",
-    "Survey",
-    "Verdict",
+    "beats_guessing",
     "border",
+    "came_fitted",
     "centre_marks",
     "check_probe",
     "cloud",
@@ -54,15 +54,17 @@ __all__ = [
     "fit_network",
     "framed",
     "get_rows",
-    "idle",
+    "has_true_metric",
+    "held_out_score",
     "information_kept",
-    "judge",
     "kept",
     "listed",
+    "match",
     "measure",
     "most_relevant",
     "moved_probe",
     "no_pattern",
-    "survey",
+    "run_probe",
+    "useless_share",
     "world_of",
 ]

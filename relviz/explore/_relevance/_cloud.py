@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from relviz.equations import Array
+from relviz.equations import Array, Indices
 from relviz.plot import (
     BLACK,
     ORANGE,
@@ -22,7 +22,6 @@ from relviz.plot import (
 )
 from relviz.slices import Rows, Slice, framed
 
-INKS = {ORANGE: "#b07400", "faint": "muted"}  # for words on a border of that colour
 NODES = 22  # along each side of the grid in which the border is sought
 INSET = 0.75  # the share of the cube that it fills, so that it does not hide the rows
 
@@ -33,7 +32,7 @@ def cloud(
     """Layers in two variables, or in three, where the panel turns."""
     x, y, *z = (rows.axis(i) for i in variables)
     if not z:
-        return Panel(name, x, y, layers, **{"aspect": 1, **options})
+        return Panel(name, x, y, layers, aspect=1, **options)
     limits = rows.limits[list(variables)]
     centre, arms = limits.mean(axis=1), np.diag(np.ptp(limits, axis=1) / 2)
     cross = Lines(np.stack([centre - arms, centre + arms], axis=1), "faint", 0.06)
@@ -43,8 +42,7 @@ def cloud(
     ]
     reach = arms.diagonal() * (1.2 if rows.fades else 1)  # a table's rows may fill the corners
     x, y, up = map(bare, np.column_stack([centre - reach, centre + reach]))
-    options = {"aspect": 1, "frame": None, **options}
-    return Panel(name, x, y, [cross, *layers, *names], z=up, **options)
+    return Panel(name, x, y, [cross, *layers, *names], z=up, aspect=1, frame=None, **options)
 
 
 def centre_marks(xy: Array, shares: Array | None = None) -> Points:
@@ -55,31 +53,31 @@ def centre_marks(xy: Array, shares: Array | None = None) -> Points:
     )
 
 
-def border(rows: Rows, variables: Sequence[int], named: bool = False) -> list[Layer]:
+def border(rows: Rows, variables: Sequence[int]) -> list[Layer]:
     """Where the likeliest class truly changes, with the other variables at their middles."""
     if not rows.truth:
         return []
     if len(variables) == 2:
-        return [Slice(rows, (variables[0], variables[1])).border(dashed=named)]
+        return [Slice(rows, tuple(variables)).border(dashed=True)]
     limits = rows.limits[list(variables)]
     size = np.ptp(limits, axis=1) * (1 if rows.fades else INSET)
     low, step = limits.mean(axis=1) - size / 2, size / (NODES - 1)
     points = np.tile(rows.middle, (NODES**3, 1))
     points[:, variables] = low + step * np.indices((NODES,) * 3).reshape(3, -1).T
     corners, faces = _mesh(rows.truth.predict_proba(points).reshape(NODES, NODES, NODES, -1))
+    if not len(faces):
+        return []
     corners = low + step * corners
     sides = np.sort(np.stack([faces, np.roll(faces, 1, axis=1)], axis=-1).reshape(-1, 2))
     sides, uses = np.unique(sides, axis=0, return_counts=True)
-    color = ORANGE if len(rows.classes) == 2 else "faint"
+    color, ink = (ORANGE, "#b07400") if len(rows.classes) == 2 else ("faint", "muted")
     rims = Lines(corners[sides[uses == 1]], color, 0.1, name="rims")
-    if not len(faces):
-        return []
     spot = max(corners[faces[:, 0]], key=lambda corner: corner / size @ (0.4, 0.2, 1))
-    tag = Text(spot, "true border", INKS[color], offset=(0.6, -0.3), bold=True, halo=True)
-    return [Surface(corners[faces], color, name="border"), rims, *[tag] * named]
+    tag = Text(spot, "true border", ink, offset=(0.6, -0.3), bold=True, halo=True)
+    return [Surface(corners[faces], color, name="border"), rims, tag]
 
 
-def _mesh(p: Array) -> tuple[Array, Any]:
+def _mesh(p: Array) -> tuple[Array, Indices]:
     """Gibson's surface net round the leading classes of p (n, n, n, classes), in grid steps.
 
     Each grid edge whose ends differ in class gets a face, which joins the four cells round that

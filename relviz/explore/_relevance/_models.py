@@ -1,14 +1,20 @@
 """The models on offer, and the controls, presets and fit of the papers' network."""
 
 import warnings
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.frozen import FrozenEstimator
 
 from relviz.explore._base import Menu, Preset, Slider
-from relviz.fitting import check_choice
-from relviz.metric import LinearMetric, RelevanceMetric, fit_metric
+from relviz.fitting import Progress, check_choice
+from relviz.metric import LinearMetric, Metric, RelevanceMetric, fit_metric, is_fitted
 from relviz.slices import Rows
+
+Model: TypeAlias = str | Metric | BaseEstimator  # a name is one of MODELS
 
 NCA_ROWS = 600  # its time grows with the square of the rows
 PAPER_SIGMA = 0.5
@@ -52,7 +58,15 @@ PRESETS = {
 }
 
 
-def fit_model(rows: Rows, model: Any, seed: int) -> Any:
+def came_fitted(model: Model) -> bool:
+    """Whether the model, or a frozen part of it, has learned already, perhaps from any row."""
+    if isinstance(model, str | type):
+        return False
+    parts = model.get_params().values() if isinstance(model, BaseEstimator) else ()
+    return is_fitted(model) or any(isinstance(part, FrozenEstimator) for part in parts)
+
+
+def fit_model(rows: Rows, model: Model, seed: int) -> Metric:
     """A metric of the rows, from one of `MODELS` or from any metric or model, fitted or not."""
     if rows.world and getattr(model, "n_features_in_", len(rows.names)) != len(rows.names):
         raise ValueError("The model was fitted on other variables. Give its X and y too.")
@@ -64,7 +78,7 @@ def fit_model(rows: Rows, model: Any, seed: int) -> Any:
         return fit_metric(model, rows.named(rows.X[some]), rows.answers[some], seed)
 
 
-def _named(name: str, n_rows: int) -> Any:
+def _named(name: str, n_rows: int) -> BaseEstimator:
     """The unfitted model of that name, with settings that give a smooth p(c|x) on so many rows."""
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -93,12 +107,18 @@ def _named(name: str, n_rows: int) -> Any:
 
 
 def fit_network(
-    report: Any, rows: Rows, rule: Any, random_state: int, sigma: Any = "auto", **settings: Any
+    report: Progress,
+    rows: Rows,
+    rule: str | Callable[..., ArrayLike],
+    random_state: int,
+    sigma: float | str = "auto",
+    **settings: Any,
 ) -> RelevanceMetric:
     """In a normal world, "auto" gives the information rules the σ of the paper's Fig. 1."""
-    normal = rows.world and not rows.fades and len(rows.names) <= 3
+    normal = not (rows.fades or rows.is_wide)
     if sigma == "auto" and rule != "likelihood" and normal:
         sigma = PAPER_SIGMA
-    model = RelevanceMetric(rule, sigma=sigma, random_state=random_state, **settings)
-    model.set_params(progress=report).fit(rows.table, rows.answers)
-    return model.set_params(progress=False)
+    model = RelevanceMetric(
+        rule, sigma=sigma, random_state=random_state, progress=report, **settings
+    )
+    return model.fit(rows.table, rows.answers).set_params(progress=False)

@@ -1,22 +1,17 @@
 """Where the rows come from: a world with a known truth, or the caller's table."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from relviz.datasets import WORLDS, World
-from relviz.equations import Array, Indices
+from relviz.equations import Array
+from relviz.evaluation import hold_out as held_out_mask
 from relviz.explore._base import Menu, Run
-from relviz.fitting import (
-    check_choice,
-    check_classes,
-    check_labels,
-    check_number,
-    check_rows,
-    standard_units,
-)
-from relviz.plot import short_names, subscript
+from relviz.fitting import check_choice, check_classes, check_labels, check_number, check_rows
+from relviz.plot import subscript
 from relviz.slices import REACH, Rows
 
 DATA = Menu("Data", tuple(WORLDS))
@@ -33,9 +28,9 @@ def most_relevant(importances: Array, n: int = 3) -> list[int]:
 
 def get_rows(
     run: Run,
-    X: Any,
-    y: Any,
-    world: Any,
+    X: ArrayLike | None,
+    y: ArrayLike | None,
+    world: str | World,
     n_samples: int,
     shuffle: bool,
     random_state: int,
@@ -57,56 +52,53 @@ def get_rows(
     if X is None:
         if numeric:
             raise ValueError("A world has classes, so a regressor needs your own X and y.")
-        return run.keep(
-            _drawn, run.keep(world_of, world), n_samples, n_fresh, shuffle, random_state
-        )
-    if not (isinstance(world, str) and world == "cylinder"):
+        world = run.keep(world_of, world)
+        return run.keep(_world_rows, world, n_samples, n_fresh, shuffle, random_state)
+    if world != "cylinder":
         raise ValueError(f"Give X and y, or world={world!r}, but not both.")
+    rows = run.keep(_table_rows, X, y, numeric)
     most = n_samples if "n_samples" in run.given else most
-    return run.keep(_split, X, y, most, shuffle, random_state, hold_out, stratify, numeric)
+    return run.keep(_split, rows, most, shuffle, random_state, hold_out, stratify and not numeric)
 
 
-def world_of(world: Any) -> World:
-    if isinstance(world, type) and issubclass(world, World):
-        return world()
+def world_of(world: str | World | type[World]) -> World:
     if isinstance(world, World):
         return world
+    if isinstance(world, type) and issubclass(world, World):
+        return world()
     if callable(world):
         raise ValueError("world must be a name or a World. Wrap a function in datasets.World.")
     check_choice("world", world, tuple(WORLDS))
     return WORLDS[world]()
 
 
-def _drawn(world: World, n_samples: int, n_fresh: int, shuffle: bool, seed: int) -> Rows:
+def _world_rows(world: World, n_samples: int, n_fresh: int, shuffle: bool, seed: int) -> Rows:
     rng = np.random.default_rng(seed)
     (X, y), (X_test, y_test) = world.sample(n_samples, rng), world.sample(n_fresh, rng)
-    middle, unit = np.zeros(X.shape[1]), np.ones(X.shape[1])
-    limits = np.outer(unit, [-REACH, REACH])
-    if world.sampler is not None:
-        middle, unit = standard_units(X_test)
-        limits = _limits(X_test, middle, unit)
-        spans = np.ptp(limits, axis=1, keepdims=True)
-        if spans.max() < 4 * spans.min():  # like units, so angles and circles are drawn truly
-            limits = limits.mean(axis=1, keepdims=True) + spans.max() * np.array([-0.54, 0.54])
+    rows = Rows.of(X_test, y_test, world.feature_names, world.classes_)
+    spans = np.ptp(rows.limits, axis=1)
+    if world.sampler is None:  # x is standard normal
+        limits = np.outer(world.scale_, [-REACH, REACH])
+        rows = replace(rows, middle=world.mean_, unit=world.scale_, limits=limits, fades=False)
+    elif spans.max() < 4 * spans.min():  # like units, so angles and circles are drawn truly
+        centre = rows.limits.mean(axis=1, keepdims=True)
+        rows = replace(rows, limits=centre + spans.max() * np.array([-0.54, 0.54]))
     if shuffle:
         y, y_test = rng.permutation(y), rng.permutation(y_test)
-    return Rows(
-        *(X, y, X_test, y_test, short_names(list(map(str, world.feature_names)), 10)),
-        labels=world.classes_,
-        classes=[f"class c{subscript(c + 1)}" for c in range(len(world.classes_))],
-        middle=middle,
-        unit=unit,
-        limits=limits,
-        origin=f"Trained on {n_samples:,} rows{' with shuffled labels' * shuffle}.",
+    return replace(
+        rows,
+        X=X,
+        y=y,
+        X_test=X_test,
+        y_test=y_test,
+        classes=[f"class c{subscript(c + 1)}" for c in world.classes_],
+        origin=f"Trained on {n_samples:,} rows.",
         world=world,
         shuffled=shuffle,
-        fades=world.sampler is not None,
     )
 
 
-def _split(
-    X: Any, y: Any, most: int, shuffle: bool, seed: int, hold_out: bool, strata: bool, numeric: bool
-) -> Rows:
+def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
     values = check_rows(BaseEstimator(), X, reset=True)
     n, width = values.shape
     labels, y = (np.empty(0), check_labels(y, n).astype(float)) if numeric else check_classes(y, n)
@@ -117,50 +109,30 @@ def _split(
             f"y has {len(labels)} classes, and an explorer shows at most {MOST_CLASSES}. "
             "If y is a quantity, give a regressor as the model."
         )
-    rng = np.random.default_rng(seed)
-    y = np.random.default_rng([seed, 1]).permutation(y) if shuffle else y
-    train, test = _deal(y if strata and not numeric else np.zeros(n), most, hold_out, rng)
-    if hold_out and (not len(test) or len(train) <= len(labels)):
-        raise ValueError(f"{n} rows are too few to hold some out. Give more rows.")
-    origin = f"Trained on {len(train):,}" + f" of {n:,}" * (len(train) + len(test) < n) + " rows"
-    origin += f"; {len(test):,} held out" * hold_out + ". Labels shuffled" * shuffle + "."
     columns = getattr(X, "columns", None)
-    names = [f"x{k}" for k in range(width)] if columns is None else list(map(str, columns))
-    names = [f"column {name}" if name.isdigit() and len(name) < 4 else name for name in names]
-    classes = [f"class {c}" if str(c).lstrip("-")[:1].isdigit() else str(c) for c in labels]
-    middle, unit = standard_units(values)
-    return Rows(
-        *(values[train], y[train], values[test], y[test], short_names(names, 10)),
-        labels=labels,
-        classes=short_names(classes, 10),
-        middle=middle,
-        unit=unit,
-        limits=_limits(values, middle, unit),
-        origin=origin,
+    names = [k if isinstance(k, str) else f"x{k}" for k in getattr(X, "columns", range(width))]
+    return replace(Rows.of(values, y, names, labels), columns=columns)
+
+
+def _split(rows: Rows, most: int, shuffle: bool, seed: int, hold_out: bool, stratify: bool) -> Rows:
+    """A sample of about `most` rows, in which no stratum is lost, less those held out."""
+    rng, n = np.random.default_rng(seed), len(rows.X)
+    y = rng.spawn(1)[0].permutation(rows.y) if shuffle else rows.y
+    strata = y if stratify else np.zeros(n, dtype=int)
+    members = (rng.permutation(np.flatnonzero(strata == k)) for k in np.unique(strata))
+    used = rng.permutation(np.concatenate([k[: -(-len(k) * most // n)] for k in members]))
+    held = held_out_mask(strata[used], seed=seed) & hold_out
+    train, test = used[~held], used[held]
+    if hold_out and not len(test):
+        raise ValueError(f"{n} rows are too few to hold some out. Give more rows.")
+    return replace(
+        rows,
+        X=rows.X[train],
+        y=y[train],
+        X_test=rows.X[test],
+        y_test=y[test],
+        origin=f"Trained on {len(train):,} of {n:,} rows; {len(test):,} held out.",
         shuffled=shuffle,
-        fades=True,
-        columns=columns,
         index=train,
         test_index=test,
     )
-
-
-def _deal(groups: Any, most: int, hold_out: bool, rng: Any) -> tuple[Indices, Indices]:
-    """The rows to train on and those to hold out, with each group in proportion."""
-    train, test = [], []
-    for group in np.unique(groups):
-        members = rng.permutation(np.flatnonzero(groups == group))
-        members = members[: -(-len(members) * most // len(groups))]
-        held = (len(members) + 2) // 4 if hold_out else 0
-        test.append(members[:held])
-        train.append(members[held:])
-    arrange = rng.permutation if hold_out else np.sort
-    return arrange(np.concatenate(train)), np.concatenate(test)
-
-
-def _limits(X: Array, middle: Array, unit: Array) -> Array:
-    """Each column's range, without its far tails. A constant column gets a unit either side."""
-    low = np.maximum(X.min(axis=0), middle - (REACH + 1) * unit)
-    high = np.minimum(X.max(axis=0), middle + (REACH + 1) * unit)
-    flat = high - low < unit / 2
-    return np.column_stack([low - flat * unit, high + flat * unit])

@@ -5,32 +5,42 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from relviz.datasets import Spirals, Torus, World
 from relviz.equations import Array
 from relviz.explore import _relevance as shared
-from relviz.explore._base import NEW_SEED, Action, Exhibit, Gesture, Run, Slider, explorer
-from relviz.explore._relevance import Field, Rows, Slice
+from relviz.explore._base import (
+    NEW_SEED,
+    Action,
+    Control,
+    Exhibit,
+    Gesture,
+    Run,
+    Settings,
+    Slider,
+    explorer,
+)
+from relviz.explore._relevance import Probe
 from relviz.explore._training._replay import Replay, replays
 from relviz.explore._training._scene import SLICES, picture
-from relviz.metric import RULES, RelevanceMetric
+from relviz.metric import RelevanceMetric
 from relviz.plot import Layer, Scene, Shapes
+from relviz.slices import Field, Rows, Slice, measure
 
-MANY = 32  # neurons, for a world whose border is beyond the usual number
 RECORD = (*range(30), *np.geomspace(30, 100_000, 48).astype(int).tolist())
+MANY_NEURONS = 32  # for the torus and the spirals, whose borders the usual number cannot follow
+WITHOUT_RATE = ("batch", "likelihood")
 
 
-def _has_rate(rule: Any) -> bool:
-    return not isinstance(rule, str) or rule not in RULES or "learning_rate" in RULES[rule].settings
-
-
-def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _revise(settings: Settings, changes: Settings) -> Settings:
     """A change takes with it the settings that it leaves with no meaning."""
-    resets: dict[str, Any] = {}
+    resets: Settings = {}
     if {"world", "n_neurons", "random_state"} & set(changes):
         resets["init"] = None
     if "world" in changes:
         resets["probe"] = None
-    if not _has_rate(changes.get("rule")):
+    if changes.get("rule") in WITHOUT_RATE:
         resets["learning_rate"] = "auto"
     return resets | changes
 
@@ -53,130 +63,164 @@ def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
 )
 def training(
     run: Run,
-    X: Any = None,
-    y: Any = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
     *,
-    world: Any = "cylinder",
-    rule: str | Callable[..., Any] = "online",
+    world: str | World = "cylinder",
+    rule: str | Callable[..., ArrayLike] = "online",
     n_neurons: int | str = "auto",
     sigma: float | str = "auto",
     learning_rate: float | str = "auto",
     weight_decay: float | str = "auto",
     n_samples: int = 10_000,
     shuffle: bool = False,
-    random_state: Any = 0,
-    init: Any = None,
-    probe: Any = None,
+    random_state: int = 0,
+    init: ArrayLike | None = None,
+    probe: Probe | None = None,
 ) -> Exhibit:
     """Watch neurons learn the classes, and drag their centres.
 
-    With no data it trains a `RelevanceMetric` on `n_samples` rows of `world`, a name or any
-    `datasets.World`. With X and y it holds a quarter of the rows out. `shuffle` permutes the
-    labels. A function as `rule` takes the place of `equations.online_update`, and is shown beside
-    the right rule. `init` has the centres to start from, and `probe` one or two points of a slice.
-    The other settings are the estimator's. The view takes `frame`, `details`, `glyph`, `azimuth`
-    and `elevation`.
+    Parameters
+    ----------
+    X, y : array or DataFrame of shape (rows, variables), and a class for each row
+        Your own data, of which a quarter of each class is held out. None draws rows from `world`.
+    world : str or datasets.World
+    rule : "online", "batch", "likelihood", "paper" or a function
+        A function takes the place of `equations.online_update`, and is shown beside the right rule.
+    n_neurons : int or "auto"
+        "auto" is 32 for the torus and the spirals, and otherwise as in `RelevanceMetric`.
+    sigma : float or "auto"
+        In a standard normal world of up to three variables, "auto" is the paper's 0.5 under every
+        rule but "likelihood". Otherwise it is as in `RelevanceMetric`.
+    learning_rate, weight_decay : float or "auto"
+        As in `RelevanceMetric`.
+    n_samples : int
+        The number of rows to draw from the world, or the most of yours to use.
+    shuffle : bool
+        Permute the labels, so that there is nothing to learn.
+    random_state : int
+    init : array of shape (neurons, variables), or None
+        The centres to start from; a drag sets it. The run keeps the σ and the axes of the run
+        that starts from k-means.
+    probe : one or two points (across, up), or None
+        A third number, 1, puts a point on the slice from the side.
+    preset : str or None
+        "the rule as printed", "no weight decay", "σ too small" or "σ too large".
+    controls : bool or list of str
+        Whether to offer controls, or the names of the only ones to offer.
+    **view
+        `frame`, `details`, `glyph`, `azimuth` and `elevation`.
+
+    Returns
+    -------
+    Explorer
+        Its `model` is the trained `RelevanceMetric`, and `model.at(k)` is the metric at frame k.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.training(rule="batch", n_samples=1000)
+    >>> view.model.centers_.shape
+    (8, 3)
+    >>> bool(view.model.information_ > view.model.at(0).information_)
+    True
     """
     rows = shared.get_rows(run, X, y, world, n_samples, shuffle, random_state)
-    variables = run.keep(_variables, rows, random_state)
-    probe = shared.check_probe(probe, len(variables) - 1)
-    settings = {
+    probe = shared.check_probe(probe)
+    settings: Settings = {
         "n_neurons": n_neurons,
+        "sigma": sigma,
         "learning_rate": learning_rate,
         "weight_decay": weight_decay,
+        "random_state": random_state,
     }
-    runs, error = run.keep(_train, run, rows, rule, random_state, sigma, init, **settings)
+    right_rule = "online" if callable(rule) else rule
+    model = run.keep(_fit, run, rows, right_rule, **settings)
+    variables = run.keep(_variables, rows, model)
+    if init is not None:  # moving a centre changes neither the axes nor the width
+        settings |= {"init": init, "sigma": model.sigma_}
+        model = run.keep(_fit, run, rows, right_rule, **settings)
+    models, error = [model], ""
+    if callable(rule):
+        try:
+            models.insert(0, run.keep(_fit, run, rows, rule, **settings))
+        except ValueError as fault:
+            error = str(fault)
+    runs = run.keep(replays, rows, variables, *models)
     ours, ground = runs[0], run.keep(_ground, rows, variables)
-    fields = run.keep(_fields, rows, variables, ours.states)
+    fields = run.keep(_fields, ours, variables)
     scale = max(field.scale(-1) for field in fields)
 
     def dragged(gesture: Gesture) -> Array:
+        """The centres of the frame on show, with the one in hand where the pointer is."""
         planes = dict(zip(SLICES, (field.cut.plane for field in fields), strict=False))
-        centres = ours.states[gesture.frame].centers_.copy()
-        shown = list(planes.get(gesture.panel, variables))
+        centres, shown = ours.centres[gesture.frame], list(planes.get(gesture.panel, variables))
         centres[gesture.index, shown] = np.clip(gesture.point, *rows.limits[shown].T)
         return centres
 
-    def respond(gesture: Gesture) -> dict[str, Any]:
+    def respond(gesture: Gesture) -> Settings:
         if gesture.key == "centre":
             decimals = (3 - np.floor(np.log10(rows.unit))).astype(int).tolist()
-            moved = tuple(tuple(map(round, w, decimals)) for w in dragged(gesture).tolist())
+            moved = [tuple(map(round, w, decimals)) for w in dragged(gesture).tolist()]
             return {"init": moved, "frame": 0}
         k = int(gesture.panel == SLICES[1])
         return {"probe": shared.moved_probe(probe, gesture, fields[k].cut, k)}
 
     def preview(gesture: Gesture) -> Scene:
         if gesture.key != "centre":
-            found = shared.survey(fields, respond(gesture)["probe"], gesture.frame)
+            found = shared.run_probe(fields, respond(gesture)["probe"], gesture.frame)
             return picture(runs, variables, ground, fields, scale, found)
         moved = ours.moved(gesture.frame, dragged(gesture))
-        now = _fields(rows, variables, [moved.states[gesture.frame]])
-        return picture([moved, *runs[1:]], variables, ground, now, scale, shared.survey(now, probe))
+        now = _fields(moved, variables, gesture.frame)
+        found = shared.run_probe(now, probe)
+        return picture([moved, *runs[1:]], variables, ground, now, scale, found)
 
-    hidden = {"learning_rate": not _has_rate(rule), "init": init is None}
-    controls = ({} if rows.world else {"world": None}) | {
-        name: None for name, hide in hidden.items() if hide
-    }
-    controls["n_neurons"] = replace(shared.NEURONS, auto=len(ours.model.centers_))
+    offered = {"world": rows.world, "learning_rate": rule not in WITHOUT_RATE, "init": init}
+    controls: dict[str, Control | None] = {name: None for name in offered if not offered[name]}
+    controls["n_neurons"] = replace(shared.NEURONS, auto=len(model.centers_))
+    scene = picture(runs, variables, ground, fields, scale, shared.run_probe(fields, probe))
     return Exhibit(
-        picture(runs, variables, ground, fields, scale, shared.survey(fields, probe)),
-        ours.model,
-        controls=controls,
-        respond=respond,
-        preview=preview,
-        error=error,
-        reach=100,
+        scene, ours.model, {}, controls, respond=respond, preview=preview, error=error, reach=100
     )
 
 
-def _train(
-    run: Run, rows: Rows, rule: Any, seed: int, sigma: Any, init: Any, **settings: Any
-) -> tuple[list[Replay], str]:
-    """The rule's run, then the right rule's if it is the student's; and what went wrong in it."""
-    right, report = "online" if callable(rule) else rule, run.stage("Training the neurons…", 0, 0.5)
-
-    def fit(rule: Any, **more: Any) -> RelevanceMetric:
-        return shared.fit_network(report, rows, rule, seed, **(settings | more))
-
-    usual = init is None and sigma == settings["n_neurons"] == settings["weight_decay"] == "auto"
-    if init is not None and sigma == "auto":  # moving a centre must not change the width
-        sigma = fit(right, n_neurons=max(2, len(np.atleast_2d(init))), n_iter=1).sigma_
-    settings |= {"sigma": sigma, "init": init, "record": RECORD}
-    models, error = [fit(right)], ""
-    roomy = rule != "paper" and len(rows.X) >= 30 * MANY
-    if usual and roomy and rows.truth and not shared.no_pattern(rows):
-        few = shared.judge(models[0], rows)
-        if not few.found or (len(rows.names) == 2 and few.skill < 0.9):
-            wider = fit(right, n_neurons=MANY)
-            models = [wider] if shared.judge(wider, rows).skill > few.skill + 0.1 else models
-    if callable(rule):
-        report = run.stage("Running your rule…")
-        try:
-            models.insert(0, fit(rule, n_neurons=len(models[0].centers_)))
-        except ValueError as fault:
-            error = str(fault)
-    return replays(rows, run.keep(_variables, rows, seed), *models), error
+def _fit(
+    run: Run, rows: Rows, rule: str | Callable[..., ArrayLike], **settings: Any
+) -> RelevanceMetric:
+    winding = isinstance(rows.truth, Torus | Spirals)
+    if winding and settings["n_neurons"] == "auto" and "init" not in settings:
+        settings["n_neurons"] = MANY_NEURONS
+    report = run.stage("Training the neurons…", 0, 0.5)
+    return shared.fit_network(report, rows, rule, record=RECORD, **settings)
 
 
-def _variables(rows: Rows, seed: int) -> tuple[int, ...]:
-    """The likelihood rule ranks variables best, and keeps the axes still as settings change."""
-    if len(rows.names) <= 3:
-        return tuple(range(len(rows.names)))
-    ranker = rows.truth or RelevanceMetric(random_state=seed).fit(rows.X[:3000], rows.y[:3000])
-    return tuple(shared.most_relevant(ranker.feature_importances_))
+def _variables(rows: Rows, model: RelevanceMetric) -> list[int]:
+    """The variables to show: those that truly matter, or else that part the classes.
+
+    Where classes lie far apart, J is nearly zero at every row and ranks poorly. So the share of a
+    variable's variance that lies between the classes is added to its relevance.
+    """
+    if rows.truth:
+        return shared.most_relevant(rows.truth.feature_importances_)
+    members = np.eye(len(rows.labels))[rows.y]
+    sums = members.T @ (rows.X - rows.middle) / rows.unit
+    between = 1 / members.sum(axis=0).clip(1) @ sums**2 / len(rows.X)
+    return shared.most_relevant(between + model.feature_importances_)
 
 
-def _ground(rows: Rows, variables: tuple[int, ...]) -> list[Layer]:
+def _ground(rows: Rows, variables: Sequence[int]) -> list[Layer]:
     """The rows and the true border, with the sheet on which the slice from above lies."""
-    layers = [rows.dots(variables, 500), *shared.border(rows, variables, named=True)]
+    layers = [rows.dots(variables, 500), *shared.border(rows, variables)]
     if len(variables) == 2 or rows.fades:
         return layers
-    cut, turn = Slice(rows, (variables[0], variables[1])), np.linspace(0, 2 * np.pi, 48)
-    rim = cut.limits.mean(axis=1) + 0.48 * cut.span * np.column_stack([np.cos(turn), np.sin(turn)])
-    sheet = Shapes(cut.lift(rim)[:, variables], "faint", 0.2, name="sheet")
-    return [sheet, *layers]
+    turn = np.linspace(0, 2 * np.pi, 48)
+    rim = np.column_stack([np.cos(turn), np.sin(turn), 0 * turn]) * 0.96 * rows.limits.max()
+    return [Shapes(rim, "faint", 0.2, name="sheet"), *layers]
 
 
-def _fields(rows: Rows, variables: tuple[int, ...], states: Sequence[Any]) -> list[Field]:
-    first, *others = variables
-    return [shared.measure(states, [Slice(rows, (first, other))], 11, 28) for other in others]
+def _fields(replay: Replay, variables: Sequence[int], frame: int | None = None) -> list[Field]:
+    """The slices from above and from the side, at one frame or at all."""
+    metrics = [state.metric for state in replay.states]
+    metrics = metrics if frame is None else [metrics[frame]]
+    cuts = (Slice(replay.rows, (variables[0], other)) for other in variables[1:])
+    return [measure(metrics, [cut], 11, 28) for cut in cuts]

@@ -1,0 +1,47 @@
+"""Phrases that the headlines and Details of several explorers share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from relviz.metric import Metric, RelevanceMetric
+from relviz.plot import number, percent
+from relviz.slices import Rows
+
+
+def listed(rows: Rows, variables: Sequence[int]) -> str:
+    """The names of up to three variables, or the number of more."""
+    *first, last = (rows.names[i] for i in variables)
+    if len(variables) > 3:
+        return f"{len(variables)} variables"
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def no_pattern(rows: Rows) -> str:
+    """Why there is nothing to find, if that is known."""
+    if rows.shuffled:
+        return "The labels are shuffled"
+    return "The labels are coin tosses" if rows.truth and not rows.truth.information else ""
+
+
+def useless_share(metric: Metric, rows: Rows) -> str:
+    """The end of a headline: the relevance given to variables that truly have none."""
+    assert rows.truth
+    useless = np.flatnonzero(rows.truth.feature_importances_.round(4) == 0).tolist()
+    if not useless:
+        return ""
+    share = percent(metric.feature_importances_[useless].sum())
+    return f"; the relevance of {listed(rows, useless)} is {share}"
+
+
+def facts(metric: Metric, rows: Rows) -> str:
+    """What went into the picture, for Details."""
+    sentences = [rows.origin]
+    if rows.is_wide:
+        sentences.append("Other variables are held at their means.")
+    if isinstance(metric, RelevanceMetric):
+        neurons, sigma = len(metric.centers_), number(metric.sigma_, 2)
+        sentences.append(f"{neurons} neurons (the big dots), with σ = {sigma} sd.")
+    if rows.classes and len(rows.X_test):
+        sentences.append(f"{'I(C;X)' if rows.truth else 'H(C)'} = {number(rows.information)} nats.")
+    return " ".join(sentences)
