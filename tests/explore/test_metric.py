@@ -5,15 +5,18 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.compose import make_column_transformer
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
-from relviz import RelevanceMetric, datasets, explore
+from relviz import FisherMetric, RelevanceMetric, datasets, explore
 from relviz.metric import Section
+from tests.explore.counts import percents, spy_on_fits
 from tests.explore.looks import check_opening, control, gesture, headline, panels, texts, tiny
 from tests.metric.scores import metric_scores
 
@@ -31,7 +34,9 @@ def test_the_default_opens_on_the_learned_metric_beside_the_true(default):
     assert scores["gain"] >= 0.95
     assert scores["z share"] <= 0.005
     assert scores["angle"] <= 12
-    assert headline(default) == "The network learns that x and y matter, and z does not"
+    match, z = percents(headline(default))
+    assert match > 0.95
+    assert z == pytest.approx(default.model.feature_importances_[2], abs=0.001)
     assert default.panels == ["learned", "true", "relevance"]
     assert default.scene.captions[default.frame] == "Slice at z = 0.00"
     check_opening(default)
@@ -62,7 +67,6 @@ def test_ellipses_are_steps_of_equal_length():
 def test_the_rings_and_the_route_agree():
     view, a, b = explore.metric(n_samples=2000), [1.0, 0.3], [-1.0, -0.5]
     gesture(view, "click", "learned", a)
-    assert headline(view).startswith("The network")
     gesture(view, "click", "true", (0, 2))
     gesture(view, "drag", "true", b, key="B")
     assert view.settings["probe"] == (tuple(a), tuple(b))
@@ -81,7 +85,8 @@ def test_the_rings_and_the_route_agree():
             some = np.unique(ring[np.isfinite(ring[:, 0])], axis=0)[::15]
             found = [plane.geodesic(a, point)[1] for point in some]
             assert found == pytest.approx([way[-1] * quarters / 4] * len(some), abs=0.1 * way[-1])
-    assert re.search(r"going round is \d\d\s% shorter", headline(view))
+    by_route, straight = map(float, told[0])
+    assert percents(headline(view)) == pytest.approx([1 - by_route / straight], abs=0.02)
     gesture(view, "escape")
     assert "route" not in panels(view)["true"]
 
@@ -99,13 +104,17 @@ def test_a_new_rule_keeps_the_slice_and_the_probe_and_a_new_plane_keeps_the_mode
     assert (view.error, view.n_frames, control(view, "Plane")) == (None, 1, None)
 
 
-def test_where_j_is_zero_the_probe_says_so():
-    told = texts(explore.metric(world="noise", n_samples=100, probe=[(0, 0)], frame=0))
-    assert "At A nothing matters" in told
-    assert "33" not in told.split("At A nothing")[1][:60]
-    flat = datasets.World(lambda X: np.where(X[:, 0] > 2, 0.9, 0.1), 2)
-    view = explore.metric(world=flat, n_samples=300, probe=[(-2, 0), (-2, 2)])
-    assert "Euclidean blend alone" in texts(view)
+def test_where_j_is_nearly_zero_the_probe_gives_no_shares():
+    def summary(point):
+        view = explore.metric(world=SLANT, n_samples=300, probe=[point])
+        return [
+            leaf.text
+            for leaf, _ in view.scene.leaves
+            if "At A" in str(getattr(leaf, "text", "")).title()
+        ][-1]
+
+    assert percents(summary((0, 0))) == [0.5, 0.5]
+    assert percents(summary((2.5, 2.5))) == []
 
 
 def test_j_is_printed_in_any_units_and_whole_classes_by_name(wine):
@@ -119,25 +128,48 @@ def test_j_is_printed_in_any_units_and_whole_classes_by_name(wine):
 
 
 @pytest.mark.parametrize(
-    ("settings", "words"),
+    ("settings", "least", "most"),
     [
-        ({"shuffle": True, "n_samples": 300}, "shuffled, so any pattern here is noise"),
-        ({"world": "noise", "n_samples": 200, "rule": "batch"}, "coin tosses"),
-        ({"preset": "the rule as printed"}, "misled by z"),
-        ({"preset": "no weight decay"}, "thin walls"),
-        ({"preset": "σ too small"}, "thin walls"),
-        ({"preset": "σ too large"}, "too blunt"),
-        ({"world": datasets.World(lambda X: X[:, 0] * X[:, 1] > 0, 2)}, "network learns"),
-        ({"model": "logistic regression"}, "Logistic regression does no better than guessing"),
-        ({"model": "forest"}, "The forest learns that x and y matter, and z does not"),
-        ({"model": "mlp", "world": "moons", "n_samples": 500}, "The MLP learns"),
-        ({"model": "lda", "world": SLANT}, "LDA has one shape for all of space, which fits"),
-        ({"model": "euclidean", "world": SLANT}, "misses the border"),
-        ({"model": "nca", "world": "rings", "n_samples": 200}, "NCA has one shape.*misses"),
+        ({"preset": "no weight decay"}, 0, 0.2),
+        ({"preset": "σ too small"}, 0, 0.6),
+        ({"preset": "σ too large"}, 0, 0.4),
+        ({"model": "logistic regression"}, 0, 0.1),
+        ({"model": "forest", "n_samples": 2000}, 0.8, 1),
+        ({"model": "mlp", "world": "moons", "n_samples": 500}, 0.7, 1),
+        ({"model": "lda", "world": SLANT}, 0.99, 1),
+        ({"model": "nca", "world": "rings", "n_samples": 200}, 0, 0.8),
     ],
 )
-def test_the_headline_follows_the_result(settings, words):
-    assert re.search(words, headline(explore.metric(**settings)))
+def test_good_models_match_the_truth_and_bad_ones_do_not(settings, least, most):
+    assert least <= percents(headline(explore.metric(**settings)))[0] <= most
+
+
+@pytest.mark.parametrize(
+    ("model", "match"),
+    [
+        (SLANT, 1),
+        (datasets.World(lambda X: expit(3 * (X[:, 0] - X[:, 1])), 2), 0),  # at right angles
+        ("euclidean", 0.5**0.5),
+    ],
+)
+def test_the_match_in_cases_solved_by_hand(model, match):
+    view = explore.metric(world=SLANT, model=model, n_samples=2000)
+    assert percents(headline(view)) == pytest.approx([match], abs=0.02)
+
+
+def test_the_rule_as_printed_gives_relevance_to_z():
+    assert percents(headline(explore.metric(preset="the rule as printed")))[1] > 0.05
+
+
+@pytest.mark.parametrize("settings", [{"shuffle": True}, {"world": "noise"}])
+def test_where_there_is_nothing_to_find_no_route_is_praised(settings):
+    view = explore.metric(**settings, rule="batch", n_samples=200, probe=[(1, 0), (-1, 0)])
+    assert "noise" in headline(view)
+
+
+def test_a_truth_that_jumps_has_no_metric_to_match():
+    view = explore.metric(world=datasets.World(lambda X: X[:, 0] > 0, 2), n_samples=300)
+    assert percents(headline(view)) == pytest.approx([view.model.feature_importances_[0]], abs=0.01)
 
 
 def test_the_model_menu_takes_the_networks_controls_with_it():
@@ -154,18 +186,51 @@ def test_fitted_models_are_shown_as_they_are_and_unfitted_ones_are_left_alone(wi
     fitted = RelevanceMetric(random_state=3).fit(X.to_numpy(), y)
     assert explore.metric(X.to_numpy(), y, model=fitted).model is fitted
     pipeline = make_pipeline(StandardScaler(), LogisticRegression())
-    assert "held-out" in texts(explore.metric(X, y, model=pipeline))
+    explore.metric(X, y, model=pipeline)
     assert not hasattr(pipeline[-1], "coef_")
     view = explore.metric(X[::2], y[::2], model=pipeline.fit(X, y))
     np.testing.assert_allclose(view.model.predict_proba(X), pipeline.predict_proba(X))
-    assert "held-out" not in texts(view)  # it has seen every row
+
+
+def test_the_one_fit_is_scored_on_the_rows_that_it_has_not_seen(wine, monkeypatch):
+    (X, y), fits = wine, spy_on_fits(monkeypatch, RelevanceMetric)
+    X = X[["ash", "magnesium", "proline", "hue"]]
+    view = explore.metric(X, y)
+    (seen,) = fits
+    unseen = cdist(X, seen).min(axis=1) > 0
+    assert unseen.sum() in (44, 45)
+    right = percents(re.search(r"\S+\s% right", texts(view))[0])
+    assert right == pytest.approx([view.model.score(X[unseen], y[unseen])], abs=0.006)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda model: model,
+        FrozenEstimator,
+        lambda model: FisherMetric(FrozenEstimator(model)),
+        lambda model: make_pipeline(FrozenEstimator(model[0]), LogisticRegression()),
+    ],
+    ids=["fitted", "frozen", "in a metric", "in part"],
+)
+def test_a_model_that_may_have_seen_the_rows_gets_no_score(wrap):
+    X, y = tiny()
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    assert "% right" in texts(explore.metric(X, y, model=model))
+    assert "% right" not in texts(explore.metric(X, y, model=wrap(model.fit(X, y))))
+
+
+def test_a_distance_is_scored_by_its_neighbours():
+    X, y = datasets.Rings().sample(400, 0)  # which no straight line parts
+    told = texts(explore.metric(X, y, model="euclidean"))
+    assert percents(re.search(r"\S+\s% right", told)[0])[0] > 0.8
 
 
 def test_a_regressor_shows_its_slope():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(200, 3))
     view = explore.metric(X, 2 * X[:, 2] + rng.normal(0, 0.3, 200), model=LinearRegression())
-    assert headline(view) == "Your model leans most on x2"
+    assert "x2" in headline(view)
     along = np.abs(np.diff(panels(view)["learned"]["segments"].xy, axis=1))[:, 0]
     assert np.nanmax(along[:, 1] / along[:, 0]) < 0.05
     assert "R² = 0.9" in texts(view)
@@ -184,7 +249,7 @@ def test_a_slice_may_lie_between_the_codes_of_a_column():
     X[:, 0] = np.arange(48) // 24 * 2  # whose mean, 1, is no code
     coder = make_column_transformer((OneHotEncoder(), [0]), remainder="passthrough")
     view = explore.metric(X, y, model=make_pipeline(coder, LogisticRegression()), plane=(2, 3))
-    assert headline(view) == "Your model leans most on x3"
+    assert "x3" in headline(view)
 
 
 @pytest.mark.parametrize(
@@ -218,7 +283,7 @@ def test_wine_is_sliced_within_its_range_and_fades_where_it_has_no_rows(wine):
     opacity = panels(view)["learned"]["posterior"].values[..., 3]
     assert opacity[-1, 0] < 0.05 < 0.95 < opacity.max()
     check_opening(view)
-    assert "no better than guessing" in headline(explore.metric(X, np.arange(178) % 3))
+    assert "guessing" in headline(explore.metric(X, np.arange(178) % 3))
 
 
 def test_a_world_of_many_variables_is_sliced_along_those_that_matter():

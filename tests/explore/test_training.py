@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.special import expit
-from sklearn.datasets import load_digits, load_iris
+from sklearn.datasets import load_iris
 
-from relviz import datasets, equations, explore, plot
+from relviz import RelevanceMetric, datasets, equations, explore, plot
+from tests.explore.counts import percents, spy_on_fits
 from tests.explore.looks import (
     check_opening,
     control,
@@ -42,17 +44,28 @@ def test_the_default_opens_on_fig_1(default):
     assert scores["information"] >= 0.53
     assert scores["z share"] <= 0.025
     assert scores["angle"] <= 22
-    assert headline(default) == "The centres find the cylinder, and ignore z"
     assert default.panels == ["cloud", "above", "side", "information"]
     check_opening(default)
 
 
-def test_early_frames_claim_no_result(default):
-    assert headline(default, 0).startswith("The centres start with")
-    assert headline(default, 3) == "The centres move, but have learned little so far"
+def test_the_headline_has_the_numbers_of_its_own_frame(default):
+    curve = panels(default)["information"]["kept"].xy[:, 1]
     for frame in range(default.n_frames):
-        if "ignore z" in headline(default, frame):
-            assert default.model.at(frame).feature_importances_[2] < 0.025
+        z = default.model.at(frame).feature_importances_[2]
+        assert percents(headline(default, frame)) == pytest.approx([curve[frame], z], abs=0.006)
+
+
+@pytest.mark.parametrize("source", ["torus", "table"])
+def test_a_call_and_a_drag_each_fit_once(source, wine, monkeypatch):
+    fits = spy_on_fits(monkeypatch, RelevanceMetric)
+    given = {"X": wine[0], "y": wine[1]} if source == "table" else {"world": source}
+    view = explore.training(**given, rule="batch", n_samples=1001)
+    assert len(fits) == 1
+    before = view.scene.panels()["side"]
+    gesture(view, "drag", "side", (0, 0), key="centre", index=0)
+    assert len(fits) == 2
+    after = view.scene.panels()["side"]
+    assert (after.x.label, after.y.label) == (before.x.label, before.y.label)
 
 
 def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
@@ -64,10 +77,8 @@ def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
     assert np.linalg.norm(first_second, axis=1).max() > 0.1
     for k in (10, 30):
         passed = history.steps[k] - history.steps[k - 1] - 1
-        assert (
-            default.scene.captions[k]
-            == f"Step {history.steps[k]:,} (past {passed:,} smaller moves)"
-        )
+        counts = re.findall(r"\d+", default.scene.captions[k].replace(",", ""))
+        assert list(map(int, counts)) == [history.steps[k], passed]
 
 
 @pytest.mark.parametrize("frame", [0, 30, -1])
@@ -118,21 +129,47 @@ def test_an_update_is_told_with_its_own_numbers(default):
     assert r == pytest.approx(rate * np.log(p_j / p_l), abs=3e-4)
 
 
-@pytest.mark.parametrize(
-    ("settings", "words"),
-    [
-        ({"shuffle": True, **SMALL}, "shuffled, so the centres have nothing to find"),
-        ({"world": "noise", **SMALL}, "coin tosses"),
-        ({"preset": "the rule as printed"}, "still heed z"),
-        ({"preset": "no weight decay"}, "fly apart"),
-        ({"preset": "σ too small"}, "hard cells"),
-        ({"preset": "σ too large"}, "too blunt"),
-        ({"world": "spirals", "n_neurons": 4, **SMALL}, "only part|next to nothing"),
-        ({"world": "spirals", "rule": "batch", "n_samples": 1500}, "find the spirals"),
-    ],
-)
-def test_the_headline_follows_the_result(settings, words):
-    assert re.search(words, headline(explore.training(**settings)))
+def test_each_preset_makes_its_point(default):
+    def numbers(view):
+        note = plot.look_up(view.scene.note, view.scene.state(view.frame, view.view))
+        return [*percents(headline(view)), *percents(note)]
+
+    information, z, match = numbers(default)
+    printed, no_decay, narrow, wide = (
+        numbers(explore.training(preset=name))
+        for name in ("the rule as printed", "no weight decay", "σ too small", "σ too large")
+    )
+    assert printed[1] > 0.05 > z
+    assert no_decay[0] > information
+    assert no_decay[2] < match / 4
+    assert narrow[2] < match - 0.1
+    assert wide[2] < match / 2
+
+
+@pytest.mark.parametrize("settings", [{"shuffle": True}, {"world": "noise"}])
+def test_where_there_is_nothing_to_find_the_headline_claims_no_share(settings):
+    view = explore.training(**settings, **SMALL)
+    assert not any(percents(headline(view, frame)) for frame in range(view.n_frames))
+
+
+def test_the_spirals_get_enough_neurons_unless_a_number_is_given():
+    enough, few = (
+        percents(headline(explore.training(world="spirals", rule="batch", n_samples=1500, **more)))
+        for more in ({}, {"n_neurons": 4})
+    )
+    assert few[0] < 0.4 < 0.75 < enough[0]
+
+
+def test_a_second_drag_during_a_refit_keeps_the_first_move():
+    view = explore.training(**SMALL)
+    wanted, stale = (
+        view.model.centers_.copy(),
+        {"frame": view.frame, "version": player(view).version},
+    )
+    gesture(view, "drag", "above", (2, 2), key="centre", index=0, **stale)
+    gesture(view, "drag", "above", (-2, 1), key="centre", index=1, **stale)
+    wanted[:2, :2] = (2, 2), (-2, 1)
+    np.testing.assert_allclose(view.model.at(0).centers_, wanted, atol=1e-3)
 
 
 def test_a_dragged_centre_is_previewed_and_then_trained_on():
@@ -168,16 +205,15 @@ def test_a_wrong_sign_is_shown_beside_the_right_rule(default):
 
     view = explore.training(rule=backwards)
     drawn = panels(view)
-    assert headline(view) == "With your rule, the centres lose what they knew at the start"
     np.testing.assert_allclose(drawn["right"]["centres"].xy, default.model.centers_)
     yours, right = (drawn["information"][name].xy[:, 1] for name in ("yours", "right"))
     assert yours[-1] < yours[0] == right[0] < right[-1]
+    assert percents(headline(view)) == pytest.approx([yours[-1], right[-1]], abs=0.006)
     check_opening(view)
 
 
 def test_a_rule_that_stops_early_waits_for_the_right_one():
     view = explore.training(rule=lambda w, *_: 1e12 * w, n_samples=400)
-    assert "flee" in headline(view)
     assert view.model.n_iter_ < 1000
     assert view.scene.captions[-1].startswith("Step 100,000")
 
@@ -211,16 +247,18 @@ def test_each_point_of_a_probe_is_drawn_on_its_own_slice():
         assert f"class c₁: {100 * p:.0f}\u00a0%" in look(view, "J = ", frame)
 
 
-def test_wine_shows_its_names_and_is_scored_on_held_out_rows(wine):
-    X, y = wine
-    view = explore.training(X, y, rule="batch")
+def test_wine_shows_its_names_and_is_scored_on_held_out_rows(wine, monkeypatch):
+    (X, y), fits = wine, spy_on_fits(monkeypatch, RelevanceMetric)
+    view = explore.training(X, y, rule="batch", random_state=5)
+    unseen = cdist(X, fits[0]).min(axis=1) > 0
+    assert unseen.sum() in (44, 45)
+    for frame in (0, -1):
+        right = view.model.at(frame).score(X[unseen], y[unseen])
+        assert percents(headline(view, frame))[1] == pytest.approx(right, abs=0.006)
     assert "flavanoids" in texts(view)
-    assert re.search(r"(9\d|100)\s% right on new rows", headline(view))
     assert list(view.model.feature_names_in_) == list(X.columns)
     check_opening(view)
-    assert "no better than guessing" in headline(
-        explore.training(X, np.arange(178) % 3, rule="batch")
-    )
+    assert "guessing" in headline(explore.training(X, np.arange(178) % 3, rule="batch"))
 
 
 @pytest.mark.parametrize(("n_features", "n_classes"), [(2, 2), (30, 12)])
@@ -230,11 +268,12 @@ def test_any_number_of_variables_and_classes(n_features, n_classes):
     check_opening(view)
 
 
-@pytest.mark.parametrize(("load", "seed"), [(load_digits, 0), *((load_iris, k) for k in range(4))])
-def test_neither_an_outlier_nor_a_few_held_out_rows_make_a_good_run_look_bad(load, seed):
-    view = explore.training(*load(return_X_y=True), random_state=seed)
-    for frame in range(1, view.n_frames):
-        assert re.match("The centres (learn|knew) the classes", headline(view, frame))
+@pytest.mark.parametrize("name", ["iris", "xor"])
+def test_the_variables_on_show_are_those_that_part_the_classes(name):
+    X, y = load_iris(return_X_y=True) if name == "iris" else datasets.Xor().sample(1000, 0)
+    X = np.column_stack([np.random.default_rng(0).normal(size=(len(X), 4)), X])
+    panel = explore.training(X, y, rule="batch").scene.panels()["above"]
+    assert {panel.x.label, panel.y.label} == ({"x6", "x7"} if name == "iris" else {"x4", "x5"})
 
 
 def test_information_about_a_rare_class_counts_as_learning():
@@ -243,7 +282,6 @@ def test_information_about_a_rare_class_counts_as_learning():
     )
     curve = panels(view)["information"]["kept"].xy[:, 1]
     assert curve[-1] > curve[0] + 0.2
-    assert headline(view) == "The centres find only part of the class border"
 
 
 def test_a_class_that_never_occurs_colours_no_centre():

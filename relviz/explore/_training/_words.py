@@ -28,7 +28,9 @@ def note(replay: Replay, k: int) -> str:
     if replay.model.rule == "likelihood":
         return "This rule fits p(c|x) directly, and does not aim at I(C;V)."
     if shared.has_true_metric(replay.rows):
-        return f"Segments: their metric, matching {percent(replay.states[k].score)} of the true one."
+        return (
+            f"Segments: their metric, matching {percent(replay.states[k].score)} of the true one."
+        )
     return "Segments: the way the class changes."
 
 
