@@ -30,7 +30,9 @@ from relviz.plot._layers import (
     Text,
 )
 from relviz.plot._layout import NORMAL, TALLEST, WIDTHS, solve
+from relviz.plot._numbers import number, percent, reading, subscript
 from relviz.plot._pack import pack, pack_preview
+from relviz.plot._paper import Size
 from relviz.plot._parts import bare, bars, class_keys, growing, level, named_axis, step_axis
 from relviz.plot._scene import (
     Axis,
@@ -46,8 +48,8 @@ from relviz.plot._scene import (
     Stack,
 )
 from relviz.plot._state import ANY, CAMERA, NONE, Varying, Words, by, look_up
-from relviz.plot._still import Size, figure
-from relviz.plot._text import number, percent, reading, short_names, shorten, subscript, text_width
+from relviz.plot._still import figure
+from relviz.plot._text import short_names, shorten, text_width
 
 __all__ = [
     "ACCENT",

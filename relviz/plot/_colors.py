@@ -1,12 +1,11 @@
 """One palette, safe for colour-blind readers, with one colour for each class everywhere."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgba_array
+from numpy.typing import ArrayLike
 
-from relviz.plot._layers import Color
+from relviz.plot._layers import Color, Colors
 
 # Okabe and Ito's colours, then Paul Tol's muted ones.
 PALETTE = (
@@ -20,12 +19,28 @@ THEME = {"ink": "#1f1f1f", "muted": "#5c5c5c", "faint": "#b4b4b4", "paper": "#ff
 
 
 def class_colors(n: int) -> list[Color]:
-    """A colour for each class. Past the palette's end it repeats, paler each time round."""
+    """A colour for each class, the same in every picture.
+
+    Parameters
+    ----------
+    n : int
+        How many classes there are. Past 15 the palette repeats, paler each time round.
+
+    Returns
+    -------
+    list of str
+
+    Examples
+    --------
+    >>> from relviz import plot
+    >>> plot.class_colors(2)
+    ['#e69f00', '#0072b2']
+    """
     rounds, places = np.divmod(np.arange(n), len(PALETTE))
     return list(map(to_hex, 1 - 0.5 ** rounds[:, None] * (1 - rgba(PALETTE)[places, :3])))
 
 
-def class_shades(shares: Any, strength: float = 1) -> np.ndarray:
+def class_shades(shares: ArrayLike, strength: float = 1) -> np.ndarray:
     """RGB (..., 3) for shares (..., classes): the leading class's colour, and white at a tie.
 
     So borders show, and two classes run from blue through white to orange.
@@ -38,7 +53,7 @@ def class_shades(shares: Any, strength: float = 1) -> np.ndarray:
     return 1 - strength * lead[..., None] * (1 - palette[first])
 
 
-def rgba(colors: Any) -> np.ndarray:
+def rgba(colors: Colors) -> np.ndarray:
     """Colours by name, or rows of RGB(A), as RGBA rows."""
     colors = np.asarray(colors)
     if colors.dtype.kind in "UO" or colors.shape == (0,):
@@ -50,6 +65,7 @@ def rgba(colors: Any) -> np.ndarray:
 
 
 def colormap(colors: str | tuple[Color, ...]) -> Colormap:
+    """One of matplotlib's colour maps by name, or a ramp through these colours."""
     if isinstance(colors, str):
         return colormaps[colors]
     return LinearSegmentedColormap.from_list("ramp", colors)

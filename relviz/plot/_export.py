@@ -1,8 +1,7 @@
 """A scene as the contents of a file, by the file's suffix."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from io import BytesIO
-from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -10,8 +9,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from relviz.plot._html import embed, page
+from relviz.plot._paper import Size
 from relviz.plot._scene import Scene
-from relviz.plot._still import Size, Still
+from relviz.plot._state import View
+from relviz.plot._still import Still
 
 SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
 
@@ -20,12 +21,13 @@ def export(
     scene: Scene,
     suffix: str,
     frame: int | None = None,
-    view: Mapping[str, Any] | None = None,
+    view: View | None = None,
     panel: str | None = None,
     size: Size | None = None,
     font_size: float | None = None,
     dpi: float | str = "figure",
 ) -> bytes:
+    """A still, a GIF of all the frames, or a page with the player."""
     if suffix not in SUFFIXES:
         raise ValueError(f"Cannot save as {suffix!r}: end the name with {', '.join(SUFFIXES)}.")
     if suffix == ".html":
@@ -40,12 +42,13 @@ def export(
     else:
         with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
             still.draw(still.state)
-            quick: Any = {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
+            quick = {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
             still.figure.savefig(file, format=suffix[1:], dpi=dpi, **quick)
     return file.getvalue()
 
 
 def _rasters(still: Still) -> Iterator[Image.Image]:
+    """Each frame in turn, drawn on the one figure."""
     still.figure.set_dpi(72)
     canvas = FigureCanvasAgg(still.figure)
     for frame in range(still.scene.n_frames):

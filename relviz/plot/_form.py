@@ -1,47 +1,54 @@
 """A solved scene: where each panel and each text goes, in ems from the top left corner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from relviz.plot._layers import Align, Color
 from relviz.plot._scene import Panel
 from relviz.plot._state import When, Words
 
+GAP = 0.4  # round the picture, between parts that are stacked, and from a mark to its text
+APART = 1.1  # between parts that stand side by side
+
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, width, height
+Line: TypeAlias = Sequence[tuple[float, float]]
 
 
-@dataclass(frozen=True)
-class Place:
-    panel: Panel  # a legend's sample is a panel with no name
+@dataclass
+class PanelBox:
+    """A panel in its place. A legend's sample is a panel with no name."""
+
+    panel: Panel
     box: Box
     when: When
-    x_ticks: Sequence[float] = ()  # as fractions of the axes
-    y_ticks: Sequence[float] = ()
+    outline: Sequence[Line] = ()  # its frame and tick marks, in fractions of the axes
     margin: float = 0  # the room on its right, for text that stands outside
 
 
-@dataclass(frozen=True)
-class Writing:
+@dataclass
+class TextBox:
     """Text that wraps in a box. An upright one reads upwards, and `width` is then its height."""
 
     text: Words
     left: float
     top: float
     width: float
-    lines: int = 1
+    when: When
     color: Color = "ink"
-    bold: bool = False
-    size: float = 1
     align: Align = "left"
+    bold: bool = False
+    lines: int = 1
+    size: float = 1
     upright: bool = False
-    when: When = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Form:
+    """A scene laid out at one width."""
+
     width: float
     height: float
     below: float  # the further height of the details
-    places: Sequence[Place]
-    writings: Sequence[Writing]
+    panels: Sequence[PanelBox]
+    texts: Sequence[TextBox]

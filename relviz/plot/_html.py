@@ -3,14 +3,14 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
-from typing import Any
 
 from relviz.plot._pack import pack
 from relviz.plot._scene import Scene
+from relviz.plot._state import View
 
 
 def _read(name: str) -> str:
@@ -30,7 +30,7 @@ document.querySelectorAll("[data-relviz]").forEach(standAlone);
 def embed(
     scene: Scene,
     frame: int | None = None,
-    view: Mapping[str, Any] | None = None,
+    view: View | None = None,
     hidden: Sequence[str] = (),
 ) -> str:
     """One player. A page may hold any number of these, and needs `ASSETS` once."""

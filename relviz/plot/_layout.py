@@ -1,34 +1,39 @@
-"""Solves a scene's tree for a width. Both renderers draw the solution as it stands."""
+"""Solves a scene's tree for a width. Both renderers draw the solution as it stands.
+
+Widths are shared out from the top of the tree down, and heights are added from the leaves up.
+If the whole is too high, all panels shrink by one factor. Text never shrinks.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from math import ceil
 from typing import NamedTuple
 from warnings import warn
 
 import numpy as np
 
-from relviz.plot._form import Form, Place, Writing
-from relviz.plot._fringe import Fringe
-from relviz.plot._legend import flow, put_keys
-from relviz.plot._scene import Column, Group, Label, Legend, Node, Panel, Row, Scene, Stack
+from relviz.plot._form import APART, GAP, Form, PanelBox, TextBox
+from relviz.plot._legend import legend_lines, place_keys
+from relviz.plot._margins import AxisMargins
+from relviz.plot._scene import Column, Label, Legend, Node, Panel, Row, Scene, Stack
 from relviz.plot._state import When, by
 from relviz.plot._text import LEADING, count_lines
 
 WIDTHS = (24, 32, 42, 56, 64)  # of the forms that a player chooses from
 NORMAL, TALLEST = 56, 34  # at 15 px, what a notebook leaves on a small projector
-SELECTORS = 2.2  # the height of the player's row of them
-EDGE, ACROSS, DOWN = 0.4, 1.1, 0.5  # round the picture, and between its parts
-SHRUNK = 0.6  # panels give up no more than this to keep a form low
+SHRUNK = 0.6  # the least factor by which a player's panels shrink
+CRAMPED = 0.4  # a figure whose panels shrink by more is too small for them
 ADVICE = "Choose one panel, or a smaller font_size."
 
-Items = Iterable[Place | Writing]
+Boxes = Iterable[PanelBox | TextBox]
 
 
 class Block(NamedTuple):
-    height: float
-    put: Callable[[float, float, float], Items]  # at a left and a top, in a height no less
-    grows: bool = False
+    """A node whose width is settled. `place(left, top, height)` gives its boxes."""
+
+    height: float  # the least that `place` may be given
+    place: Callable[[float, float, float], Boxes]
+    grows: bool = False  # whether it has a use for more
 
 
 def solve(
@@ -38,132 +43,160 @@ def solve(
 
     There is room for the texts of `like` too, so that one scene can follow it with no jump.
     """
-    page, inner = _page(scene, like or scene), width - 2 * EDGE
+    inner = width - 2 * GAP
     if height is None:
-        most = TALLEST - SELECTORS * any(choice.front for choice in scene.choices)
-        most = most if width > TALLEST else np.inf
-        main, _ = _fitted(page, inner, most - 2 * EDGE, SHRUNK)
-        height = main.height + 2 * EDGE
+        selectors = 2.2 if any(choice.front for choice in scene.choices) else 0
+        most = TALLEST - selectors if width > TALLEST else np.inf  # a narrow screen scrolls
+        main, _ = _shrunk(_page(scene, like or scene), inner, most, [SHRUNK])
+        height = main.height + 2 * GAP
     else:
-        main, scale = _fitted(page, inner, height - 2 * EDGE, 0.05)
-        if scale < 0.4:  # the note gives way, and panels grow narrow rather than break a row
-            terse = replace(scene, note="")
-            page = _page(terse, terse)
-            tries = (_fitted(page, inner, height - 2 * EDGE, 0.05, k) for k in (1, 0.7, 0.4))
-            main, scale = max(tries, key=lambda fitted: (fitted[1], -fitted[0].height))
-        if main.height > height:
-            raise ValueError(f"The text alone overfills this size. {ADVICE}")
-        if scale < 0.4 and len(scene.panels()) > 1:
-            warn(f"This size leaves the panels little room. {ADVICE}", stacklevel=2)
-    used = height - 2 * EDGE if main.grows else main.height
-    items, below = [*main.put(EDGE, (height - used) / 2, used)], 0.0
+        main = _within(scene, inner, height)
+    used = height - 2 * GAP if main.grows else main.height
+    boxes, below = [*main.place(GAP, (height - used) / 2, used)], 0.0
     if scene.details:
-        details = _Solver(1, 1).block(scene.details, inner, {"details": 1})
-        items += details.put(EDGE, height + DOWN, details.height)
-        below = details.height + DOWN + EDGE
-    places = [item for item in items if isinstance(item, Place)]
-    return Form(width, height, below, places, [k for k in items if isinstance(k, Writing)])
+        details = _Solver().block(scene.details, inner, {"details": 1})
+        boxes += details.place(GAP, height + GAP, details.height)
+        below = details.height + 2 * GAP
+    panels = [box for box in boxes if isinstance(box, PanelBox)]
+    return Form(width, height, below, panels, [box for box in boxes if isinstance(box, TextBox)])
 
 
 def _page(scene: Scene, like: Scene) -> Node:
+    """The headline, the note, the body, and a footer of the frame's caption and the hint."""
     headline = Label(scene.headline, bold=True, size=1.3, room_for=like.headline)
     note = Label(scene.note, "muted", room_for=like.note)
-    captions = by(scene.captions, "frame") if any(scene.captions) else ""
-    caption = Label(captions, room_for=by(like.captions, "frame"), least=20)
-    hint = Label(scene.hint, "muted", align="right" if captions else "left", least=20)
-    footer = Row([caption if captions else None, hint if scene.hint else None])
-    return Column([headline, note, scene.body, footer])
+    footer = []
+    if any(scene.captions):
+        footer += [Label(by(scene.captions, "frame"), least=20, room_for=by(like.captions))]
+    if scene.hint:
+        footer += [Label(scene.hint, "muted", align="right" if footer else "left", least=20)]
+    return Column([headline, note, scene.body, Row(footer)])
 
 
-def _fitted(
-    page: Node, width: float, most: float, least: float, squeeze: float = 1
+def _within(scene: Scene, width: float, height: float) -> Block:
+    """The page in a fixed height. If it is cramped, the note goes and rows break less readily."""
+    scales = [0.05, SHRUNK]
+    block, scale = _shrunk(_page(scene, scene), width, height, scales)
+    if scale < CRAMPED:
+        terse = replace(scene, note="")
+        tries = (_shrunk(_page(terse, terse), width, height, scales, k) for k in (1, 0.7))
+        block, scale = max(tries, key=lambda tried: (tried[1], -tried[0].height))
+    if block.height > height:
+        raise ValueError(f"The text alone overfills this size. {ADVICE}")
+    if scale < CRAMPED and len(scene.panels()) > 1:
+        warn(f"This size leaves the panels little room. {ADVICE}", stacklevel=2)
+    return block
+
+
+def _shrunk(
+    page: Node, width: float, most: float, scales: list[float], squeeze: float = 1
 ) -> tuple[Block, float]:
-    """The page with its panels scaled, from `least` to 1, so that it is at most that high."""
-    block, scale, lowest = _Solver(1, squeeze).block(page, width, {}), 1.0, None
-    for _ in range(6):  # the height is nearly linear in the scale, so one step usually does
-        if block.height <= most + 1e-6 or scale == least:
-            break
-        lowest = lowest or _Solver(least, squeeze).block(page, width, {}).height
-        scale = float(np.interp(most, (lowest, block.height), (least, scale)))
-        block = _Solver(scale, squeeze).block(page, width, {})
-    return block, scale
+    """The page with its panels scaled to fit a height of `most`, and the scale.
+
+    The scale is interpolated between `scales` and 1. Between those the height is convex in the
+    scale, so the result is never too high unless the least of them is.
+    """
+
+    def solved(scale: float) -> Block:
+        return _Solver(scale, squeeze).block(page, width, {})
+
+    full, room = solved(1), most - 2 * GAP
+    if full.height <= room:
+        return full, 1
+    heights = [solved(scale).height for scale in scales]
+    scale = float(np.interp(room, [*heights, full.height], [*scales, 1]))
+    return solved(scale), scale
 
 
 @dataclass
 class _Solver:
-    scale: float  # of the panels' heights
-    squeeze: float  # of the least widths
+    scale: float = 1  # of the panels' heights
+    squeeze: float = 1  # of the least widths
 
-    def block(self, node: Node, width: float, when: When, fringe: Fringe | None = None) -> Block:
+    def block(
+        self, node: Node, width: float, when: When, margins: AxisMargins | None = None
+    ) -> Block:
         when = {**when, **node.when}
         if isinstance(node, Panel):
-            return self._panel(fringe or Fringe(node, width), when)
+            return self._panel(margins or AxisMargins(node, width), when)
         if isinstance(node, Label):
             return _label(node, width, when)
         if isinstance(node, Legend):
-            lines = flow(node.keys, width)
-
-            def put(left: float, top: float, _: float) -> Items:
-                for k, keys in enumerate(lines):
-                    yield from put_keys(keys, left, top + k * LEADING, width, when)
-
-            return Block(len(lines) * LEADING, put)
-        assert isinstance(node, Group)
+            lines = legend_lines(node.keys, width)
+            return Block(
+                len(lines) * LEADING,
+                lambda left, top, _: place_keys(lines, left + width / 2, top, when),
+            )
         if isinstance(node, Row):
             return _piled([self._line(line, width, when) for line in self._lines(node, width)])
-        fringes = _aligned(
-            node.parts, [width] * len(node.parts), ("left", "right") * isinstance(node, Column)
-        )
-        blocks = [self.block(k, width, when, fringes.get(k)) for k in node.parts]
-        return _beside(blocks, [0] * len(blocks)) if isinstance(node, Stack) else _piled(blocks)
+        widths = [width] * len(node.parts)
+        if isinstance(node, Stack):
+            return _beside(self._aligned(node.parts, widths, when, []), [0] * len(widths))
+        return _piled(self._aligned(node.parts, widths, when, ["left", "right"]))
 
-    def _panel(self, fringe: Fringe, when: When) -> Block:
-        panel, rim = fringe.panel, fringe.top + fringe.bottom
-        height = self.scale * (fringe.inner / panel.aspect if panel.aspect else panel.height)
-        if panel.y.names and not panel.aspect:
-            height = max(height, LEADING * len(fringe.up) * min(1, self.scale / SHRUNK))
+    def _panel(self, margins: AxisMargins, when: When) -> Block:
+        """A panel keeps its aspect if it has one. Otherwise it takes all the height on offer."""
+        panel, inner, rim = margins.panel, margins.inner, margins.top + margins.bottom
+        height = self.scale * (inner / panel.aspect if panel.aspect else panel.height)
+        if panel.y.names and not panel.aspect:  # a line for each name, in every player
+            height = max(height, LEADING * len(margins.y_ticks) * min(1, self.scale / SHRUNK))
 
-        def put(left: float, top: float, room: float) -> Items:
-            wide = min(fringe.inner, (room - rim) * (panel.aspect or np.inf))
-            high = wide / panel.aspect if panel.aspect else room - rim
-            box = left + fringe.left + (fringe.inner - wide) / 2, top + fringe.top, wide, high
-            return fringe.around(box, left, when)
+        def place(left: float, top: float, room: float) -> Boxes:
+            wide, high = inner, room - rim
+            if panel.aspect:
+                wide = min(inner, high * panel.aspect)
+                high = wide / panel.aspect
+            box = left + margins.left + (inner - wide) / 2, top + margins.top, wide, high
+            return margins.around(box, left, when)
 
-        return Block(height + rim, put, grows=not panel.aspect)
+        return Block(height + rim, place, grows=not panel.aspect)
 
     def _least(self, node: Node) -> float:
+        """The width below which a node breaks its row."""
         if isinstance(node, Row):
-            return sum(self._least(part) + ACROSS for part in node.parts) - ACROSS
-        if isinstance(node, Group):
-            return max(map(self._least, node.parts), default=0)
-        return self.squeeze * getattr(node, "least", 0)
+            return sum(self._least(part) + APART for part in node.parts) - APART
+        return max(map(self._least, node.parts), default=self.squeeze * getattr(node, "least", 0))
 
     def _lines(self, row: Row, width: float) -> list[list[Node]]:
-        """The fewest lines that fit, about equally full. Many panels stay of one size."""
+        """The fewest lines that fit, about equally full. In a grid, blanks fill the last line."""
         parts, lines = row.parts, []
-        for each in range(len(parts), 0, -1):
-            each = -(-len(parts) // -(-len(parts) // each))
+        for n_lines in range(1, len(parts) + 1):
+            each = ceil(len(parts) / n_lines)
             lines = [parts[k : k + each] for k in range(0, len(parts), each)]
             if all(len(line) == 1 or self._least(Row(line)) <= width for line in lines):
                 break
         if len(parts) > 3:
-            lines[-1] += [Label("", least=0) for _ in range(len(lines[0]) - len(lines[-1]))]
+            lines[-1] += [Label("", least=0)] * (each - len(lines[-1]))
         return lines
 
     def _line(self, parts: list[Node], width: float, when: When) -> Block:
         """Widths go by weight, once each panel has its margins and each part its least."""
-        room = width - ACROSS * (len(parts) - 1)
-        weights = np.array([part.weight for part in parts], dtype=float)
-        weights /= weights.sum()
-        margins = np.array([_margins(k, room * w) for k, w in zip(parts, weights, strict=True)])
-        widths = margins + (room - margins.sum()) * weights
+        room = width - APART * (len(parts) - 1)
+        shares = np.array([part.weight for part in parts], dtype=float)
+        shares /= shares.sum()
+        margins = np.array(list(map(_side_margins, parts, room * shares)))
+        widths = margins + (room - margins.sum()) * shares
         least = np.minimum([self._least(part) for part in parts], room)
         if (spare := (widths - least).clip(0)).any():
             widths = least + spare * (room - least.sum()) / spare.sum()
-        fringes = _aligned(parts, widths.tolist(), ("top", "bottom"))
-        cells = zip(parts, widths.tolist(), strict=True)
-        blocks = [self.block(part, own, when, fringes.get(part)) for part, own in cells]
-        return _beside(blocks, (np.cumsum(widths + ACROSS) - widths - ACROSS).tolist())
+        lefts = np.cumsum(widths + APART) - widths - APART
+        return _beside(
+            self._aligned(parts, widths.tolist(), when, ["top", "bottom"]), lefts.tolist()
+        )
+
+    def _aligned(
+        self, parts: Sequence[Node], widths: list[float], when: When, sides: list[str]
+    ) -> list[Block]:
+        """The parts' blocks. Panels get equal margins on these sides, so their frames line up."""
+        cells = list(zip(parts, widths, strict=True))
+        margins: dict[Node, AxisMargins] = {
+            part: AxisMargins(part, width) for part, width in cells if isinstance(part, Panel)
+        }
+        for side in sides:
+            largest = max((getattr(own, side) for own in margins.values()), default=0)
+            for own in margins.values():
+                setattr(own, side, largest)
+        return [self.block(part, width, when, margins.get(part)) for part, width in cells]
 
 
 def _label(label: Label, width: float, when: When) -> Block:
@@ -171,67 +204,42 @@ def _label(label: Label, width: float, when: When) -> Block:
     lines = max(count_lines(k, width / size, label.bold) for k in (label.text, label.room_for))
     height = lines * LEADING * size
 
-    def put(left: float, top: float, room: float) -> Iterator[Writing]:
-        top += label.middle * (room - height) / 2
-        look = label.color, label.bold, size, label.align
-        yield Writing(label.text, left, top, width, lines, *look, when=when)
+    def place(left: float, top: float, room: float) -> Iterator[TextBox]:
+        top += (room - height) / 2 if label.middle else 0
+        look = label.color, label.align, label.bold
+        yield TextBox(label.text, left, top, width, when, *look, lines, size)
 
-    return Block(height, put, grows=label.middle)
+    return Block(height, place, grows=label.middle)
 
 
-def _margins(node: Node, width: float) -> float:
+def _side_margins(node: Node, width: float) -> float:
+    """What the margins of a panel, or of a column of panels, take of this width."""
     if isinstance(node, Panel):
-        return width - Fringe(node, width).inner
-    parts = node.parts if isinstance(node, Column | Stack) else []
-    return max((_margins(part, width) for part in parts), default=0)
+        return width - AxisMargins(node, width).inner
+    parts = [] if isinstance(node, Row) else node.parts
+    return max((_side_margins(part, width) for part in parts), default=0)
 
 
-def _aligned(
-    parts: Sequence[Node], widths: list[float], sides: Iterable[str]
-) -> dict[Node, Fringe]:
-    """The fringes of neighbouring panels, made equal on these sides so that the frames line up."""
-    cells = zip(parts, widths, strict=True)
-    fringes: dict[Node, Fringe] = {k: Fringe(k, w) for k, w in cells if isinstance(k, Panel)}
-    for side in sides:
-        widest = max((getattr(fringe, side) for fringe in fringes.values()), default=0)
-        for fringe in fringes.values():
-            setattr(fringe, side, widest)
-    return fringes
+def _beside(blocks: list[Block], lefts: Sequence[float]) -> Block:
+    """Side by side at these offsets, and all as high as the highest."""
 
+    def place(left: float, top: float, room: float) -> Boxes:
+        for block, offset in zip(blocks, lefts, strict=True):
+            yield from block.place(left + offset, top, room)
 
-def _beside(blocks: list[Block], lefts: list[float]) -> Block:
-    def put(left: float, top: float, room: float) -> Items:
-        return chain(*(k.put(left + at, top, room) for k, at in zip(blocks, lefts, strict=True)))
-
-    return Block(max((k.height for k in blocks), default=0), put, any(k.grows for k in blocks))
+    return Block(max((k.height for k in blocks), default=0), place, any(k.grows for k in blocks))
 
 
 def _piled(blocks: list[Block]) -> Block:
     """One above another. Spare height goes to those that can grow."""
     blocks = [block for block in blocks if block.height]
-    height = max(0, sum(block.height + DOWN for block in blocks) - DOWN)
+    height = max(0, sum(block.height + GAP for block in blocks) - GAP)
     growing = sum(block.grows for block in blocks)
 
-    def put(left: float, top: float, room: float) -> Items:
+    def place(left: float, top: float, room: float) -> Boxes:
         for block in blocks:
-            own = block.height + (block.grows and (room - height) / growing)
-            yield from block.put(left, top, own)
-            top += own + DOWN
+            own = block.height + ((room - height) / growing if block.grows else 0)
+            yield from block.place(left, top, own)
+            top += own + GAP
 
-    return Block(height, put, bool(growing))
-
-
-def alone(scene: Scene, panel: Panel, shown: Sequence[Node]) -> Scene:
-    """The scene with one panel, and whichever of the `shown` legends stand nearest to it."""
-
-    def path(node: Node | None) -> list[Group]:
-        parts = node.parts if isinstance(node, Group) else []
-        inner = next((found for part in parts if (found := path(part))), [])
-        return [*inner, node] if isinstance(node, Group) and (inner or panel in parts) else []
-
-    groups = path(Column([scene.body])) or path(Column([scene.details]))
-    legends = ([k for k in group.parts if isinstance(k, Legend) and k in shown] for group in groups)
-    near = next(legends) if panel.frame == "axes" else next(filter(None, legends), [])
-    if " " in panel.name:  # a cell of a grid, whose title would name its column at most
-        panel = replace(panel, title=panel.name[0].upper() + panel.name[1:])
-    return replace(scene, body=Column([panel, *near]), note="", details=None)
+    return Block(height, place, growing > 0)

@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.image import BboxImage
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
-from matplotlib.transforms import IdentityTransform, Transform
+from matplotlib.transforms import Bbox, IdentityTransform, Transform, TransformedBbox
 
-from relviz.plot._colors import rgba
-from relviz.plot._layers import Lines, Points, Shapes, Surface
+from relviz.plot._colors import colormap, rgba
+from relviz.plot._layers import Colors, Ellipses, Image, Layer, Lines, Points, Shapes, Surface
 from relviz.plot._scene import Panel
-from relviz.plot._state import State
+from relviz.plot._state import Numbers, State
 
 MARKERS = {"circle": "o", "square": "s", "diamond": "D", "star": "*"}
 SHADES = 6  # of a surface, from face-on to edge-on
+
+
+def marker_path(name: str) -> Path:
+    """A marker's outline, about one unit across. The player is sent the same."""
+    marker = MarkerStyle(MARKERS[name])
+    return marker.get_path().transformed(marker.get_transform())
 
 
 def camera(state: State) -> np.ndarray:
@@ -28,38 +34,63 @@ def camera(state: State) -> np.ndarray:
     return np.array([right, up, np.cross(right, up)])
 
 
-def _colors(color: Any, alpha: float = 1) -> Any:
+def _colors(color: Colors | None, alpha: float) -> np.ndarray | str:
     return "none" if color is None else rgba(color).reshape(-1, 4) * [1, 1, 1, alpha]
 
 
 @dataclass
 class Marks:
-    """A method for each kind of layer, named after it."""
+    """Makes the artists of one panel in one state."""
 
     panel: Panel
     state: State
-    transform: Transform  # from what `flat` returns to the display
-    size: np.ndarray  # the panel's width and height, in ems
+    transform: Transform  # from what `project` returns to the display
     em: float  # in points
 
-    def fractions(self, xy: Any) -> np.ndarray:
-        start, end = self.panel.limits
-        xy = np.asarray(xy, dtype=float)
-        return (xy - start) / (end - start) if xy.size else np.empty((0, 1, len(start)))
+    def project(self, xy: Numbers) -> np.ndarray:
+        """Points as they are, or as the camera sees them in [0, 1]². Shape (lines, points, 2)."""
+        points = np.array(xy, dtype=float, ndmin=2)
+        if not points.size:
+            return np.empty((0, 1, 2))
+        if self.panel.z:
+            points = 0.5 + (self.panel.fractions(points) - 0.5) @ camera(self.state)[:2].T
+        return points.reshape(-1, *points.shape[-2:])
 
-    def flat(self, xy: Any) -> np.ndarray:
-        """Points as they are, or as the camera sees them in [0, 1]²."""
-        if self.panel.z or not np.size(xy):
-            seen = camera(self.state)[:2, : len(self.panel.limits[0])]
-            return 0.5 + (self.fractions(xy) - 0.5) @ seen.T
-        return np.asarray(xy, dtype=float)
+    def artists(self, layer: Layer) -> Iterator[Artist]:
+        """What shows of a layer. Targets and handles are invisible, and text is not a mark."""
+        match layer:
+            case Image():
+                yield self._image(layer)
+            case Points():
+                yield self._points(layer)
+            case Lines():
+                yield self._lines(layer)
+            case Ellipses():
+                yield self._lines(_outlines(layer))
+            case Shapes():
+                corners, colors = self.project(layer.xy), _colors(layer.color, layer.alpha)
+                yield PolyCollection(list(corners), fc=colors, lw=0, transform=self.transform)
+            case Surface() if np.size(layer.xy):
+                yield from self._surface(layer)
 
-    def points(self, layer: Points) -> Iterator[Artist]:
-        marker = MarkerStyle(MARKERS[layer.marker])
-        yield PathCollection(
-            [marker.get_path().transformed(marker.get_transform())],
+    def _image(self, layer: Image) -> Artist:
+        # A BboxImage runs right and up, so the values are turned round where the axes do not.
+        corners = np.reshape(layer.extent, (2, 2)).T
+        first, last = self.transform.transform(corners)
+        dx, dy = np.where(last < first, -1, 1)
+        box = TransformedBbox(Bbox(np.sort(corners, axis=0)), self.transform)
+        method = "bilinear" if layer.smooth else "nearest"
+        image = BboxImage(box, origin="lower", interpolation=method)
+        values = np.asarray(layer.values)[::dy, ::dx]
+        image.set_data(values if layer.colors else rgba(values.astype(float)))
+        image.set(cmap=colormap(layer.colors or "gray"), clim=layer.limits)
+        return image
+
+    def _points(self, layer: Points) -> Artist:
+        return PathCollection(
+            [marker_path(layer.marker)],
             [(layer.size * self.em) ** 2],
-            offsets=self.flat(layer.xy).reshape(-1, 2),
+            offsets=self.project(layer.xy).reshape(-1, 2),
             offset_transform=self.transform,
             transform=IdentityTransform(),
             facecolors=_colors(layer.color, layer.alpha),
@@ -67,40 +98,20 @@ class Marks:
             linewidths=self.em * min(0.14, layer.size / 8),
         )
 
-    def lines(self, layer: Any) -> Iterator[Artist]:
-        xy = self.flat(layer.xy)
-        lines = xy.reshape(-1, *xy.shape[-2:])[:, : layer.upto]
-        colors, dashes = _colors(layer.color, layer.alpha), np.array([0.4, 0.3]) / layer.width
-        yield LineCollection(
-            list(lines),
-            colors=colors,
+    def _lines(self, layer: Lines) -> Artist:
+        return LineCollection(
+            list(self.project(layer.xy)[:, : layer.upto]),
+            colors=_colors(layer.color, layer.alpha),
             linewidths=layer.width * self.em,
-            linestyle=(0, dashes) if layer.dashed else "solid",
+            linestyle=(0, (0.4 / layer.width, 0.3 / layer.width)) if layer.dashed else "solid",
             joinstyle="round",
             snap=False,
             transform=self.transform,
         )
-        if layer.arrow and lines.shape[1] > 1:
-            ems = self.size / (1 if self.panel.z else np.diff(self.panel.limits, axis=0)[0])
-            along = (lines[:, -1] - lines[:, -2]) * ems @ [1, 1j]
-            heads = np.exp(1j * np.angle(along))[:, None] * [0.15, -0.5 + 0.3j, -0.5 - 0.3j]
-            corners = lines[:, -1:] + np.stack([heads.real, heads.imag], axis=-1) / ems
-            corners[along == 0] = np.nan
-            yield self._filled(corners, colors)
 
-    def ellipses(self, layer: Any) -> Iterator[Artist]:
-        angles = np.linspace(0, 2 * np.pi, 33)
-        circle = np.column_stack([np.cos(angles), np.sin(angles)])
-        outlines = np.reshape(layer.xy, (-1, 1, 2)) + circle @ np.reshape(layer.radii, (-1, 2, 2))
-        yield from self.lines(Lines(outlines, layer.color, layer.width, alpha=layer.alpha))
-
-    def shapes(self, layer: Shapes) -> Iterator[Artist]:
-        xy = self.flat(layer.xy)
-        yield self._filled(xy.reshape(-1, *xy.shape[-2:]), _colors(layer.color, layer.alpha))
-
-    def surface(self, layer: Surface) -> Iterator[Artist]:
+    def _surface(self, layer: Surface) -> Iterator[Artist]:
         """Faces that look alike are filled as one path, which leaves no seams between them."""
-        cube, flat = self.fractions(layer.xy), self.flat(layer.xy)
+        cube, flat = self.panel.fractions(layer.xy), self.project(layer.xy)
         normals = np.cross(cube[:, 2] - cube[:, 0], cube[:, -1] - cube[:, 1])
         facing = normals @ camera(self.state)[2] / (np.linalg.norm(normals, axis=1) + 1e-12)
         shades = np.sign(facing) * np.ceil(np.abs(facing) * SHADES)
@@ -109,5 +120,9 @@ class Marks:
             color = _colors(layer.color, min(1, layer.alpha * (SHADES / abs(shade)) ** 0.6))
             yield PathCollection([path], facecolors=color, linewidths=0, transform=self.transform)
 
-    def _filled(self, corners: Any, colors: Any) -> Artist:
-        return PolyCollection(corners, facecolors=colors, linewidths=0, transform=self.transform)
+
+def _outlines(layer: Ellipses) -> Lines:
+    circle = Path.unit_regular_polygon(32).vertices
+    centers, radii = np.asarray(layer.xy), np.asarray(layer.radii)
+    outlines = centers.reshape(-1, 1, 2) + circle @ radii.reshape(-1, 2, 2)
+    return Lines(outlines, layer.color, layer.width, alpha=layer.alpha)

@@ -6,137 +6,146 @@ fractions of their panel, so float32 loses nothing to an offset.
 
 import json
 import zlib
-from dataclasses import fields
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from relviz.plot._colors import colormap, rgba
-from relviz.plot._form import Form, Place, Writing
-from relviz.plot._layers import Image, Layer
+from relviz.plot._form import Form, PanelBox, TextBox
+from relviz.plot._layers import Ellipses, Image, Layer, Points, Text
 from relviz.plot._layout import WIDTHS, solve
-from relviz.plot._scene import Panel, Scene
-from relviz.plot._state import CAMERA, Varying, array_of
+from relviz.plot._marks import marker_path
+from relviz.plot._scene import Choice, Panel, Scene
+from relviz.plot._state import CAMERA, Numbers, Words, as_varying
 
+Json: TypeAlias = dict[str, Any]
 LEVELS = 255  # of a colour map; the byte above the last level means "no value"
 
 
 def pack(scene: Scene) -> bytes:
     """The whole scene, in every form."""
-    return _packed(_Packer(scene), [solve(scene, width) for width in WIDTHS])
+    return _Packer(scene).pack([solve(scene, width) for width in WIDTHS])
 
 
 def pack_preview(scene: Scene, like: Scene, width: float, frame: int) -> bytes:
     """One frame in one form, with room for the texts of the scene that it stands in for."""
-    return _packed(_Packer(scene, min(frame, scene.n_frames - 1)), [solve(scene, width, like=like)])
+    return _Packer(scene, min(frame, scene.n_frames - 1)).pack([solve(scene, width, like=like)])
 
 
-def _packed(packer: "_Packer", solved: list[Form]) -> bytes:
-    scene, forms = packer.scene, [packer.form(form) for form in solved]
-    header = {
-        "view": CAMERA | dict(scene.view),
-        "description": scene.description,
-        "captions": list(scene.captions),
-        "speed": scene.speed,
-        "targets": list(scene.targets),
-        "choices": [vars(c) | {"when": scene.numbered(c.when)} for c in scene.choices],
-        "forms": forms,
-        "panels": [packer.panel(panel) for panel in packer.panels],
-        "texts": [packer.words(words) for words in packer.texts],
-    }
-    text = json.dumps(header, default=lambda value: value.tolist(), allow_nan=False)
-    padded = _padded(text.encode(), b" ")
-    return zlib.compress(len(padded).to_bytes(4, "little") + padded + b"".join(packer.blocks), 1)
-
-
-def _padded(data: bytes, filler: bytes) -> bytes:
+def _padded(data: bytes) -> bytes:
     """Typed arrays must start on a multiple of four bytes."""
-    return data + filler * (-len(data) % 4)
+    return data + b" " * (-len(data) % 4)
 
 
-def _bytes(shares: np.ndarray) -> np.ndarray:
+def _color_bytes(shares: np.ndarray) -> np.ndarray:
     return (np.nan_to_num(shares).clip(0, 1) * 255).round().astype(np.uint8)
 
 
 class _Packer:
+    """Packs one scene: all its frames, or only `frame`. What is used twice is stored once."""
+
     def __init__(self, scene: Scene, frame: int | None = None) -> None:
         self.scene, self.frame = scene, frame
         self.panels: dict[Panel, int] = {}  # the forms share these, by number
-        self.texts: dict[Any, int] = {}
+        self.texts: dict[Words, int] = {}
         self.blocks: dict[bytes, int] = {}  # each distinct array's bytes, and where they start
         self.size = 0
 
-    def split(self, value: Any) -> tuple[np.ndarray, tuple[str, ...]]:
+    def pack(self, forms: Sequence[Form]) -> bytes:
+        scene = self.scene
+        header = {
+            "view": CAMERA | dict(scene.view),
+            "description": scene.description,
+            "captions": list(scene.captions),
+            "speed": scene.speed,
+            "targets": list(scene.targets),
+            "choices": list(map(self.fields, scene.choices)),
+            "forms": list(map(self.form, forms)),  # this numbers the panels and the texts
+            "panels": list(map(self.panel, self.panels)),
+            "texts": list(map(self.words, self.texts)),
+        }
+        text = json.dumps(header, default=lambda array: array.tolist(), allow_nan=False)
+        head = _padded(text.encode())
+        return zlib.compress(len(head).to_bytes(4, "little") + head + b"".join(self.blocks), 1)
+
+    def fields(self, part: Choice | Layer | PanelBox | TextBox) -> Json:
+        return vars(part) | {"when": self.scene.numbered(part.when)}
+
+    def form(self, form: Form) -> Json:
+        panels, texts = list(map(self.fields, form.panels)), list(map(self.fields, form.texts))
+        for box in panels:
+            box["panel"] = self.panels.setdefault(box["panel"], len(self.panels))
+        for box in texts:
+            box["text"] = self.texts.setdefault(box["text"], len(self.texts))
+        return vars(form) | {"panels": panels, "texts": texts}
+
+    def split(self, value: Numbers) -> tuple[np.ndarray, Sequence[str]]:
         """A field's array and its keys, less the frames that are not wanted."""
-        values, keys = array_of(value), value.keys if isinstance(value, Varying) else ()
-        if self.frame is None or "frame" not in keys:
-            return values, keys
-        kept = np.asarray(values.take(self.frame, keys.index("frame")))
-        return kept, tuple(key for key in keys if key != "frame")
+        field = as_varying(value)
+        if self.frame is None or "frame" not in field.keys:
+            return field.values, field.keys
+        kept = np.asarray(field.values.take(self.frame, field.keys.index("frame")))
+        return kept, [key for key in field.keys if key != "frame"]
 
-    def form(self, form: Form) -> dict[str, Any]:
-        places = [self._item(place, "panel", self.panels) for place in form.places]
-        writings = [self._item(writing, "text", self.texts) for writing in form.writings]
-        return vars(form) | {"places": places, "writings": writings}
-
-    def _item(self, item: Place | Writing, part: str, known: dict[Any, int]) -> dict[str, Any]:
-        number = known.setdefault(getattr(item, part), len(known))
-        return vars(item) | {part: number, "when": self.scene.numbered(item.when)}
-
-    def array(self, values: np.ndarray, keys: tuple[str, ...] = ()) -> dict[str, Any]:
-        kind = "uint8" if values.dtype == np.uint8 else "float32"
-        block = _padded(values.astype(np.dtype(kind).newbyteorder("<")).tobytes(), b"\0")
+    def array(self, values: np.ndarray, keys: Sequence[str] = ()) -> Json:
+        """Stores the array, as bytes or as float32, and says where it is."""
+        kind = "u1" if values.dtype == np.uint8 else "<f4"
+        block = _padded(values.astype(kind).tobytes())
         if block not in self.blocks:
             self.blocks[block] = self.size
             self.size += len(block)
         return {"shape": values.shape, "keys": keys, "type": kind, "start": self.blocks[block]}
 
-    def words(self, words: Any) -> list[Any]:
-        parts = words if isinstance(words, tuple) else (words,)
-        return [
-            part if isinstance(part, str) else self._strings(*self.split(part)) for part in parts
-        ]
+    def words(self, words: Words | list[str]) -> list[str | Json]:
+        parts = words if isinstance(words, tuple) else [words]
+        return [part if isinstance(part, str) else self.strings(part) for part in parts]
 
-    def _strings(self, values: np.ndarray, keys: tuple[str, ...]) -> dict[str, Any]:
+    def strings(self, field: Numbers) -> Json:
         """Each distinct text once, and an array of their numbers."""
+        values, keys = self.split(field)
         texts, numbers = np.unique(values.astype(str), return_inverse=True)
-        numbers = numbers.astype(np.uint8 if len(texts) <= 256 else int).reshape(values.shape)
+        numbers = numbers.astype(np.min_scalar_type(len(texts))).reshape(values.shape)
         return self.array(numbers, keys) | {"strings": texts}
 
-    def panel(self, panel: Panel) -> dict[str, Any]:
+    def panel(self, panel: Panel) -> Json:
         return {
             "name": panel.name,
             "limits": panel.limits,
             "solid": bool(panel.z),
-            "frame": None if panel.z else panel.frame,
+            "overhang": panel.overhang,
             "action": panel.action,
             "layers": [self.layer(layer, panel) for layer in panel.layers],
         }
 
-    def layer(self, layer: Layer, panel: Panel) -> dict[str, Any]:
-        start, end = panel.limits
-        packed = {f.name: getattr(layer, f.name) for f in fields(layer)}
-        packed |= {"kind": type(layer).__name__.lower(), "when": self.scene.numbered(layer.when)}
-        for name, origin in (("xy", start), ("radii", 0)):
-            if name in packed:
-                values, keys = self.split(packed[name])
-                values = values if values.size or keys else np.empty((0, 1, len(start)))
-                packed[name] = self.array(((values - origin) / (end - start)).clip(-1e3, 1e3), keys)
+    def layer(self, layer: Layer, panel: Panel) -> Json:
+        packed = self.fields(layer) | {"kind": type(layer).__name__.lower()}
+        if isinstance(layer, Image):
+            return packed | self.image(layer, panel)
+        values, keys = self.split(packed["xy"])
+        packed["xy"] = self.array(panel.fractions(values).clip(-1e3, 1e3), keys)
         if not isinstance(packed.get("color"), str | None):
             values, keys = self.split(packed["color"])
-            packed["color"] = self.array(_bytes(rgba(values)), keys)
-        if "text" in packed:
-            packed["text"] = self.words(packed["text"])
-            packed["room"] = packed["room"] and abs(packed["room"] / (end[0] - start[0]))
+            packed["color"] = self.array(_color_bytes(rgba(values)), keys)
         if packed.get("upto"):
             packed["upto"] = self.array(*self.split(packed["upto"]))
-        return packed | (self.image(layer, start, end) if isinstance(layer, Image) else {})
+        match layer:
+            case Points() if layer.marker != "circle":
+                packed["corners"] = marker_path(layer.marker).vertices
+            case Ellipses() if np.size(layer.radii):
+                values, keys = self.split(layer.radii)
+                packed["radii"] = self.array((values / panel.spans).clip(-1e3, 1e3), keys)
+            case Text():
+                packed["text"] = self.words(layer.text)
+                packed["room"] = layer.room and abs(layer.room / panel.spans[0])
+        return packed
 
-    def image(self, image: Image, start: np.ndarray, end: np.ndarray) -> dict[str, Any]:
+    def image(self, image: Image, panel: Panel) -> Json:
+        """An image with a colour map goes as one byte a pixel, and a table of the colours."""
         values, keys = self.split(image.values)
-        corners = (np.reshape(image.extent, (2, 2)).T - start) / (end - start)
+        corners = panel.fractions(np.reshape(image.extent, (2, 2)).T)
         if not image.colors:
-            return {"values": self.array(_bytes(values), keys), "extent": corners}
+            return {"values": self.array(_color_bytes(values), keys), "extent": corners}
         low, high = image.limits
         share = ((values - low) / ((high - low) or 1)).clip(0, 1)
         table = colormap(image.colors)(np.r_[np.linspace(0, 1, LEVELS), np.nan], bytes=True)

@@ -1,18 +1,21 @@
-"""Text that fits, and numbers that read well. Widths are in ems."""
+"""Measuring text, and making it fit. Widths are in ems.
 
+Text wraps between words; a word is broken only if it alone is wider than its box. A name that
+must stay on one line loses its middle.
+"""
+
+import re
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import takewhile
-from weakref import WeakKeyDictionary
+from itertools import accumulate, zip_longest
 
-import numpy as np
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
-from relviz.plot._state import Varying, Words
+from relviz.plot._state import Words, as_varying
 
 FAMILY = "DejaVu Sans"  # it comes with matplotlib, and is wider than what browsers fall back on
-LEADING = 1.3
-_LONGEST: WeakKeyDictionary[Varying, list[str]] = WeakKeyDictionary()
+LEADING = 1.3  # the height of a line
 
 
 @cache
@@ -22,135 +25,90 @@ def _font_file(bold: bool) -> str:
 
 @cache
 def has_glyph(letter: str) -> bool:
+    """Whether matplotlib's own font can draw the letter."""
     return bool(get_font(_font_file(False)).get_char_index(ord(letter)))
 
 
 @cache
-def _advance(letter: str, bold: bool) -> float:
-    font = get_font(_font_file(bold))
-    if not font.get_char_index(ord(letter)):
+def _letter_width(letter: str, bold: bool = False) -> float:
+    if not has_glyph(letter):
         return 1.25 if ord(letter) > 0xFFFF else 1  # emoji, and East Asian scripts
+    font = get_font(_font_file(bold))
     font.set_size(1000, 72)
     return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 1000
 
 
 @lru_cache(4096)
 def text_width(text: str, bold: bool = False) -> float:
-    return sum(_advance(letter, bold) for letter in text)
+    """The width of the text on one line."""
+    return sum(_letter_width(letter, bold) for letter in text)
 
 
+@lru_cache(4096)
 def wrap(text: str, width: float, bold: bool = False, most: int | None = None) -> list[str]:
     """The text's lines at this width. Past `most` lines it ends in an ellipsis."""
-    lines: list[str] = []
+    lines, width = [], width + 1e-6
     for paragraph in text.split("\n"):
-        line, taken = "", 0.0
-        for word in paragraph.split(" "):
-            more = text_width(f" {word}", bold)
-            if line and taken + more <= width + 1e-6:
-                line, taken = f"{line} {word}", taken + more
-                continue
-            lines += [line] * bool(line)
-            while (fits := _fitting(word, width, bold)) < len(word):
-                lines.append(word[:fits])
-                word = word[fits:]
-            line, taken = word, text_width(word, bold)
+        line, used = "", 0.0
+        for word in re.split("(?= )", paragraph):  # each keeps the space before it
+            for piece in [word] if text_width(word.lstrip(), bold) <= width else word:
+                if line and used + text_width(piece, bold) > width:
+                    lines.append(line)
+                    line, used, piece = "", 0, piece.lstrip()
+                line += piece
+                used += text_width(piece, bold)
         lines.append(line)
     if most and len(lines) > most:
-        last = lines[most - 1]
-        lines[most - 1 :] = [last[: _fitting(last, width - 1, bold)] + "…"]
+        lines[most - 1 :] = [_head(lines[most - 1], width - 1, bold) + "…"]
     return lines
 
 
-def _fitting(text: str, width: float, bold: bool = False) -> int:
-    """How many of the first letters fit: at least one."""
-    if len(text) < 80 and text_width(text, bold) <= width + 1e-6:
-        return len(text)
-    ends = np.cumsum([_advance(letter, bold) for letter in text[: int(abs(width) * 8) + 1]])
-    return max(1, int(np.searchsorted(ends, width + 1e-9)))
+def _head(text: str, width: float, bold: bool = False) -> str:
+    """As many of the first letters as fit, and at least one."""
+    ends = list(accumulate(_letter_width(letter, bold) for letter in text))
+    return text[: max(1, bisect(ends, width))]
 
 
 def longest(words: Words | list[str]) -> list[str]:
     """The longest few of the texts that the words can be."""
     if isinstance(words, tuple):
         return ["".join(max(longest(part), key=text_width) for part in words)]
-    if isinstance(words, Varying):
-        if words not in _LONGEST:
-            _LONGEST[words] = longest(words.values.ravel().tolist())
-        return _LONGEST[words]
-    texts = {words} if isinstance(words, str) else set(map(str, words))
-    return sorted(texts, key=lambda text: (len(text), text))[-20:] or [""]
+    return [words] if isinstance(words, str) else as_varying(words).longest_texts
 
 
 def count_lines(words: Words, width: float, bold: bool = False) -> int:
     """The most lines that the words can take."""
-    return max(_count_lines(text, width, bold) for text in longest(words))
-
-
-@lru_cache(4096)
-def _count_lines(text: str, width: float, bold: bool) -> int:
-    if "\n" not in text and len(text) < 200 and text_width(text, bold) <= width:
-        return int(bool(text))
-    return len(wrap(text, width, bold))
+    return max((len(wrap(text, width, bold)) for text in longest(words) if text), default=0)
 
 
 def shorten(text: str, width: float = 12) -> str:
     """The text on one line, cut in the middle if it is too wide."""
     text = " ".join(text.splitlines())
-    if _fitting(text, width) >= len(text):
+    if not text or text_width(text) <= width + 1e-6:
         return text
-    head, tail = _fitting(text, 0.6 * (width - 1)), _fitting(text[::-1], 0.4 * (width - 1))
-    return f"{text[:head].rstrip()}…{text[-tail:].lstrip()}"
+    head, tail = _head(text, 0.6 * (width - 1)), _head(text[::-1], 0.4 * (width - 1))
+    return f"{head.rstrip()}…{tail[::-1].lstrip()}"
 
 
 def short_names(names: Sequence[str], width: float = 12) -> list[str]:
-    """Each name shortened, keeping what tells it from those that would be cut to the same."""
-    cut = {name: shorten(name, width) for name in names}
-    for alike in _clashes(cut):
-        start = max(0, _common(alike) - 2)
-        end = max(0, _common([name[start:][::-1] for name in alike]) - 2)
-        for name in alike:
-            core = shorten(name[start : len(name) - end], width - 2)
-            cut[name] = "…" * bool(start) + core + "…" * bool(end)
-    for alike in _clashes(cut):
-        cut |= {
-            name: f"{shorten(name, width - 2.5)} ({list(cut).index(name) + 1})" for name in alike
-        }
-    return [cut[name] for name in names]
+    """The names shortened, and still distinct.
+
+    Names that would be cut to the same text lose the start that they share. Any that are still
+    alike are numbered.
+    """
+    short = {name: shorten(name, width) for name in names}
+    for alike in _clashes(short):
+        differs = [len(set(letters)) > 1 for letters in zip_longest(*alike)]
+        start = max(0, differs.index(True) - 2)
+        short |= {name: "…" + shorten(name[start:], width - 1) for name in alike}
+    for alike in _clashes(short):
+        short |= {k: f"{shorten(k, width - 2.5)} ({list(short).index(k) + 1})" for k in alike}
+    return [short[name] for name in names]
 
 
-def _clashes(cut: dict[str, str]) -> list[list[str]]:
+def _clashes(short: dict[str, str]) -> list[list[str]]:
+    """The groups of names that share a short name."""
     groups: dict[str, list[str]] = {}
-    for name, short in cut.items():
-        groups.setdefault(short, []).append(name)
+    for name, text in short.items():
+        groups.setdefault(text, []).append(name)
     return [group for group in groups.values() if len(group) > 1]
-
-
-def _common(names: list[str]) -> int:
-    """How many first letters the names share."""
-    columns = zip(*names, strict=False)
-    return len(list(takewhile(lambda letters: len(set(letters)) == 1, columns)))
-
-
-def number(value: float, digits: int = 3) -> str:
-    """A number to that many significant digits, with a true minus sign. Years have no comma."""
-    text = f"{value + 0:.{digits}g}"
-    if 10**digits <= abs(value) + 0.5 < 1e7:
-        text = f"{value:,.0f}" if abs(value) >= 9999.5 else f"{value:.0f}"
-    return text.replace("-", "−")
-
-
-def percent(share: float) -> str:
-    """A share as a percentage: whole, or to a tenth where that would hide it from 0 or 100."""
-    value = 100 * share
-    near_an_end = 0.05 <= value < 0.95 or 99.5 <= value < 99.95
-    return f"{round(value, int(near_an_end)) + 0:g}\u00a0%".replace("-", "−")
-
-
-def reading(value: float, unit: float = 1) -> str:
-    """A coordinate to a hundredth of its variable's unit, or a little finer."""
-    decimals = max(0, 2 - int(np.floor(np.log10(unit) + 0.3)))
-    return f"{round(float(value), decimals) + 0:.{decimals}f}".replace("-", "−")
-
-
-def subscript(index: int) -> str:
-    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -15,6 +15,7 @@ PLACES = {
     "#ff00ff": ("flat", 3 / 4, 1 / 8),  # the first half of a line
     "#00ffff": ("flat", 1 / 4, 3 / 4),  # an ellipse
     "#ff0000": ("flat", 9 / 16, 1 / 2),  # the second of two shapes
+    "#800080": ("turned", 1 / 8, 1 / 4),  # the last cell of the first row, on reversed axes
     "#ff8000": ("cube", 3 / 4, 3 / 8),  # a point of a cube, seen along its x axis
     "#008080": ("cube", 1 / 4, 3 / 4),  # a face of a surface
 }
@@ -35,9 +36,11 @@ def card():
     side = Axis((-2, 2))
     face = np.column_stack([np.zeros(4), square - 1.5])
     solid = [plot.Points([(2, 1, 0.5)], "#ff8000", 1), plot.Surface([face], "#008080", 1)]
+    turned = plot.Image(cells, (0, 4, 0, 2), ("#ffffff", "#800080"))
     panels = [
         Panel("flat", Axis((FAR, FAR + 8), "across"), Axis((10, 30), "up"), flat, weight=2),
         Panel("cube", side, side, solid, z=side, aspect=1),
+        Panel("turned", plot.bare((4, 0)), plot.bare((2, 0)), [turned], least=6, weight=0.5),
     ]
     return plot.Scene("A test card", plot.Row(panels), captions=["first", "second"], opening=1)
 
@@ -45,7 +48,7 @@ def card():
 def misplaced(image):
     """How far each colour is from its place, in ems, in a rendering of the normal form."""
     pixels, form = np.asarray(image)[..., :3].astype(int), plot.solve(card(), plot.NORMAL)
-    boxes = {place.panel.name: place.box for place in form.places}
+    boxes = {place.panel.name: place.box for place in form.panels}
     errors = {}
     for color, (name, across, down) in PLACES.items():
         rows, columns = np.nonzero(np.abs(pixels - list(bytes.fromhex(color[1:]))).max(axis=2) < 40)
@@ -66,7 +69,9 @@ def crowded(name="a name"):
         Panel("bars", side, plot.named_axis(names), [], name, frame="axes", least=14),
     ]
     body = plot.Column([plot.Row(squares), plot.Legend(plot.class_keys(names)), plot.Row(charts)])
-    matrix = Panel("matrix", plot.named_axis(names, downward=False), plot.bare((0, 1)), [])
+    matrix = Panel(
+        "matrix", Axis((0, 11), ticks=dict(enumerate(names)), names=True), plot.bare((0, 1)), []
+    )
     details = plot.Row([matrix, plot.Label(" ".join(names[:2]))])
     return plot.Scene(
         by(["Short", f"All about {name}"], "frame"),

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.transforms import Bbox
 
 from relviz import plot
-from tests.explore.looks import text_faults
+from tests.explore.looks import text_faults, written
 from tests.plot.cards import crowded
 
 LONG = "Mean diameter of the nucleus, as seen at the second visit (µm)"
@@ -17,7 +17,7 @@ def squares(count, **options):
 
 
 def boxes(body, width):
-    return np.array([place.box for place in plot.solve(plot.Scene("", body), width).places])
+    return np.array([place.box for place in plot.solve(plot.Scene("", body), width).panels])
 
 
 @pytest.mark.parametrize("width", plot.WIDTHS)
@@ -25,7 +25,7 @@ def boxes(body, width):
 def test_nothing_overlaps_or_is_cut_off(name, width):
     scene = crowded(name)
     form = plot.solve(scene, width)
-    panels = [Bbox.from_bounds(*place.box) for place in form.places]
+    panels = [Bbox.from_bounds(*place.box) for place in form.panels]
     assert all(
         0 < k.x0 < k.x1 < width and 0 < k.y0 < k.y1 < form.height + form.below for k in panels
     )
@@ -65,7 +65,7 @@ def test_a_label_has_room_for_its_longest_value():
 
 def test_a_legend_counts_the_keys_that_it_leaves_out():
     keys = plot.class_keys([f"class {k}" for k in range(100)])
-    *names, rest = (k.text for k in plot.solve(plot.Scene("", plot.Legend(keys)), 24).writings)
+    *names, rest = (k.text for k in plot.solve(plot.Scene("", plot.Legend(keys)), 24).texts)
     assert rest == f"+{100 - len(names)} more"
 
 
@@ -81,7 +81,7 @@ def test_a_legend_counts_the_keys_that_it_leaves_out():
 )
 def test_ticks_are_round_and_distinct(limits, labels):
     scene = plot.Scene("", plot.Panel("p", plot.Axis(limits), SIDE, []))
-    assert [writing.text for writing in plot.solve(scene, 56).writings] == labels
+    assert [box.text for box in plot.solve(scene, 56).texts] == labels
 
 
 @pytest.mark.parametrize(
@@ -96,6 +96,36 @@ def test_names_that_are_cut_stay_distinct(names):
     short = plot.short_names(names, 10)
     assert len(set(short)) == len(names)
     assert max(map(plot.text_width, short)) < 11
+
+
+@pytest.mark.parametrize("width", [14, 20, 33])
+def test_text_wraps_between_words_and_loses_none(width):
+    scene = plot.Scene("", plot.Label(LONG))
+    lines = [
+        k.get_text() for k in written(plot.figure(scene, size=(width / 6, None), font_size=12))
+    ]
+    assert " ".join(lines) == LONG
+    assert max(map(plot.text_width, lines)) <= width
+
+
+def test_a_word_that_is_wider_than_its_box_is_broken_and_kept():
+    figure = plot.figure(plot.Scene("", plot.Label("W" * 90)), size=(4, None), font_size=12)
+    assert "".join(text.get_text() for text in written(figure)) == "W" * 90
+
+
+def test_the_label_of_a_curve_stays_whole_in_a_narrow_panel():
+    curve = plot.growing([0, 1], [0, 1], "ink", "relevance")
+    scene = plot.Scene("", plot.Panel("curve", SIDE, SIDE, curve))
+    figure = plot.figure(scene, size=(13 / 6, None), font_size=12)
+    assert [text.get_text() for text in written(figure)] == ["relevance"]
+
+
+def test_a_part_shows_while_any_item_or_none_is_pointed_at():
+    labels = [plot.Label(name, when={"row": k}) for name, k in (("a", plot.ANY), ("b", plot.NONE))]
+    scene = plot.Scene("", plot.Stack([*labels, plot.Label("c", when={"row": 2})]))
+    for row, shown in ((None, "b"), (0, "a"), (2, "ac")):
+        figure = plot.figure(scene, view={"row": row})
+        assert "".join(text.get_text() for text in written(figure)) == shown
 
 
 def test_numbers_read_well():

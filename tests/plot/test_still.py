@@ -20,6 +20,14 @@ def test_every_layer_is_drawn_in_its_place(suffix):
     assert all(error < 0.1 for error in errors.values()), errors
 
 
+def test_a_figure_is_the_same_picture_with_an_axes_for_each_panel():
+    figure, file = plot.figure(card(), view=VIEW), BytesIO()
+    assert [ax.get_label() for ax in figure.axes] == ["flat", "cube", "turned"]
+    figure.savefig(file, dpi=100)
+    errors = misplaced(Image.open(file))
+    assert all(error < 0.1 for error in errors.values()), errors
+
+
 @pytest.mark.parametrize("panel", ["square 1", "curves", "bars", "matrix"])
 def test_one_panel_fills_a_slide(panel):
     figure = plot.figure(crowded(), panel=panel, size=(10, 5.6), font_size=20)

@@ -7,6 +7,7 @@ import { layersOf, shows } from "./unpack.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CLICKER = { PageUp: [-1, 0], PageDown: [1, 0] };
 
+/** A key pressed anywhere in the player: it plays, moves the frame or turns the camera. */
 export function press(event, hands) {
   const { playback } = hands;
   const [right, down] = ARROWS[event.key] ?? CLICKER[event.key] ?? [];
@@ -37,9 +38,13 @@ function makeStop(hands) {
     const [left, top, width, height] = panel.box;
     const [right, down] = ARROWS[event.key] ?? [];
     clearTimeout(stop.resting);
-    if (event.key === "Enter" && layer) (letGo(), (stop.index += 1));
-    else if (event.key === "Enter") (hands.press(stop.point), hands.release(stop.point));
-    else if (right === undefined) return;
+    if (event.key === "Enter" && layer) {
+      letGo();
+      stop.index += 1;
+    } else if (event.key === "Enter") {
+      hands.press(stop.point);
+      hands.release(stop.point);
+    } else if (right === undefined) return;
     else {
       if (layer && !hands.held) {
         hands.press(stop.point, { panel, action: "drag", handle: { layer, index } });
@@ -63,7 +68,10 @@ function makeStop(hands) {
     stop.resting = setTimeout(() => (playback.answered < playback.asked ? rest() : letGo()), 500);
   };
   stop.onkeyup = rest;
-  stop.onblur = () => (letGo(), hands.hover({}));
+  stop.onblur = () => {
+    letGo();
+    hands.hover({});
+  };
   return stop;
 }
 

@@ -1,16 +1,9 @@
 // A panel's layers on a canvas, in pixels. _marks.py draws the same with matplotlib.
 
 const SHADES = 6; // of a surface, from face-on to edge-on
-const ring = (n, radius, turn = 0) =>
-  Array.from({ length: n }, (_, k) => {
-    const angle = (2 * Math.PI * k) / n + turn;
-    return [Math.sin(angle) * radius(k), -Math.cos(angle) * radius(k)];
-  });
-const OUTLINES = {
-  square: ring(4, () => Math.SQRT1_2, Math.PI / 4),
-  diamond: ring(4, () => Math.SQRT1_2),
-  star: ring(10, (k) => (k % 2 ? 0.19 : 0.5)),
-};
+/** A flat list, cut into runs of `size` numbers. */
+export const runs = (values, size) =>
+  Array.from({ length: values.length / size }, (_, k) => values.slice(size * k, size * (k + 1)));
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = ([a, b, c], [d, e, f]) => [b * f - c * e, c * d - a * f, a * e - b * d];
 
@@ -34,7 +27,7 @@ export function toPixels({ box: [left, top, width, height], solid }, data, state
   return pixels;
 }
 
-/** A method for each kind of layer, named after it. */
+/** Draws on a context `c`. Each kind of layer has a method, which gets it and its pixels. */
 export class Marks {
   constructor(context, em, state, theme) {
     Object.assign(this, { c: context, em, state, theme });
@@ -48,10 +41,10 @@ export class Marks {
     return `rgb(${r} ${g} ${b} / ${a / 255})`;
   }
 
-  /** Adds the vertices from `start` to `end` to a path. A NaN breaks the line. */
-  trace(xy, start, end, path = this.c) {
-    for (let k = start; k < end; k += 2) {
-      const fresh = k === start || Number.isNaN(xy[k - 2] + xy[k - 1]);
+  /** Adds a line through the vertices to a path. A NaN breaks the line. */
+  trace(xy, path = this.c) {
+    for (let k = 0; k < xy.length; k += 2) {
+      const fresh = Number.isNaN(xy[k - 2] + xy[k - 1]); // as it is before the first vertex
       path[fresh ? "moveTo" : "lineTo"](xy[k], xy[k + 1]);
     }
   }
@@ -71,58 +64,45 @@ export class Marks {
     this.c.drawImage(sheet, 0, 0, 1, 1);
   }
 
-  points({ color, size, edge, marker }, xy) {
-    const { c, em } = this;
-    c.lineWidth = em * Math.min(0.14, size / 8);
+  /** A marker is a circle, unless it has `corners`. */
+  points({ color, size, edge, corners }, xy) {
+    const { c } = this;
+    const across = size * this.em;
+    c.lineWidth = this.em * Math.min(0.14, size / 8);
     c.strokeStyle = this.color(edge);
-    for (let k = 0; k < xy.length; k += 2) {
+    runs(xy, 2).forEach(([x, y], k) => {
       c.beginPath();
-      if (marker === "circle") c.arc(xy[k], xy[k + 1], (size * em) / 2, 0, 2 * Math.PI);
-      for (const [u, v] of OUTLINES[marker] ?? [])
-        c.lineTo(xy[k] + u * size * em, xy[k + 1] + v * size * em);
-      if (marker !== "circle") c.closePath();
-      if (k === 0 || color?.data) c.fillStyle = this.color(color, k / 2);
+      if (corners) this.trace(corners.flatMap(([u, v]) => [x + u * across, y - v * across]));
+      else c.arc(x, y, across / 2, 0, 2 * Math.PI);
+      if (k === 0 || color?.data) c.fillStyle = this.color(color, k);
       if (color) c.fill();
       if (edge) c.stroke();
-    }
+    });
   }
 
-  lines(layer, xy) {
+  lines({ xy: { shape }, color, width, dashed, upto }, xy) {
     const { c, em } = this;
-    const vertices = layer.xy.shape.at(-2);
-    const shown = Math.min(vertices, layer.upto?.data[0] ?? vertices);
-    Object.assign(c, { lineWidth: layer.width * em, lineJoin: "round" });
-    c.setLineDash(layer.dashed ? [0.4 * em, 0.3 * em] : []);
-    for (let k = 0, start = 0; start < xy.length; k++, start += 2 * vertices) {
-      const end = start + 2 * shown;
-      const [x0, y0, x, y] = xy.slice(Math.max(start, end - 4), end);
+    c.lineWidth = width * em;
+    c.strokeStyle = this.color(color);
+    c.setLineDash(dashed ? [0.4 * em, 0.3 * em] : []);
+    runs(xy, 2 * shape.at(-2)).forEach((line, k) => {
       // Where a metric is flat, most of its segments are too short to see.
-      if (shown < 3 && !(Math.hypot(x - x0, y - y0) > 0.3)) continue;
-      if (k === 0 || layer.color.data || shown < 3) c.strokeStyle = this.color(layer.color, k);
+      if (line.length === 4 && !(Math.hypot(line[2] - line[0], line[3] - line[1]) > 0.3)) return;
+      if (color.data) c.strokeStyle = this.color(color, k);
       c.beginPath();
-      this.trace(xy, start, end);
+      this.trace(upto ? line.slice(0, 2 * upto.data[0]) : line);
       c.stroke();
-      if (!layer.arrow) continue;
-      const [u, v] = [x - x0, y - y0].map((d) => (d * em) / Math.hypot(x - x0, y - y0));
-      const wing = (side) => [x - 0.5 * u - side * v, y - 0.5 * v + side * u];
-      c.beginPath();
-      this.trace([x + 0.15 * u, y + 0.15 * v, ...wing(0.3), ...wing(-0.3)], 0, 6);
-      c.fillStyle = c.strokeStyle;
-      c.fill();
-    }
+    });
   }
 
-  ellipses({ radii, color, width }, xy, { box }) {
+  /** Each is the unit circle, with its two semi-axes as the axes of the canvas. */
+  ellipses({ radii, color, width }, xy, { box: [, , wide, high] }) {
     const { c } = this;
     c.lineWidth = width * this.em;
-    for (let k = 0; k < xy.length / 2; k++) {
-      const axes = [...radii.data.subarray(4 * k, 4 * k + 4)];
-      const matrix = [
-        ...axes.map((r, j) => r * (j % 2 ? -box[3] : box[2])),
-        xy[2 * k],
-        xy[2 * k + 1],
-      ];
-      if (!matrix.every(Number.isFinite)) continue;
+    runs(xy, 2).forEach((centre, k) => {
+      const [x1, y1, x2, y2] = radii.data.subarray(4 * k);
+      const matrix = [x1 * wide, -y1 * high, x2 * wide, -y2 * high, ...centre];
+      if (!matrix.every(Number.isFinite)) return;
       c.save();
       c.transform(...matrix);
       c.beginPath();
@@ -130,31 +110,30 @@ export class Marks {
       c.restore();
       c.strokeStyle = this.color(color, k);
       c.stroke();
-    }
+    });
   }
 
-  shapes(layer, xy) {
-    const size = 2 * layer.xy.shape.at(-2);
-    for (let start = 0; start < xy.length; start += size) {
+  shapes({ xy: { shape }, color }, xy) {
+    runs(xy, 2 * shape.at(-2)).forEach((corners, k) => {
       this.c.beginPath();
-      this.trace(xy, start, start + size);
-      this.c.fillStyle = this.color(layer.color, start / size);
+      this.trace(corners);
+      this.c.fillStyle = this.color(color, k);
       this.c.fill();
-    }
+    });
   }
 
   /** Faces that look alike are filled as one path, which leaves no seams between them. */
   surface({ xy: { shape, data }, color, alpha }, xy) {
     const [sight, n, paths] = [cross(...camera(this.state)), shape[1], new Map()];
-    for (let face = 0; face < shape[0]; face++) {
+    runs(xy, 2 * n).forEach((corners, face) => {
       const side = (a, b) =>
         [0, 1, 2].map((j) => data[3 * (n * face + a) + j] - data[3 * (n * face + b) + j]);
       const normal = cross(side(2, 0), side(n - 1, 1));
       const facing = dot(normal, sight) / (Math.hypot(...normal) + 1e-12);
       const shade = Math.sign(facing) * Math.ceil(Math.abs(facing) * SHADES);
       if (!paths.has(shade)) paths.set(shade, new Path2D());
-      this.trace(xy, 2 * n * face, 2 * n * (face + 1), paths.get(shade));
-    }
+      this.trace(corners, paths.get(shade));
+    });
     this.c.fillStyle = this.color(color);
     for (const [shade, path] of paths) {
       this.c.globalAlpha = Math.min(1, alpha * (SHADES / Math.abs(shade)) ** 0.6);

@@ -1,7 +1,6 @@
 // Reads the bytes that _pack.py writes, and looks up what varies with the state.
 
-const TYPES = { uint8: Uint8Array, float32: Float32Array };
-const [ANY, NONE] = [-1, -2];
+const TYPES = { u1: Uint8Array, "<f4": Float32Array };
 const product = (sizes) => sizes.reduce((a, b) => a * b, 1);
 
 export async function unpack(bytes) {
@@ -34,10 +33,10 @@ export function words(parts, state, k = 0) {
   return found.includes(undefined) ? "" : found.join("");
 }
 
+/** Whether the state meets all the conditions of a panel, a layer, a text or a choice. */
 export const shows = (part, state) =>
-  Object.entries(part.when).every(
-    ([key, index]) =>
-      ({ [ANY]: state[key] != null, [NONE]: state[key] == null })[index] ?? state[key] === index,
+  Object.entries(part.when).every(([key, wanted]) =>
+    [state[key], state[key] == null ? "none" : "any"].includes(wanted),
   );
 
 /** The layers of a panel that show in this state, with their arrays looked up. */
