@@ -1,6 +1,6 @@
 """Which few outputs to measure, and the rest from those."""
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -154,7 +154,8 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
             raise ValueError(f"The measurements lack the landmark columns named {missing}.")
         if list(names) != wanted:  # names may repeat
             measured = measured[:, [list(names).index(name) for name in wanted]]
-        return type(X)(self._rebuilt(measured), X.index, self._columns)
+        frame = cast("DataFrame", X)
+        return type(frame)(self._rebuilt(measured), frame.index, self._columns)
 
     def score(self, Y: ArrayLike, y: None = None) -> float:
         """How well all outputs of new rows are rebuilt from their landmarks.

@@ -49,7 +49,7 @@ def train_online(
         if own_update:
             units = own_update(units, x, rate, h, J, winner, width)
         else:
-            units = som_update(units, x, rate, h, J)
+            units = som_update(units, x, rate, h, J)  # type: ignore[arg-type]
         yield units, (row, winner, rate, width, before)
 
 

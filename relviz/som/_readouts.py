@@ -84,7 +84,7 @@ class MapReadouts:
         (rows, columns, classes); NaN for a unit that wins no row.
         """
         hits = self.hits(X, check_labels(y, len(self._standardize(X))))
-        return np.where(hits.any(axis=2, keepdims=True), shares(hits), np.nan)
+        return np.where(hits.any(axis=2, keepdims=True), shares(hits.astype(float)), np.nan)
 
     def u_matrix(self) -> Array:
         """Each unit's mean distance to the units above, below and beside it.

@@ -95,7 +95,7 @@ class PaperSpace(PathSpace):
 
     def winner(self, x: Array, units: Array, J: FactoredMatrix | None) -> int:
         offsets = units - x
-        return int(np.vecdot(offsets @ J, offsets).argmin())
+        return int(np.vecdot(offsets @ J, offsets).argmin())  # type: ignore[operator]
 
     def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix]:
         return (FactoredMatrix(F, 0) for F in self._factors(Z, order))
