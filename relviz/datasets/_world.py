@@ -11,8 +11,8 @@ from scipy.spatial import KDTree
 from sklearn.utils import check_array
 
 from relviz.equations import Array, Indices, mutual_information, shares
-from relviz.fitting import check_finite, check_fits, check_number, standard_units
-from relviz.metric import Posterior, choose_step, tensor_diagonal
+from relviz.fitting import check_finite, check_number, check_size, standard_units
+from relviz.metric import Geometry, Metric, choose_step, no_limits
 
 GRID_SIDES = {2: 260, 3: 42}  # for means over a normal x; even, since kinks tend to lie at zero
 DRAWS = 20_000  # for means over any other x
@@ -20,7 +20,7 @@ ROWS = 1000  # for the units, and for geodesics to pass through
 SMALL_STEP = 1e-5
 
 
-class World(Posterior):
+class World(Metric):
     """Points x, with labels drawn from a known p(c|x). It has the methods of a learned metric.
 
     Parameters
@@ -64,7 +64,7 @@ class World(Posterior):
     def sample(self, n_samples: int, random_state: Any = None) -> tuple[Array, Indices]:
         """Draw points X, (n_samples, n_features), and their classes y."""
         n = check_number("n_samples", n_samples, 1, 10**8)
-        check_fits("The points", (n, self.n_features), "Draw fewer.")
+        check_size("The points", (n, self.n_features), "Draw fewer.")
         legacy = isinstance(random_state, np.random.RandomState)
         rng = random_state if legacy else np.random.default_rng(random_state)
         X = self._draw(n, rng)
@@ -115,6 +115,17 @@ class World(Posterior):
         """A changed parameter changes the truth, so forget what was worked out."""
         object.__setattr__(self, "__dict__", self._parameters())
         super().__setattr__(name, value)
+
+    def _parameters(self) -> dict[str, Any]:
+        return {
+            k: v
+            for k, v in vars(self).items()
+            if not isinstance(getattr(type(self), k, None), cached_property)
+        }
+
+    def _make_geometry(self) -> Geometry:
+        limits = no_limits(self.n_features)
+        return Geometry(self._probabilities, len(self.classes_), self._step, limits)
 
     def _draw(self, n: int, rng: Any) -> Array:
         shape = n, self.n_features
@@ -202,10 +213,10 @@ class World(Posterior):
 
     @cached_property
     def _step(self) -> Array:
-        return choose_step(self, self._rows, SMALL_STEP)
+        return choose_step(lambda Z: np.sqrt(self._probabilities(Z)), self._rows, SMALL_STEP)
 
     @cached_property
     def _mean_diagonal(self) -> Array:
         Z, weights = self._quadrature()
         some = slice(None, None, min(1 + self.n_features // 10, 50))  # each costs 2 d evaluations
-        return shares(weights[some]) @ tensor_diagonal(self, Z[some])
+        return shares(weights[some]) @ self._make_geometry().tensor_diagonal(Z[some])

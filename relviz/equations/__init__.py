@@ -2,12 +2,11 @@
 
 from relviz.equations._arrays import Array, Indices, shares, softmax_in_place, squared_norms
 from relviz.equations._distances import (
-    factored_distance,
     fisher_factor,
     fisher_information,
     local_distance,
     path_length,
-    root_path_length,
+    posterior_roots,
 )
 from relviz.equations._information import entropy, kl_divergence, mutual_information
 from relviz.equations._landmarks import (
@@ -38,7 +37,7 @@ from relviz.equations._neurons import (
     class_given_neuron,
     joint_distribution,
     log_posterior_gradients,
-    neuron_logits,
+    logit_coefficients,
     posterior,
 )
 
@@ -52,7 +51,6 @@ __all__ = [
     "class_given_neuron",
     "entropy",
     "expansion_matrix",
-    "factored_distance",
     "fisher_factor",
     "fisher_information",
     "greedy_step",
@@ -66,15 +64,15 @@ __all__ = [
     "likelihood_gradient",
     "local_distance",
     "log_posterior_gradients",
+    "logit_coefficients",
     "map_information",
     "mutual_information",
     "neighborhood",
-    "neuron_logits",
     "online_update",
     "online_updates",
     "path_length",
     "posterior",
-    "root_path_length",
+    "posterior_roots",
     "shares",
     "softmax_in_place",
     "som_update",

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relviz.equations._arrays import Array, floats, squared_norms
+from relviz.equations._arrays import Array, floats
 
 
 def fisher_factor(p: ArrayLike, gradients: ArrayLike) -> Array:
@@ -25,23 +25,38 @@ def local_distance(delta: ArrayLike, J: ArrayLike, blend: float = 0.0) -> Array:
     return np.sqrt(np.maximum(squared, 0) + blend * np.square(delta).sum(axis=-1))
 
 
-def factored_distance(moved: Array, flat: Array) -> Array:
-    """`local_distance` without forming J, from Fδ, (classes, ...), and `flat` = λ‖δ‖²."""
-    return np.sqrt(squared_norms(moved) + flat)
+def posterior_roots(posteriors: ArrayLike, gaussian: bool = False) -> Array:
+    """√p. Eq. 8 is the Euclidean metric of 2√p, as dxᵀ J dx = 4‖d√p‖².
 
-
-def path_length(posteriors: ArrayLike, euclidean: ArrayLike = 0.0, blend: float = 0.0) -> Array:
-    """Σ_t √( 4‖√p_t − √p_{t−1}‖² + λ‖δ‖²/T² ) along a straight line of Euclidean length ‖δ‖.
-
-    `posteriors` is p(c|x) at T + 1 evenly spaced points of the line, (..., T + 1, classes).
+    Between Gaussians of unit variance it is the Euclidean metric of their means, so for those,
+    half of the mean stands in for √p.
     """
-    roots, flat = np.sqrt(posteriors), blend * np.square(euclidean)
-    roots = roots * np.ones_like(flat)[..., None, None]  # one path for each length
-    return root_path_length(np.moveaxis(roots, (-1, -2), (0, 1)), flat)
+    return np.divide(posteriors, 2) if gaussian else np.sqrt(posteriors)
 
 
-def root_path_length(roots: Array, flat: Array) -> Array:
-    """`path_length` from √p, (classes, T + 1, ...), and `flat` = λ‖δ‖²."""
-    squares = squared_norms(roots[:, 1:] - roots[:, :-1])
-    squares += flat / (2 * len(squares)) ** 2
-    return 2 * np.sqrt(squares, out=squares).sum(axis=0)
+def path_length(
+    posteriors: ArrayLike, euclidean: ArrayLike = 0.0, blend: float = 0.0, *, gaussian: bool = False
+) -> Array:
+    """Σ_t √( 4‖√p_t − √p_{t−1}‖² + λ‖δ‖²/T² ): the path integral of section 4, along a line.
+
+    Parameters
+    ----------
+    posteriors : p(c|x) at T + 1 evenly spaced points of the line, (..., T + 1, classes)
+    euclidean : the line's Euclidean length ‖δ‖, (...)
+    blend : λ
+    gaussian : if True, `posteriors` holds a regressor's f/σ in place of probabilities
+
+    Returns
+    -------
+    the length of each path, (...)
+
+    Examples
+    --------
+    >>> from relviz.equations import path_length
+    >>> float(path_length([[0.9, 0.1], [0.5, 0.5], [0.1, 0.9]]).round(2))
+    1.84
+    """
+    roots = posterior_roots(posteriors, gaussian)
+    steps = roots[..., 1:, :] - roots[..., :-1, :]  # (..., T, classes)
+    flat = np.square(euclidean) * (blend / (2 * steps.shape[-2]) ** 2)  # λ‖δ‖²/T², over 4
+    return 2 * np.sqrt(np.einsum("...c,...c->...", steps, steps) + flat[..., None]).sum(axis=-1)

@@ -12,16 +12,15 @@ from relviz.equations._arrays import Array, floats, softmax_in_place
 PSEUDOCOUNT = 1e-3  # keeps log p(c|v) finite for a class that a neuron never sees
 
 
-def neuron_logits(X: Array, centers: Array, sigma: float) -> Array:
-    """−‖x − w_j‖²/2σ² + ‖x − w̄‖²/2σ², which is linear in x. Shape (neurons, samples).
+def logit_coefficients(centers: Array, sigma: float) -> tuple[Array, Array]:
+    """Eq. 3's exponent as slopes @ x + intercepts: (neurons, features) and (neurons, 1).
 
-    The second term is the same for every neuron, so it cancels in eq. 3.
+    −‖x − w_j‖²/2σ² becomes affine in x when ‖x − w̄‖²/2σ² is added, which is the same for every
+    neuron, and so cancels in the softmax.
     """
     middle = centers.sum(axis=0) / len(centers)
     slopes = (centers - middle) / sigma**2
-    logits = slopes @ X.T
-    logits -= (slopes * (centers + middle)).sum(axis=1, keepdims=True) / 2
-    return logits
+    return slopes, (slopes * (centers + middle)).sum(axis=1, keepdims=True) / -2
 
 
 def activations(X: ArrayLike, centers: ArrayLike, sigma: float) -> Array:
@@ -29,7 +28,10 @@ def activations(X: ArrayLike, centers: ArrayLike, sigma: float) -> Array:
     X, centers = floats(X, centers)
     if X.ndim != 2 or X.shape[1:] != centers.shape[1:]:
         raise ValueError(f"X, {X.shape}, and centers, {centers.shape}, need the same columns.")
-    return softmax_in_place(neuron_logits(X, centers, sigma)).T
+    slopes, intercepts = logit_coefficients(centers, sigma)
+    logits = slopes @ X.T  # (neurons, samples)
+    logits += intercepts
+    return softmax_in_place(logits).T
 
 
 def joint_distribution(responses: ArrayLike, targets: ArrayLike) -> Array:

@@ -1,7 +1,6 @@
 """What all estimators share: checks, progress, all-or-nothing fits and the guard round a rule."""
 
 from relviz.fitting._data import (
-    MOST_CLASSES,
     check_classes,
     check_finite,
     check_labels,
@@ -15,21 +14,20 @@ from relviz.fitting._guard import guarded
 from relviz.fitting._runs import Progress, all_or_nothing, recorded, recorded_steps, reporter
 from relviz.fitting._settings import (
     CACHE,
-    MOST_BYTES,
+    Seed,
     blocks,
     check_choice,
-    check_fits,
     check_number,
     check_seed,
+    check_size,
 )
 
-check_size = check_fits
+check_fits = check_size
 
 __all__ = [
     "CACHE",
-    "MOST_BYTES",
-    "MOST_CLASSES",
     "Progress",
+    "Seed",
     "all_or_nothing",
     "blocks",
     "check_choice",

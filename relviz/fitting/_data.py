@@ -1,8 +1,11 @@
 """Checks of rows and labels, with errors that name the cause."""
 
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import column_or_1d, validate_data
 
 from relviz.equations import Array, Indices
@@ -10,10 +13,8 @@ from relviz.equations import Array, Indices
 MOST_CLASSES = 500
 
 
-def check_rows(estimator: Any, X: Any, reset: bool = False) -> Array:
+def check_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Array:
     """X as a finite matrix of floats with the columns that the estimator was fitted on."""
-    if not reset and _is_plain(X, estimator):  # a replay asks hundreds of times
-        return check_finite(X)
     try:
         rows = validate_data(estimator, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
     except (TypeError, ValueError) as error:
@@ -23,20 +24,13 @@ def check_rows(estimator: Any, X: Any, reset: bool = False) -> Array:
     return check_finite(rows, getattr(X, "columns", None))
 
 
-def _is_plain(X: Any, estimator: Any) -> bool:
-    """Whether scikit-learn's validation would return X as it is, without a word."""
-    floats = type(X) is np.ndarray and X.dtype == np.float64 and X.size > 0
-    named = hasattr(estimator, "feature_names_in_")
-    return floats and not named and X.shape[1:] == (estimator.n_features_in_,)
-
-
-def text_columns(X: Any) -> list[Any]:
+def text_columns(X: ArrayLike) -> list[Hashable]:
     """The names of a DataFrame's columns that are not of a numeric type."""
-    kinds = X.dtypes.items() if hasattr(X, "columns") and hasattr(X.dtypes, "items") else ()
+    kinds = X.dtypes.items() if isinstance(X, pd.DataFrame) else ()
     return [name for name, dtype in kinds if dtype.kind not in "biuf"]
 
 
-def check_finite(X: Array, names: Any = None, table: str = "X") -> Array:
+def check_finite(X: Array, names: Sequence[Hashable] | None = None, table: str = "X") -> Array:
     """X, unless it holds NaN or infinity."""
     bad = ~np.isfinite(X)
     if bad.any():
@@ -52,29 +46,21 @@ def check_finite(X: Array, names: Any = None, table: str = "X") -> Array:
     return X
 
 
-def check_labels(y: Any, n_rows: int) -> np.ndarray:
+def check_labels(y: ArrayLike | None, n_rows: int) -> np.ndarray:
     """y as a vector with a label for every row."""
     if y is None:
         raise ValueError("Learning relevance requires y to be passed, but the target y is None.")
-    # numpy would turn a NaN in a list of text into the label "nan".
-    given = np.asarray(y, dtype=object).ravel() if isinstance(y, list | tuple) else None
     labels = column_or_1d(np.asarray(y), warn=True)
     if len(labels) != n_rows:
         raise ValueError(f"X has {n_rows} rows but y has {len(labels)} labels.")
-    values = labels if given is None else given
-    if values.dtype.kind in "fO":
-        missing = ~np.isfinite(values) if values.dtype.kind == "f" else list(map(_missing, values))
-        if np.any(missing):
-            raise ValueError(
-                f"y has a missing label (NaN, None or infinity), first at row "
-                f"{np.argmax(missing)}. Drop the rows without a label."
-            )
+    # As objects, since numpy has turned a NaN in a list of text into the label "nan".
+    missing = ~np.isfinite(labels) if labels.dtype.kind == "f" else pd.isna(np.array(y, object))
+    if missing.any():
+        raise ValueError(
+            f"y has a missing label (NaN, None or infinity), first at row {missing.argmax()}. "
+            "Drop the rows without a label."
+        )
     return labels
-
-
-def _missing(label: Any) -> bool:
-    same = label == label  # False for NaN, and neither True nor False for pandas' NA
-    return label is None or not (isinstance(same, bool | np.bool_) and same)
 
 
 def encode(labels: np.ndarray) -> tuple[np.ndarray, Indices]:
@@ -96,7 +82,7 @@ def why_not_classes(classes: np.ndarray, n_rows: int) -> str | None:
     return None
 
 
-def check_classes(y: Any, n_rows: int) -> tuple[np.ndarray, Indices]:
+def check_classes(y: ArrayLike | None, n_rows: int) -> tuple[np.ndarray, Indices]:
     """The classes in y and each row's class, if relevance can be learned from them."""
     classes, codes = encode(check_labels(y, n_rows))
     if reason := why_not_classes(classes, n_rows):

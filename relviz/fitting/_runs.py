@@ -4,17 +4,20 @@ import sys
 from collections.abc import Callable
 from functools import wraps
 from time import monotonic
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 
 STATES = 101
 SINGLE_STEPS = 12
 REPORTS = 16
 PATIENCE = 0.25  # seconds of silence after which any advance is reported
 
-Progress = bool | Callable[[float], Any] | None
-Fit = TypeVar("Fit", bound=Callable[..., Any])
+Progress = bool | Callable[[float], object] | None
+Fit = TypeVar("Fit", bound=Callable[..., BaseEstimator])
+History = TypeVar("History")
 
 
 def all_or_nothing(fit: Fit) -> Fit:
@@ -24,7 +27,7 @@ def all_or_nothing(fit: Fit) -> Fit:
     """
 
     @wraps(fit)
-    def careful_fit(self: Any, *args: Any, **kwargs: Any) -> Any:
+    def careful_fit(self: BaseEstimator, *args: ArrayLike, **kwargs: ArrayLike) -> BaseEstimator:
         before = dict(self.__dict__)
         try:
             return fit(self, *args, **kwargs)
@@ -49,7 +52,8 @@ def reporter(progress: Progress, name: str) -> Callable[[float], None]:
             if callable(progress):
                 progress(done)
             elif progress:
-                print(f"\r{name}: {done:4.0%}", end="\n" * (done >= 1), file=sys.stderr, flush=True)
+                end = "\n" if done >= 1 else ""
+                print(f"\r{name}: {done:4.0%}", end=end, file=sys.stderr, flush=True)
 
     return report
 
@@ -63,7 +67,7 @@ def recorded_steps(n_steps: int) -> list[int]:
     return steps
 
 
-def recorded(history: Any) -> Any:
+def recorded(history: History | None) -> History:
     """The history, or an error that says how to get one."""
     if history is None:
         raise ValueError("No states were recorded. Fit with record=True.")

@@ -10,15 +10,22 @@ from sklearn.utils.validation import check_random_state
 MOST_BYTES = 4e9  # for any one array
 CACHE = 2**16  # numbers in a block of work, so that it stays in the processor's cache
 
+Seed = int | np.random.RandomState | None
 
-def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
+
+def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     """Refuse a setting that is not one of these names."""
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 
 
-def check_number(name: str, value: Any, least: float, most: float, auto: Any = None) -> Any:
-    """A setting within its range, whole if `least` is; "auto" stands for `auto`, if given."""
+def check_number(
+    name: str, value: Any, least: float, most: float, auto: float | None = None
+) -> Any:
+    """A setting within its range, whole if `least` is; "auto" stands for `auto`, if given.
+
+    scikit-learn's `check_scalar` lets NaN through, and knows nothing of "auto".
+    """
     if auto is not None and isinstance(value, str) and value == "auto":
         return auto
     whole = isinstance(least, int)
@@ -29,12 +36,12 @@ def check_number(name: str, value: Any, least: float, most: float, auto: Any = N
     return int(value) if whole else float(value)
 
 
-def check_seed(random_state: Any) -> np.random.RandomState:
+def check_seed(random_state: Seed) -> np.random.RandomState:
     """A generator for `random_state` that is never numpy's global one."""
     return np.random.RandomState() if random_state is None else check_random_state(random_state)
 
 
-def check_fits(what: str, shape: tuple[int, ...], advice: str) -> None:
+def check_size(what: str, shape: tuple[int, ...], advice: str) -> None:
     """Refuse an array of floats that is over the limit, before any work is done."""
     size = 8 * np.prod(shape, dtype=float)
     if size > MOST_BYTES:

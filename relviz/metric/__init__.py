@@ -1,26 +1,21 @@
-"""Metrics that learn relevance: a posterior, the estimators that learn one, and its distances."""
+"""Metrics that learn relevance.
 
-from relviz.metric._differences import choose_step, is_smooth
-from relviz.metric._fisher import FisherMetric, LinearMetric, fit_metric, is_fitted
-from relviz.metric._geometry import Geometry
+Read `_geometry.py` first: it takes any posterior to J and to distances. `_metric.py` offers those
+in the user's units. `_network.py` is the paper's posterior, and `_rules.py` and `_online.py` train it.
+"""
+
+from relviz.metric._arrays import nearest_rows
+from relviz.metric._differences import choose_step
+from relviz.metric._fisher import FisherMetric
+from relviz.metric._geometry import Geometry, no_limits
 from relviz.metric._history import MetricHistory, NeuronUpdate
-from relviz.metric._paths import (
-    factors,
-    local_lengths,
-    nearest,
-    nearest_rows,
-    pair_lengths,
-    path_lengths,
-    paths_from,
-    tensor_diagonal,
-)
-from relviz.metric._posterior import Posterior
+from relviz.metric._linear import LinearMetric
+from relviz.metric._metric import Metric
+from relviz.metric._models import fit_metric, is_fitted
 from relviz.metric._relevance import RelevanceMetric
 from relviz.metric._rules import RULES
 from relviz.metric._section import Section
 from relviz.metric._tuned import RelevanceMetricCV
-
-Metric = Posterior
 
 __all__ = [
     "RULES",
@@ -30,20 +25,12 @@ __all__ = [
     "Metric",
     "MetricHistory",
     "NeuronUpdate",
-    "Posterior",
     "RelevanceMetric",
     "RelevanceMetricCV",
     "Section",
     "choose_step",
-    "factors",
     "fit_metric",
     "is_fitted",
-    "is_smooth",
-    "local_lengths",
-    "nearest",
     "nearest_rows",
-    "pair_lengths",
-    "path_lengths",
-    "paths_from",
-    "tensor_diagonal",
+    "no_limits",
 ]

@@ -1,6 +1,4 @@
-"""Shortest paths (section 4 of the paper): by way of the data, then relaxed into a curve."""
-
-from typing import TYPE_CHECKING
+"""The minimal paths of section 4: first by way of the rows, then relaxed into a curve."""
 
 import numpy as np
 from scipy import sparse
@@ -9,10 +7,8 @@ from scipy.spatial import KDTree
 
 from relviz.equations import Array, Indices
 from relviz.fitting import blocks
-from relviz.metric._paths import embed, factors, listed_lengths, path_lengths
-
-if TYPE_CHECKING:
-    from relviz.metric._posterior import Posterior
+from relviz.metric._arrays import mirror
+from relviz.metric._geometry import Geometry
 
 MOST_NODES = 1000
 NEIGHBOURS = 24
@@ -26,13 +22,13 @@ class Graph:
     """Rows joined to their neighbours in the metric by straight paths.
 
     A point that is asked about joins the graph by edges of its own that no other route may use,
-    so no answer depends on what else was asked.
+    so no answer depends on what else was asked. Pickles of release 0.2.0 name this class.
     """
 
-    def __init__(self, metric: "Posterior", rows: Array) -> None:
-        self.metric = metric
+    def __init__(self, geometry: Geometry, rows: Array) -> None:
+        self.geometry = geometry
         self.nodes = rows[np.random.default_rng(0).permutation(len(rows))[:MOST_NODES]]
-        self._tree = KDTree(embed(metric, self.nodes))
+        self._tree = KDTree(geometry.embed(self.nodes))
         edges = edge_matrix(*self.links(self.nodes), len(self.nodes))
         self.edges = edges.maximum(edges.T)
 
@@ -40,16 +36,14 @@ class Graph:
         """The best route from every row of A to every row of B: never longer than the straight."""
         if len(A) > len(B):
             return self.distances(B, A).T
-        distances = path_lengths(self.metric, A, B)
+        distances = self.geometry.path_lengths(A, B)
         exits, last_legs = self.links(B)
         for rows in blocks(len(A), max(len(B), len(self.nodes))):
             reach = self.search(A[rows])[0]
             for node, leg in zip(exits.T, last_legs.T, strict=True):
                 np.minimum(distances[rows], reach[:, node] + leg, out=distances[rows])
-            if A is B:  # the two directions differ by rounding
-                square = distances[rows, rows]
-                distances[rows, rows] = np.minimum(square, square.T)
-                distances[rows, : rows.start] = distances[: rows.start, rows].T
+        if A is B:  # the two directions differ by rounding
+            mirror(distances)
         return distances
 
     def route(self, a: Array, b: Array) -> Array:
@@ -73,76 +67,82 @@ class Graph:
 
     def links(self, Z: Array) -> tuple[Indices, Array]:
         """Each row's neighbours among the nodes, and the lengths of the paths to them."""
-        k = min(NEIGHBOURS, len(self.nodes))
-        near = self._tree.query(embed(self.metric, Z), range(1, k + 1))[1]
-        rows = np.arange(len(Z)).repeat(k)
-        return near, listed_lengths(self.metric, Z, self.nodes, rows, near.ravel()).reshape(-1, k)
+        near = self.neighbours(Z)
+        pairs = np.arange(len(Z)).repeat(near.shape[1]), near.ravel()
+        return near, self.geometry.path_lengths(Z, self.nodes, pairs).reshape(near.shape)
+
+    def neighbours(self, Z: Array) -> Indices:
+        """The nodes that each row is joined to, (rows, neighbours)."""
+        ranks = range(1, min(NEIGHBOURS, len(self.nodes)) + 1)
+        return self._tree.query(self.geometry.embed(Z), ranks)[1]
 
 
 def edge_matrix(near: Indices, lengths: Array, size: int) -> sparse.csr_matrix:
     """The edges from each node i to the nodes `near[i]`, in a graph of `size` nodes."""
-    weights = np.maximum(lengths.ravel(), 1e-300)  # a zero would mean no edge
+    weights = np.maximum(lengths.ravel(), np.finfo(float).tiny)  # a zero would mean no edge
     starts = np.arange(0, near.size + 1, near.shape[1])
     return sparse.csr_matrix((weights, near.ravel(), starts), shape=(len(near), size))
 
 
 def shortest_curve(
-    metric: "Posterior", *routes: Array, rounds: int = ROUNDS
+    geometry: Geometry, routes: list[Array], rounds: int = ROUNDS
 ) -> tuple[Array, float]:
     """The shortest of the curves into which these routes relax, and its length."""
-    curves = [_evenly(metric, corners) for corners in routes]
-    curves += [_relaxed(metric, curve, rounds) for curve in curves]
-    lengths = [_length(metric, curve) for curve in curves]
+    curves = [_cut_evenly(geometry, corners) for corners in routes]
+    curves += [_relax(geometry, curve, rounds) for curve in curves]
+    lengths = [_length(geometry, curve) for curve in curves]
     return curves[np.argmin(lengths)], min(lengths)
 
 
-def _length(metric: "Posterior", curve: Array) -> float:
+def _length(geometry: Geometry, curve: Array) -> float:
     """The sum of short chords. Where J is taken over wide steps they are no shorter than those."""
-    strides = np.linalg.norm(np.diff(curve, axis=0) / metric._step, axis=1).sum()
+    strides = np.linalg.norm(np.diff(curve, axis=0) / geometry.step, axis=1).sum()
     places = np.linspace(0, SEGMENTS, 1 + int(np.clip(strides, 5, 5 * SEGMENTS)))
-    return float(_chords(metric, _at(curve, places)).sum())
+    return float(_chords(geometry, _interpolate(curve, places)).sum())
 
 
-def _chords(metric: "Posterior", points: Array) -> Array:
-    return np.linalg.norm(np.diff(embed(metric, points), axis=0), axis=1)
+def _chords(geometry: Geometry, points: Array) -> Array:
+    """The length of each short step from one point to the next."""
+    return np.linalg.norm(np.diff(geometry.embed(points), axis=0), axis=1)
 
 
-def _at(corners: Array, places: Array) -> Array:
+def _interpolate(corners: Array, places: Array) -> Array:
     """Points on the line through `corners`, which lie at the places 0, 1, …"""
     legs = places.astype(int).clip(max=len(corners) - 2)
     return corners[legs] + (places - legs)[:, None] * np.diff(corners, axis=0)[legs]
 
 
-def _evenly(metric: "Posterior", corners: Array) -> Array:
+def _cut_evenly(geometry: Geometry, corners: Array) -> Array:
     """Points that cut the line through `corners` into `SEGMENTS` of equal length in the metric."""
     fine = np.linspace(0, len(corners) - 1, 16 * SEGMENTS)
-    way = np.r_[0, _chords(metric, _at(corners, fine)).cumsum()]
-    inner = np.interp(np.linspace(0, way[-1], SEGMENTS + 1)[1:-1], way, fine)
-    return np.vstack([corners[0], _at(corners, inner), corners[-1]])
+    way = np.r_[0, _chords(geometry, _interpolate(corners, fine)).cumsum()]
+    return _interpolate(corners, np.interp(np.linspace(0, way[-1], SEGMENTS + 1), way, fine))
 
 
-def _relaxed(metric: "Posterior", curve: Array, rounds: int) -> Array:
-    """The curve after Gauss-Newton steps on Σ ‖e_{k+1} − e_k‖², where e is `embed`.
+def _relax(geometry: Geometry, curve: Array, rounds: int) -> Array:
+    """The curve after Gauss-Newton steps on the energy Σ ‖e_{k+1} − e_k‖², where e is `embed`.
 
-    That sum is least for the shortest curve, cut evenly. The derivative of e is (F, √λ I).
+    The energy is least for the shortest curve, cut evenly. The derivative of e is (F, √λ I).
     """
-    flat, n = np.sqrt(metric.blend_), SEGMENTS - 1
-    seen = np.vstack([*factors(metric, curve), flat * (curve - curve[0])])
-    basis = np.linalg.svd(seen, full_matrices=False)[2][:MOST_DIRECTIONS].T
+    root_blend, n = np.sqrt(geometry.blend), SEGMENTS - 1  # the n inner points move
+    # They move within the few directions in which p or the curve itself changes most.
+    directions = np.vstack([*geometry.factors(curve), root_blend * (curve - curve[0])])
+    basis = np.linalg.svd(directions, full_matrices=False)[2][:MOST_DIRECTIONS].T  # (features, r)
     chain = 2 * np.eye(n) - np.eye(n, k=1) - np.eye(n, k=-1)
-    springs = np.kron(chain, np.ones((basis.shape[1],) * 2))
-    low = np.minimum(metric._limits[0], curve.min(axis=0))
-    high = np.maximum(metric._limits[1], curve.max(axis=0))
-    chords = np.diff(embed(metric, curve), axis=0)
+    springs = np.kron(chain, np.ones((basis.shape[1],) * 2))  # each point pulls its neighbours
+    low = np.minimum(geometry.limits[0], curve.min(axis=0))
+    high = np.maximum(geometry.limits[1], curve.max(axis=0))
+    chords = np.diff(geometry.embed(curve), axis=0)
     for _ in range(rounds):
-        slopes = np.hstack([factors(metric, curve[1:-1]) @ basis, [flat * basis] * n])
-        pulls = np.einsum("ker,ke->kr", slopes, np.diff(chords, axis=0))
+        slopes = np.hstack([geometry.factors(curve[1:-1]) @ basis, [root_blend * basis] * n])
+        pulls = np.einsum("ker,ke->kr", slopes, np.diff(chords, axis=0))  # slopes: (n, e, r)
         columns = np.hstack([*slopes])
         hessian = springs * (columns.T @ columns)
         hessian += 1e-9 * hessian.diagonal().max() * np.eye(len(hessian))
         move = np.linalg.solve(hessian, pulls.ravel()).reshape(n, -1) @ basis.T
+        # A line search: keep the share of the move that lowers the energy most.
         trials = (curve + TRIALS[:, None, None] * np.pad(move, [(1, 1), (0, 0)])).clip(low, high)
-        tried = np.diff(np.split(embed(metric, np.vstack(trials)), len(TRIALS)), axis=1)
+        tried = np.diff(np.split(geometry.embed(np.vstack(trials)), len(TRIALS)), axis=1)
         energies = np.square(tried).sum(axis=(1, 2))
         if energies.min() >= (1 - 1e-4) * np.square(chords).sum():
             break

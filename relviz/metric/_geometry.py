@@ -1,39 +1,163 @@
-"""A metric in standard units, for the rest of the package. Nothing here checks its input."""
+"""From a posterior to J, and from J to distances: eqs. 8 and 9, and the paths of section 4.
 
-from typing import TYPE_CHECKING
+Rows are standardised and nothing is checked. `Metric` has the same methods in the user's units.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from relviz.equations import Array, Indices
-from relviz.metric import _paths
-from relviz.metric._differences import is_smooth
+from relviz.equations import Array, Indices, path_length, posterior_roots, squared_norms
+from relviz.fitting import CACHE, blocks
+from relviz.metric._arrays import by_blocks, mirror, smallest, squared_distances
+from relviz.metric._differences import WIDE_STEP, central_differences
 
-if TYPE_CHECKING:
-    from relviz.metric._posterior import Posterior
+STOPS = np.linspace(0, 1, 6)  # a straight path is measured in T = 5 segments
+INNER_STOPS = np.column_stack([1 - STOPS, STOPS])[1:-1]  # as weights of the two ends
+ROUNDING = 1e-20  # a tr J below this is the noise of arithmetic
 
 
+@dataclass
 class Geometry:
-    """J + λI and its distances. Rows are standardised: (X − mean_) / units_."""
+    """The metric J + λI of a posterior p(c|z).
 
-    def __init__(self, metric: "Posterior") -> None:
-        self._metric, self.blend, self.is_smooth = metric, metric.blend_, is_smooth(metric)
-        self.step = np.broadcast_to(metric._step, len(metric.mean_))
+    Attributes
+    ----------
+    model : a function from rows, (points, features), to p(c|z), (points, classes)
+    n_outputs : the number of classes
+    step : of the central differences, for each feature
+    limits : the least and the greatest z at which differences and geodesics may ask `model`
+    gaussian : whether `model` gives the means of Gaussians of unit variance, as a regressor does
+    blend : λ
+    """
+
+    model: Callable[[Array], Array]
+    n_outputs: int
+    step: Array
+    limits: Array
+    gaussian: bool = False
+    blend: float = 0.0
+
+    @property
+    def is_smooth(self) -> bool:
+        """Whether J is a true derivative along every feature, and not spread over a wide step."""
+        return bool(self.step.max() < WIDE_STEP / 2)
+
+    @property
+    def block(self) -> int:
+        """How many points to work on at once: many, as each call of a model has its price."""
+        return 1 + 16 * CACHE // (len(self.step) + self.n_outputs)
+
+    def posteriors(self, Z: Array) -> Array:
+        """p(c|z), (points, classes)."""
+        return by_blocks(lambda rows: self.model(self._lift(rows)), Z, self.block)
+
+    def roots(self, Z: Array) -> Array:
+        """√p, (points, classes). Eq. 8 is the Euclidean metric of 2√p."""
+        return posterior_roots(self.posteriors(Z), self.gaussian)
+
+    def embed(self, Z: Array) -> Array:
+        """Points (2√p, √λ z). Their distance is a path of one segment, so no path is shorter."""
+        return np.hstack([2 * self.roots(Z), np.sqrt(self.blend) * Z])
 
     def factors(self, Z: Array) -> Array:
-        return _paths.factors(self._metric, Z)
+        """F, (points, classes, features), such that J = FᵀF in eq. 8."""
+        return self._from_factors(lambda F: F, Z)
+
+    def tensors(self, Z: Array) -> Array:
+        """J of eq. 8, (points, features, features)."""
+        return self._from_factors(lambda F: F.mT @ F, Z)
 
     def tensor_diagonal(self, Z: Array) -> Array:
-        return _paths.tensor_diagonal(self._metric, Z)
+        """The diagonal of J, (points, features), without forming J."""
+        diagonal = self._from_factors(lambda F: np.einsum("ncd,ncd->nd", F, F), Z)
+        return diagonal * (diagonal.sum(axis=1, keepdims=True) > ROUNDING)
 
     def local_distances(self, A: Array, B: Array, blend: float) -> Array:
-        return _paths.local_lengths(self._metric, A, B, blend)
+        """Eq. 9 from every row of A, with J taken there, to every row of B."""
+
+        def from_rows(rows: Array) -> Array:
+            F, squares = self.factors(rows), cdist(rows, B, "sqeuclidean")
+            moved = F @ B.T - F @ rows[:, :, None]  # Fδ: (rows, classes, B)
+            # Eq. 9: δᵀ (J + λI) δ = ‖Fδ‖² + λ‖δ‖², and exactly zero for δ = 0.
+            return np.sqrt(squared_norms(moved.swapaxes(0, 1)) + blend * squares) * (squares > 0)
+
+        return by_blocks(from_rows, A, 1 + 16 * CACHE // (self.n_outputs * sum(B.shape)))
 
     def path_lengths(
         self, A: Array, B: Array, pairs: tuple[Indices, Indices] | None = None
     ) -> Array:
-        if pairs is None:
-            return _paths.path_lengths(self._metric, A, B)
-        return _paths.listed_lengths(self._metric, A, B, *pairs)
+        """The length of the straight path from every row of A to every row of B.
+
+        With `pairs` = (i, j), only from each A[i] to its B[j].
+        """
+        if pairs is not None:
+            return self._listed_lengths(A, B, *pairs)
+        lengths, side = np.empty((len(A), len(B))), 16 + isqrt(CACHE // (self.n_outputs + 4))
+        for rows in blocks(len(A), min(len(B), side), side**2):  # in tiles that fit the cache
+            for columns in blocks(len(B), min(len(A), side), side**2):
+                if A is not B or columns.start >= rows.start:
+                    lengths[rows, columns] = self._all_lengths(A[rows], B[columns])
+        if A is B:
+            mirror(lengths)
+        return lengths
 
     def nearest(self, A: Array, B: Array, k: int = 1) -> Indices:
-        return _paths.nearest(self._metric, A, B, k)
+        """For each row of A, the k rows of B with the shortest straight paths, in no order.
+
+        It measures the paths to k good guesses, and then only those that could beat one of them.
+        """
+        targets = self.embed(B)
+
+        def search(rows: Array) -> Indices:
+            bounds = squared_distances(self.embed(rows), targets)  # no path is shorter
+            lengths = np.full(bounds.shape, np.inf)
+            guesses = np.arange(len(rows)).repeat(k), smallest(bounds, k).ravel()
+            lengths[guesses], bounds[guesses] = self.path_lengths(rows, B, guesses), np.inf
+            radii = lengths[guesses].reshape(-1, k).max(axis=1, keepdims=True)
+            rivals = np.divmod(np.flatnonzero(bounds < radii**2), len(B))
+            lengths[rivals] = self.path_lengths(rows, B, rivals)
+            return smallest(lengths, k)
+
+        return by_blocks(search, A, 1 + 4 * CACHE // sum(B.shape))
+
+    def _lift(self, Z: Array) -> Array:
+        """What `model` takes. It must be affine in Z, so that straight paths stay straight."""
+        return Z
+
+    def _factors(self, Z: Array) -> Array:
+        """F = ∇ 2√p, since √p ∇ log p = 2 ∇√p."""
+        return 2 * central_differences(self.roots, Z, self.step, self.limits)
+
+    def _from_factors(self, function: Callable[[Array], Array], Z: Array) -> Array:
+        size = 1 + 4 * CACHE // (self.n_outputs * Z.shape[1] + 64)
+        return by_blocks(lambda rows: function(self._factors(rows)), Z, size)
+
+    def _all_lengths(self, A: Array, B: Array) -> Array:
+        return self._listed_lengths(A, B, *np.indices((len(A), len(B))).reshape(2, -1)).reshape(
+            len(A), -1
+        )
+
+    def _listed_lengths(self, A: Array, B: Array, i: Indices, j: Indices) -> Array:
+        # Points lie along the last axis, which numpy runs through fastest.
+        a, b = self._lift(A).T, self._lift(B).T
+        first, last = self.model(a.T).T[:, None], self.model(b.T).T[:, None]  # (classes, 1, rows)
+        lengths = np.empty(len(i))
+        for part in blocks(len(i), len(INNER_STOPS), self.block):
+            start, end = i[part], j[part]
+            points = INNER_STOPS @ np.stack([a.take(start, 1), b.take(end, 1)], axis=1)
+            inner = self.model(points.reshape(len(a), -1).T).T.reshape(-1, *points.shape[1:])
+            p = np.hstack(
+                [first.take(start, 2), inner, last.take(end, 2)]
+            )  # (classes, T + 1, paths)
+            euclidean = np.sqrt(squared_norms((A.take(start, 0) - B.take(end, 0)).T))
+            lengths[part] = path_length(p.T, euclidean, self.blend, gaussian=self.gaussian)
+        return lengths
+
+
+def no_limits(n_features: int) -> Array:
+    """The `limits` of a posterior that is defined everywhere."""
+    return np.outer([-np.inf, np.inf], np.ones(n_features))

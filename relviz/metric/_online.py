@@ -4,15 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from relviz.equations import (
-    Array,
-    Indices,
-    activations,
-    class_given_neuron,
-    online_update,
-    online_updates,
-)
+from relviz.equations import Array, Indices, activations, class_given_neuron, online_updates
 from relviz.fitting import guarded
 from relviz.metric._history import NeuronUpdate, Plan, State
 
@@ -20,19 +14,21 @@ BLOCK = 100  # the most steps that share one reading of the activations and of p
 LEAK = 0.005
 LEAST_PROBABILITY = 1e-3  # bounds the log ratio
 FARTHEST = 1e9
-BOTH = np.array([1.0, -1.0])
+
+Trajectory = Callable[[int], Array]  # the centres after the first t steps of a block
 
 
 class Draws(NamedTuple):
-    """For each step of a block: its number, row and α, two neurons, and their p(c|v)."""
+    """For each step of a block: its number, sample and α, neurons j and l, and their p(c|v)."""
 
     steps: Indices
-    rows: Indices
+    X: Array
     rates: Array
     neurons: Indices
     p: Array
 
 
+@np.errstate(over="ignore", invalid="ignore")  # divergence has its own error
 def train_online(
     Z: Array,
     labels: Indices,
@@ -40,43 +36,69 @@ def train_online(
     sigma: float,
     plan: Plan,
     as_printed: bool = False,
-    rule: Callable[..., Array] | None = None,
+    rule: Callable[..., ArrayLike] | None = None,
 ) -> list[State]:
     """Draw a row and two neurons, and move the neurons by eq. 5, or by `rule` in its place."""
-    keep = np.array(plan.keep(plan.n_iter) if plan.keep else [], dtype=int)
+    keep = set(plan.keep(plan.n_iter) if plan.keep else [plan.n_iter])
     rng, onehot = np.random.default_rng(plan.rng.randint(2**31)), np.eye(labels.max() + 1)
-    estimates = class_given_neuron(activations(Z, centers, sigma), onehot[labels])
-    move = guarded(rule, centers.shape[1:]) if rule else lambda _, *given: online_update(*given)
-    states, signs = [State(0, centers)], BOTH * [1, not as_printed]
+    estimates = class_given_neuron(activations(Z, centers, sigma), onehot[labels])  # p̂(c|v)
+    states = [State(0, centers)]
 
     for steps in _blocks(plan.n_iter):
+        # Draw a sample (x, c) for each step, and two neurons j and l from y(x).
         rows = rng.integers(len(Z), size=len(steps))
-        rates = plan.learning_rate * (1 - (steps - 1) / plan.n_iter)
         X, classes = Z.take(rows, axis=0), labels.take(rows)
         y = activations(X, centers, sigma)
         neurons = _draw_pairs(y, rng, distinct=as_printed)
         p = np.maximum(estimates[neurons, classes[:, None]], LEAST_PROBABILITY)
-        draws, moved = Draws(steps, rows, rates, neurons, p), centers.copy()
-        first, last = keep.searchsorted((steps[0], steps[-1] + 1))
-        wanted = {*keep[first:last].tolist(), plan.n_iter}
-        with np.errstate(over="ignore", invalid="ignore"):  # divergence has its own error
-            if rule or first < last or steps[-1] == plan.n_iter:
-                states += _one_by_one(move, moved, Z, draws, as_printed, wanted, plan)
-            if not rule:
-                pulls = (rates * np.log(p[:, 0] / p[:, 1]))[:, None] * signs
-                moved = online_updates(centers, X, neurons, pulls)
-        if not np.abs(moved).max() < FARTHEST:
+        rates = plan.learning_rate * (1 - (steps - 1) / plan.n_iter)
+
+        # Move them.
+        draws = Draws(steps, X, rates, neurons, p)
+        after = (
+            _by_rule(centers, draws, rule, plan) if rule else _by_eq_5(centers, draws, as_printed)
+        )
+        for t in sorted(keep.intersection(steps.tolist())) - steps[0]:
+            old, new, pair = after(t), after(t + 1), neurons[t]
+            update = NeuronUpdate(rows[t], *pair, rates[t], *p[t], old[pair], new[pair])
+            states.append(State(steps[t], new, update))
+        centers = after(len(steps))
+        if not np.abs(centers).max() < FARTHEST:
             if rule:  # a wrong rule is there to be watched
-                return [*(s for s in states if s.step < steps[-1]), State(steps[-1], moved)]
+                return [*(s for s in states if s.step < steps[-1]), State(steps[-1], centers)]
             raise ValueError(
                 f"Training diverged by step {steps[-1]:,}: eq. 5 overshot and threw the centres "
                 f"away from the data. Lower learning_rate, which is {plan.learning_rate:g}."
             )
-        centers = moved * np.exp(-2 * plan.weight_decay * rates.sum() / len(moved))
+
+        # The weight decay, and the leaky integration of p̂(c|v).
+        centers = centers * np.exp(-2 * plan.weight_decay * rates.sum() / len(centers))
         seen = LEAK * y.T @ onehot.take(classes, axis=0)
         estimates += seen - seen.sum(axis=1, keepdims=True) * estimates
         plan.report(int(steps[-1]) / plan.n_iter)
     return states
+
+
+def _by_eq_5(centers: Array, draws: Draws, as_printed: bool) -> Trajectory:
+    """Eq. 5 pulls w_j by α log( p(c|v_j) / p(c|v_l) ). The repair pushes w_l by as much."""
+    p_j, p_l = draws.p.T
+    pulls = np.outer(draws.rates * np.log(p_j / p_l), [1, 0 if as_printed else -1])
+    return lambda t: online_updates(centers, draws.X[:t], draws.neurons[:t], pulls[:t])
+
+
+def _by_rule(
+    centers: Array, draws: Draws, rule: Callable[..., ArrayLike], plan: Plan
+) -> Trajectory:
+    """The same moves by a user's function, which takes one step at a time."""
+    move, visited = guarded(rule, centers.shape[1:]), [centers]
+    for step, x, rate, (j, k), (p_j, p_k) in zip(*draws, strict=True):
+        centers = centers.copy()
+        if j != k:
+            centers[j] = move(step, centers[j], x, rate, p_j, p_k)
+            centers[k] = move(step, centers[k], x, rate, p_k, p_j)
+            plan.report((step - 1) / plan.n_iter)
+        visited.append(centers)
+    return lambda t: visited[t]
 
 
 def _blocks(n_steps: int) -> Iterator[Indices]:
@@ -89,32 +111,13 @@ def _blocks(n_steps: int) -> Iterator[Indices]:
 
 
 def _draw_pairs(y: Array, rng: np.random.Generator, distinct: bool) -> Indices:
-    """Two neurons for each row, drawn with the probabilities y."""
-    chances, luck = y.T, rng.random((2, len(y)))
-    if not distinct:
-        return (chances[:-1].cumsum(axis=0) < luck[:, None]).sum(axis=1).T
-    first = (chances[:-1].cumsum(axis=0) < luck[0]).sum(axis=0)
-    rest = ((chances + 1e-300) * (np.arange(len(chances))[:, None] != first)).cumsum(axis=0)
-    return np.column_stack([first, (rest[:-1] <= luck[1] * rest[-1]).sum(axis=0)])
+    """Neurons j and l for each row, drawn with the probabilities y: (rows, 2)."""
 
+    def draw(chances: Array) -> Indices:  # (neurons, rows)
+        running = chances.cumsum(axis=0)
+        return (running[:-1] <= rng.random(len(y)) * running[-1]).sum(axis=0)
 
-def _one_by_one(
-    move: Callable[..., Array],
-    centers: Array,
-    Z: Array,
-    draws: Draws,
-    as_printed: bool,
-    wanted: set[int],
-    plan: Plan,
-) -> Iterator[State]:
-    """Move `centers` in place, a step at a time, and yield the states that are wanted."""
-    for step, row, rate, (j, k), (p_j, p_k) in zip(*(a.tolist() for a in draws), strict=True):
-        before = centers[[j, k]] if step in wanted else None
-        if j != k:
-            centers[j] = move(step, centers[j], Z[row], rate, p_j, p_k)
-            if not as_printed:
-                centers[k] = move(step, centers[k], Z[row], rate, p_k, p_j)
-            plan.report((step - 1) / plan.n_iter)
-        if before is not None:
-            update = NeuronUpdate(row, j, k, rate, p_j, p_k, before, centers[[j, k]])
-            yield State(step, centers.copy(), update)
+    first, chances = draw(y.T), y.T + np.finfo(float).tiny
+    if distinct:
+        chances[first, np.arange(len(y))] = 0
+    return np.column_stack([first, draw(chances)])

@@ -4,27 +4,28 @@ import warnings
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from relviz.equations import Array, Indices, joint_distribution, mutual_information
+from relviz.equations import Array, Indices, activations, joint_distribution, mutual_information
 from relviz.fitting import (
     Progress,
+    Seed,
     all_or_nothing,
     check_classes,
-    check_fits,
     check_number,
     check_seed,
+    check_size,
     recorded,
     recorded_steps,
     reporter,
 )
 from relviz.metric._history import MetricHistory, Plan, State
-from relviz.metric._network import Network
-from relviz.metric._posterior import BLEND
+from relviz.metric._metric import BLEND
+from relviz.metric._network import NetworkMetric
 from relviz.metric._rules import (
     Rule,
     default_neurons,
@@ -32,6 +33,7 @@ from relviz.metric._rules import (
     neuron_classes,
     rule_for,
     spacing,
+    start_centers,
 )
 
 MOST_NEURONS = 2000
@@ -40,7 +42,7 @@ REPLAY_ROWS = 500  # enough to set λ for a past state
 SPARSITY = 6.0
 
 
-class RelevanceMetric(Network):
+class RelevanceMetric(NetworkMetric):
     """A metric in which distance is change in the class distribution p(c|x).
 
     Parameters
@@ -93,7 +95,7 @@ class RelevanceMetric(Network):
         rule: str | Callable[..., ArrayLike] = "likelihood",
         n_neurons: int | str = "auto",
         sigma: float | str = "auto",
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
         learning_rate: float | str = "auto",
         weight_decay: float | str = "auto",
@@ -156,8 +158,11 @@ class RelevanceMetric(Network):
     @property
     def information_(self) -> float:
         """I(C;V) over the training rows, in nats."""
+        centers, sigma, _ = self._networks[0]
         targets = np.eye(len(self.classes_))[self._labels]
-        return mutual_information(joint_distribution(self._responses(self._rows), targets))
+        return mutual_information(
+            joint_distribution(activations(self._rows, centers, sigma), targets)
+        )
 
     def _learn(self, labels: Indices) -> Self:
         """Train on the rows that were kept, and again with more neurons if "auto" was too few."""
@@ -178,7 +183,7 @@ class RelevanceMetric(Network):
         free = self.n_neurons == "auto" and self.init is None and self.rule == "likelihood"
         if free and k <= MORE_NEURONS / 2:
             self._train(rule, plan._replace(report=lambda done: plan.report(done / 2)), support, k)
-            if leaves_a_pattern(Z, labels, self._probabilities(self._rows)):
+            if leaves_a_pattern(Z, labels, self._make_geometry().posteriors(self._rows)):
                 again = plan._replace(report=lambda done: plan.report((1 + done) / 2))
                 self._train(rule, again, support, MORE_NEURONS)
         else:
@@ -188,9 +193,10 @@ class RelevanceMetric(Network):
 
     def _train(self, rule: Rule, plan: Plan, support: np.ndarray, k: int) -> None:
         Z, labels = self._rows.compress(support, axis=1), self._labels
-        check_fits("The activations", (len(Z), k + labels.max()), "Use a sample of the rows.")
+        check_size("The activations", (len(Z), k + labels.max()), "Use a sample of the rows.")
         if self.init is None:
-            start = rule.start(Z, labels, k, plan.rng)
+            groups = labels if self.rule == "likelihood" else np.zeros_like(labels)
+            start = start_centers(Z, groups, k, plan.rng)
         else:
             start = self._standard_centers("init", self.init, k)[:, support]
         self.sigma_ = check_number("sigma", self.sigma, 1e-3, 1e3, rule.width * spacing(Z, start))
@@ -253,7 +259,7 @@ class RelevanceMetric(Network):
     def _changed(self, state: State, exact: bool) -> Self:
         """A copy in another state. Its λ and importances are worked out when first used."""
         model = copy(self)
-        model.__dict__ = self._parameters()
+        model._forget()
         model._stride = 1 if exact else 1 + len(self._rows) // REPLAY_ROWS
         model._enter(state)
         return model

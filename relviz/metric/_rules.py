@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import RandomState
+from numpy.typing import ArrayLike
 from scipy.cluster.vq import kmeans
 from scipy.optimize import minimize
 from scipy.sparse import coo_array
-from scipy.spatial.distance import cdist
 
 from relviz.equations import (
     Array,
@@ -21,9 +21,9 @@ from relviz.equations import (
     likelihood_gradient,
 )
 from relviz.fitting import CACHE, blocks, check_choice
+from relviz.metric._arrays import nearest_rows
 from relviz.metric._history import Plan, State
 from relviz.metric._online import train_online
-from relviz.metric._paths import nearest_rows
 
 CLUSTERED_ROWS = 5000  # k-means only gives a start, so a sample will do
 MOST_AUTO_NEURONS = 128  # more would make the time grow with the square of the classes
@@ -36,34 +36,25 @@ def default_neurons(n_classes: int, each: int = 3, least: int = 8) -> int:
     return min(n_classes * max(each, ceil(least / n_classes)), MOST_AUTO_NEURONS)
 
 
-def cluster_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
-    """k-means centres. If Z has too few distinct rows, the rest are near copies."""
-    Z = Z[rng.permutation(len(Z))[:CLUSTERED_ROWS]]
-    seeds = _spread_rows(Z, min(k, len(Z)), rng)
-    centers = kmeans(Z, seeds, thresh=1e-3)[0] if seeds.size > 1 else Z.mean(axis=0)[None]
-    copies = centers[np.arange(k - len(centers)) % len(centers)]
-    return np.vstack([centers, copies * rng.normal(1, 0.01, copies.shape)])
-
-
-def _spread_rows(Z: Array, k: int, rng: RandomState) -> Array:
-    """Greedy k-means++. Importing scikit-learn's takes as long as a whole fit."""
-    chosen = [int(rng.random() * len(Z))]
-    squares = cdist(Z[chosen], Z, "sqeuclidean")[0]
-    for _ in range(k - 1):
-        tried = squares[:-1].cumsum().searchsorted(rng.random(2 + int(np.log(k))) * squares.sum())
-        left = np.minimum(squares, cdist(Z[tried], Z, "sqeuclidean"))
-        best = left.sum(axis=1).argmin()
-        chosen, squares = [*chosen, tried[best]], left[best]
-    return Z[chosen]
-
-
-def class_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
+def start_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
     """k centres shared evenly among the classes, or of all rows if there are too few for that."""
     classes = np.unique(labels)
     if k < len(classes):
-        return cluster_centers(Z, labels, k, rng)
+        return _cluster_centers(Z, k, rng)
     counts = zip(classes, np.bincount(np.arange(k) % len(classes)), strict=True)
-    return np.vstack([cluster_centers(Z[labels == c], labels, n, rng) for c, n in counts])
+    return np.vstack([_cluster_centers(Z[labels == c], n, rng) for c, n in counts])
+
+
+def _cluster_centers(Z: Array, k: int, rng: RandomState) -> Array:
+    """k-means centres. If Z has too few distinct rows, the rest are near copies."""
+    from sklearn.cluster import kmeans_plusplus
+
+    Z = Z[rng.permutation(len(Z))[:CLUSTERED_ROWS]]
+    seeds = kmeans_plusplus(Z, min(k, len(Z)), random_state=rng)[0]
+    # scipy would take a single number for the count of centres.
+    centers = kmeans(Z, seeds, thresh=1e-3)[0] if seeds.size > 1 else Z.mean(axis=0)[None]
+    copies = centers[np.arange(k - len(centers)) % len(centers)]
+    return np.vstack([centers, copies * rng.normal(1, 0.01, copies.shape)])
 
 
 def spacing(Z: Array, centers: Array) -> float:
@@ -94,7 +85,7 @@ def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Pla
     """Maximise I(C;V) − decay × mean_j ‖w_j‖²/2σ² by eq. 4. The data's mean is the origin."""
 
     def loss(centers: Array) -> tuple[float, Array]:
-        information, gradient = information_gradient(Z, labels, centers, sigma)
+        information, gradient = information_gradient(Z, labels, centers, sigma)  # eqs. 1 and 4
         pull = plan.weight_decay * centers / (len(centers) * sigma**2)
         return np.sum(pull * centers) / 2 - information, pull - gradient
 
@@ -114,12 +105,13 @@ def train_likelihood(
 
     def loss(weights: Array) -> tuple[float, Array]:
         centers, L = weights[:, : Z.shape[1]], weights[:, Z.shape[1] :]
+        # The penalty 0.15 ‖U‖² + sparsity Σ_f ‖U_f‖ + 0.05 ‖L‖², and its gradient.
         U = (centers - centers.mean(axis=0)) / variance
         norms = np.sqrt(np.square(U).sum(axis=0) + 1e-4)  # one a feature: this turns noise off
         value = 0.15 * np.square(U).sum() + plan.sparsity * norms.sum() + 0.05 * np.square(L).sum()
         slopes = np.hstack([(0.3 + plan.sparsity / norms) * U / variance, 0.1 * L])
         value, slopes = plan.weight_decay * value, plan.weight_decay * slopes
-        for rows in parts:
+        for rows in parts:  # Σ_n log p(c_n|x_n) under eq. 7
             fit, *gradients = likelihood_gradient(Z[rows], labels[rows], centers, sigma, L)
             value, slopes = value - fit, slopes - np.hstack(gradients)
         return value, slopes
@@ -146,34 +138,25 @@ def _descend(loss: Callable[[Array], tuple[float, Array]], start: Array, plan: P
 
 
 class Rule(NamedTuple):
-    """A function that trains the neurons, with its start and what "auto" means for it."""
+    """A function that trains the neurons, and what "auto" means for it."""
 
     train: Callable[[Array, Indices, Array, float, Plan], list[State]]
-    start: Callable[[Array, Indices, int, RandomState], Array]
-    width: float  # σ, in RMS distances to the nearest centre
     n_iter: int
     settings: dict[str, float]  # the ones that it uses
+    width: float = 0.5  # σ, in RMS distances to the nearest centre
 
 
 RULES = {
-    "likelihood": Rule(
-        train_likelihood, class_centers, 0.7, 150, {"weight_decay": 1.0, "sparsity": 6.0}
-    ),
-    "batch": Rule(train_batch, cluster_centers, 0.5, 150, {"weight_decay": 0.003}),
-    "online": Rule(
-        train_online, cluster_centers, 0.5, 100_000, {"weight_decay": 0.003, "learning_rate": 0.05}
-    ),
+    "likelihood": Rule(train_likelihood, 150, {"weight_decay": 1.0, "sparsity": 6.0}, width=0.7),
+    "batch": Rule(train_batch, 150, {"weight_decay": 0.003}),
+    "online": Rule(train_online, 100_000, {"weight_decay": 0.003, "learning_rate": 0.05}),
     "paper": Rule(
-        partial(train_online, as_printed=True),
-        cluster_centers,
-        0.5,
-        100_000,
-        {"weight_decay": 0.0, "learning_rate": 0.02},
+        partial(train_online, as_printed=True), 100_000, {"weight_decay": 0, "learning_rate": 0.02}
     ),
 }
 
 
-def rule_for(rule: Any, n_features: int) -> Rule:
+def rule_for(rule: str | Callable[..., ArrayLike], n_features: int) -> Rule:
     """The rule of this name, or `online` with a function in place of eq. 5.
 
     The more features, the more the neurons overlap, and the more often eq. 5 repels one within a

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import RandomState
 
 from relviz.equations import Array, Indices
-from relviz.metric._paths import nearest
 from relviz.metric._relevance import MORE_NEURONS, RelevanceMetric
 from relviz.metric._rules import default_neurons
 
@@ -99,7 +98,7 @@ def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settin
     k = min(VOTERS, len(network._rows))
     for blend, all_count in (EUCLIDEAN, BOLD):
         network._set_blend(blend, settings["support"] | all_count)._measure()
-        near = nearest(network, network.standardize(Z[rows]), network._rows, k)
+        near = network.geometry_.nearest(network.standardize(Z[rows]), network._rows, k)
         votes = onehot[labels[~held][near]].mean(axis=1)
         scores.append(-np.square(votes - onehot[labels[rows]]).sum(axis=1))
     return np.array(scores)

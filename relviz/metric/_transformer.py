@@ -1,4 +1,4 @@
-"""What makes a posterior a scikit-learn transformer."""
+"""What makes a metric a scikit-learn transformer."""
 
 from typing import Any, Self
 
@@ -8,27 +8,49 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from relviz.equations import Array
-from relviz.fitting import check_fits, check_rows, standard_units
-from relviz.metric._posterior import Posterior
+from relviz.fitting import check_rows, check_size, standard_units
+from relviz.metric._metric import Metric
 
 
-class MetricTransformer(
-    Posterior, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
-):
-    """A posterior learned from rows that it keeps, for `transform` and for geodesics."""
+class MetricTransformer(Metric, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """A metric learned from rows that it keeps, for `transform` and for geodesics."""
 
     def transform(self, X: ArrayLike) -> Array:
-        """Path distances to the training rows, for a next step with metric="precomputed"."""
+        """Path distances to the training rows, for a next step with metric="precomputed".
+
+        Parameters
+        ----------
+        X : (samples, features)
+
+        Returns
+        -------
+        (samples, training rows)
+
+        Examples
+        --------
+        >>> from relviz import LinearMetric, datasets
+        >>> X, y = datasets.ThreeClasses().sample(100, random_state=0)
+        >>> LinearMetric().fit(X, y).transform(X[:5]).shape
+        (5, 100)
+        """
         return self._distances(self.standardize(X), self._rows, "path")
 
-    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Array:
-        """Fit, and return the path distances between the training rows."""
+    def fit_transform(self, X: Any, y: ArrayLike | None = None, **fit_params: ArrayLike) -> Array:
+        """`fit`, then `transform` the same rows. Too many rows are refused before the fit."""
         n = np.shape(X)[0] if hasattr(X, "shape") else len(np.asarray(X))
-        check_fits("The distances", (n, n), "Use fit, then transform a part of X at a time.")
+        check_size("The distances", (n, n), "Use fit, then transform a part of X at a time.")
         return self.fit(X, y, **fit_params).transform(X)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_rows")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a copy holds what was learned, and not what is quickly built from it."""
+        return {k: v for k, v in vars(self).items() if k not in ("geometry_", "_graph")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state.pop("_graph", None)  # release 0.2.0 stored it, in another form
+        super().__setstate__(state)
 
     def _keep_rows(self, X: ArrayLike) -> Array:
         """The first step of a fit: check X, and keep its units and its standardised rows."""
@@ -40,8 +62,9 @@ class MetricTransformer(
 
     def _measure(self, stride: int = 1) -> Self:
         """The last step of a fit: λ and the importances, from one row in `stride`."""
-        self.__dict__ = self._parameters() | {"_stride": stride}
-        self.blend_, self.feature_importances_  # noqa: B018
+        self._forget()
+        self._stride = stride
+        self.geometry_, self.feature_importances_  # noqa: B018
         return self
 
     def _check(self, X: ArrayLike) -> Array:
@@ -49,9 +72,10 @@ class MetricTransformer(
         return check_rows(self, X)
 
     def _check_point(self, point: Any) -> Array:
+        """A row of a DataFrame must have the columns of the fit, in their order."""
         check_is_fitted(self)
         row = point.to_frame().T if hasattr(point, "to_frame") else point
-        names = getattr(row, "columns", ())
-        if hasattr(self, "feature_names_in_") and any(isinstance(name, str) for name in names):
+        named = any(isinstance(name, str) for name in getattr(row, "columns", ()))
+        if named and hasattr(self, "feature_names_in_"):
             point = self._check(row)
         return super()._check_point(point)

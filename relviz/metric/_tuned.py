@@ -16,13 +16,13 @@ from relviz.fitting import (
     reporter,
 )
 from relviz.metric import _selection as selection
-from relviz.metric._network import Network
+from relviz.metric._network import NetworkMetric
 
 MEMBERS = 3
 NEGLIGIBLE = 0.005  # nats a row: near copies of a fit can differ significantly, yet by nothing
 
 
-class RelevanceMetricCV(Network):
+class RelevanceMetricCV(NetworkMetric):
     """A RelevanceMetric tuned on held-out rows, for use on real tables.
 
     It first drops features that held-out rows show no need for. It then tries eight settings of

@@ -1,0 +1,259 @@
+"""What every metric can do, learned or true, in the user's units."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from relviz.equations import Array, shares
+from relviz.fitting import check_choice, check_finite, check_size
+from relviz.metric._geodesics import Graph, shortest_curve
+from relviz.metric._geometry import Geometry
+
+BLEND = 0.1  # λ as a share of J's mean eigenvalue
+LEAST_BLEND = 1e-6  # so that distinct points stay apart when the labels say nothing
+FEWER_ROWS = "Pass X a part at a time, or use a sample of the rows."
+
+
+class Metric:
+    """Anything that gives p(c|x). Relevance, paths and geodesics follow from it.
+
+    A subclass writes `_check`, which turns the user's rows into floats, and `_make_geometry`, which
+    gives the posterior in standard units. The methods here only convert between the two.
+    """
+
+    classes_: np.ndarray
+    scale_: Array
+    mean_: Array
+    units_: Array  # of Z: `scale_`, but larger for a feature that hardly counts in any distance
+    _rows: Array  # standardised rows, by way of which geodesics go
+    _blend_share = BLEND
+    _stride = 1  # the mean of J is taken over one row in so many
+
+    @cached_property
+    def feature_importances_(self) -> Array:
+        """Each variable's share of the mean tr J, in standard units. All zero if J is."""
+        return shares(self._mean_diagonal)
+
+    @cached_property
+    def blend_(self) -> float:
+        """λ, the weight of the squared Euclidean distance in standard units."""
+        return max(self._blend_share * float(self._mean_diagonal.mean()), LEAST_BLEND)
+
+    @cached_property
+    def geometry_(self) -> Geometry:
+        """J + λI in standard units, without checks: what the rest of relviz computes with."""
+        geometry = self._make_geometry()
+        geometry.blend = self.blend_
+        return geometry
+
+    def standardize(self, X: ArrayLike) -> Array:
+        """X, checked and in the standard units that λ and the relevances refer to."""
+        return (self._check(X) - self.mean_) / self.units_
+
+    def at_codes(self, X: Array) -> Array:
+        """X, with any column that is known only at its codes moved to the nearest of them."""
+        return X
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """The class probabilities p(c|x).
+
+        Parameters
+        ----------
+        X : (samples, features)
+
+        Returns
+        -------
+        (samples, classes), in the order of `classes_`
+
+        Examples
+        --------
+        >>> from relviz.datasets import Cylinder
+        >>> Cylinder().predict_proba([[0, 0, 5]]).round(2)
+        array([[0.9, 0.1]])
+        """
+        Z = self.standardize(X)
+        return self._make_geometry().posteriors(Z)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The most probable class of each row.
+
+        Parameters
+        ----------
+        X : (samples, features)
+
+        Returns
+        -------
+        (samples,), of `classes_`
+
+        Examples
+        --------
+        >>> from relviz.datasets import Cylinder
+        >>> Cylinder().predict([[0, 0, 0], [3, 0, 0]])
+        array([0, 1])
+        """
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def metric_factor(self, X: ArrayLike) -> Array:
+        """F such that J = FᵀF. With fewer classes than features it is smaller than J.
+
+        Parameters
+        ----------
+        X : (samples, features)
+
+        Returns
+        -------
+        (samples, classes, features), in the units of X
+
+        Examples
+        --------
+        >>> from relviz.datasets import Cylinder
+        >>> Cylinder().metric_factor([[1, 0, 0]]).shape
+        (1, 2, 3)
+        """
+        Z, geometry = self.standardize(X), self._make_geometry()
+        check_size("The factors", (*Z.shape, geometry.n_outputs), FEWER_ROWS)
+        F = geometry.factors(Z)
+        F /= self.units_
+        return F
+
+    def metric_tensor(self, X: ArrayLike) -> Array:
+        """J(x) of eq. 8, without the Euclidean blend.
+
+        Parameters
+        ----------
+        X : (samples, features)
+
+        Returns
+        -------
+        (samples, features, features), in the units of X
+
+        Examples
+        --------
+        >>> from relviz.datasets import Cylinder
+        >>> Cylinder().metric_tensor([[1, 0, 0]])[0].diagonal().round(2)  # only the radius counts
+        array([0.97, 0.  , 0.  ])
+        """
+        Z = self.standardize(X)
+        check_size("The tensors", (*Z.shape, Z.shape[1]), f"metric_factor is smaller. {FEWER_ROWS}")
+        J = self._make_geometry().tensors(Z)
+        J /= np.outer(self.units_, self.units_)
+        return J
+
+    def local_relevance(self, X: ArrayLike) -> Array:
+        """Each variable's share of tr J(x), in standard units.
+
+        Parameters
+        ----------
+        X : (samples, features)
+
+        Returns
+        -------
+        (samples, features). A row sums to one, or is all zero where J is.
+
+        Examples
+        --------
+        >>> from relviz.datasets import Cylinder
+        >>> Cylinder().local_relevance([[1, 1, 0]]).round(2)
+        array([[0.5, 0.5, 0. ]])
+        """
+        Z = self.standardize(X)
+        return shares(self._make_geometry().tensor_diagonal(Z))
+
+    def pairwise_distances(
+        self,
+        X: ArrayLike,
+        Y: ArrayLike | None = None,
+        method: Literal["path", "local", "geodesic"] = "path",
+    ) -> Array:
+        """Distances between rows, under J + λI.
+
+        Parameters
+        ----------
+        X : (n, features)
+        Y : (m, features), or None for X
+        method : "path", "local" or "geodesic"
+            "path" integrates along the straight line. "geodesic" may also go round by way of the
+            training rows. "local" is eq. 9 with J taken at the row of X, so it is not symmetric.
+
+        Returns
+        -------
+        (n, m)
+
+        Examples
+        --------
+        A step up the cylinder is short, and a step out of it is long.
+
+        >>> from relviz.datasets import Cylinder
+        >>> Cylinder().pairwise_distances([[0.5, 0, 0]], [[0.5, 0, 1], [1.5, 0, 0]]).round(1)
+        array([[0.1, 1. ]])
+        """
+        check_choice("method", method, ("path", "local", "geodesic"))
+        A = self.standardize(X)
+        return self._distances(A, A if Y is None else self.standardize(Y), method)
+
+    def geodesic(self, a: ArrayLike, b: ArrayLike) -> tuple[Array, float]:
+        """The shortest curve between two points: the minimal path of section 4.
+
+        Parameters
+        ----------
+        a, b : (features,)
+
+        Returns
+        -------
+        curve : (33, features), from a to b
+        length : float
+
+        Examples
+        --------
+        The way round the cylinder is shorter than the way through it.
+
+        >>> from relviz.datasets import Cylinder
+        >>> world, a, b = Cylinder(), [1.5, 0, 0], [-1.5, 0, 0]
+        >>> curve, length = world.geodesic(a, b)
+        >>> bool(length < world.pairwise_distances([a], [b])[0, 0] / 2)
+        True
+        """
+        ends = np.array([self._check_point(a), self._check_point(b)])
+        straight = (ends - self.mean_) / self.units_
+        curve, length = shortest_curve(self.geometry_, [straight, self._graph.route(*straight)])
+        return np.vstack([ends[0], curve[1:-1] * self.units_ + self.mean_, ends[1]]), length
+
+    def _make_geometry(self) -> Geometry:
+        """The posterior in standard units, with λ = 0."""
+        raise NotImplementedError
+
+    def _check(self, X: ArrayLike) -> Array:
+        """X as a finite matrix with this metric's features."""
+        raise NotImplementedError
+
+    def _check_point(self, point: ArrayLike) -> Array:
+        values = np.asarray(point, dtype=float).reshape(1, -1)
+        if values.size != len(self.mean_):
+            raise ValueError(f"a and b must each be one point of {len(self.mean_)} features.")
+        return check_finite(values)[0]
+
+    def _distances(self, A: Array, B: Array, method: str) -> Array:
+        check_size("The distances", (len(A), len(B)), FEWER_ROWS)
+        B = A if np.array_equal(A, B) else B  # then the answer is made exactly symmetric
+        if method == "geodesic":
+            return self._graph.distances(A, B)
+        if method == "path":
+            return self.geometry_.path_lengths(A, B)
+        return self.geometry_.local_distances(A, B, self.blend_)
+
+    @cached_property
+    def _graph(self) -> Graph:
+        return Graph(self.geometry_, self._rows)
+
+    @cached_property
+    def _mean_diagonal(self) -> Array:
+        return self._make_geometry().tensor_diagonal(self._rows[:: self._stride]).mean(axis=0)
+
+    def _forget(self) -> None:
+        """Drop the cached properties, which are then worked out again when first used."""
+        for name in list(vars(self)):
+            if isinstance(getattr(type(self), name, None), cached_property):
+                del vars(self)[name]
