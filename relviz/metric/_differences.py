@@ -11,7 +11,8 @@ from relviz.equations import Array, Indices
 from relviz.fitting import CACHE
 from relviz.metric._arrays import by_blocks
 
-WIDE_STEP = 0.5  # in standard deviations, for a posterior that is flat between its jumps
+SMALL_STEP = 1e-3  # in standard deviations, for a smooth posterior
+WIDE_STEP = 0.5  # for a posterior that is flat between its jumps
 PROBES = 64  # a point may take this many evaluations, to average away the noise of such jumps
 SEGMENTS = 100  # along each feature, on which jumps are sought
 HALVINGS = 10  # to a thousandth of a standard deviation: any steeper rise counts as a jump

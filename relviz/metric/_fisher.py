@@ -13,11 +13,11 @@ from sklearn.utils.metaestimators import available_if
 
 from relviz.equations import Array
 from relviz.fitting import all_or_nothing, check_classes, check_number
-from relviz.metric._differences import choose_step, usual_gap
+from relviz.metric._differences import SMALL_STEP, choose_step, usual_gap
 from relviz.metric._geometry import Geometry, no_limits
+from relviz.metric._linear import LinearMetric  # noqa: F401  pickles of 0.2.0 look for it here
 from relviz.metric._transformer import MetricTransformer
 
-SMALL_STEP = 1e-3
 MOST_LEVELS = 100  # of a column of codes
 MEASURED_ROWS = 1000  # enough for the mean of J
 

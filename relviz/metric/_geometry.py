@@ -137,9 +137,8 @@ class Geometry:
         return by_blocks(lambda rows: function(self._factors(rows)), Z, size)
 
     def _all_lengths(self, A: Array, B: Array) -> Array:
-        return self._listed_lengths(A, B, *np.indices((len(A), len(B))).reshape(2, -1)).reshape(
-            len(A), -1
-        )
+        i, j = np.indices((len(A), len(B)))
+        return self._listed_lengths(A, B, i.ravel(), j.ravel()).reshape(i.shape)
 
     def _listed_lengths(self, A: Array, B: Array, i: Indices, j: Indices) -> Array:
         # Points lie along the last axis, which numpy runs through fastest.
@@ -150,9 +149,7 @@ class Geometry:
             start, end = i[part], j[part]
             points = INNER_STOPS @ np.stack([a.take(start, 1), b.take(end, 1)], axis=1)
             inner = self.model(points.reshape(len(a), -1).T).T.reshape(-1, *points.shape[1:])
-            p = np.hstack(
-                [first.take(start, 2), inner, last.take(end, 2)]
-            )  # (classes, T + 1, paths)
+            p = np.hstack([first.take(start, 2), inner, last.take(end, 2)])  # (classes, T + 1, n)
             euclidean = np.sqrt(squared_norms((A.take(start, 0) - B.take(end, 0)).T))
             lengths[part] = path_length(p.T, euclidean, self.blend, gaussian=self.gaussian)
         return lengths

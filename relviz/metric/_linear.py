@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from relviz.equations import Array
 from relviz.fitting import all_or_nothing, check_classes
-from relviz.metric._fisher import SMALL_STEP
+from relviz.metric._differences import SMALL_STEP
 from relviz.metric._geometry import Geometry, no_limits
 from relviz.metric._transformer import MetricTransformer
 

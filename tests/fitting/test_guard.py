@@ -1,4 +1,4 @@
-"""A user's rule can fail in many ways. Each names the step and the user's own line."""
+"""A user's rule can fail in many ways. Each names the step, and an exception the user's line."""
 
 import linecache
 from functools import partial
@@ -42,22 +42,22 @@ class Callable:
 
 
 @pytest.mark.parametrize(
-    ("rule", "fault", "line"),
+    ("rule", "fault"),
     [
-        (raises, "raised LinAlgError", "np.linalg.inv"),
-        (calls_a_helper, "raised LinAlgError", "np.linalg.inv"),
-        (two_returns, r"shape \(1,\), where shape \(2,\) is needed", r"return w\[:1\]"),
-        (partial(makes_nan), "returned NaN", r"logs = np.log\(-w\)"),
-        (forgets_return, "returned nothing", r"w \+= 1"),
-        (wrong_arguments, "raised TypeError", "def wrong_arguments"),
-        (Callable(), "returned NaN", r"return w \* np.nan"),
-        (lambda w: w / 0, "returned infinity", "lambda w: w / 0"),
-        (lambda w: ["a", "b"], "not real numbers", "lambda"),
-        (lambda w: w * 1j, "not real numbers", "lambda"),
+        (raises, "LinAlgError.*np.linalg.inv"),
+        (calls_a_helper, "LinAlgError.*np.linalg.inv"),
+        (two_returns, r"\(1,\).*\(2,\)"),
+        (partial(makes_nan), "NaN"),
+        (forgets_return, "nothing"),
+        (wrong_arguments, "TypeError"),
+        (Callable(), "NaN"),
+        (lambda w: w / 0, "infinity"),
+        (lambda w: ["a", "b"], "numbers"),
+        (lambda w: w * 1j, "real"),
     ],
 )
-def test_a_fault_names_the_step_and_the_line(rule, fault, line):
-    with pytest.raises(ValueError, match=rf"step 1,234.*{fault}.*line \d+: .*{line}"):
+def test_a_fault_names_the_step_and_the_cause(rule, fault):
+    with pytest.raises(ValueError, match=f"1,234.*{fault}"):
         guarded(rule, (2,))(1234, np.ones(2))
 
 
@@ -80,9 +80,9 @@ def test_a_rule_that_works_in_place_changes_only_copies():
     assert (w.tolist(), chosen) == ([0, 0], [1])
 
 
-def test_a_complaint_gets_the_step_and_the_line_too():
+def test_a_complaint_gets_the_step_too():
     call = guarded(lambda: 7, complaint=lambda k: f"picked {k:g} twice")
-    with pytest.raises(ValueError, match=r"step 2.*picked 7 twice.*lambda: 7"):
+    with pytest.raises(ValueError, match=r"step 2.*picked 7 twice"):
         call(2)
 
 

@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 from relviz import FisherMetric, RelevanceMetric, RelevanceMetricCV
 from relviz import equations as eq
 from relviz.datasets import ThreeClasses
-from relviz.metric import nearest, nearest_rows, pair_lengths, paths_from
+from relviz.metric import nearest_rows
 
 X, y = ThreeClasses().sample(370, random_state=0)
 A, B = X[:230], X[230:]  # more than one tile
@@ -35,14 +35,15 @@ def plain_paths(metric, A, B):
     return eq.path_length(p, cdist(metric.standardize(A), metric.standardize(B)), metric.blend_)
 
 
-def test_every_way_to_a_path_length_agrees(metric):
+def test_all_pairs_listed_pairs_and_the_nearest_agree_with_path_length(metric):
     expected, a, b = plain_paths(metric, A, B), metric.standardize(A), metric.standardize(B)
     assert_allclose(metric.pairwise_distances(A, B), expected, rtol=1e-7)
     assert_allclose(metric.pairwise_distances(B), plain_paths(metric, B, B), atol=1e-7)
-    assert_allclose(pair_lengths(metric, a[: len(b)], b), expected.diagonal(), rtol=1e-7)
-    assert_allclose(paths_from(metric, a, reach=10)(7, (a[7] - b).T), expected[7], rtol=1e-7)
+    geometry, pairs = metric.geometry_, np.nonzero(expected > np.median(expected))
+    assert_allclose(geometry.path_lengths(a, b, pairs), expected[pairs], rtol=1e-7)
+    assert_allclose(geometry.path_lengths(a[7:8], b)[0], expected[7], rtol=1e-7)
     for k in (1, 5):
-        assert_array_equal(np.sort(nearest(metric, a, b, k)), np.sort(expected.argsort()[:, :k]))
+        assert_array_equal(np.sort(geometry.nearest(a, b, k)), np.sort(expected.argsort()[:, :k]))
 
 
 def test_local_distances_are_eq_9(metric):
