@@ -1,3 +1,4 @@
+import cProfile
 from itertools import combinations
 
 import numpy as np
@@ -67,6 +68,12 @@ def test_steps_on_the_bare_matrix_make_the_picks_of_select_landmarks(W):
     assert_array_equal(chosen, select_landmarks(W, len(W))[0])
     with pytest.raises(ValueError, match="already chosen"):
         greedy_step(W, chosen)
+
+
+def test_greedy_step_is_the_code_that_picks():
+    with cProfile.Profile() as profile:
+        select_landmarks(np.eye(5), 3)
+    assert [e.callcount for e in profile.getstats() if e.code is greedy_step.__code__] == [3]
 
 
 @pytest.mark.parametrize("chosen", [[], [3], [5, 0, 2, 1, 4]])

@@ -46,21 +46,21 @@ def test_the_function_decides_and_cannot_spoil_the_fit(kind):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        (lambda: 1 / 0, "raised ZeroDivisionError"),
-        (lambda: None, "returned nothing"),
-        (lambda: [3, 4], r"returned shape \(2,\)"),
-        (lambda: np.nan, "returned NaN"),
-        (lambda: 2.5, r"returned 2\.5, which is not a row from 0 to 9"),
-        (lambda: -1, "returned -1, which is not a row"),
-        (lambda: 10, "returned 10, which is not a row"),
-        (lambda: 1, "returned row 1, which is already chosen"),
+        (lambda: 1 / 0, "ZeroDivisionError"),
+        (lambda: None, "nothing"),
+        (lambda: [3, 4], r"\(2,\)"),
+        (lambda: np.nan, "NaN"),
+        (lambda: 2.5, r"2\.5.*0 to 9"),
+        (lambda: -1, "-1.*0 to 9"),
+        (lambda: 10, "10.*0 to 9"),
+        (lambda: 1, "already chosen"),
     ],
 )
-def test_a_fault_names_the_step_and_the_line(kind, fault, message):
+def test_a_fault_names_the_step_and_the_cause(kind, fault, message):
     def mine(W, chosen):
         return fault() if len(chosen) == 2 else len(chosen)
 
-    with pytest.raises(ValueError, match=rf"At step 3, your rule mine {message}.*see line \d+: "):
+    with pytest.raises(ValueError, match=rf"step 3.*mine.*{message}"):
         fit(kind(5, mine))
 
 

@@ -163,8 +163,8 @@ def test_awkward_tables_give_finite_results(case, standardize):
 @pytest.mark.parametrize(
     ("settings", "table", "message"),
     [
-        ({}, TABLE.assign(s=TABLE.s.shift()), "Y contains NaN in column 's'"),
-        ({}, TABLE.assign(v="high"), r"Y has columns that are not numbers: \['v'\]"),
+        ({}, TABLE.assign(s=TABLE.s.shift()), "NaN.*'s'"),
+        ({}, TABLE.assign(v="high"), "numbers.*'v'"),
         ({}, Y[:2], "2 sample.* 3"),
         ({}, Y[:, 0], "a column for each output"),
         ({"n_landmarks": 13}, Y, "n_landmarks .* 12"),

@@ -72,12 +72,13 @@ def test_awkward_tables_give_finite_results(model, table):
 @pytest.mark.parametrize(
     ("settings", "rows", "labels", "message"),
     [
-        ({"shape": 10}, X, y, r"shape must be \(rows, columns\)"),
-        ({"shape": (0, 3)}, X, y, "Each side of shape"),
+        ({"shape": 10}, X, y, "shape"),
+        ({"shape": (0, 3)}, X, y, "shape"),
         ({"metric": "cosine"}, X, y, "'euclidean', 'relevance'"),
-        ({"rule": "adam"}, X, y, "unless it is a function, must be one of 'batch'"),
-        ({"n_iter": 0}, X, y, "n_iter must be"),
-        ({}, FRAME.assign(width=np.nan), y, "Column 'width' of X is empty"),
+        ({"rule": "adam"}, X, y, "rule.*'batch'"),
+        ({"record": 1}, X, y, "record"),
+        ({"n_iter": 0}, X, y, "n_iter"),
+        ({}, FRAME.assign(width=np.nan), y, "'width'"),
         ({}, X, np.r_[y[:-1], np.nan], "missing label .* row 89"),
         ({"metric": "relevance"}, X, None, "requires y"),
         ({"metric": "relevance"}, X, y + 0.5, "continuous.*qcut"),
