@@ -1,21 +1,22 @@
 """Regression problems whose outputs can be rebuilt from a few of them."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from math import isqrt
-from numbers import Real
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from relviz.equations import Array, Indices
-from relviz.fitting import check_choice, check_fits, check_number
+from relviz.fitting import check_choice, check_number, check_size
 
+Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 SCENARIOS = ("paper", "decoys", "loners", "plate")
-DECOY_SD = 6.0
+DECOY_SD = 6.0  # the standard deviation of a decoy, without noise
 PATCH_WIDTH = 0.18  # the standard deviation of a heater's patch, in sides of the plate
 PATCH_HEAT = 5.0  # at the middle of the patch, for an input of 1
-MOST = 10**9  # of any one count; the limit on memory comes first
+MOST = 10**9  # of any one setting; the limit on memory comes first
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +35,13 @@ class LandmarkProblem:
     loners : the true landmarks that no other output draws on
     grid : the plate's (rows, columns) of outputs, otherwise None
     noise_floor : the true model's RMSE over all outputs, decoys included
+
+    Examples
+    --------
+    >>> from relviz import datasets
+    >>> problem = datasets.make_landmarks("decoys", random_state=0)
+    >>> len(problem.landmarks), len(problem.decoys)
+    (15, 30)
     """
 
     X: Array
@@ -42,7 +50,7 @@ class LandmarkProblem:
     coefficients: Array
     expansion: Array
     noise: float
-    _hidden: Array = field(repr=False)  # (factors, outputs): what each unseen factor adds to Y
+    _hidden: Array  # (factors, outputs): what each unseen factor adds to Y
     grid: tuple[int, int] | None = None
 
     @property
@@ -57,11 +65,29 @@ class LandmarkProblem:
     def noise_floor(self) -> float:
         return float(np.sqrt(self.noise**2 + np.sum(self._hidden**2, axis=0).mean()))
 
-    def sample(self, n_samples: int, random_state: Any = None) -> tuple[Array, Array]:
-        """Fresh X and Y from the same problem."""
-        _check_size(n_samples, self.coefficients.shape[1], self.expansion.shape[1], 0)
+    def sample(self, n_samples: int, random_state: Seed = None) -> tuple[Array, Array]:
+        """Fresh rows from the same problem.
+
+        Parameters
+        ----------
+        n_samples : int
+        random_state : int, Generator, RandomState or None
+
+        Returns
+        -------
+        X, Y : arrays of shape (n_samples, features) and (n_samples, outputs)
+
+        Examples
+        --------
+        >>> from relviz import datasets
+        >>> X, Y = datasets.make_landmarks(random_state=0).sample(20, random_state=1)
+        >>> X.shape, Y.shape
+        ((20, 50), (20, 100))
+        """
+        n_features = self.coefficients.shape[1]
+        _check_memory(n_samples, n_features + self.expansion.shape[1])
         rng = _generator(random_state)
-        X = rng.normal(size=(n_samples, self.coefficients.shape[1]))
+        X = rng.normal(size=(n_samples, n_features))
         Y = X @ self.coefficients.T @ self.expansion
         Y += rng.normal(size=(n_samples, len(self._hidden))) @ self._hidden
         Y += rng.normal(0, self.noise, Y.shape)
@@ -84,7 +110,7 @@ def make_landmarks(
     n_outputs: int | None = None,
     n_landmarks: int | None = None,
     noise: float = 0.5,
-    random_state: Any = None,
+    random_state: Seed = None,
 ) -> LandmarkProblem:
     """A problem with white Gaussian inputs and a known truth. Making it may take up to 4 GB.
 
@@ -104,25 +130,56 @@ def make_landmarks(
         Standard deviation of the noise added to every output after mixing.
     random_state : int, Generator, RandomState or None
         One seed gives one true model, whatever `n_samples` and `noise` are.
+
+    Returns
+    -------
+    LandmarkProblem
+        It unpacks as `X, Y`.
+
+    Examples
+    --------
+    >>> from relviz import datasets
+    >>> X, Y = datasets.make_landmarks("plate", n_samples=100, random_state=0)
+    >>> X.shape, Y.shape
+    ((100, 40), (100, 1024))
     """
     check_choice("scenario", scenario, SCENARIOS)
-    if not isinstance(noise, Real) or not 0 <= noise < np.inf:
-        raise ValueError(f"noise must be a finite number, zero or more, not {noise!r}.")
+    check_number("noise", noise, 0.0, MOST)
     plate, rng = scenario == "plate", _generator(random_state)
     n_features = _count("n_features", n_features, 40 if plate else 50)
     n_outputs = _count("n_outputs", n_outputs, 32**2 if plate else 100)
+    if plate and n_landmarks is not None:
+        raise ValueError("The plate has no true landmarks, so it takes no n_landmarks.")
+    n_sources = _count("n_landmarks", n_landmarks, n_features if plate else 15)
+    n_factors = max(1, n_outputs // 10) if scenario == "decoys" else 0
+    _check_memory(n_samples, n_features + n_outputs, n_sources + n_factors)
+
+    # `weights` has a column for each output, and a row for each source and then each factor.
     if plate:
-        if n_landmarks is not None:
-            raise ValueError("The plate has no true landmarks, so it takes no n_landmarks.")
-        _check_size(n_samples, n_features, n_outputs, n_features)
-        truth = _plate(n_features, n_outputs, rng)
+        side = isqrt(n_outputs)
+        if side**2 != n_outputs:
+            raise ValueError(f"The plate needs a square n_outputs, such as {side**2}.")
+        landmarks, grid = np.arange(0), (side, side)
+        coefficients, weights = np.eye(n_features), _heat_patches(n_features, side, rng)
     else:
-        n_landmarks = _count("n_landmarks", n_landmarks, 15)
-        n_factors = max(1, n_outputs // 10) if scenario == "decoys" else 0
-        _check_size(n_samples, n_features, n_outputs, n_landmarks + n_factors)
-        build = _crowds_and_loners if scenario == "loners" else _mixtures
-        truth = _shuffled(build, n_features, n_outputs, n_landmarks, n_factors, rng)
-    problem = LandmarkProblem(np.empty(0), np.empty(0), noise=noise, **truth)
+        if (n_others := n_outputs - n_sources - 3 * n_factors) < 0:
+            raise ValueError(
+                f"{n_outputs} outputs cannot hold {n_sources} landmarks and {3 * n_factors} "
+                "decoys. Raise n_outputs or lower n_landmarks."
+            )
+        make = _crowds_and_loners if scenario == "loners" else _mixtures
+        coefficients, others = make(n_sources, n_features, n_others, rng)
+        decoys = DECOY_SD * np.eye(n_factors).repeat(3, axis=1)
+        weights = block_diag(np.hstack([np.eye(n_sources), others]), decoys)
+        # Shuffle the outputs, and list the landmarks in their new order.
+        shuffle = rng.permutation(n_outputs)
+        landmarks, grid = np.flatnonzero(shuffle < n_sources), None
+        coefficients, weights = coefficients[shuffle[landmarks]], weights.take(shuffle, axis=1)
+        weights[:n_sources] = weights[shuffle[landmarks]]
+
+    expansion, hidden = np.split(weights, [n_sources])
+    empty = np.empty(0)
+    problem = LandmarkProblem(empty, empty, landmarks, coefficients, expansion, noise, hidden, grid)
     # A stream of its own, so that `sample` gives fresh rows even when handed the same seed.
     X, Y = problem.sample(n_samples, int(rng.integers(2**32)))
     return replace(problem, X=X, Y=Y)
@@ -132,56 +189,18 @@ def _count(name: str, value: int | None, default: int) -> int:
     return default if value is None else check_number(name, value, 1, MOST)
 
 
-def _check_size(n_samples: int, n_features: int, n_outputs: int, n_sources: int) -> None:
+def _check_memory(n_samples: int, n_columns: int, n_sources: int = 0) -> None:
+    """Refuse a problem whose rows and weights, with their working copies, would not fit."""
     n_rows = check_number("n_samples", n_samples, 1, MOST) + 2 * n_sources
     advice = "Lower n_samples, n_features, n_outputs or n_landmarks."
-    check_fits("Making the problem", (2, n_rows, n_features + n_outputs), advice)
+    check_size("Making the problem", (2, n_rows, n_columns), advice)
 
 
-def _plate(n_heaters: int, n_outputs: int, rng: np.random.Generator) -> dict[str, Any]:
-    side = isqrt(n_outputs)
-    if side**2 != n_outputs:
-        raise ValueError(f"The plate needs a square n_outputs, such as {side**2}; got {n_outputs}.")
+def _heat_patches(n_heaters: int, side: int, rng: np.random.Generator) -> Array:
+    """What each heater adds to each thermometer. Shape (heaters, side²)."""
     apart = (np.arange(side) + 0.5) / side - rng.uniform(size=(2, n_heaters, 1))
     down, across = np.exp(-((apart / PATCH_WIDTH) ** 2) / 2)
-    patches = PATCH_HEAT * down[:, :, None] * across[:, None]
-    return {
-        "landmarks": np.arange(0),
-        "coefficients": np.eye(n_heaters),
-        "expansion": patches.reshape(n_heaters, n_outputs),
-        "_hidden": np.zeros((0, n_outputs)),
-        "grid": (side, side),
-    }
-
-
-def _shuffled(
-    build: Callable[..., tuple[Array, Array]],
-    n_features: int,
-    n_outputs: int,
-    n_landmarks: int,
-    n_factors: int,
-    rng: np.random.Generator,
-) -> dict[str, Any]:
-    """Landmarks, the outputs that `build` makes of them, and three decoys for each factor."""
-    n_others = n_outputs - n_landmarks - 3 * n_factors
-    if n_others < 0:
-        decoys = f" and {3 * n_factors} decoys" if n_factors else ""
-        raise ValueError(
-            f"{n_outputs} outputs cannot hold {n_landmarks} landmarks{decoys}. "
-            "Raise n_outputs or lower n_landmarks."
-        )
-    coefficients, others = build(n_landmarks, n_features, n_others, rng)
-    expansion = np.hstack([np.eye(n_landmarks), others, np.zeros((n_landmarks, 3 * n_factors))])
-    hidden = np.zeros((n_factors, n_outputs))
-    hidden[:, n_landmarks + n_others :] = DECOY_SD * np.eye(n_factors).repeat(3, axis=1)
-    shuffle = rng.permutation(n_outputs)
-    landmarks = np.flatnonzero(shuffle < n_landmarks)
-    return {
-        "landmarks": landmarks,
-        "coefficients": coefficients[shuffle[landmarks]],
-        "expansion": expansion[np.ix_(shuffle[landmarks], shuffle)],
-        "_hidden": hidden[:, shuffle],
-    }
+    return (PATCH_HEAT * down[:, :, None] * across[:, None]).reshape(n_heaters, -1)
 
 
 def _mixtures(
@@ -206,6 +225,7 @@ def _crowds_and_loners(
     return directions * norms[:, None], np.eye(n_landmarks)[:, np.arange(n_others) % n_crowds]
 
 
-def _generator(seed: Any) -> np.random.Generator:
-    legacy = isinstance(seed, np.random.RandomState)
-    return np.random.default_rng(seed.randint(2**31) if legacy else seed)
+def _generator(seed: Seed) -> np.random.Generator:
+    if isinstance(seed, np.random.RandomState):
+        seed = seed.randint(2**31)
+    return np.random.default_rng(seed)

@@ -47,7 +47,7 @@ from relviz.plot._scene import (
     Scene,
     Stack,
 )
-from relviz.plot._state import ANY, CAMERA, NONE, Varying, Words, by, look_up
+from relviz.plot._state import ANY, CAMERA, NONE, State, Varying, View, Words, by, look_up
 from relviz.plot._still import figure
 from relviz.plot._text import short_names, shorten, text_width
 
@@ -90,10 +90,12 @@ __all__ = [
     "Shapes",
     "Size",
     "Stack",
+    "State",
     "Surface",
     "Targets",
     "Text",
     "Varying",
+    "View",
     "Words",
     "bare",
     "bars",

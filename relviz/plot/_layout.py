@@ -79,7 +79,7 @@ def _within(scene: Scene, width: float, height: float) -> Block:
     block, scale = _shrunk(_page(scene, scene), width, height, scales)
     if scale < CRAMPED:
         terse = replace(scene, note="")
-        tries = (_shrunk(_page(terse, terse), width, height, scales, k) for k in (1, 0.7))
+        tries = (_shrunk(_page(terse, terse), width, height, scales, k) for k in (1, 0.7, 0.4))
         block, scale = max(tries, key=lambda tried: (tried[1], -tried[0].height))
     if block.height > height:
         raise ValueError(f"The text alone overfills this size. {ADVICE}")
@@ -111,7 +111,7 @@ def _shrunk(
 @dataclass
 class _Solver:
     scale: float = 1  # of the panels' heights
-    squeeze: float = 1  # of the least widths
+    squeeze: float = 1  # of their least widths
 
     def block(
         self, node: Node, width: float, when: When, margins: AxisMargins | None = None
@@ -155,7 +155,9 @@ class _Solver:
         """The width below which a node breaks its row."""
         if isinstance(node, Row):
             return sum(self._least(part) + APART for part in node.parts) - APART
-        return max(map(self._least, node.parts), default=self.squeeze * getattr(node, "least", 0))
+        if isinstance(node, Panel):
+            return self.squeeze * node.least
+        return max(map(self._least, node.parts), default=getattr(node, "least", 0))
 
     def _lines(self, row: Row, width: float) -> list[list[Node]]:
         """The fewest lines that fit, about equally full. In a grid, blanks fill the last line."""

@@ -5,6 +5,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from relviz.datasets import make_landmarks
 
 SCENARIOS = ["paper", "decoys", "loners"]
+FIRST_OUTPUTS = {
+    "paper": [-1.9649, 1.82216, -1.17701],
+    "decoys": [-4.14705, -0.31888, -1.88609],
+    "loners": [3.83286, 3.80986, -0.92852],
+    "plate": [0.26271, -0.04783, 0.78767],
+}
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
@@ -56,6 +62,12 @@ def test_each_heater_warms_one_smooth_patch_of_the_plate():
         curvature = np.diff(np.log(patches), 2, axis)
         assert_allclose(curvature, -abs(curvature.mean()))
     assert len(set(problem.expansion.argmax(axis=1))) > 35
+
+
+@pytest.mark.parametrize("scenario", FIRST_OUTPUTS)
+def test_a_seed_gives_the_rows_that_it_gave_in_earlier_releases(scenario):
+    first = make_landmarks(scenario, 50, random_state=0).Y[0, :3]
+    assert_allclose(first, FIRST_OUTPUTS[scenario], atol=1e-5)
 
 
 def test_too_large_a_sample_is_refused():
