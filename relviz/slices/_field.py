@@ -47,8 +47,8 @@ class Field:
         colors = 1 - np.float32(strength) * (1 - self.shades)
         if self.cut.rows.fades:
             colors = np.concatenate([colors, self.support[..., None]], axis=-1, dtype=np.float32)
-        extent = tuple(self.cut.limits.ravel().tolist())
-        return Image(framed(colors, 3), extent, smooth=True, name="posterior")
+        left, right, bottom, top = self.cut.limits.ravel().tolist()
+        return Image(framed(colors, 3), (left, right, bottom, top), smooth=True, name="posterior")
 
     def dots(self) -> Points:
         """The rows, which pale as the slice moves away from them."""

@@ -81,10 +81,11 @@ class Slice:
         assert self.rows.truth
         p = self.rows.truth.predict_proba(self.lift(self.grid(80))).T.reshape(-1, 80, 80)
         p = np.where(self.support(80) > LEAST_SUPPORT, p, np.nan)
+        across, up = self.ticks(80)
         lines: list[Any] = []
         for c in range(len(p) - 1):
             lead = p[c] - np.delete(p, c, axis=0).max(axis=0)
-            lines += contour_generator(*self.ticks(80), lead, line_type="Separate").lines(1e-9)
+            lines += contour_generator(across, up, lead, line_type="Separate").lines(1e-9)
         return replace(Lines(with_gaps(lines), "muted", 0.09, name="border"), **style)
 
     def support(self, n: int) -> Array:

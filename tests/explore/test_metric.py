@@ -35,7 +35,7 @@ def test_the_default_opens_on_the_learned_metric_beside_the_true(default):
     assert scores["z share"] <= 0.005
     assert scores["angle"] <= 12
     match, z = percents(headline(default))
-    assert match > 0.95
+    assert match > 0.9
     assert z == pytest.approx(default.model.feature_importances_[2], abs=0.001)
     assert default.panels == ["learned", "true", "relevance"]
     assert default.scene.captions[default.frame] == "Slice at z = 0.00"
@@ -130,14 +130,14 @@ def test_j_is_printed_in_any_units_and_whole_classes_by_name(wine):
 @pytest.mark.parametrize(
     ("settings", "least", "most"),
     [
-        ({"preset": "no weight decay"}, 0, 0.2),
-        ({"preset": "σ too small"}, 0, 0.6),
-        ({"preset": "σ too large"}, 0, 0.4),
-        ({"model": "logistic regression"}, 0, 0.1),
-        ({"model": "forest", "n_samples": 2000}, 0.8, 1),
-        ({"model": "mlp", "world": "moons", "n_samples": 500}, 0.7, 1),
+        ({"preset": "no weight decay"}, 0, 0.04),
+        ({"preset": "σ too small"}, 0, 0.36),
+        ({"preset": "σ too large"}, 0, 0.16),
+        ({"model": "logistic regression"}, 0, 0.01),
+        ({"model": "forest", "n_samples": 2000}, 0.64, 1),
+        ({"model": "mlp", "world": "moons", "n_samples": 500}, 0.49, 1),
         ({"model": "lda", "world": SLANT}, 0.99, 1),
-        ({"model": "nca", "world": "rings", "n_samples": 200}, 0, 0.8),
+        ({"model": "nca", "world": "rings", "n_samples": 200}, 0, 0.64),
     ],
 )
 def test_good_models_match_the_truth_and_bad_ones_do_not(settings, least, most):
@@ -149,7 +149,7 @@ def test_good_models_match_the_truth_and_bad_ones_do_not(settings, least, most):
     [
         (SLANT, 1),
         (datasets.World(lambda X: expit(3 * (X[:, 0] - X[:, 1])), 2), 0),  # at right angles
-        ("euclidean", 0.5**0.5),
+        ("euclidean", 0.5),
     ],
 )
 def test_the_match_in_cases_solved_by_hand(model, match):

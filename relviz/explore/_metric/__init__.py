@@ -84,6 +84,12 @@ def metric(
 ) -> Exhibit:
     """See which directions matter to a model, beside the truth where that is known.
 
+    A segment lies along the top eigenvector of J within the slice. Its length is the root of that
+    eigenvalue, in units of the slice's sides, and is cut at one and a half cells. Learned and true
+    segments share one scale, unless the title says otherwise. In a world, the headline says how
+    well they match at fresh rows: 100 % if they are the same, and less as they are turned, too long
+    or too short.
+
     Parameters
     ----------
     X, y : array or DataFrame of shape (rows, variables), and a class or a quantity for each row
@@ -91,8 +97,9 @@ def metric(
     world : str or datasets.World
     model : str, or any metric, classifier or regressor
         "network", "logistic regression", "forest", "mlp", "lda", "nca" or "euclidean". An unfitted
-        model learns from three quarters of your rows, and is scored on the rest. A fitted one is
-        shown as it is, with no score, since it may have seen them all.
+        model learns from three quarters of your rows ("nca" from at most 600), and is scored on
+        the rest; the last three are scored by their nearest neighbours. A fitted model is shown as
+        it is, with no score, since it may have seen every row.
     rule, n_neurons, sigma, weight_decay
         The settings of "network", as in `RelevanceMetric`. They are refused with any other model.
     plane : "auto", or two variables by name or position

@@ -48,7 +48,7 @@ def _finding(metric: Metric, rows: Rows) -> str:
     if not shares.any():
         return "finds that no direction matters"
     if not shared.has_true_metric(rows):
-        first = shares.argmax()
+        first = int(shares.argmax())
         if np.allclose(shares, shares[first]):
             return "weighs every variable alike"
         return f"leans most on {rows.names[first]}, with {percent(shares[first])} of the relevance"

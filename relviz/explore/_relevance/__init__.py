@@ -26,8 +26,6 @@ from relviz.explore._relevance._scores import (
 from relviz.explore._relevance._words import facts, listed, no_pattern, useless_share
 from relviz.slices import GLYPHS, Rows, Slice, framed, measure
 
-kept = information_kept
-
 __all__ = [
     "DATA",
     "DECAY",
@@ -57,7 +55,6 @@ __all__ = [
     "has_true_metric",
     "held_out_score",
     "information_kept",
-    "kept",
     "listed",
     "match",
     "measure",

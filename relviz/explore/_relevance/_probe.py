@@ -177,7 +177,7 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
 
     starts = np.arange(len(Z) - 1)  # Z is A, B and then the route
     lengths = geometry.path_lengths(Z, Z, (starts, starts + 1))
-    path, apart = lengths[0], np.linalg.norm(Z[1] - Z[0])
+    path, apart = lengths[0], float(np.linalg.norm(Z[1] - Z[0]))
     local = geometry.local_distances(Z[:1], Z[1:2], metric.blend_).item()
     details += (
         f"\nA to B: Euclidean {number(apart, 2)} sd, local {number(local, 2)}, path "

@@ -52,9 +52,10 @@ def match(metric: Metric, rows: Rows) -> float:
     """How like the true metric this one is, at 500 fresh rows: 1 if they are the same.
 
     With two classes, J is a segment f and the true one a segment g, and this is
-    2 Σ |f·g| / Σ (|f|² + |g|²). It falls if segments are turned, too long or too short. With more,
-    |f·g| becomes the nuclear norm of F Gᵀ. A linear metric has no size of its own, so it is given
-    the true size at each row, and only its shape counts.
+    (2 Σ |f·g| / Σ (|f|² + |g|²))², which is cos² of the angle between segments of one length, and
+    less if their lengths differ. With more classes, |f·g| becomes the nuclear norm of F Gᵀ.
+    A linear metric has no size of its own, so it is given the true size at each row, and only its
+    shape counts: a circle matches 1/d in d variables.
     """
     assert rows.truth
     X = rows.X_test[:500]
@@ -62,4 +63,4 @@ def match(metric: Metric, rows: Rows) -> float:
     if isinstance(metric, LinearMetric):
         F *= np.linalg.norm(G, axis=(1, 2), keepdims=True) / np.linalg.norm(F[0])
     shared = np.linalg.norm(F @ G.mT, "nuc", axis=(1, 2)).sum()
-    return float(2 * shared / (np.vdot(F, F) + np.vdot(G, G) or 1))
+    return float(2 * shared / (np.vdot(F, F) + np.vdot(G, G) or 1)) ** 2

@@ -80,6 +80,10 @@ def training(
 ) -> Exhibit:
     """Watch neurons learn the classes, and drag their centres.
 
+    A frame is the next recorded state in which a centre has moved 0.03 standard deviations. Above
+    three variables, those that best part the classes are shown. A centre beyond the picture is
+    drawn at its edge.
+
     Parameters
     ----------
     X, y : array or DataFrame of shape (rows, variables), and a class for each row
@@ -93,7 +97,7 @@ def training(
         In a standard normal world of up to three variables, "auto" is the paper's 0.5 under every
         rule but "likelihood". Otherwise it is as in `RelevanceMetric`.
     learning_rate, weight_decay : float or "auto"
-        As in `RelevanceMetric`.
+        As in `RelevanceMetric`. "batch" and "likelihood" have no learning rate.
     n_samples : int
         The number of rows to draw from the world, or the most of yours to use.
     shuffle : bool
