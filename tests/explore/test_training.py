@@ -220,10 +220,10 @@ def test_a_rule_that_stops_early_waits_for_the_right_one():
 
 def test_a_rule_that_fails_is_told_its_step_and_line():
     def unfinished(w, x, rate, p_j, p_l):
-        return w[:2]
+        return w[5]
 
     view = explore.training(rule=unfinished, n_samples=400)
-    assert re.search(r"At step \d+.*return w\[:2\]", str(view.error))
+    assert re.search(r"At step \d+.*return w\[5\]", str(view.error))
     assert view.model.rule == "online"
 
 
