@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 CORE = ["accuracy", "speed", "maps", "landmarks"]
-SUITES = [*CORE, "sensors", "tables", "lessons", "latency", "browser"]
+SUITES = [*CORE, "sensors", "reading", "tables", "lessons", "latency", "browser"]
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("suites", nargs="*", help=f"any of {SUITES}; by default {CORE}")
@@ -21,5 +21,5 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS
 print("| Work | relviz | Peer |\n|---|---|---|")
 for suite in options.suites or CORE:
     for row in import_module(f"tests.benchmarks.{suite}").run(options.tables):
-        missed = f" (**misses** {row.target})" * (row.met is not None and not row.met)
+        missed = "" if row.met is None or row.met else f" (**misses** {row.target})"
         print(f"| {row.work} | {row.ours}{missed} | {row.peer} |", flush=True)

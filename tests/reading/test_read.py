@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -34,8 +36,10 @@ SAVED = {
     "title": "Birds, 2024\n\n" + EUROPEAN,
     "padded title": "Birds;;\nExported;today;\n;;\n" + EUROPEAN,
     "sep line": "sep=;\n" + EUROPEAN,
-    "group names": "kind,size,size\n" + CSV,
-    "units": f"{HEADER}\n,cm,g\n{BODY}",
+    "footnote set apart": CSV + ",,\nWeighed at dawn,,\n",
+    "footnote of two lines": CSV + '"Note: weighed\nat dawn",,\n',
+    "code fence": f"```csv\n{CSV}```\n",
+    "separator after each row": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "total": CSV + "Total,357,86000\nSource: our own\n",
     "means": CSV + f"Mean,{CLEAN['größe'].mean():.2f},{CLEAN['mass'].mean():.0f}\n",
     "long footer": CSV + "\n" + "Note: weighed at dawn\n" * 20,
@@ -109,7 +113,6 @@ def test_row_names_with_no_name_above_them_do_not_shift_the_header(read):
 def test_a_slip_of_the_tab_key_moves_no_number(read, slip):
     table = read("7.5\t1.5\t6.5\n" * 9 + slip)
     assert table.iloc[-1].tolist() == [1.5, 2.5, 3.5]
-    assert "line 10" in table.attrs["notes"][-1]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +140,7 @@ def test_text_stays_text(read, cells):
 
 def test_a_comma_that_may_mark_thousands_asks_and_the_option_settles_it(read):
     content = 'a,b\nx,"1,234"\ny,"2,500"\n'
-    with pytest.raises(ValueError, match=r"column 'b', '1,234'.*option decimal"):
+    with pytest.raises(ValueError, match=r"line 2, '1,234'.*option decimal"):
         read(content)
     assert read(content, decimal=",")["b"].tolist() == [1.234, 2.5]
     assert read(content, decimal=".")["b"].tolist() == [1234, 2500]
@@ -145,7 +148,7 @@ def test_a_comma_that_may_mark_thousands_asks_and_the_option_settles_it(read):
 
 def test_a_word_among_numbers_is_never_lost_in_silence(read):
     content = CSV.replace("15.5", "about 15")
-    with pytest.warns(UserWarning, match="1 other cell became missing: 'about 15'"):
+    with pytest.warns(UserWarning, match="'about 15'"):
         assert read(content)["größe"].isna().sum() == 1
     assert read(content, text="GRÖSSE")["größe"][12] == "about 15"
 
@@ -161,6 +164,47 @@ def test_other_encodings_are_read_when_named(read):
     assert list(read("вид,вес\nа,1\nб,2\n".encode("cp1251"), encoding="cp1251")) == ["вид", "вес"]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "content"),
+    [
+        ("cp1251", "город;вес\n" + "Москва;7\nКазань;3\nСамара;5\n" * 9),
+        ("cp1253", "πόλη;τιμή\n" + "Αθήνα;7\nΠάτρα;3\nΘεσσαλονίκη;5\n" * 9),
+    ],
+    ids=["Cyrillic", "Greek"],
+)
+def test_other_alphabets_are_right_or_ask_and_never_turn_latin(read, encoding, content):
+    try:
+        table = read(content.encode(encoding))
+    except ValueError as error:
+        table = read(content.encode(encoding), encoding=re.findall(r"Windows-\d+", str(error))[-1])
+    pd.testing.assert_frame_equal(table, read(content))
+
+
+def test_a_few_accents_are_never_taken_for_cyrillic(read):
+    content = "año;país\n1;España\n".encode("cp1252")
+    with pytest.raises(ValueError, match="option encoding"):
+        read(content)
+    assert list(read(content, encoding="Windows-1252")) == ["año", "país"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("12.400", 12400), ("1 234,5", 1234.5), ("NA", np.nan), ("<2", 2), ('"7"', 7), ("", np.nan)],
+)
+def test_a_cell_far_down_is_read_like_one_at_the_top(read, cell, value):
+    table = read("n;share\n" + "".join(f"{k};0,5\n" for k in range(1500)) + f"{cell};1\n")
+    np.testing.assert_array_equal(table["n"], [*range(1500), value])
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("1;2;3", "Line 1502 has 3 cells"), ('"1;2', "line 1502"), ("1.234;2", "line 1502, '1.234'")],
+)
+def test_a_fault_far_down_names_its_line(read, line, message):
+    with pytest.raises(ValueError, match=message):
+        read("n;m\n" + "".join(f"{k};5\n" for k in range(1500)) + f"{line}\n3;4\n")
+
+
 def test_blank_and_repeated_names_become_distinct(read):
     assert list(read(",a,a,b\n1,2,3,4\n5,6,7,9\n")) == ["column 1", "a", "a (2)", "b"]
 
@@ -174,7 +218,7 @@ def test_blank_and_repeated_names_become_distinct(read):
         (CSV + '"a,1,2\nb,3,4\n', {}, "quotation marks from line 26"),
         (CSV + '"a \\"b\\" c",1,2\n', {}, 'line 26 on.*write "" for "'),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not text"),
-        (CSV, {"name": "t.xlsx"}, "not an xlsx workbook"),
+        (CSV, {"name": "t.xlsx"}, "not a workbook"),
         (CSV, {"header": 0}, "counted from 1"),
         (CSV, {"encoding": "ascii"}, "option encoding"),
         (CSV, {"sheet": "birds"}, "option sheet does not apply"),

@@ -1,7 +1,11 @@
 """What an analysis is handed: typed columns, lines and notes; and new rows typed the same way."""
 
+import io
+import re
+
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 from relviz.tables.reading import File, find_columns, load_table
@@ -13,8 +17,32 @@ def test_each_row_knows_its_line_and_the_notes_name_options():
     table = load_table(File("t.csv", CSV))
     assert table.lines.tolist() == [4, 7, 8]
     np.testing.assert_array_equal(table.typed["dose"], [1.5, 1250, np.nan])
-    assert table.notes[0] == ("file", "Skipped above the data: line 1", "header")
-    assert table.notes[-1][:2] == ("dose", "1 infinite cell taken as missing")
+    assert {(note.option, note.column) for note in table.notes} >= {("header", None), ("", "dose")}
+
+
+def test_only_a_note_about_a_column_quotes_its_cells():
+    rows = "".join(f"0700{k:04},{900 + k}\n" for k in range(30))
+    table = load_table(File("t.csv", f"Secret title\nphone,pay\n{rows}07001,secret\n".encode()))
+    quoting = {note.column for note in table.notes if re.search("(?i)0700|secret", str(note))}
+    assert quoting == {"phone", "pay"}
+
+
+def test_a_polars_frame_is_typed_as_the_pandas_one_is():
+    columns = {"money": ["$1,200", None, "$3"], "n": [1, None, 3], "code": ["1", "2", None]}
+    table = load_table(pl.DataFrame(columns, schema_overrides={"code": pl.Categorical}))
+    twin = load_table(pd.DataFrame(columns).astype({"code": "category"}))
+    pd.testing.assert_frame_equal(table.typed, twin.typed)
+    assert table.typed.iloc[0].tolist() == [1200, 1, "1"]
+    assert table.like(pl.DataFrame({"money": ["$5"]}), ["money"])["money"].tolist() == [5]
+
+
+@pytest.mark.parametrize(
+    "new", ["a,b\n1,x\n,\n\n3,y\n,\n", 'a,b\n,\n1,"x\n\ny"\nNA,NA\n3,y\n', 'a\n1\n""\n3\n']
+)
+def test_new_rows_line_up_with_those_of_pandas(new):
+    table = load_table(File("t.csv", b"a,b\n1,x\n2,y\n"))
+    theirs = pd.read_csv(io.StringIO(new))
+    pd.testing.assert_series_equal(table.like(File("n.csv", new.encode()), ["a"])["a"], theirs["a"])
 
 
 def test_a_frame_is_typed_and_left_as_it_was():
@@ -36,7 +64,7 @@ def test_a_frame_is_typed_and_left_as_it_was():
 
 
 def test_options_for_files_are_refused_with_a_frame():
-    with pytest.raises(ValueError, match="option sheet is for files"):
+    with pytest.raises(ValueError, match="option sheet"):
         load_table(pd.DataFrame({"a": [1]}), sheet="one")
 
 

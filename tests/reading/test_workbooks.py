@@ -85,7 +85,7 @@ def test_a_chart_sheet_is_passed_over(read):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (saved()[:900], {}, "not an xlsx workbook"),
+        (saved()[:900], {}, "not a workbook"),
         (saved([]), {}, "empty"),
         (saved(), {"separator": ";"}, "option separator does not apply"),
     ],
@@ -120,3 +120,44 @@ def test_new_rows_come_from_the_sheet_that_was_analysed():
 
     file = File("book.xlsx", saved([["a", "b"], [1, 2], [3, 4]], add_sheet))
     assert load_table(file, sheet="2024").like(file, ["a"])["a"].tolist() == [7, 9]
+
+
+def test_an_open_document_sheet(read):
+    def cell(value):
+        if isinstance(value, str):
+            kind, content = 'office:value-type="string"', f"<text:p>{value}</text:p>"
+        else:
+            kind, content = f'office:value-type="float" office:value="{value}"', ""
+        return f"<table:table-cell {kind}>{content}</table:table-cell>"
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "manifest")
+    )
+    with zipfile.ZipFile(book := io.BytesIO(), "w") as parts:
+        parts.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        parts.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
+        parts.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Data">{rows}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    table = read(book.getvalue(), "book.ods")
+    assert [list(table), *table.to_numpy().tolist()] == ROWS
+
+
+def test_a_stray_far_cell_is_refused_on_the_tables_sheet_and_harmless_on_another(read):
+    def stray(sheet):
+        sheet["A1"], sheet["XFD20000"] = "group", "x"
+
+    assert len(read(saved(ROWS + ROWS[1:], lambda book: stray(book.create_sheet())), "b.xlsx")) == 6
+    with pytest.raises(ValueError, match="stray cell"):
+        read(saved(change=lambda book: stray(book.active)), "b.xlsx")
+
+
+def test_an_empty_row_among_new_rows_keeps_its_place():
+    table = load_table(File("t.csv", b"a,b\n1,2\n3,5\n"))
+    new = table.like(File("new.xlsx", saved([["a", "b"], [1, 2], [], [3, 5]])), ["a"])
+    assert new["a"].fillna(0).tolist() == [1, 0, 3]

@@ -1,18 +1,16 @@
-"""A file's content, and the largest table that is read."""
+"""A file, the options that say how to read it, and the notes that say how it was read."""
 
 import os
-import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
-import numpy as np
+from relviz.tables.reading._names import Names
 
 MAX_ROWS, MAX_COLUMNS, MAX_BYTES = 1_000_000, 5_000, 2_000_000_000
-HEAD = 1000  # the lines from which a file's separator and header are told
-COMMENT = re.compile(r"(#+|%+|//|!)(\s(?!of ))|##")
-TEXT = np.dtypes.StringDType()
+HEAD = 1000  # the lines from which a file's separator, header and decimal mark are told
 
-Line = tuple[int, list[str]]  # the number that an editor or a spreadsheet shows, and the cells
+Header = int | Sequence[int] | Literal["auto", "none"] | None
 
 
 class File(NamedTuple):
@@ -24,15 +22,48 @@ class File(NamedTuple):
         if isinstance(path, cls):
             return path
         if not isinstance(path, str | os.PathLike):
-            raise ValueError(f"A table is a path or a pandas DataFrame, not {type(path).__name__}.")
+            raise ValueError(f"A table is a path or a DataFrame, not {type(path).__name__}.")
         file = Path(path).expanduser()
         check_size(size=file.stat().st_size)
         return cls(file.name, file.read_bytes())
 
     @property
     def is_workbook(self) -> bool:
-        packed = self.content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
-        return packed or self.name.lower().endswith((".xlsx", ".xlsm"))
+        is_archive = self.content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+        return is_archive or self.name.lower().endswith((".xlsx", ".xlsm"))
+
+
+class ReadOptions(NamedTuple):
+    """The keywords of `read_table`."""
+
+    header: Header = "auto"
+    numeric: Names = None
+    text: Names = None
+    decimal: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def refuse(self, names: list[str], source: str) -> None:
+        """Raise if one of these options is set, as it cannot apply to `source`."""
+        for name in names:
+            if getattr(self, name) != self._field_defaults[name]:
+                raise ValueError(f"The option {name} does not apply to {source}.")
+
+
+class Note(NamedTuple):
+    """Something that the reader did, and the option that overrides it.
+
+    Only a note about a column quotes cells, and only that column's.
+    """
+
+    text: str
+    option: str = ""
+    column: str | None = None
+    is_loss: bool = False  # whether words became missing values
+
+    def __str__(self) -> str:
+        return f"{self.text} (option: {self.option})." if self.option else f"{self.text}."
 
 
 def check_size(rows: int = 0, columns: int = 0, size: int = 0) -> None:

@@ -5,6 +5,7 @@ import fnmatch
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
 
 Names = Hashable | Iterable[Hashable]
 
@@ -13,6 +14,16 @@ def plain(name: object) -> str:
     """A name without its letter case, accents, spaces and underscores."""
     letters = unicodedata.normalize("NFKD", str(name)).casefold()
     return "".join(c for c in letters if not (unicodedata.combining(c) or c.isspace() or c == "_"))
+
+
+def distinct_names(names: Iterable[object]) -> list[str]:
+    """A name of its own for each column: "column 3" for a blank, "age (2)" for a repeat."""
+    taken: dict[str, None] = {}
+    for position, given in enumerate(names, 1):
+        stem = " ".join(unicodedata.normalize("NFC", str(given)).split()) or f"column {position}"
+        copies = (f"{stem} ({copy})" if copy > 1 else stem for copy in count(1))
+        taken[next(name for name in copies if name not in taken)] = None
+    return list(taken)
 
 
 def find_columns(wanted: Names, columns: Sequence[str]) -> list[str]:

@@ -2,32 +2,32 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from relviz.tables.reading._cell import GAPS, MISSING, as_cell, read_cell
-from relviz.tables.reading._columns import LOSS, Styles, as_words, type_columns
-from relviz.tables.reading._file import TEXT, File, check_size
-from relviz.tables.reading._header import Header, distinct_names
-from relviz.tables.reading._layout import file_columns
-from relviz.tables.reading._names import Names, counted, find_columns, listing, plain
+from relviz.tables.reading._columns import TextColumn, Typed, type_columns
+from relviz.tables.reading._file import File, Header, Note, ReadOptions, check_size
+from relviz.tables.reading._layout import ends_in_total, read_layout
+from relviz.tables.reading._names import (
+    Names,
+    distinct_names,
+    find_columns,
+    listing,
+    plain,
+)
+from relviz.tables.reading._numbers import MISSING
 from relviz.tables.reading._workbook import sheet_names
 
-READING = ("header", "numeric", "text", "decimal", "separator", "encoding", "sheet")
-_BITS = {"true": "1", "false": "0"}
+if TYPE_CHECKING:
+    import polars
 
-
-class Decision(NamedTuple):
-    """One thing that was done to the table, and the option that overrides it."""
-
-    about: str
-    decision: str
-    option: str = ""
+Source: TypeAlias = "str | os.PathLike[str] | File | pd.DataFrame | polars.DataFrame"
+READING = ReadOptions._fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,59 +36,64 @@ class Table:
     frame: pd.DataFrame  # as given or as read, with a distinct name in text for each column
     typed: pd.DataFrame  # rows from 0; floats, text or dates, with NaN for all that is missing
     lines: np.ndarray | None  # each row's line in the file
-    notes: list[Decision]
-    styles: Styles  # of each column of numbers that was text
-    reading: Mapping[str, Any]  # the options that it was read with
+    notes: list[Note]
+    options: ReadOptions  # with the header and the decimal mark that were found
+    units: dict[str, str]
 
-    def like(self, rows: Any, columns: Iterable[str]) -> pd.DataFrame:
-        """Some columns of new rows, a DataFrame or a path, typed just as this table's are."""
-        if not isinstance(rows, pd.DataFrame):
-            rows = self._cells(File.at(rows))
-        names, columns = distinct_names(rows.columns), list(columns)
+    def like(self, rows: Source, columns: Iterable[str]) -> pd.DataFrame:
+        """Some columns of new rows, typed as this table's are. An empty row keeps its place."""
+        frame, mark = _as_frame(rows), None
+        if frame is None:
+            frame, mark = self._read_new(File.at(rows))
+        if not len(frame):
+            raise ValueError("There are no new rows.")
+        names = distinct_names(frame.columns)
         places = {key: k for spell in (plain, str) for k, key in enumerate(map(spell, names))}
         found = {name: places.get(name, places.get(plain(name))) for name in columns}
-        if absent := [name for name in columns if found[name] is None]:
+        if absent := [name for name, place in found.items() if place is None]:
             raise ValueError(f"The new rows have no column {listing(absent)}.")
-        if not len(rows):
-            raise ValueError("There are no new rows.")
-        new = rows.iloc[:, [found[name] for name in columns]].set_axis(columns, axis=1)
-        numeric = [name for name in columns if types.is_float_dtype(self.typed[name])]
-        marks = {name: self.styles.get(name, [""])[0] or None for name in numeric}
-        floats, styles = _typed(new[numeric], numeric, marks, [])
-        for name, (_, unit) in styles.items():
-            own, whole = self.styles.get(name, ("", unit))[1], not self.typed[name].hasnans
-            lost = {c: read_cell(c).value for c in _as_text(new[name])[floats[name].isna()]}
-            words = [c for c in lost if whole and np.isnan(lost[c]) and c.lower() not in GAPS]
-            if wrong := words + [c for c in lost if np.isfinite(lost[c])] + [*{unit} - {"", own}]:
-                kind = f"numbers in {own!r}" if own else "numbers"
-                raise ValueError(f"{name!r} holds {kind}, but a new row has {wrong[0]!r}.")
-        typed = {n: floats[n] if n in floats else self._like(n, new[n]) for n in columns}
-        return pd.DataFrame(typed, index=range(len(rows))).set_axis(rows.index)
+        cells = _numbered(frame.iloc[:, list(found.values())].set_axis(list(found), axis=1))
+        typed = {name: self._like(cells[name], mark or self.options.decimal) for name in found}
+        return _as_floats(pd.DataFrame(typed, cells.index), []).set_axis(frame.index)
 
-    def _cells(self, file: File) -> pd.DataFrame:
-        """A file of new rows as text, by whichever of this table's options can apply to it."""
-        kinds = ["sheet"] if file.is_workbook else ["encoding", "separator"]
-        options = {name: self.reading.get(name) for name in kinds}
-        if options.get("sheet") not in sheet_names(file):
-            options.pop("sheet", None)
-        header = self.reading.get("header", "auto")
-        if any(note.decision.startswith("No header") for note in self.notes):
-            options["header"] = None
-        elif file.name == self.name or header == 1:  # another file may lack the titles above it
-            options["header"] = header
-        cells = file_columns(file, options, [])[0]
-        return pd.DataFrame({name: column.tolist() for name, column in cells.items()})
+    def _read_new(self, file: File) -> tuple[pd.DataFrame, str | None]:
+        """New rows and their decimal mark, by whichever of this table's options can apply."""
+        own = self.options
+        # Another file may lack the titles that stand above this one's header.
+        header = own.header if own.header in (None, 1) or file.name == self.name else "auto"
+        if file.is_workbook:
+            options = ReadOptions(
+                header, sheet=own.sheet if own.sheet in sheet_names(file) else None
+            )
+        else:
+            options = ReadOptions(header, separator=own.separator, encoding=own.encoding)
+        layout = read_layout(file, options, [])
+        return layout.cells.reindex(layout.lines).reset_index(drop=True), layout.mark
 
-    def _like(self, name: str, column: pd.Series) -> pd.Series:
-        if types.is_datetime64_any_dtype(self.typed[name]):
-            return pd.to_datetime(column, format="ISO8601").reset_index(drop=True)
-        cells, seen = _as_text(column), set(self.typed[name].dropna())
-        if types.is_float_dtype(column):  # whole numbers, but for a gap among them
-            cells = np.array([c if c in seen else c.removesuffix(".0") for c in cells], TEXT)
-        for word in sorted(seen):
-            if (bit := _BITS.get(word.lower())) and bit not in seen:
-                cells = np.where(cells == bit, word, cells)
-        return as_words(name, cells, MISSING - seen, []).astype(object)
+    def _like(self, cells: pd.Series, mark: str | None) -> pd.Series | np.ndarray:
+        known = self.typed[name := str(cells.name)]
+        if types.is_datetime64_any_dtype(known):
+            return pd.to_datetime(cells, format="ISO8601")
+        if not types.is_float_dtype(known):
+            seen = set(known.dropna())
+            spelling = {_meaning(word): word for word in sorted(seen)}
+            words = pd.Series(TextColumn(cells).as_words(MISSING - seen, []))
+            unseen = set(words.dropna()) - seen
+            return words.replace({word: spelling.get(_meaning(word), word) for word in unseen})
+        if types.is_any_real_numeric_dtype(cells):
+            return cells
+        column, unit = TextColumn(cells), self.units.get(name, "")
+        column.find_numbers(is_numeric=True)
+        wrong = [cell for cell, number in column.numbers.items() if number.unit not in (unit, "")]
+        if wrong := wrong + ([] if known.hasnans else column.words()):
+            kind = f"numbers in {unit!r}" if unit else "numbers"
+            raise ValueError(f"{name!r} holds {kind}, but a new row has {wrong[0]!r}.")
+        return column.as_numbers(mark, unit, [])
+
+
+def _meaning(word: str) -> str:
+    """What "TRUE", "True" and "1" have in common, and "007" and "7"."""
+    return {"true": "1", "false": "0"}.get(word.lower(), word).removesuffix(".0").lstrip("0")
 
 
 def read_table(
@@ -102,90 +107,128 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV or TSV file, or a workbook.
+    r"""Read a CSV or TSV file, or a workbook (xlsx, xls or ods).
 
-    `attrs["notes"]` of the result lists all that was decided or skipped. Words that became missing
-    in a column of numbers also raise a warning.
+    Parameters
+    ----------
+    path : str or path
+    header : "auto", int, list of int or None
+        The line, counted from 1, that names the columns. Of a list, the first has the names and
+        the others are skipped. None names the columns by position.
+    numeric, text : names, patterns or positions
+        Columns to read as numbers whatever else they hold, and columns to keep as written.
+    decimal : "." or ","
+        By default, the mark that the table's numbers show.
+    separator, encoding : str
+        For a text file; found by default. A space stands for any run of spaces and tabs.
+    sheet : str
+        For a workbook; by default the first visible sheet that holds a table.
 
-    header : the line, from 1, that names the columns; a list, whose others are skipped; or None
-    numeric, text : columns (names, patterns or positions) to read as numbers, or as written
-    decimal : "." or ","; by default the cells show it
-    separator, encoding : for text files; detected by default
-    sheet : for workbooks; by default the first visible one that holds a table
+    Returns
+    -------
+    pandas.DataFrame
+        Its `attrs["notes"]` lists each line that was skipped and each cell that was not taken as
+        written. Words that became missing in a column of numbers also raise a warning.
+
+    Raises
+    ------
+    ValueError
+        If the file can be read in two ways. The message names the line and the option to set.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("soil.csv").write_text("Soil samples\n\nsite;lead\na;0,1\nb;0,4\n")
+    >>> read_table("soil.csv")["lead"].tolist()
+    [0.1, 0.4]
     """
-    values = header, numeric, text, decimal, separator, encoding, sheet
-    frame = _parse(File.at(path), dict(zip(READING, values, strict=True)))[0]
-    for loss in (note for note in frame.attrs["notes"] if LOSS in note):
-        warnings.warn(loss, stacklevel=2)
+    options = ReadOptions(header, numeric, text, decimal, separator, encoding, sheet)
+    notes: list[Note] = []
+    frame = _read_file(File.at(path), options, notes)[0].frame.reset_index(drop=True)
+    frame.attrs["notes"] = list(map(str, notes))
+    for note in notes:
+        if note.is_loss:
+            warnings.warn(str(note), stacklevel=2)
     return frame
 
 
-def load_table(data: Any, **reading: Any) -> Table:
-    """A DataFrame, a path or a `File`, with the options of `read_table`."""
-    if isinstance(data, pd.DataFrame):
-        check_size(*data.shape)
-        for option in ("header", "text", "separator", "encoding", "sheet"):
-            if option in reading and reading[option] != ("auto" if option == "header" else None):
-                raise ValueError(f"The option {option} is for files, and this is a DataFrame.")
-        name, frame = "DataFrame", data.set_axis(distinct_names(data.columns), axis=1)
-        lines, styles = None, Styles()
+def load_table(data: Source, **reading: Any) -> Table:
+    """A pandas or polars DataFrame, a path or a `File`, with the options of `read_table`."""
+    options = ReadOptions(**reading)
+    notes: list[Note] = []
+    if (frame := _as_frame(data)) is None:
+        file = File.at(data)
+        typed, options = _read_file(file, options, notes)
+        name, frame, lines = (
+            file.name,
+            typed.frame.reset_index(drop=True),
+            typed.frame.index.to_numpy(),
+        )
     else:
-        name, (frame, lines, styles) = (file := File.at(data)).name, _parse(file, reading)
-    told = frame.attrs.get("notes")
-    notes = [_decision("file", str(note)) for note in told] if isinstance(told, list) else []
-    decimals = dict.fromkeys(frame, reading.get("decimal"))
-    typed, more = _typed(frame, reading.get("numeric"), decimals, notes)
-    return Table(name, frame, typed, lines, notes, styles | more, reading)
+        options.refuse(["header", "text", "separator", "encoding", "sheet"], "a DataFrame")
+        check_size(*frame.shape)
+        name, frame, lines = (
+            "DataFrame",
+            frame.set_axis(distinct_names(frame.columns), axis=1),
+            None,
+        )
+        numeric = find_columns(options.numeric, list(frame))
+        # Categories are text, and so is all that `read_table` left as text.
+        kinds = ["category", "bool", "boolean"] + (
+            ["object", "str"] if "notes" in frame.attrs else []
+        )
+        text = [n for n, kind in frame.dtypes.items() if kind.name in kinds and n not in numeric]
+        typed = type_columns(_numbered(frame), numeric, text, options.decimal, notes)
+        notes = [n._replace(option="categorical") if n.option == "text" else n for n in notes]
+    floats = _as_floats(typed.frame.reset_index(drop=True), notes)
+    return Table(
+        name, frame, floats, lines, notes, options._replace(decimal=typed.mark), typed.units
+    )
 
 
-def _parse(file: File, options: Mapping[str, Any]) -> tuple[pd.DataFrame, np.ndarray, Styles]:
-    """The frame of `read_table`, each row's line in the file, and how its numbers are written."""
-    columns, where = file_columns(file, options, notes := list[str]())
-    text, numeric = (set(find_columns(options.get(k), list(columns))) for k in ("text", "numeric"))
-    if both := text & numeric:
-        raise ValueError(f"{listing(sorted(both))} cannot be both text and numeric.")
-    decimals = dict.fromkeys(columns, options.get("decimal"))
-    typed, styles = type_columns(columns, decimals, numeric, text, notes)
-    whole = [n for n in styles if ((typed[n].abs() < 2**63) & (typed[n] % 1 == 0)).all()]
-    frame = pd.DataFrame(typed | {name: typed[name].astype(np.int64) for name in whole})
-    frame.attrs["notes"] = notes
-    return frame, where, styles
+def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typed, ReadOptions]:
+    """The typed rows by line number, and the options with the header that was found."""
+    cells, _, header, mark = read_layout(file, options, notes)
+    numeric, text = (find_columns(names, list(cells)) for names in (options.numeric, options.text))
+    typed = type_columns(cells, numeric, text, mark, changes := list[Note]())
+    if ends_in_total(cells, typed.frame.select_dtypes("number"), notes):
+        typed = type_columns(cells[:-1], numeric, text, mark, changes := [])
+    notes += changes
+    floats = typed.frame.select_dtypes(float)
+    is_whole = ((floats.round() == floats) & (floats.abs() < 2**53)).all()
+    frame = typed.frame.astype(dict.fromkeys(floats.columns[is_whole], np.int64))
+    if header is None or (options.header == "auto" and header == 1):
+        options = options._replace(header=header)
+    return typed._replace(frame=frame), options
 
 
-def _typed(frame: pd.DataFrame, numeric: Names, decimals: dict, notes: list[Decision]) -> tuple:
-    """Every column as floats, text or dates; and the styles of the floats that were text."""
-    was_read, frame = "notes" in frame.attrs, pd.DataFrame(frame)  # each column would copy `attrs`
-    columns = {str(name): _native(column) for name, column in frame.items()}
-    cells = {name: _as_text(frame[name]) for name, values in columns.items() if values is None}
-    asked, told = set(find_columns(numeric, list(columns))), list[str]()
-    # Text that the reader left is text, and so are categories. Any other may be numbers, as "1,5".
-    text = {n for n in cells if was_read or frame[n].dtype.name in ("category", "bool", "boolean")}
-    typed, styles = type_columns(cells, decimals, asked, text - asked, told)
-    notes += [_decision("table", note.replace("text).", "categorical).")) for note in told]
-    columns |= {name: x if name in styles else x.astype(object) for name, x in typed.items()}
+def _as_frame(data: Source) -> pd.DataFrame | None:
+    """A pandas or polars frame as a pandas one. None for anything else."""
+    if hasattr(data, "get_columns"):  # polars' own `to_pandas` needs pyarrow
+        kinds = {"Categorical": "category", "Enum": "category"}
+        columns = {
+            c.name: pd.Series(c.to_numpy(), dtype=kinds.get(type(c.dtype).__name__))
+            for c in data.get_columns()
+        }
+        return pd.DataFrame(columns)
+    return data if isinstance(data, pd.DataFrame) else None
+
+
+def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    """The rows counted from 0, with durations in seconds."""
+    frame = pd.DataFrame(frame).set_axis(pd.RangeIndex(len(frame), name="row"))  # drops `attrs`
+    durations = frame.select_dtypes("timedelta")
+    return frame.assign(**{name: column.dt.total_seconds() for name, column in durations.items()})
+
+
+def _as_floats(frame: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
+    """All numbers as finite floats or NaN, and all text as objects."""
+    columns = dict(frame.items())
     for name, column in columns.items():
-        if types.is_float_dtype(column) and (count := np.isinf(column).sum()):
-            columns[name] = column.mask(np.isinf(column))
-            notes.append(Decision(name, f"{counted(count, 'infinite cell')} taken as missing"))
-    return pd.DataFrame(columns, index=range(len(frame))), styles
-
-
-def _native(column: pd.Series) -> Any:
-    """A column whose own type is numbers or dates, counted from 0. None for any other."""
-    if types.is_datetime64_any_dtype(column):
-        return column.reset_index(drop=True)
-    if types.is_timedelta64_dtype(column):
-        column = column.dt.total_seconds()
-    if types.is_any_real_numeric_dtype(column):
-        return pd.Series(column.to_numpy(dtype=float, na_value=np.nan))
-    return None
-
-
-def _as_text(column: pd.Series) -> np.ndarray:
-    cells = zip(column.astype(object), column.isna(), strict=True)
-    return np.array(["" if gap else as_cell(cell) for cell, gap in cells], TEXT)
-
-
-def _decision(about: str, note: str) -> Decision:
-    decision, _, option = note.removesuffix(".").partition(" (option: ")
-    return Decision(about, decision, option.removesuffix(")"))
+        if types.is_any_real_numeric_dtype(column):
+            columns[name] = column.astype(float).replace([np.inf, -np.inf], np.nan)
+            if columns[name].count() < column.count():
+                notes.append(Note(f"In {name!r}, infinite cells became missing", column=name))
+        elif not types.is_datetime64_any_dtype(column):
+            columns[name] = column.astype(object)
+    return pd.DataFrame(columns, frame.index)

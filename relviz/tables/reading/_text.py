@@ -1,75 +1,142 @@
-"""Delimited text as lines of cells. chardet names the encoding, and `csv` does the rest."""
+"""A delimited text file. chardet names its encoding, and pandas reads its rows."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import chain, groupby, islice, zip_longest
 
 import chardet
-import numpy as np
+import pandas as pd
 
-from relviz.tables.reading._file import COMMENT, HEAD, Line
+from relviz.tables.reading._file import HEAD, File, Note, ReadOptions
+from relviz.tables.reading._header import REMARK
+from relviz.tables.reading._numbers import MISSING, decimal_mark, read_number
 
-# What spreadsheets write. Given every code page, a detector takes a lone "ö" for Chinese.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_QUOTED = re.compile('"[^"]*"| \'|\' ')
-_OTHER_FORMAT = re.compile(r'(?i)\s*(\[\s*[\[{]|\{\s*"|<(\?xml|!doctype|html)|(%.*\n)*@relation)')
+# What spreadsheets write. Given every code page, a detector takes a lone "°" for Urdu.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+ENCODINGS += ["cp1252", "cp1251", "cp1253"]
+_OTHER_FORMAT = re.compile(r'(?i)\s*(\[\s*[\[{]|\{\s*"|<(\?xml|!doctype|html)|(%.*\s+)*@relation)')
+# A number that loses nothing as a float: it has no leading zero, and is no long identifier.
+_PLAIN = re.compile(r"[-+]?(?!0\d|\d{16,}$)[\d.,]+([eE][-+]?\d+)? *")
+_SINGLE_QUOTED = re.compile(r"""^[^"]*?(^|[,;\t])'[^']*'([,;\t]|$)""")
+_NO_MARK = "\x1f"  # as pandas' decimal mark, it leaves all but whole numbers as text
 
 
-def text_lines(data: bytes, encoding: str | None, separator: str | None) -> tuple[Iterator, str]:
-    """The lines, and the separator at which they are split."""
-    if separator is not None and len(separator) != 1:
-        raise ValueError(f"The separator must be one character, not {separator!r}.")
+class TextFile:
+    """A text file's lines as cells, and any of those lines as a DataFrame."""
+
+    def __init__(self, file: File, options: ReadOptions, notes: list[Note]) -> None:
+        options.refuse(["sheet"], "a text file")
+        text = _decode(file.content, options.encoding)
+        if _OTHER_FORMAT.match(text):
+            raise ValueError("The file is JSON, XML, HTML or ARFF. Save it as CSV, TSV or xlsx.")
+        self.lines = text.split("\n")
+        # A wide table's head is cut short, at a million characters.
+        n_head = min(HEAD, text.count("\n", 0, HEAD**2) + 1)
+        self.separator = options.separator or _find_separator(self.lines[:n_head])
+        if len(self.separator) != 1:
+            raise ValueError(f"The separator must be one character, not {self.separator!r}.")
+        if self.separator == " ":
+            self.lines = [line.replace("\t", " ").strip() for line in self.lines]
+        n_quoted = sum(bool(_SINGLE_QUOTED.search(line)) for line in self.lines[:n_head])
+        self.quote = "'" if 2 * n_quoted > n_head and not options.separator else '"'
+        self.joined: dict[int, str] = {}  # the text of rows, as a quoted cell may span lines
+        self.head = {line: cells for line, cells in islice(self.rows(), n_head) if cells}
+        cells = dict.fromkeys(chain.from_iterable(reversed(self.head.values())))
+        numbers = list(filter(None, map(read_number, islice(cells, HEAD))))
+        if self.separator == ",":  # there, a quoted "1,3" does not outvote a bare 1.5
+            numbers = [number for number in numbers if number.mark == "."] or numbers
+        self.mark = options.decimal or decimal_mark(numbers)
+
+    def rows(self, start: int = 1, width: int = 0) -> Iterator[tuple[int, list[str] | None]]:
+        """Each row's first line and its cells, from line `start` on.
+
+        A line of `width` cells, with values in more than the first, is plainly data. It is left
+        for pandas to split, and has None.
+        """
+        mark = re.escape(self.separator)
+        has_values = re.compile(rf'(?!"?(?:{REMARK.pattern}))\W*\w[^{mark}]*+({mark}+[^{mark}]|$)')
+        titles = set(self.lines[: start - 1])
+        numbered = enumerate(self.lines[start - 1 :], start)
+        for number, line in numbered:
+            is_even = line.count(self.separator) == width - 1 and not line.count(self.quote) % 2
+            if is_even and has_values.match(line) and line not in titles:
+                yield number, None
+                continue
+            first = line.replace('"', "") if line.startswith("# ") else line
+            reader = csv.reader(
+                chain([first], (following for _, following in numbered)),
+                delimiter=self.separator,
+                quotechar=self.quote,
+                skipinitialspace=True,
+                strict=True,  # pandas would let a stray quotation mark swallow rows
+            )
+            try:
+                cells = next(reader)
+            except csv.Error as error:
+                advice = 'Inside a quoted cell, write "" for "'
+                raise ValueError(
+                    f"Check the quotation marks from line {number} on. {advice}."
+                ) from error
+            self.joined[number] = "\n".join(self.lines[number - 1 : number - 1 + reader.line_num])
+            yield number, cells
+
+    def frame(self, data: list[int], width: int, text: list[int]) -> pd.DataFrame:
+        """The rows that start in the lines `data`. pandas converts the columns of plain numbers."""
+        rows = [self.head[line] for line in data[:HEAD] if line in self.head]
+        columns = enumerate(set(cells) - MISSING for cells in zip_longest(*rows, fillvalue=""))
+        text = text + [k for k, cells in columns if not all(map(_PLAIN.fullmatch, cells))]
+        lines = [self.separator.join(map(str, range(width)))]
+        lines += [self.joined.get(line) or self.lines[line - 1] for line in data]
+        return pd.read_csv(
+            io.BytesIO("\n".join(lines).encode()),
+            sep=self.separator,
+            quotechar=self.quote,
+            decimal="." if self.separator in ", " and self.mark != "," else self.mark or _NO_MARK,
+            header=0,
+            names=range(width),
+            index_col=False,
+            usecols=range(width),
+            dtype=dict.fromkeys(text, object),
+            na_values={k: "" if k in text else MISSING for k in range(width)},
+            keep_default_na=False,
+            skipinitialspace=True,
+            low_memory=False,
+        )
+
+
+def _decode(content: bytes, encoding: str | None) -> str:
     if encoding is None:
-        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
         if (encoding := found["encoding"]) is None:
             raise ValueError("The file is not text. Save it as CSV, TSV or xlsx.")
-    filled = (x for x in _decoded(data, encoding) if x.strip() and not COMMENT.match(x))
-    if _OTHER_FORMAT.match(head := "".join(islice(filled, HEAD))):
-        raise ValueError("The file is JSON, XML, HTML or ARFF. Save it as CSV, TSV or xlsx.")
-    separator, quote = (separator, '"') if separator else _sniff(head)
-    return _split(_decoded(data, encoding), separator, quote), separator
-
-
-def _decoded(data: bytes, encoding: str) -> Iterator[str]:
-    top = True  # in the comments at the top, quotation marks are prose
+        # A few accents are too little to tell a western file from a Cyrillic or a Greek one.
+        if encoding in ("Windows-1251", "Windows-1253") and found["confidence"] < 0.05:
+            advice = f"Set the option encoding, perhaps to 'Windows-1252' or {encoding!r}"
+            raise ValueError(f"The file's letters can be read in several ways. {advice}.")
     try:
-        for line in io.TextIOWrapper(io.BytesIO(data), encoding):
-            line = line.strip("\ufeff\x1a").replace("\0", "")
-            top = top and bool(COMMENT.match(line))
-            yield line.replace('"', "") if top else line
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"The file is not {encoding}. Set the option encoding.") from error
+    return text.strip("\ufeff\x1a").replace("\0", "")
 
 
-def _sniff(head: str) -> tuple[str, str]:
-    """The separator and quotation mark. Titles, notes and ragged lines would mislead `Sniffer`."""
-    lines = [re.sub(" +", " ", x).strip(" ") for x in _QUOTED.sub("x", head).splitlines() or [""]]
-    widths = np.array([len(re.findall("[\t;|,]", x)) or x.count(" ") / 1e6 for x in lines])
-    least, width = np.quantile(widths, [0.5, 0.8], method="nearest")
-    usual = list(compress(lines, widths == width))[:-100:-1]
-    shared = set("\t;|,").intersection(*compress(lines, widths >= min(1, least)))
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list("\t;|, ")  # the last two are the likeliest to stand in a cell
-    try:
-        found = sniffer.sniff("\n".join(usual), "".join(shared) or "\t;|, ") if width else csv.excel
-    except csv.Error as error:
-        raise ValueError("No mark splits the lines evenly. Set the option separator.") from error
-    habit = sum("'" in line for line in usual) > 0.6 * len(usual)  # a few are apostrophes
-    return found.delimiter, str(found.quotechar) if habit else '"'
+def _find_separator(head: list[str]) -> str:
+    """The mark that splits most lines in a row evenly; of two such, the one that cuts out numbers.
 
+    `csv.Sniffer` is misled by titles and decimal commas, and takes minutes on apostrophes.
+    """
+    text = "\n".join(line for line in head if not REMARK.match(line))
+    lines = re.sub('"[^"]*"', '"', text).split("\n")
 
-def _split(lines: Iterator[str], mark: str, quote: str) -> Iterator[Line]:
-    if mark == " ":  # stands for any run of spaces and tabs, but not after a comment's #
-        lines = (re.sub("(?<=^[#%]) +", "\xa0", x.replace("\t", " ").strip()) + "\n" for x in lines)
-    reader = csv.reader(lines, delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True)
-    done = 0
-    try:
-        for cells in reader:
-            yield done + 1, cells
-            done = reader.line_num
-    except csv.Error as e:
-        cure = f". Inside a cell, write {quote * 2} for {quote}, not \\{quote}"
-        cure += ". If ' is an apostrophe, set the option separator" * (quote == "'")
-        raise ValueError(f"Check the quotation marks from line {done + 1} on: {e}{cure}.") from e
+    def score(mark: str) -> tuple[int, ...]:
+        rows = (line.split(mark.strip(" ") or None) for line in lines)
+        runs = [list(run) for width, run in groupby(rows, len) if width > 1]
+        run = max(runs, key=len, default=[[]])
+        words = [cell for cell in run[-1] if cell != '"' and not read_number(cell)]
+        if not runs or (mark == " " and words == run[-1]):  # spaces may only part words
+            return ()
+        return len(run), -len(words), len(run[-1])
+
+    return max("\t;|, ", key=score)

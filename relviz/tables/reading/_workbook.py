@@ -1,11 +1,14 @@
-"""A workbook's sheet as lines of cells, as a spreadsheet shows them. calamine reads the file."""
+"""A workbook's sheet as a spreadsheet shows it. calamine reads the file."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
+from math import nan
 
+import pandas as pd
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -15,17 +18,19 @@ from python_calamine import (
     load_workbook,
 )
 
-from relviz.tables.reading._cell import as_cell
-from relviz.tables.reading._file import File, Line, check_size
+from relviz.tables.reading._file import HEAD, File, Note, ReadOptions
 from relviz.tables.reading._names import listing
+from relviz.tables.reading._numbers import as_text
+
+TABLE_ROWS = 6  # a sheet with fewer is passed over for one with more, as a cover sheet is
+Range = tuple[tuple[int, int], tuple[int, int]]
 
 # What calamine does not tell, as it stands in a sheet's XML.
 _UNSEEN = {
     rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*(</f>)?(<v ?/>|<v></v>)?</c>': (
-        "Some formulas have no saved value, so their cells are missing. Open the file and save it."
+        "Some formulas have no saved value, so their cells are missing. Open the file and save it"
     ),
-    rb'<(row|col) [^>]*hidden="(1|true)"': "Hidden rows and columns were read like the others.",
-    rb"<mergeCell ": "Merged cells share their value.",
+    rb'<(row|col) [^>]*hidden="(1|true)"': "Hidden rows and columns were read like the others",
 }
 
 
@@ -35,41 +40,68 @@ def sheet_names(file: File) -> list[str]:
     return []
 
 
-def sheet_lines(file: File, sheet: str | None, notes: list[str]) -> Iterator[Line]:
-    """The lines of one sheet, by default the first visible one that holds a table."""
+class Worksheet:
+    """A sheet's rows as text, and any of those rows as a DataFrame."""
+
+    separator = None
+
+    def __init__(self, file: File, options: ReadOptions, notes: list[Note]) -> None:
+        options.refuse(["separator", "encoding"], "a workbook")
+        sheet, merged = _choose_sheet(file, options.sheet, notes)
+        rows = sheet.to_python(skip_empty_area=False)
+        for (top, left), (bottom, right) in merged:
+            for row in rows[top : bottom + 1]:
+                if len(rows[top]) - rows[top].count("") > 1:  # or else it is a title
+                    row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
+        margin = sheet.start[1] if sheet.start else 0
+        self.values = {line: row[margin:] for line, row in enumerate(rows, 1)}
+        self.head, self.mark = dict(islice(self.rows(), HEAD)), options.decimal
+
+    def rows(self, start: int = 1, width: int = 0) -> Iterator[tuple[int, list[str]]]:
+        return ((n, list(map(as_text, row))) for n, row in self.values.items() if n >= start)
+
+    def frame(self, data: list[int], width: int, text: list[int]) -> pd.DataFrame:
+        """The rows numbered `data`. A stored number stays one, so 1.234 is never 1234."""
+        rows = (self.values[line] for line in data)
+        return pd.DataFrame([[x if type(x) is float else str(x) or nan for x in r] for r in rows])
+
+
+def _choose_sheet(
+    file: File, name: str | None, notes: list[Note]
+) -> tuple[CalamineSheet, list[Range]]:
+    """The named sheet, or the first visible one that holds a table; and its merged ranges."""
     try:
         book = load_workbook(io.BytesIO(file.content))
-        if sheet not in (None, *(names := book.sheet_names)):
-            raise ValueError(f"There is no sheet {sheet!r}. The workbook has {listing(names)}.")
-        seen = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        pages = (_load_sheet(book, name) for name in ([sheet] if sheet else seen))
-        page, merged = max(pages, key=lambda loaded: _table_rows(loaded[0]))
+        if name not in (None, *(names := book.sheet_names)):
+            raise ValueError(f"There is no sheet {name!r}. The workbook has {listing(names)}.")
+        visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets = []
+        for each in [name] if name else visible:
+            sheets.append(_load_sheet(book, each))
+            if _table_rows(sheets[-1][0]) >= TABLE_ROWS:
+                break
+        sheet, merged = max(sheets, key=lambda loaded: _table_rows(loaded[0]))
     except CalamineError as error:
-        raise ValueError(f"The file is not an xlsx workbook that can be read: {error}.") from error
-    if sheet is None and (others := [name for name in names if name != page.name]):
-        notes.append(f"Read the sheet {page.name!r}, not {listing(others)} (option: sheet).")
+        raise ValueError(
+            f"The file is not a workbook that can be read: {error}. If a stray cell far away "
+            "makes a sheet too large, delete it, or set the option sheet to another."
+        ) from error
+    if name is None and len(names) > 1:
+        notes.append(Note(f"Read the sheet {sheet.name!r}, of {len(names)}", "sheet"))
     with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(io.BytesIO(file.content)) as parts:
-        xml = parts.read(f"xl/worksheets/sheet{names.index(page.name) + 1}.xml")
-        notes += [note for sign, note in _UNSEEN.items() if re.search(sign, xml)]
-    check_size(columns=page.width)
-    rows, margin = page.to_python(skip_empty_area=False), page.start[1] if page.start else 0
-    for (top, left), (bottom, right) in merged:
-        for row in rows[top : bottom + 1]:
-            if len(rows[top]) - rows[top].count("") > 1:  # or else it is a title
-                row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
-    cells = ([as_cell(x).removesuffix(".0" * isinstance(x, float)) for x in row] for row in rows)
-    return enumerate((row[margin:] for row in cells), 1)
+        xml = parts.read(f"xl/worksheets/sheet{names.index(sheet.name) + 1}.xml")
+        notes += [Note(text) for sign, text in _UNSEEN.items() if re.search(sign, xml)]
+    return sheet, merged
 
 
-def _load_sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list]:
+def _load_sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Range]]:
     """A sheet and its merged ranges, of which calamine knows none in an ods file."""
     try:
-        page = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     except MergedCellsNotSupported:
         return book.get_sheet_by_name(name, load_merged_cells=False), []
-    return page, page.merged_cell_ranges
+    return sheet, sheet.merged_cell_ranges
 
 
-def _table_rows(page: CalamineSheet) -> int:
-    """The rows of several cells, up to the six that make a table."""
-    return min(6, sum(len(row) - row.count("") > 1 for row in page.to_python(nrows=100)))
+def _table_rows(sheet: CalamineSheet) -> int:
+    return sum(len(row) - row.count("") > 1 for row in sheet.to_python(nrows=100))
