@@ -16,15 +16,15 @@ def opened(view, page, folder):
 def test_pointing_at_a_unit_tells_what_it_wins_on_both_maps(page, tmp_path):
     view = explore.som(rule="batch", n_samples=300, shape=(3, 4))
     player, labels = opened(view, page, tmp_path), view.scene.leaves
-    readouts = [leaf.text[0].values[-1] for leaf, when in labels if when == {"unit": -1}]
+    readouts = [leaf.text.values[-1] for leaf, when in labels if when == {"unit": -1}]
     assert len(readouts) == 2
     for panel, point, unit in (
         ("euclidean map", (3, 1), 7),
         ("relevance above", view.model.codebook_[0, :2], 0),
     ):
         page.mouse.move(*player.at(panel, point))
-        for counts in readouts:
-            expect(player.text).to_contain_text(f"{counts[unit]} fresh rows")
+        for readout in readouts:
+            expect(player.text).to_contain_text(readout[unit])
 
 
 def test_a_map_of_images_plays_from_a_tangle(page, tmp_path):

@@ -1,12 +1,15 @@
 """explore.som: what is drawn is the models', and what is said of it is true."""
 
 import re
+import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 from sklearn.datasets import load_digits
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from relviz import FisherMetric, RelevanceMetric, datasets, equations, explore, plot
@@ -16,9 +19,11 @@ from tests.explore.looks import (
     control,
     headline,
     panels,
+    state,
     text_faults,
     texts,
     tiny,
+    written,
 )
 from tests.som.scores import map_scores
 
@@ -37,31 +42,58 @@ def digits():
     return X[:900], pd.DataFrame({"odd": digit % 2 == 1, "large": digit > 4})[:900]
 
 
-def scores(view, frame):
+def percentages(text):
+    return [float(number) / 100 for number in re.findall(r"([\d.]+)\s%", text)]
+
+
+def scores(view, frame=-1):
+    """Each map's score as it is written beside it."""
     was, view.frame = view.frame, frame
-    found = [int(score) / 100 for score in re.findall(r"score\s(\d+)", texts(view))]
+    found = percentages(" ".join(re.findall(r"score\s[\d.]+\s%", texts(view))))
     view.frame = was
     return found
+
+
+def says_chance(view):
+    return "chance" in headline(view)
 
 
 def test_it_opens_on_fig_2(default):
     found = map_scores(default.model)
     assert found["score"] >= 0.94 and found["smoothed"] >= 0.70 and found["z spread"] <= 0.2
-    assert headline(default).endswith("lies flat, ignoring z, and puts class c₁ in the middle")
+    assert "relevance" in headline(default)
     views = ("above", "side", "map")
     assert default.panels == [f"{k} {view}" for k in ("euclidean", "relevance") for view in views]
-    assert default.frame == default.n_frames - 1 == 100
+    assert default.frame == default.n_frames - 1 == len(default.model.history_) - 1
     check_opening(default)
 
 
-def test_training_raises_the_score_on_show_which_is_that_of_other_fresh_rows(default):
-    maps = default.euclidean_model, default.model
-    assert scores(default, 100) == pytest.approx(
-        [map_scores(k)["smoothed"] for k in maps], abs=0.04
-    )
+def test_every_number_and_colour_belongs_to_the_frame_on_show():
+    view, world = explore.som(world="moons"), datasets.WORLDS["moons"]()
+    X = world.sample(8000, 5)[0]
+    p = world.predict_proba(X)
+    for frame in range(view.n_frames):
+        view.frame, expected = frame, []
+        for name, model in view.models.items():
+            winners, dots = model.at(frame).predict(X), panels(view)[f"{name.lower()} above"]
+            expected.append(equations.map_information(winners, p, (10, 10), 1))
+            counts = equations.unit_sums(winners, p, (10, 10)).reshape(100, 2)
+            sure = (counts.sum(axis=1) > 80) & (counts.max(axis=1) > 0.9 * counts.sum(axis=1))
+            red, _, blue = dots["units"].color[sure].T
+            assert_array_equal(blue > red, counts[sure].argmax(axis=1))
+        expected = np.divide(expected, equations.mutual_information(p))
+        drawn = [panel.title for panel in view.scene.panels(state(view)).values()]
+        shown = percentages(" ".join(plot.look_up(title, state(view)) for title in drawn))
+        assert shown == pytest.approx(expected, abs=0.04)
+        if frame and shown[0] != shown[1]:
+            assert percentages(headline(view)) == sorted(shown, reverse=True)
+            assert ("Euclidean" in headline(view)) == (shown[0] > shown[1])
+
+
+def test_training_raises_the_score_which_is_that_of_other_fresh_rows(default):
+    expected = [map_scores(model)["smoothed"] for model in default.models.values()]
+    assert scores(default) == pytest.approx(expected, abs=0.04)
     assert max(scores(default, 0)) < 0.25
-    assert "tangle" in headline(default, 0)
-    assert not any("flat" in headline(default, frame) for frame in range(12))
 
 
 def test_the_maps_share_their_start_and_their_samples(default):
@@ -70,7 +102,7 @@ def test_the_maps_share_their_start_and_their_samples(default):
     assert [u.row for u in plain.updates[1:]] == [u.row for u in relevant.updates[1:]]
 
 
-@pytest.mark.parametrize("frame", [60, 100])
+@pytest.mark.parametrize("frame", [12, -1])
 def test_the_nets_are_the_codebooks(default, frame):
     drawn = panels(default, frame)
     for name, model in default.models.items():
@@ -82,26 +114,29 @@ def test_the_nets_are_the_codebooks(default, frame):
 def test_a_unit_that_is_pointed_at_tells_what_it_wins_and_the_camera_opens_the_cubes(default):
     X, y = datasets.Cylinder().sample(20_000, 5)
     default.update(unit=44, azimuth=10)
-    told = re.findall(r"(\d+) fresh rows:\s(\d+)\s% class\s(c.)", texts(default))
+    told = re.findall(r"(\d+) rows:\s([\d.]+)\s% class\s(c.)", texts(default))
     assert "relevance cube" in default.panels
     assert_allclose(
         panels(default)["relevance above"]["pointed"].xy, default.model.codebook_[44, :2]
     )
     for (count, share, leader), model in zip(told, default.models.values(), strict=True):
         hits = model.hits(X, y)[4, 4]
-        assert int(count) == pytest.approx(hits.sum() / 5, rel=0.45)
-        assert int(share) / 100 == pytest.approx(hits["₁₂".index(leader[1])] / hits.sum(), abs=0.12)
+        assert int(count) == pytest.approx(hits.sum() * 2000 / 20_000, rel=0.45)
+        assert float(share) / 100 == pytest.approx(
+            hits["₁₂".index(leader[1])] / hits.sum(), abs=0.12
+        )
     default.update(unit=None, azimuth=None, details=False)
 
 
 @pytest.mark.parametrize("settings", [{"shuffle": True}, {"world": "noise"}])
 def test_labels_that_mean_nothing_are_not_said_to_be_sorted(settings):
     view = explore.som(**QUICK, **settings)
-    assert all(headline(view, k).startswith("No map sorts") for k in range(1, view.n_frames))
+    assert says_chance(view)
+    assert not any(percentages(headline(view, k)) for k in range(view.n_frames))
 
 
 def test_a_handful_of_fresh_rows_gives_no_verdict():
-    assert headline(explore.som(*tiny(n_rows=16), rule="batch")).startswith("Too few fresh")
+    assert says_chance(explore.som(*tiny(n_rows=16), rule="batch"))
 
 
 def test_shuffled_labels_look_sorted_only_on_the_training_rows():
@@ -112,7 +147,7 @@ def test_shuffled_labels_look_sorted_only_on_the_training_rows():
         for rows in ("training", "fresh")
     )
     assert seen > 2.5 * fresh
-    assert headline(view) == "No map sorts the classes of fresh rows"
+    assert says_chance(view)
     check_opening(view)
     view.update(metric="truth")
     assert "no known true metric" in str(view.error)
@@ -120,14 +155,15 @@ def test_shuffled_labels_look_sorted_only_on_the_training_rows():
 
 
 def test_the_rule_as_printed_is_said_to_lose():
-    assert headline(explore.som(preset="the rule as printed")).startswith("The Euclidean map sorts")
+    view = explore.som(preset="the rule as printed")
+    euclidean, relevance = scores(view)
+    assert euclidean > relevance + 0.05 and "Euclidean" in headline(view)
 
 
 def test_a_plain_map_unfolds_with_its_winner_and_neighbourhood_marked():
     view = explore.som(**PLAIN | {"shape": 8})
     assert view.panels == ["euclidean above", "euclidean map"]
-    assert "unfolds" in headline(view) and "far apart" in headline(view, 1)
-    for frame in (3, 70):
+    for frame in (3, 15):
         update, drawn = view.model.history_.updates[frame], panels(view, frame)["euclidean above"]
         h = equations.neighborhood((8, 8), update.winner, update.width)
         assert_allclose(drawn["winner"].xy, update.after[update.winner])
@@ -144,18 +180,21 @@ def as_in_the_lesson(codebook, x, rate, apart, width):
 @pytest.mark.parametrize(
     ("rule", "finding"),
     [
-        (equations.som_update, "just as the right one does"),
-        (as_in_the_lesson, "just as the right one does"),
-        (lambda units, x, rate, h: equations.som_update(units, x, -rate, h), "away from the data"),
-        (lambda units, x, rate, h: units * 1e9, "away from the data"),
-        (lambda units, x, rate, h: units, "where they started"),
-        (lambda units, x, rate, h: units + rate * (x - units), "on one point"),
-        (lambda units, x, rate, h: equations.som_update(units, x, rate, h == 1), "classes worse"),
+        (equations.som_update, "just as"),
+        (as_in_the_lesson, "just as"),
+        (lambda units, x, rate, h: equations.som_update(units, x, -rate, h), "away"),
+        (lambda units, x, rate, h: units * 1e9, "away"),
+        (lambda units, x, rate, h: units, "right rule leads"),
+        (lambda units, x, rate, h: units + rate * (x - units), "right rule leads"),
+        (
+            lambda units, x, rate, h: equations.som_update(units, x, rate, h == 1),
+            "right rule leads",
+        ),
     ],
 )
 def test_a_function_is_judged_beside_the_right_rule(rule, finding):
     view = explore.som(**PLAIN, rule=rule)
-    assert headline(view).endswith(finding)
+    assert finding in headline(view)
     assert view.panels == ["right rule above", "your rule above"]
     assert view.model.rule is rule and view.models["Right rule"].rule == "online"
 
@@ -175,15 +214,49 @@ def test_a_function_that_fails_leaves_the_right_rule_and_names_the_line():
     assert list(view.models) == ["Right rule"]
 
 
-@pytest.mark.parametrize("name", ["truth", "logistic regression", "forest", "mlp", "lda", "nca"])
-def test_the_model_menu_changes_the_relevance_map(name):
+@pytest.mark.parametrize(
+    "name", ["information", "truth", "logistic regression", "forest", "mlp", "lda", "nca"]
+)
+def test_the_model_menu_changes_the_relevance_map_and_not_the_euclidean_one(name):
     world = datasets.World(lambda X: 1 / (1 + np.exp(-4 * X[:, 0])))
-    view = explore.som(world=world, **QUICK | {"n_samples": 150})
-    before = view.model
+    view = explore.som(world=world, n_samples=2000, shape=4)
+    before, plain, score = view.model, view.euclidean_model, scores(view)[0]
     control(view, "Model").value = name
     assert view.error is None and view.settings["metric"] == name
     assert not np.allclose(view.model.codebook_, before.codebook_)
     assert view.model.metric_.feature_importances_[0] > 0.5
+    assert_array_equal(view.euclidean_model.codebook_, plain.codebook_)
+    assert scores(view)[0] == score
+    assert_allclose(view.model.at(0).codebook_, plain.at(0).codebook_)
+
+
+def test_a_model_is_not_asked_once_a_step_unless_the_rule_says_so():
+    calls = []
+
+    class Counting(LogisticRegression):
+        def predict_proba(self, X):
+            calls.append(len(X))
+            return super().predict_proba(X)
+
+    view = explore.som(*tiny(), metric=Counting())
+    assert 0 < len(calls) < 300
+    assert view.scene.captions[-1] == "step 1,500 of 1,500; epoch 10 of 10"
+
+
+@pytest.mark.parametrize(
+    ("wrap", "held_out"),
+    [
+        (clone, True),
+        (lambda model: model, False),
+        (lambda model: FisherMetric(FrozenEstimator(model)), False),
+    ],
+)
+def test_rows_are_called_fresh_only_if_the_model_cannot_have_seen_them(wrap, held_out):
+    X, y = tiny(n_rows=120)
+    metric = wrap(LogisticRegression().fit(X, y))
+    words = texts(explore.som(X, y, metric=metric, maps="class share", details=True, unit=0))
+    assert bool(re.search("fresh|held.out", words, re.IGNORECASE)) == held_out
+    assert ("may have seen" in words) != held_out
 
 
 def test_a_fitted_metric_is_used_as_it_is_and_any_other_is_left_unfitted(wine):
@@ -225,7 +298,7 @@ def test_the_other_maps_are_the_estimators(wine):
 
 
 def test_classes_open_their_hits():
-    view = explore.som(*tiny(4, 8, 120), rule="batch", classes="6, 7")
+    view = explore.som(*tiny(4, 8, 120), rule="batch", classes=[6, 7])
     assert view.panels[:2] == ["euclidean class 6", "euclidean class 7"]
     assert not text_faults(view.figure())
 
@@ -237,11 +310,11 @@ def test_controls_that_would_do_nothing_are_not_offered():
     assert "paper" not in dict(control(own, "Rule").options).values()
 
 
-def test_auto_can_be_chosen_again_and_many_classes_go_in_batches():
+def test_auto_can_be_chosen_again_and_many_columns_go_in_batches():
     view = explore.som(**PLAIN, rule="batch")
     view.update(rule="auto")
     assert view.error is None and view.model.rule == "online"
-    assert explore.som(*tiny(3, 15, 120), shape=3).model.rule == "batch"
+    assert explore.som(*tiny(30), shape=3).model.rule == "batch"
 
 
 def test_other_labels_rearrange_the_relevance_map_and_leave_the_euclidean_one(digits):
@@ -263,7 +336,6 @@ def test_other_labels_rearrange_the_relevance_map_and_leave_the_euclidean_one(di
 def test_each_column_of_y_gets_a_map(digits):
     view = explore.som(*digits, images=digits[0].reshape(-1, 8, 8), rule="batch")
     assert view.panels == ["odd map", "large map"]
-    assert headline(view) == "Each question gives its own map of the same rows"
     alone = explore.som(digits[0], digits[1]["odd"], images=(8, 8), rule="batch")
     assert_allclose(view.models["odd"].codebook_, alone.model.codebook_)
     check_opening(view)
@@ -287,7 +359,7 @@ def test_an_index_of_text_names_the_rows_and_stays_text():
     X, y = tiny(n_rows=16)
     view = explore.som(pd.DataFrame(X, index=[AWKWARD, *"abcdefghijklmno"]), y, rule="batch")
     shown = list(panels(view)["euclidean map"]["names"].text)
-    assert set(shown) == {"", plot.shorten(AWKWARD), *"abcdefghijklmno"}
+    assert {name[:4] for name in shown} == {"", AWKWARD[:4], *"abcdefghijklmno"}
     assert "</script><b>" not in view.html()
     assert not text_faults(view.figure())
 
@@ -315,15 +387,21 @@ def test_bad_input_is_refused_with_its_cause(arguments, message):
         explore.som(**dict(zip("Xy", tiny(), strict=True)) | {"rule": "batch"} | arguments)
 
 
-@pytest.mark.parametrize("world", ["slab", "xor"])
-def test_a_class_that_reaches_the_rim_is_not_said_to_be_in_the_middle(world):
-    assert headline(explore.som(world=world, metric="truth")).endswith("sorts the classes better")
-
-
 @pytest.mark.parametrize("form", ["Château de la Grande Vigne {}", "participant{}"])
 def test_names_that_start_alike_show_what_tells_them_apart(form):
     view = explore.som(
         *tiny(n_rows=16), names=[*map(form.format, range(15)), "Chablis"], rule="batch"
     )
-    shown = set(panels(view)["euclidean map"]["names"].text)
-    assert shown == {"", "Chablis", *(f"…{k}" for k in range(15))}
+    drawn = [text.get_text() for text in written(view.figure("euclidean map"))]
+    numbers = {match[0] for text in drawn if (match := re.search(r"\d+$", text))}
+    assert "Chablis" in drawn and numbers >= set(map(str, range(15)))
+
+
+def test_large_images_are_not_copied_to_make_a_small_mosaic():
+    X, y = tiny(n_rows=600)
+    images = np.random.default_rng(0).integers(256, size=(600, 256, 256, 3), dtype=np.uint8)
+    tracemalloc.start()
+    view = explore.som(X, y, images=images, rule="batch", shape=4)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert view.error is None and peak < images.nbytes

@@ -1,25 +1,38 @@
 """explore.som: a Euclidean and a relevance map, trained from one start."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import is_regressor
 
-from relviz.explore._base import NEW_SEED, Exhibit, Menu, Picks, Preset, Run, Slider, Tick, explorer
+from relviz.datasets import World
+from relviz.explore._base import (
+    NEW_SEED,
+    Exhibit,
+    Menu,
+    Picks,
+    Preset,
+    Run,
+    Settings,
+    Slider,
+    Tick,
+    explorer,
+)
 from relviz.explore._relevance import DATA, get_rows
-from relviz.explore._som._readings import MAPS, readings
-from relviz.explore._som._replay import Plan, train
-from relviz.explore._som._scene import Comparison
-from relviz.explore._som._study import METRICS, MOST_ROWS, Study, study
-from relviz.explore._som._things import Things, get_things
+from relviz.explore._som._map_views import MAPS, Names, map_views
+from relviz.explore._som._question import METRICS, MOST_ROWS, MetricSetting, Question, fit_question
+from relviz.explore._som._replay import MapRule, Schedule, train
+from relviz.explore._som._scene import MapComparison
+from relviz.explore._som._thumbnails import Thumbnails, check_thumbnails
 from relviz.fitting import check_choice, check_number
+from relviz.metric import FisherMetric
 from relviz.plot import short_names
 from relviz.som import RULES
 
 MOST_UNITS = 400
-FRESH_ROWS = 4000
 ONLINE_COLUMNS = 20  # with more, steps along J carry the units far from the rows
+MANY_CLASSES = 12
 
 PRESETS = {
     "the rule as printed": Preset(
@@ -34,6 +47,13 @@ PRESETS = {
         | {"maps": "class share"},
     ),
 }
+
+
+def _revise(settings: Settings, changes: Settings) -> Settings:
+    """Chosen classes and variables belong to one world and one kind of map."""
+    if {"maps", "world"} & set(changes):
+        return {"classes": (), "variables": ()} | changes
+    return changes
 
 
 @explorer(
@@ -52,78 +72,108 @@ PRESETS = {
     front=("world", "metric", "random_state"),
     data=("X", "y", "images", "names"),
     presets=PRESETS,
-    revise=lambda _, changes: (
-        {"classes": (), "variables": ()} | changes if {"maps", "world"} & set(changes) else changes
-    ),
+    revise=_revise,
 )
 def som(
     run: Run,
-    X: Any = None,
-    y: Any = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
     *,
-    images: Any = None,
-    names: Any = None,
-    world: Any = "cylinder",
+    images: ArrayLike | None = None,
+    names: ArrayLike | None = None,
+    world: str | World = "cylinder",
     shape: int | tuple[int, int] | str = "auto",
-    rule: str | Callable[..., Any] = "auto",
-    metric: Any = "likelihood",
+    rule: MapRule = "auto",
+    metric: MetricSetting = "likelihood",
     n_samples: int = 10_000,
     shuffle: bool = False,
     maps: str = "auto",
-    classes: Any = (),
-    variables: Any = (),
-    random_state: Any = 0,
+    classes: Names = (),
+    variables: Names = (),
+    random_state: int = 0,
 ) -> Exhibit:
     """Train a Euclidean and a relevance map, from one start and on one order of samples.
 
+    Every frame is coloured and scored by the same held-out rows.
+
     Parameters
     ----------
-    y : class labels; or a DataFrame of two or three columns, for a relevance map of each
+    X : (rows, columns), optional
+        Your own data, of which a random quarter is held out. Without it, rows come from `world`.
+    y : class labels, optional
+        A DataFrame of two or three columns gives a relevance map for each.
     images : (rows of X, height, width) in grey or with RGB last, or the (height, width) of a row
     names : a name for each row of X; by default a DataFrame's index, if that is text
         With either, each unit shows the most typical rows that it wins.
+    world : the name of one of `datasets.WORLDS`, or a `datasets.World`
+    shape : int, (rows, columns) or "auto"
+        At most 400 units. "auto" is 10 x 10, or less with few rows, or with images or names.
     rule : "auto", "online", "batch", "paper", or a function like `equations.som_update`
-        A function's map is shown beside that of the right rule.
+        "auto" is "online", but "batch" above 20 columns with no images or names, and for the map
+        of a `FisherMetric`. A function's map is shown beside that of the right rule.
     metric : "likelihood", "information", "truth", a name in the Model menu, or any metric or model
-        "euclidean" shows one plain map.
+        "euclidean" shows one plain map. A fitted model is used as it is, and since it may have
+        seen any of your rows, the picture then says that the scores are not held out.
+    n_samples : int
+        The rows to draw from a world, or the most of yours to use.
+    shuffle : bool
+        Shuffle the labels, so that there is nothing to find.
     maps : "auto", "class hits", "class share", "U-matrix" or "component planes"
-    classes, variables : whose hits, or whose component planes, to show
+    classes, variables : a name, or a list of up to six
+        Whose hits, or whose component planes, to show.
+    random_state : int
+    preset : "the rule as printed" or "shuffled labels", optional
+    controls : bool, or the names of the controls to offer
+    **view : `frame`, `details`, `unit`, `azimuth` or `elevation`
 
-    `model` is the relevance map, `euclidean_model` the other, and `models` those on show, by
-    title. `view` takes `frame`, `unit`, `azimuth` and `elevation`.
+    Returns
+    -------
+    Explorer
+        `model` is the relevance map, `euclidean_model` the other, and `models` those on show, by
+        title. Frame k shows `model.at(k)`.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.som(world="moons", shape=4, n_samples=300)
+    >>> list(view.models), view.model.codebook_.shape
+    (['Euclidean', 'Relevance'], (16, 2))
     """
     numeric = hasattr(metric, "__sklearn_tags__") and is_regressor(metric)
-    # The split never looks at y, so that other labels leave the Euclidean map as it is.
-    split: dict[str, Any] = {"most": MOST_ROWS, "stratify": False, "n_fresh": FRESH_ROWS}
-    studies = {}
-    for title, labels in run.keep(_questions, y).items():
-        rows = get_rows(
-            run, X, labels, world, n_samples, shuffle, random_state, numeric=numeric, **split
-        )
-        things = run.keep(get_things, X, images, names)
-        studies[title] = last = run.keep(study, run, rows, metric, bool(things), random_state)
-    if len(studies) > 1 and (callable(rule) or maps != "auto" or classes or variables):
+    questions, seed = {}, random_state
+    for title, labels in run.keep(_labels_by_title, y).items():
+        # The split never looks at y, so that other labels leave the Euclidean map as it is.
+        source = (X, labels, world, n_samples, shuffle, seed)
+        rows = get_rows(run, *source, most=MOST_ROWS, stratify=False, numeric=numeric, n_fresh=2000)
+        thumbnails = run.keep(check_thumbnails, X, images, names)
+        questions[title] = last = run.keep(fit_question, run, rows, metric, bool(thumbnails), seed)
+    several, rows, error = len(questions) > 1, last.rows, ""
+    if several and (callable(rule) or maps != "auto" or classes or variables):
         raise ValueError("Several columns of y go with neither a rule of your own nor other maps.")
 
-    rows, plan, error = last.rows, _plan([*studies.values()], things, shape, rule, random_state), ""
-    plain = run.keep(train, run, rows, None, plan)
-    shown = {k: run.keep(train, run, own.rows, own.metric, plan) for k, own in studies.items()}
+    usual, schedule = _schedules([*questions.values()], thumbnails, shape, rule, seed)
+    plain = run.keep(train, run, rows, None, usual)
+    shown = {k: run.keep(train, run, q.rows, q.metric, schedule) for k, q in questions.items()}
     if callable(rule):
         shown = {"Right rule": shown[title]}
         try:
-            shown["Your rule"] = run.keep(train, run, rows, last.metric, plan._replace(rule=rule))
+            shown["Your rule"] = run.keep(
+                train, run, rows, last.metric, schedule._replace(rule=rule)
+            )
         except ValueError as fault:
             error = str(fault)
-    elif len(shown) == 1:
+    elif not several:
         shown = {"Euclidean": plain} | (shown if last.metric else {})
 
-    comparison = Comparison(shown, things)
-    scene = comparison.scene(readings(rows, comparison.ranked, maps, classes, variables))
-    idle = ["world", "n_samples"] * (not rows.world) + ["maps"] * (len(studies) > 1)
-    controls = dict.fromkeys(idle + ["shuffle"] * (metric == "truth")) | {
+    comparison = MapComparison(shown, last.held_out)
+    views = map_views(rows, comparison.ranked, maps, classes, variables, comparison.scored_on)
+    scene = comparison.scene(views, thumbnails)
+    idle = {"world": not rows.world, "n_samples": not rows.world, "maps": several}
+    idle["shuffle"] = metric == "truth"
+    controls = {name: None for name in idle if idle[name]} | {
         "metric": Menu("Model", {v: k for k, v in METRICS.items() if rows.truth or k != "truth"}),
         "rule": Menu("Rule", ["auto", *(k for k in RULES if last.metric or k != "paper")]),
-        "shape": Slider("Map size", 3, 20, auto=plan.shape[0]),
+        "shape": Slider("Map size", 3, 20, auto=schedule.shape[0]),
         "classes": Picks("Classes", rows.classes) if maps == "class hits" else None,
         "variables": Picks("Variables", rows.names) if maps == "component planes" else None,
     }
@@ -131,8 +181,8 @@ def som(
     return Exhibit(scene, comparison.last.model, extras, controls, error=error, reach=100)
 
 
-def _questions(y: Any) -> dict[str, Any]:
-    """The labels for each relevance map, by its title."""
+def _labels_by_title(y: Any) -> dict[str, ArrayLike]:
+    """The labels for each relevance map."""
     if not hasattr(y, "columns") or len(y.columns) == 1:
         return {"Relevance": y}
     titles = short_names([str(column) for column in y.columns])
@@ -141,10 +191,21 @@ def _questions(y: Any) -> dict[str, Any]:
     return {title: y[column] for title, column in zip(titles, y.columns, strict=True)}
 
 
-def _plan(studies: list[Study], things: Things | None, shape: Any, rule: Any, seed: int) -> Plan:
-    """By default the paper's 10 x 10, or less if held-out rows are few or things need room."""
-    rows, slow = studies[0].rows, any(own.slow for own in studies)
-    most = 10 if not things else 5 if things.images is None else 8
+def _schedules(
+    questions: list[Question],
+    thumbnails: Thumbnails | None,
+    shape: int | tuple[int, int] | str,
+    rule: MapRule,
+    seed: int,
+) -> tuple[Schedule, Schedule]:
+    """The Euclidean map's training, which no metric changes, and that of the other maps.
+
+    The two differ only for a `FisherMetric`. Its model may take long to answer, so under "auto"
+    it is asked in batches and not once a step. The shape is by default the paper's 10 x 10, or
+    less if held-out rows are few or thumbnails need room.
+    """
+    rows, metric = questions[0].rows, questions[0].metric
+    most = 10 if not thumbnails else 5 if thumbnails.images is None else 8
     auto = int(np.clip(np.sqrt(len(rows.X_test)), 4, most))
     pair = shape if isinstance(shape, tuple) else (shape, shape)
     if len(pair) != 2:
@@ -152,8 +213,13 @@ def _plan(studies: list[Study], things: Things | None, shape: Any, rule: Any, se
     a, b = (check_number("Each side of shape", side, 1, MOST_UNITS, auto) for side in pair)
     if a * b > MOST_UNITS:
         raise ValueError(f"The explorer replays maps of at most {MOST_UNITS} units, not {(a, b)}.")
-    rule = "online" if callable(rule) else rule
-    check_choice("rule, unless it is a function,", rule, ("auto", *RULES))
+    named = "online" if callable(rule) else rule
+    check_choice("rule, unless it is a function,", named, ("auto", *RULES))
     if rule == "auto":
-        rule = "batch" if slow or (len(rows.names) > ONLINE_COLUMNS and not things) else "online"
-    return Plan((a, b), rule, seed, paths=bool(studies[0].metric), brief=slow or bool(things))
+        named = "batch" if len(rows.names) > ONLINE_COLUMNS and not thumbnails else "online"
+    # Every frame is scored, so there are fewer where a frame costs much.
+    foreign = isinstance(metric, FisherMetric)
+    costly = foreign or thumbnails or max(len(q.rows.classes) for q in questions) > MANY_CLASSES
+    n_iter = 20 if named == "batch" else 15 * max(100, a * b)
+    usual = Schedule((a, b), named, n_iter, seed, 11 if costly else 21)
+    return usual, usual._replace(rule="batch", n_iter=10) if foreign and rule == "auto" else usual

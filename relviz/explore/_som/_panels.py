@@ -1,18 +1,18 @@
 """A map drawn flat, and as a net among the rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from relviz import plot
 from relviz.equations import Array, lattice, neighborhood
-from relviz.explore._relevance import Rows
-from relviz.explore._som._replay import Replay
-from relviz.plot import ACCENT, WHITE, Image, Label, Layer, Lines, Panel, Points, Targets, Text, by
+from relviz.explore._som._replay import MapReplay
+from relviz.plot import ACCENT, WHITE, Image, Layer, Lines, Panel, Points, Targets, Text, Words, by
+from relviz.slices import Rows, Slice
 
 SQUARE = 0.5 * np.array([(0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (0, -1)])
-NEIGHBOURS = Points([], ACCENT, 1.2, alpha=0.45)
 
 
 def places(shape: tuple[int, int]) -> Array:
@@ -20,31 +20,34 @@ def places(shape: tuple[int, int]) -> Array:
     return lattice(shape)[:, ::-1]
 
 
-def cells(values: Any, shape: tuple[int, int], **options: Any) -> Image:
+def cells(values: Array, shape: tuple[int, int], **options: Any) -> Image:
     """An image that covers a flat map, from its values at each frame."""
     return Image(by(values, "frame"), (-0.5, shape[1] - 0.5, -0.5, shape[0] - 0.5), **options)
 
 
-def flat_map(name: str, shape: tuple[int, int], layers: Sequence[Layer], **options: Any) -> Panel:
+def flat_map(
+    name: str, shape: tuple[int, int], layers: list[Layer], title: Words, least: float = 6
+) -> Panel:
     """Row 0 is on top. Pointing at a cell sets "unit"."""
     outline = by(places(shape)[:, None] + SQUARE, "unit")
     pointed = [Lines(outline, WHITE, 0.35), Lines(outline, ACCENT, 0.18, name="pointed")]
     axes = plot.bare((-0.5, shape[1] - 0.5)), plot.bare((shape[0] - 0.5, -0.5))
     layers = [*layers, *pointed, Targets(places(shape), "unit", reach=5)]
-    return Panel(name, *axes, layers, aspect=float(np.clip(shape[1] / shape[0], 0.5, 2)), **options)
+    aspect = np.clip(shape[1] / shape[0], 0.5, 2)
+    return Panel(name.lower(), *axes, layers, title, aspect=aspect, least=least)
 
 
-def plane_view(name: str, rows: Rows, plane: list[int], layers: list[Layer], title: Any) -> Panel:
+def plane_view(name: str, rows: Rows, plane: list[int], layers: list[Layer], title: Words) -> Panel:
     """Two variables, named inside the panel so that it can be larger."""
     across, up = map(plot.bare, limits := rows.limits[plane])
     names = [
         Text(np.diag(limits[:, ::-1]), rows.names[plane[0]], "muted", "right", (-0.3, -0.8)),
         Text(np.diag(limits), rows.names[plane[1]], "muted", "left", (0.3, 0.8)),
     ]
-    return Panel(name, across, up, [*layers, *names], title, aspect=1, least=6)
+    return Panel(name.lower(), across, up, [*layers, *names], title, aspect=1, least=6)
 
 
-def net(replay: Replay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
+def net(replay: MapReplay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
     """The lattice among the rows, with each unit in the colour of the fresh rows that it wins."""
     units = rows.pinned(replay.units, variables)
     grid, xy = units.reshape(len(units), *replay.shape, -1), by(units, "frame")
@@ -60,40 +63,33 @@ def net(replay: Replay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
     ]
 
 
-def step_marks(replay: Replay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
+def step_marks(replay: MapReplay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
     """An online step: its neighbourhood, to go under the net, then its winner and its sample."""
-    if not any(replay.updates):
+    if replay.model.rule == "batch":
         return []
     units = rows.pinned(replay.units, variables)
     ends = np.full((len(units), 2, len(variables)), np.nan)
     glow = np.tile(plot.rgba(ACCENT) * [1, 1, 1, 0], (*units.shape[:2], 1))
-    for k, update in enumerate(replay.updates):
-        if update:
+    for k in range(len(units)):
+        if update := replay.update(k):
             ends[k] = units[k, update.winner], rows.pinned(rows.X[update.row], variables)
             glow[k, :, 3] = 0.45 * neighborhood(replay.shape, update.winner, update.width)
-    height = np.ptp(rows.limits[list(variables)], axis=1) * np.eye(len(variables))[-1]
-    aside = 0.07 * height * np.where(ends[:, 0] < ends[:, 1], -1, 1)  # away from the sample
-    winner, sample = by(ends[:, 0], "frame"), by(ends[:, 1], "frame")
+    winner, sample = ends.swapaxes(0, 1)
+    tag = winner.copy()  # above or below the winner, away from the sample
+    tag[:, -1] += np.copysign(0.07 * np.ptp(rows.limits[variables[-1]]), (winner - sample)[:, -1])
     return [
         Points(by(units, "frame"), by(glow, "frame"), 1.5, name="neighbours"),
         Lines(by(ends, "frame"), ACCENT, 0.12),
-        Points(winner, ACCENT, 0.8, WHITE, name="winner"),
-        Points(sample, "ink", 1.2, WHITE, "star", name="sample"),
-        Text(by(ends[:, 0] + aside, "frame"), "winner", ACCENT, "center", bold=True, halo=True),
+        Points(by(winner, "frame"), ACCENT, 0.8, WHITE, name="winner"),
+        Points(by(sample, "frame"), "ink", 1.2, WHITE, "star", name="sample"),
+        Text(by(tag, "frame"), "winner", ACCENT, "center", bold=True, halo=True),
     ]
 
 
-def pointed(replay: Replay) -> Label:
-    """What the unit pointed at wins."""
-    counts = replay.counts.reshape(len(replay.steps), -1, len(replay.rows.classes))
-    totals = counts.sum(axis=2)
-    shares = np.round(100 * counts.max(axis=2) / np.maximum(totals, 1e-9)).astype(int)
-    leaders = np.array([f" {label}" for label in replay.rows.classes])[counts.argmax(axis=2)]
-    parts = (
-        np.round(totals).astype(int),
-        np.where(np.round(totals) == 1, " fresh row", " fresh rows"),
-        np.where(totals > 0, np.array([f": {n}\u00a0%" for n in range(101)])[shares], ""),
-        np.where(totals > 0, leaders, ""),
-    )
-    words = tuple(by(part, "frame", "unit") for part in parts)
-    return Label(words, ACCENT, least=8, when={"unit": plot.ANY})
+def backdrop(rows: Rows, plane: list[int]) -> list[Layer]:
+    """What lies behind a net: the true classes through the middle, or else some rows."""
+    if not rows.truth:
+        return [replace(rows.dots(plane, 300), size=0.25, alpha=0.4)]
+    cut = Slice(rows, tuple(plane))
+    shades = plot.class_shades(rows.truth.predict_proba(cut.lift(cut.grid(40))), 0.22)
+    return [Image(shades.reshape(40, 40, 3), tuple(cut.limits.ravel()), smooth=True), cut.border()]

@@ -1,127 +1,123 @@
-"""A map's training, and what fresh rows make of it along the way."""
+"""A map's training, and what the held-out rows make of every frame of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.frozen import FrozenEstimator
 
-from relviz import equations
 from relviz.equations import Array, Indices, map_information, shares, spread, unit_sums
+from relviz.evaluation import is_real, permutation_test
 from relviz.explore._base import Run
-from relviz.explore._relevance import Rows
-from relviz.fitting import recorded_steps
+from relviz.metric import Metric
 from relviz.plot import class_shades
-from relviz.som import Diverged, SelfOrganizingMap
+from relviz.slices import Rows
+from relviz.som import Diverged, MapUpdate, SelfOrganizingMap
 
-EPOCHS, STEPS, RATE = 20, 1500, 0.8  # a short run at a high rate scores as well as a long one
-EVERY = 5  # one state in so many is judged, where that is slow
-PASSING_ROWS = 300  # fresh rows that judge a frame in passing; the last frame has them all
+MAP_ROWS = 1500  # that a map learns from; the metric learns from all
+TEST_ROWS = 400  # enough to name the units, and to tell a map from chance
+
+MapRule = str | Callable[..., Array]
 
 
-class Plan(NamedTuple):
-    """What the maps on show have in common."""
+class Schedule(NamedTuple):
+    """How a map is trained, and at how many frames it is recorded."""
 
     shape: tuple[int, int]
-    rule: Any
+    rule: MapRule
+    n_iter: int
     seed: int
-    paths: bool  # whether any map finds its winners by paths, so that few states can be judged
-    brief: bool  # whether only the judged states are frames
-
-
-def train(run: Run, rows: Rows, metric: Any, plan: Plan) -> "Replay":
-    n_iter = max(STEPS, 15 * plan.shape[0] * plan.shape[1])
-    every = EVERY if plan.paths or plan.brief else 1
-    if plan.rule == "batch":
-        n_iter, every = EPOCHS // 2 if plan.brief else EPOCHS, 1
-    fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
-    model = SelfOrganizingMap(plan.shape, fixed, plan.rule, n_iter, plan.seed, record=True)
-    model.progress = run.stage("Training the maps…", *((0.4, 0.9) if metric else (0.3, 0.4)))
-    if plan.rule not in ("batch", "paper"):
-        model.learning_rate = RATE
-    try:
-        model.fit(rows.table, rows.answers)
-    except Diverged as error:
-        model = error.model
-    steps, (stride, every) = (
-        np.array(recorded_steps(n_iter)),
-        (every, 1) if plan.brief else (1, every),
-    )
-    states = np.arange(0, len(steps), stride)
-    return Replay(model.set_params(progress=False), rows, states, steps[states], every)
+    n_frames: int
 
 
 @dataclass(frozen=True, eq=False)
-class Replay:
-    """A frame for each of the `states`. A map that diverged stays where it was stopped."""
+class MapReplay:
+    """A frame for each recorded state. A map that diverged stays where it was stopped."""
 
-    model: Any
+    model: SelfOrganizingMap
     rows: Rows
-    states: Indices
-    steps: Indices
-    every: int  # one frame in so many is judged, and stands for those that follow it
+    states: Indices  # the recorded state that each frame shows
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.model.shape
 
-    @cached_property
-    def maps(self) -> list[SelfOrganizingMap]:
-        return [self.model.at(min(k, len(self.model.history_) - 1)) for k in self.states]
-
-    @cached_property
-    def updates(self) -> list[Any]:
-        """The online step that led to each frame, or None."""
-        made = self.model.history_.updates or []
-        return [made[k] if k < len(made) else None for k in self.states]
-
-    @cached_property
+    @property
     def units(self) -> Array:
         """(frames, units, features)."""
-        return np.array([state.codebook_ for state in self.maps])
+        return self.model.history_.codebooks[self.states]
+
+    @property
+    def step_name(self) -> str:
+        return "epoch" if self.model.rule == "batch" else "step"
+
+    @property
+    def steps(self) -> Indices:
+        return self.model.history_.steps[self.states]
+
+    def update(self, frame: int) -> MapUpdate | None:
+        """The online step that led to a frame, if one did."""
+        updates = self.model.history_.updates or []
+        return updates[frame] if frame < len(updates) else None
+
+    def winners(self, X: Array) -> Indices:
+        """(frames, rows)."""
+        return self.model.recorded_winners(self.rows.named(X))[self.states]
+
+    def count(self, winners: Indices, targets: Array) -> Array:
+        """The rows of each class that each unit wins: (frames, rows, columns, classes)."""
+        return np.array([unit_sums(frame, targets, self.shape) for frame in winners])
 
     @cached_property
-    def standard(self) -> Array:
-        return (self.units - self.rows.middle) / self.rows.unit
-
-    @cached_property
-    def winners(self) -> list[Indices]:
-        """Of the fresh rows, at each judged frame."""
-        *passing, last = self.maps[:: self.every]
-        few, fresh = map(self.rows.named, (self.rows.X_test[:PASSING_ROWS], self.rows.X_test))
-        return [*(state.predict(few) for state in passing), last.predict(fresh)]
+    def test_winners(self) -> Indices:
+        return self.winners(self.rows.X_test)
 
     @cached_property
     def counts(self) -> Array:
-        """The fresh rows of each class that each unit wins: (frames, rows, columns, classes)."""
-        targets = self.rows.targets
-        return self.held([unit_sums(w, targets[: len(w)], self.shape) for w in self.winners])
+        return self.count(self.test_winners, self.rows.targets)
 
     @cached_property
     def colors(self) -> Array:
-        return self.held(unit_colors(self.counts[:: self.every]))
+        return unit_colors(self.counts)
 
     @cached_property
-    def scores(self) -> Array:
-        return self.held([self._score(winners) for winners in self.winners])
+    def scores(self) -> list[float]:
+        return self.score(self.rows.targets)
+
+    def score(self, targets: Array) -> list[float]:
+        """At each frame, the share of the class information kept by a row's region of the map."""
+        kept = [map_information(frame, targets, self.shape, 1) for frame in self.test_winners]
+        return [nats / max(self.rows.information, 1e-9) for nats in kept]
+
+    @property
+    def training_sample(self) -> tuple[Array, Array]:
+        """Some of the training rows, and their classes one-hot."""
+        return self.rows.X[:TEST_ROWS], np.eye(len(self.rows.classes))[self.rows.y[:TEST_ROWS]]
 
     @cached_property
-    def chance(self) -> float:
-        """A score that a map which knew nothing of the classes would all but never reach."""
-        rng, winners = np.random.default_rng(0), self.winners[-1][:PASSING_ROWS]
-        scores = [self._score(rng.permutation(winners)) for _ in range(20)]
-        return float(np.mean(scores) + 5 * np.std(scores))
+    def real(self) -> bool:
+        """Whether the trained map, its units named by training rows, predicts the held-out ones."""
+        X, labels = self.training_sample
+        counts = unit_sums(self.model.predict(self.rows.named(X)), labels, self.shape)
+        p = shares(spread(counts, 1)).reshape(-1, labels.shape[1])[self.test_winners[-1]]
+        return is_real(permutation_test(p[:TEST_ROWS], self.rows.targets[:TEST_ROWS]))
 
-    def held(self, judged: Any) -> Array:
-        """Values at the judged frames, as values at every frame."""
-        return np.asarray(judged)[np.arange(len(self.states)) // self.every]
 
-    def _score(self, winners: Indices) -> float:
-        """The share of the class information that is kept by a row's region of the map."""
-        targets = self.rows.targets[: len(winners)]
-        most = equations.mutual_information(targets)
-        return map_information(winners, targets, self.shape, 1) / most if most > 1e-9 else 0.0
+def train(run: Run, rows: Rows, metric: Metric | None, schedule: Schedule) -> MapReplay:
+    shape, rule, n_iter, seed, n_frames = schedule
+    fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
+    model = SelfOrganizingMap(shape, fixed, rule, n_iter, seed, record=n_frames)
+    model.progress = run.stage("Training the maps…", 0.3, 0.9)
+    if rule not in ("batch", "paper"):
+        model.learning_rate = 0.8  # a short run at a high rate scores as well as a long one
+    try:
+        model.fit(rows.named(rows.X[:MAP_ROWS]), rows.answers[:MAP_ROWS])
+    except Diverged as error:
+        model = error.model
+    states = np.arange(n_frames).clip(max=len(model.history_) - 1)
+    return MapReplay(model.set_params(progress=False), rows, states)
 
 
 def unit_colors(counts: Array) -> Array:

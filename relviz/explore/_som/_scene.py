@@ -1,180 +1,182 @@
 """The picture of the maps: the paper's Fig. 2, as it forms."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from relviz import plot
-from relviz.explore._relevance import Rows, Slice, cloud
-from relviz.explore._som._findings import headline, step_story
-from relviz.explore._som._panels import (
-    NEIGHBOURS,
-    cells,
-    flat_map,
-    net,
-    plane_view,
-    pointed,
-    step_marks,
+from relviz.explore._relevance import cloud
+from relviz.explore._som._headlines import caption, headline, step_equation, unit_readouts
+from relviz.explore._som._map_views import MapView
+from relviz.explore._som._panels import backdrop, cells, flat_map, net, plane_view, step_marks
+from relviz.explore._som._replay import MapReplay
+from relviz.explore._som._thumbnails import Thumbnails
+from relviz.plot import (
+    ACCENT,
+    Column,
+    Key,
+    Label,
+    Layer,
+    Legend,
+    Node,
+    Panel,
+    Row,
+    Scene,
+    Stack,
+    Words,
+    by,
 )
-from relviz.explore._som._readings import Reading
-from relviz.explore._som._replay import Replay
-from relviz.explore._som._things import Things
-from relviz.plot import Axis, Column, Key, Label, Layer, Legend, Node, Panel, Row, Scene, Stack, by
 
-NET = "Each mesh is laid flat on the right. "
-THINGS = "Each square shows what typically lands there. "
 SCORE = "Score: how much a place on the map tells of the class."
 STEP = "At each step, the unit nearest to a sample wins, and moves toward it with its neighbours."
+NOT_HELD_OUT = "The model came fitted, and may have seen the rows that score the maps."
 
 
-class Comparison:
-    """Named replays of the same rows, the last of which is the one in question."""
+class MapComparison:
+    """Named replays on the same rows, the last of which is the one in question."""
 
-    def __init__(self, replays: dict[str, Replay], things: Things | None) -> None:
+    def __init__(self, replays: dict[str, MapReplay], held_out: bool) -> None:
         *_, self.last = replays.values()
-        self.replays, self.rows, self.things = replays, self.last.rows, things
-        metric, width = self.last.model.metric_, len(self.rows.names)
-        importances = metric.feature_importances_ if metric else np.zeros(width)
-        # In a world, variables that matter about equally keep their order.
-        importances = np.round(4 * importances) if self.rows.world else importances
+        self.replays, self.rows, self.held_out = replays, self.last.rows, held_out
+        self.scored_on = "fresh rows" if held_out else "other rows"
+        metric = self.last.model.metric_
+        importances = metric.feature_importances_ if metric else np.zeros(len(self.rows.names))
+        if self.rows.world:  # variables that matter about equally keep their order
+            importances = np.round(4 * importances)
         self.ranked = np.argsort(-importances, kind="stable").tolist()
         self.variables = sorted(self.ranked[:2]) + self.ranked[2:][-1:]
 
-    def scene(self, readings: Sequence[Reading]) -> Scene:
-        steps, replays = self.last.steps, list(self.replays.values())
-        side, note = None, NET + SCORE
-        if readings:
-            body, note = self._readings(readings), SCORE
-        elif self.things or replays[0].rows is not self.rows:
-            body, note = self._maps(), THINGS * bool(self.things) + SCORE
+        # The same rows, with limits drawn in toward where the units end.
+        middle, arms = self.rows.middle[:, None], self.rows.limits - self.rows.middle[:, None]
+        ends = np.vstack([replay.model.codebook_ for replay in replays.values()])
+        needed = ((ends[..., None] - middle) / arms)[:, self.variables].max()
+        self.zoomed = replace(self.rows, limits=middle + np.clip(1.12 * needed, 0.5, 1) * arms)
+
+    def scene(self, views: list[MapView], thumbnails: Thumbnails | None) -> Scene:
+        frames, batch, note = range(len(self.last.states)), self.last.model.rule == "batch", SCORE
+        if views:
+            body = self._map_views(views)
+        elif thumbnails:
+            body = self._flat_maps(thumbnails)
+            note = f"Each square shows what typically lands there. {SCORE}"
+        elif any(replay.rows is not self.rows for replay in self.replays.values()):
+            body = self._flat_maps(None)
         elif len(self.variables) == 2:
-            plain = any(self.last.updates) and not self.last.model.metric_
-            body, note = self._planes(), STEP if plain else SCORE
+            body, note = self._large_nets(), SCORE if batch or self.last.model.metric_ else STEP
         else:
-            body, side = self._views(), self.variables[2]
-        word = "epoch" if self.last.model.rule == "batch" else "step"
+            body, note = self._three_views(), f"Each mesh is laid flat on the right. {SCORE}"
+        if self.rows.shuffled:
+            note = f"The labels are shuffled. {note}"
         return Scene(
-            by([headline(replays, frame, side) for frame in range(len(steps))], "frame"),
+            by([headline(self.replays, k, self.scored_on) for k in frames], "frame"),
             body,
-            note="The labels are shuffled. " * self.rows.shuffled + note,
-            details=self._details(word),
-            captions=[f"{word} {step:,} of {steps[-1]:,}" for step in steps],
-            opening=len(steps) - 1,
+            note if self.held_out else NOT_HELD_OUT,
+            self._details(),
+            captions=[caption(self.replays, k) for k in frames],
+            opening=frames[-1],
             description="Self-organizing maps that learn from one start, coloured by class.",
-            speed=len(steps) / 7,
+            speed=len(frames) / 6,
         )
 
-    def _views(self) -> Node:
+    def _three_views(self) -> Node:
         """A line for each map: from above, from the side, and flat."""
-        (x, y, z), rows = self.variables, self._zoomed()
+        (x, y, z), rows = self.variables, self.zoomed
         lines: dict[str, list[Panel]] = {name: [] for name in self.replays}
-        for view, plane in (("above", [x, y]), ("the side", [x, z])):
-            ground, title = _ground(rows, plane), f"From {view}"
+        for view, title, plane in (
+            ("above", "From above", [x, y]),
+            ("side", "From the side", [x, z]),
+        ):
+            behind = backdrop(rows, plane)
             for name, replay in self.replays.items():
-                layers, own = [*ground, *net(replay, rows, plane)], f"{name} {view.split()[-1]}"
-                lines[name].append(plane_view(own.lower(), rows, plane, layers, title))
+                layers = [*behind, *net(replay, rows, plane)]
+                lines[name].append(plane_view(f"{name} {view}", rows, plane, layers, title))
         for name in lines:
-            lines[name].append(self._map(name, title="The map", least=6))
+            lines[name].append(self._flat_map(name, "The map"))
         return self._lines(lines, plot.class_keys(rows.classes))
 
-    def _planes(self) -> Node:
-        """Two variables: each net is large, with the sample, the winner and its neighbourhood."""
-        rows, panels = self.rows, []
+    def _large_nets(self) -> Node:
+        """With two variables, each net shows the sample, the winner and its neighbourhood."""
+        rows, panels, keys = self.rows, [], plot.class_keys(self.rows.classes)
         for name, replay in self.replays.items():
-            marks, title = step_marks(replay, rows, [0, 1]), self._title(name, ": ")
+            marks = step_marks(replay, rows, [0, 1])
             layers = [rows.dots([0, 1]), *marks[:1], *net(replay, rows, [0, 1]), *marks[1:]]
-            panels.append(plane_view(f"{name.lower()} above", rows, [0, 1], layers, title))
+            panels.append(plane_view(f"{name} above", rows, [0, 1], layers, self._title(name)))
         if len(panels) == 1:
-            panels.append(self._map(name, title="The map"))
-        keys = [Key("sample", marks[-2]), Key("neighbourhood", NEIGHBOURS)] if marks else []
-        legend = Legend([*keys, *plot.class_keys(rows.classes)], when={"unit": plot.NONE})
-        readouts = Row([pointed(replay) for replay in self.replays.values()])
-        return Column([Row(panels), Stack([legend, readouts])])
+            panels.append(self._flat_map(name, "The map"))
+        if marks:
+            glow = plot.Points([], ACCENT, 1.2, alpha=0.45)
+            keys = [Key("sample", marks[-2]), Key("neighbourhood", glow), *keys]
+        readouts = Row([_readout(replay) for replay in self.replays.values()])
+        return Column([Row(panels), Stack([Legend(keys, when={"unit": plot.NONE}), readouts])])
 
-    def _maps(self) -> Node:
-        """The flat maps alone, with any things on them."""
+    def _flat_maps(self, thumbnails: Thumbnails | None) -> Node:
         columns = []
         for name, replay in self.replays.items():
-            things = self.things.layers(replay) if self.things else []
-            panel = self._map(name, things, title=self._title(name, ": "), least=16)
+            panel = self._flat_map(name, self._title(name), thumbnails, least=16)
             legend = Legend(plot.class_keys(replay.rows.classes), when={"unit": plot.NONE})
-            columns.append(Column([panel, Stack([legend, pointed(replay)])]))
+            columns.append(Column([panel, Stack([legend, _readout(replay)])]))
         return Row(columns)
 
-    def _readings(self, readings: Sequence[Reading]) -> Node:
+    def _map_views(self, views: list[MapView]) -> Node:
         lines: dict[str, list[Panel]] = {name: [] for name in self.replays}
         keys = []
-        for reading in readings:
+        for title, values, colors, limits, (low, high) in views:
             for name, replay in self.replays.items():
-                image = cells(reading.values(replay), replay.shape, name="values", **reading.look)
-                own, title = f"{name} {reading.title}".lower(), reading.title
-                lines[name].append(flat_map(own, replay.shape, [image], title=title, least=6))
-            low, high = reading.ends
-            keys += [Key(high, image, before=f"{reading.title}: {low}")] * bool(reading.look)
-        return self._lines(
-            lines, keys + plot.class_keys(self.rows.classes) * (len(keys) < len(readings))
-        )
+                shape = replay.shape
+                image = cells(values(replay), shape, name="values", colors=colors, limits=limits)
+                lines[name].append(flat_map(f"{name} {title}", shape, [image], title))
+            if colors:
+                keys.append(Key(high, image, before=f"{title}: {low}"))
+        if len(keys) < len(views):
+            keys += plot.class_keys(self.rows.classes)
+        return self._lines(lines, keys)
 
     def _lines(self, lines: dict[str, list[Panel]], keys: list[Key]) -> Node:
         """Each map's panels, after its name and its score. Only the first line has titles."""
         rows: list[Node] = []
         for name, panels in lines.items():
-            tag = Label(self._title(name, ":\n"), bold=True, size=1.15, middle=True, least=8)
+            tag = Label(self._title(name, "\n"), bold=True, size=1.15, middle=True, least=8)
             panels = [replace(panel, title="") for panel in panels] if rows else panels
-            rows.append(
-                Row(
-                    [
-                        Column([tag, pointed(self.replays[name])]),
-                        Row(panels, weight=len(panels) ** 2 / 2),
-                    ]
-                )
-            )
+            heading = Column([tag, _readout(self.replays[name])])
+            rows.append(Row([heading, Row(panels, weight=len(panels) ** 2 / 2)]))
         return Column([*rows, Legend(keys)])
 
-    def _map(self, name: str, things: Sequence[Layer] = (), **options: Any) -> Panel:
-        replay, alpha = self.replays[name], 0.36 if things else 1
+    def _flat_map(
+        self, name: str, title: Words, thumbnails: Thumbnails | None = None, least: float = 6
+    ) -> Panel:
+        replay = self.replays[name]
+        alpha, on_top = (0.36, thumbnails.layers(replay)) if thumbnails else (1, [])
         image = cells(replay.colors * [1, 1, 1, alpha], replay.shape, name="shares")
-        return flat_map(f"{name.lower()} map", replay.shape, [image, *things], **options)
+        return flat_map(f"{name} map", replay.shape, [image, *on_top], title, least)
 
-    def _zoomed(self) -> Rows:
-        """The rows, with limits drawn in toward where the units end."""
-        rows, middle = self.rows, self.rows.middle[:, None]
-        ends = np.vstack([replay.units[-1] for replay in self.replays.values()])
-        needed = ((ends[..., None] - middle) / (rows.limits - middle))[:, self.variables].max()
-        return replace(
-            rows, limits=middle + np.clip(1.12 * needed, 0.5, 1) * (rows.limits - middle)
-        )
+    def _title(self, name: str, gap: str = " ") -> Words:
+        return f"{name}:{gap}score ", by([*map(plot.percent, self.replays[name].scores)], "frame")
 
-    def _title(self, name: str, gap: str) -> Any:
-        scores = [f"score {plot.percent(round(score, 2))}" for score in self.replays[name].scores]
-        return name + gap, by(scores, "frame")
-
-    def _details(self, word: str) -> Node:
-        rows, axes = self._zoomed(), self.variables
-        across, places = plot.step_axis(self.last.steps, word)
-        curves, cubes, stories = list[Layer](), list[Node](), list[Node]()
+    def _details(self) -> Node:
+        """The nets in three dimensions, the scores so far, and the equation of the step."""
+        rows, axes, first = self.zoomed, self.variables, next(iter(self.replays.values()))
+        across, places = plot.step_axis(first.steps, first.step_name)
+        chance = self.last.score(np.random.default_rng(0).permutation(rows.targets))
+        curves: list[Layer] = [
+            plot.Lines(np.c_[places, chance], "muted", dashed=True, name="chance")
+        ]
+        cubes, equations = list[Node](), list[Node]()
         for name, replay in self.replays.items():
-            color = plot.ACCENT if replay is self.last else "muted"
-            scores = np.interp(places, places[:: replay.every], replay.scores[:: replay.every])
-            curves += plot.growing(places, scores, color, name, name=name.lower())
-            story = [step_story(name, replay, frame) for frame in range(len(places))]
-            stories.append(Label(by(story, "frame")))
-            if len(axes) == 3:
+            color = ACCENT if replay is self.last else "muted"
+            curves += plot.growing(places, replay.scores, color, name, name=name.lower())
+            lines = [step_equation(name, replay, frame) for frame in range(len(places))]
+            equations.append(Label(by(lines, "frame")))
+            if len(axes) > 2:
                 layers = [*net(replay, rows, axes), *step_marks(replay, rows, axes)[1:]]
                 cubes.append(cloud(f"{name.lower()} cube", rows, axes, layers, title=name))
-        up = Axis((0, 1), "", {0: "0", 1: "100 %"})
-        curves.append(plot.level(self.last.chance, across, name="chance"))
+        up = plot.Axis((0, 1), "", {0: "0", 1: "100 %"})
         score = Panel("score", across, up, curves, "Score, and chance", least=14, frame="axes")
-        return Column([Row([*cubes, score]), *stories, Label(self.rows.origin, "muted")])
+        origin = Label(rows.origin, "muted") if self.held_out else None
+        return Column([Row([*cubes, score]), *equations, origin])
 
 
-def _ground(rows: Rows, plane: list[int]) -> list[Layer]:
-    """What lies behind a net: the true classes through the middle, or else some rows."""
-    if not rows.truth:
-        return [replace(rows.dots(plane, 300), size=0.25, alpha=0.4)]
-    cut = Slice(rows, (plane[0], plane[1]))
-    shades = plot.class_shades(rows.truth.predict_proba(cut.lift(cut.grid(40))), 0.22)
-    extent: Any = tuple(cut.limits.ravel())
-    return [plot.Image(shades.reshape(40, 40, 3), extent, smooth=True), cut.border()]
+def _readout(replay: MapReplay) -> Label:
+    """What the unit pointed at wins."""
+    return Label(
+        by(unit_readouts(replay), "frame", "unit"), ACCENT, least=8, when={"unit": plot.ANY}
+    )

@@ -1,0 +1,108 @@
+"""The things themselves on a flat map: each unit shows the most typical rows that it wins."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from relviz.equations import Indices
+from relviz.explore._som._panels import cells, places
+from relviz.explore._som._replay import MapReplay
+from relviz.plot import BLACK, Layer, Text, by, class_colors, rgba, short_names
+
+MOSAIC_PIXELS = 260  # along the side of a map
+LINES = np.array([(0, 0), (0, 0.3), (0, -0.3)])  # where a unit's names go
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnails:
+    """An image or a name, or both, for each row of the caller's table."""
+
+    images: np.ndarray | None  # the caller's own, uncopied: (rows, height, width, channels)
+    names: np.ndarray | None
+
+    def layers(self, replay: MapReplay) -> list[Layer]:
+        typical, layers = _typical_rows(replay), list[Layer]()
+        spots = places(replay.shape)[:, None] + LINES
+        if self.images is not None:
+            mosaic = _mosaic(self.images, typical[..., 0], replay)
+            layers.append(cells(mosaic, replay.shape, smooth=True, name="images"))
+            typical, spots = typical[..., :1], spots[:, 1:2]  # one name, as a caption
+        if self.names is not None:
+            names = np.where(typical < 0, "", self.names[typical]).ravel().tolist()
+            cut = short_names(names, max(4.5, 27 / replay.shape[1]))  # a map is about 27 em wide
+            xy, text = spots.reshape(-1, 2), by(np.reshape(cut, (len(typical), -1)), "frame")
+            layers.append(
+                Text(xy, text, BLACK, "center", halo=bool(layers), room=0.96, name="names")
+            )
+        return layers
+
+
+def check_thumbnails(X: Any, images: Any, names: ArrayLike | None) -> Thumbnails | None:
+    if names is None and hasattr(X, "loc") and X.index.inferred_type == "string":
+        names = X.index
+    if images is None and names is None:
+        return None
+    if X is None:
+        raise ValueError("images and names belong to rows of your own. Give X and y too.")
+    if names is not None and np.shape(names) != (len(X),):
+        raise ValueError(f"names must hold one name for each of the {len(X):,} rows of X.")
+    texts = None if names is None else np.asarray(names, dtype=object).astype(str)
+    return Thumbnails(None if images is None else _check_images(images, X), texts)
+
+
+def _check_images(images: Any, X: Any) -> np.ndarray:
+    wanted = (
+        f"images must be a grey or RGB picture for each of the {len(X):,} rows of X, all of one "
+        "size and finite; or the (height, width) into which a row of X folds"
+    )
+    try:
+        pixels = np.asarray(images)
+        if pixels.ndim == 1:
+            pixels = np.asarray(X, dtype=float).reshape(len(X), *images)
+        finite = np.isfinite([pixels.min(), pixels.max()]).all()
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{wanted}. {error}") from error
+    channels = pixels.shape[3:] in ((), (1,), (3,), (4,))
+    if not (finite and channels and pixels.ndim > 2 and len(pixels) == len(X)):
+        raise ValueError(f"{wanted}; got shape {pixels.shape}.")
+    return pixels.reshape(*pixels.shape[:3], -1)[..., :3]
+
+
+def _typical_rows(replay: MapReplay) -> Indices:
+    """The caller's rows nearest the mean of those that a unit wins, or −1: (frames, units, 3)."""
+    rows, size = replay.rows, np.prod(replay.shape)
+    X, index = np.vstack([rows.X, rows.X_test]), np.r_[rows.index, rows.test_index]
+    typical = np.full((len(replay.states), size, len(LINES)), -1)
+    for frame, winners in enumerate(np.hstack([replay.winners(rows.X), replay.test_winners])):
+        for unit in np.unique(winners):
+            won = winners == unit
+            apart = np.square(X[won] - X[won].mean(axis=0)).sum(axis=1)
+            nearest = index[won][apart.argsort()[: len(LINES)]]
+            typical[frame, unit, : len(nearest)] = nearest
+    return typical
+
+
+def _mosaic(images: np.ndarray, shown: Indices, replay: MapReplay) -> np.ndarray:
+    """Each frame's square tiles as one RGBA image. Strokes on a blank ground get a class's ink."""
+    rows, stride = replay.rows, ceil(max(images.shape[1:3]) * max(replay.shape) / MOSAIC_PIXELS)
+    small = images[shown, ::stride, ::stride].astype(np.float32)  # (frames, units, h, w, channels)
+    small = (small - small.min()) / (np.ptp(small) or 1)
+    ground, (height, width, channels) = np.median(small[:, :, [0, -1]]), small.shape[2:]
+    tiles = np.ones((*small.shape[:4], 4), np.float32)
+    tiles[..., :3] = small
+    if channels == 1 and np.isclose(small, ground, atol=0.05).mean() > 0.35:
+        labels = np.zeros(len(images), int)
+        labels[rows.index], labels[rows.test_index] = rows.y, rows.y_test
+        tiles[:] = 0.62 * rgba(class_colors(len(rows.classes)))[labels[shown], None, None]
+        tiles[..., 3:] = np.abs(small - round(ground))
+    tiles[shown < 0] = 0
+    side = max(height, width) + 2 * max(1, max(height, width) // 12)
+    margins = [((side - n) // 2, (side - n + 1) // 2) for n in (height, width)]
+    padding = [(0, 0), (0, 0), *margins, (0, 0)]
+    # A clear margin keeps the colour of the edge, or smoothing would darken the tile's rim.
+    colors, alpha = np.pad(tiles[..., :3], padding, "edge"), np.pad(tiles[..., 3:], padding)
+    tiles = np.concatenate([colors, alpha], axis=-1).reshape(-1, *replay.shape, side, side, 4)
+    return tiles.swapaxes(2, 3).reshape(len(tiles), replay.shape[0] * side, -1, 4)
