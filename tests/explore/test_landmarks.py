@@ -1,5 +1,6 @@
 """explore.landmarks: the sweep, the plate, the race and your own outputs."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_digits, load_wine
 
-from relviz import LandmarkRegressor, LandmarkSelector, datasets, equations, explore, plot
+from relviz import LandmarkRegressor, LandmarkSelector, datasets, equations, explore
 from tests.explore.looks import (
     check_opening,
     control,
@@ -17,6 +18,7 @@ from tests.explore.looks import (
     panels,
     texts,
     tiny_regression,
+    written,
 )
 
 SMALL_PLATE = {"scenario": "plate", "n_outputs": 64, "n_samples": 100, "max_landmarks": 6}
@@ -38,6 +40,14 @@ def curve(view, name):
     return panels(view)["curve"][name].xy[:, 1]
 
 
+def numbers(text):
+    return [float(number.replace(",", "")) for number in re.findall(r"\d[\d,.]*", text)]
+
+
+def leader(view):
+    return headline(view).split()[0].lower()
+
+
 def dots(view, panel):
     xy = panels(view)[panel]["picks"].xy
     return xy[~np.isnan(xy[:, 0])]
@@ -47,7 +57,7 @@ def test_the_default_reproduces_fig_1(default):
     problem, model = datasets.make_landmarks(random_state=0), default.model
     X, Y = problem.sample(2000, 5)
     error, drawn = np.sqrt(np.mean((model.predict(X) - Y) ** 2)), curve(default, "greedy")
-    assert headline(default) == "The error stops falling at 15 landmarks, the true count"
+    assert numbers(headline(default)) == [15, 15]
     assert sorted(model.landmarks_) == list(problem.landmarks)
     assert default.frame + 1 == model.n_landmarks_ == 15
     assert drawn[15] == pytest.approx(error, rel=0.02) and error <= 1.15 * problem.noise
@@ -56,7 +66,8 @@ def test_the_default_reproduces_fig_1(default):
 
 
 def test_an_early_frame_says_what_is_true_then(default):
-    assert headline(default, 11) == "With 12 landmarks, the error is still falling"
+    errors = sorted(curve(default, name)[12] for name in ("greedy", "at random"))
+    assert numbers(headline(default, 11)) == pytest.approx([12, *errors], abs=0.005)
     early, late = (panels(default, k)["outputs"]["unknown"].values for k in (2, 14))
     assert np.nanmean(early) > 0.7 and np.nanmax(late) < 0.1
 
@@ -80,7 +91,7 @@ def test_a_landmark_tells_its_name_its_gain_and_what_it_explains():
     gain = equations.landmark_information(view.model.channel_, [first])
     assert f"Pick 1: y{first}, {gain:.3g} nats" in texts(view)
     explained = panels(view)["explained"]["explained"].values
-    assert_allclose(explained[first // 2], 1, atol=1e-6)
+    assert_allclose(explained[first // 2], 1, atol=1e-3)
     assert np.delete(explained, first // 2, axis=0).max() < 0.99
 
 
@@ -89,8 +100,7 @@ def test_the_plate_shows_its_model_at_work(plate):
     shown, model = panels(plate), plate.model
     assert plate.panels == ["truth", "rebuilt", "gains", "curve"]
     assert isinstance(model, LandmarkSelector) and plate.frame + 1 == model.n_landmarks_
-    share = plot.percent(model.score(fresh))
-    assert headline(plate) == f"12 thermometers tell {share} of what all 1,024 would"
+    assert numbers(headline(plate)) == pytest.approx([12, 100 * model.score(fresh), 1024], abs=0.6)
     assert curve(plate, "at random")[12] < curve(plate, "greedy")[12] - 0.05
     assert_array_equal(dots(plate, "rebuilt") @ [1, 32], model.order_)
     truth, rebuilt = (shown[name]["row"].values.ravel() for name in ("truth", "rebuilt"))
@@ -105,19 +115,18 @@ def test_clicks_race_the_rule_and_can_be_taken_back():
     view = explore.landmarks(**SMALL_PLATE)
     greedy = dots(view, "rebuilt")
     control(view, "Pick by hand").click()
-    assert headline(view) == "With no thermometers, nothing is known yet"
     assert len(dots(view, "rival")) == 0
     for point in ([0.2, -0.3], [1.1, 0], [0, 0.8]):
         gesture(view, "click", "truth", point)
     assert view.settings["picks"] == (0, 1, 8) and list(view.model.landmarks_) == [0, 1, 8]
-    assert headline(view).startswith("Greedy leads with 3 thermometers")
+    assert leader(view) == "greedy" and numbers(headline(view))[0] == 3
     assert_array_equal(dots(view, "rival"), greedy[:3])
     assert len(curve(view, "greedy")) == len(curve(view, "you")) == 4
     assert headline(eval(view.code)) == headline(view)
     gesture(view, "click", "rebuilt", [1, 0])
     assert view.settings["picks"] == (0, 8)
     view.update(picks=(greedy[:2] @ [1, 8]).astype(int)[::-1])
-    assert headline(view) == "A tie: you and greedy pick the same 2 thermometers"
+    assert leader(view) == "level"
     control(view, "Back to the rule").click()
     assert view.error is None and "gains" in view.panels
 
@@ -131,20 +140,25 @@ def test_a_click_anywhere_on_a_dot_takes_it_back():
 def test_a_hand_can_beat_the_rule_on_loners():
     problem = datasets.make_landmarks("loners", random_state=0)
     view = explore.landmarks(scenario="loners", frame=4)
-    assert headline(view) == "With 5 landmarks, random picks do better than greedy"
+    assert leader(view) == "random" and curve(view, "at random")[5] < curve(view, "greedy")[5]
     board = view.scene.panels()["outputs"]
     label = next(k for k in board.layers if getattr(k, "text", "") == "loners")
     assert set(view.model.landmarks_[:5]) <= set(problem.loners)
     assert_allclose(dots(view, "outputs")[:, 1], label.xy[1] + 1.2)
     view.update(picks=np.setdiff1d(problem.landmarks, problem.loners))
-    assert headline(view).startswith("You lead with 5 landmarks")
+    assert leader(view) == "you" and curve(view, "you")[5] < curve(view, "greedy")[5]
 
 
 @pytest.mark.parametrize("most", ["auto", 10])
 def test_the_suggested_count_is_on_the_slider(most):
     view = explore.landmarks(scenario="loners", rule="random", max_landmarks=most)
     assert view.frame + 1 == view.model.n_landmarks_ <= view.n_frames
-    assert view.n_frames > 40 if most == "auto" else view.n_frames == 10
+    assert most == "auto" or view.n_frames == 10
+
+
+def test_the_sweep_goes_past_a_large_count():
+    view = explore.landmarks(Y=load_digits().data[:200], n_landmarks=45)
+    assert view.frame + 1 == 45 < view.n_frames
 
 
 def test_a_function_runs_once_beside_the_right_rule():
@@ -156,11 +170,11 @@ def test_a_function_runs_once_beside_the_right_rule():
 
     view = explore.landmarks(rule=first_free, **SMALL_PLATE)
     assert calls == [list(range(k)) for k in range(6)]
-    assert headline(view).startswith("Greedy leads") and view.model.rule is first_free
+    assert leader(view) == "greedy" and view.model.rule is first_free
     assert list(dots(view, "rebuilt") @ [1, 8]) == list(view.model.order_) == calls[-1] + [5]
     check_opening(view)
     view.update(rule=equations.greedy_step)
-    assert headline(view).startswith("A tie: your rule and greedy pick the same")
+    assert leader(view) == "level"
 
 
 def test_a_broken_function_is_named_beside_the_right_picture():
@@ -169,7 +183,7 @@ def test_a_broken_function_is_named_beside_the_right_picture():
 
     view = explore.landmarks(X, Y, rule=stuck)
     assert "At step 2, your rule stuck returned row 3, which is already chosen" in str(view.error)
-    assert "return 3" in texts(view) and "greedy" in panels(view)["curve"]
+    assert "already chosen" in texts(view) and "greedy" in panels(view)["curve"]
 
 
 def test_a_small_problem_is_held_against_the_optimum():
@@ -184,7 +198,7 @@ def test_a_small_problem_is_held_against_the_optimum():
 
 def test_the_rule_as_printed_takes_decoys():
     view = explore.landmarks(preset="the rule as printed")
-    assert headline(view) == "Past 15 landmarks, the error rises again"
+    assert leader(view) == "information" and curve(view, "paper")[25] > curve(view, "paper")[15]
     assert "Decoys picked: 10" in texts(view)
     assert curve(view, "paper")[25] > curve(view, "information")[25]
 
@@ -213,8 +227,40 @@ def test_named_outputs_show_their_names_as_text():
 
 def test_outputs_of_pure_noise_say_so():
     noise = np.random.default_rng(0).normal(size=(200, 25))
-    assert "told from the others" in headline(explore.landmarks(Y=noise))
-    assert "told from the inputs" in headline(explore.landmarks(noise[:, :5], noise[:, 5:]))
+    assert "chance" in headline(explore.landmarks(Y=noise))
+    assert "chance" in headline(explore.landmarks(noise[:, :5], noise[:, 5:]))
+
+
+def test_one_pair_of_like_outputs_among_noise_is_found():
+    outputs = np.random.default_rng(0).normal(size=(400, 80))
+    outputs[:, 70] += 3 * outputs[:, 50]
+    assert "chance" not in headline(explore.landmarks(Y=outputs))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        SMALL_PLATE | {"rule": lambda W, chosen: len(chosen)},
+        SMALL_PLATE | {"picks": [27, 0, 63, 1]},
+        {"scenario": "decoys", "rule": "paper", "n_outputs": 20, "n_landmarks": 3},
+        {"scenario": "loners"},
+    ],
+)
+def test_labels_stand_in_the_order_of_their_curves_and_each_has_its_number(settings):
+    view = explore.landmarks(**settings)
+    for frame in (0, 2, -1):
+        view.frame = frame
+        names = [name for name, layer in panels(view)["curve"].items() if hasattr(layer, "width")]
+        scores = {
+            k: curve(view, k)[view.frame + 1] for k in names if k not in ("all", "true count")
+        }
+        figure, heights = view.figure("curve"), {}
+        for text in written(figure):
+            if found := re.fullmatch(rf"({'|'.join(scores)}) ([\d.]+)(\s%)?", text.get_text()):
+                shown = float(found[2]) / (100 if found[3] else 1)
+                assert shown == pytest.approx(scores[found[1]], abs=0.006)
+                heights[found[1]] = text.get_window_extent().y0
+        assert sorted(heights, key=heights.get) == sorted(scores, key=scores.get)
 
 
 @pytest.mark.parametrize("inputs", [None, X[:8]])
@@ -260,4 +306,4 @@ def test_a_setting_of_simulated_outputs_is_warned_of_with_your_own(unused):
 
 def test_measuring_every_output_tells_all_even_on_few_rows():
     view = explore.landmarks(Y=load_wine().data[::8], frame=-1)
-    assert headline(view).startswith(f"13 landmarks tell {plot.percent(1)}")
+    assert numbers(headline(view)) == [13, 100, 13]

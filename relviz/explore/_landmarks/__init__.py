@@ -1,16 +1,30 @@
 """explore.landmarks: a few outputs that stand for all the rest."""
 
 from collections.abc import Sequence
-from typing import Any
 from warnings import warn
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from relviz.explore._base import NEW_SEED, Action, Exhibit, Menu, Preset, Run, Slider, explorer
+from relviz.equations import Indices
+from relviz.explore._base import (
+    NEW_SEED,
+    Action,
+    Changes,
+    Control,
+    Exhibit,
+    Gesture,
+    Menu,
+    Preset,
+    Run,
+    Settings,
+    Slider,
+    explorer,
+)
 from relviz.explore._landmarks._board import Board
+from relviz.explore._landmarks._data import simulate, split
 from relviz.explore._landmarks._details import OPTIMUM, details
-from relviz.explore._landmarks._problem import held_out, simulated
-from relviz.explore._landmarks._race import race
+from relviz.explore._landmarks._race import run_race
 from relviz.explore._landmarks._scene import race_scene
 from relviz.fitting import check_choice, check_number
 from relviz.landmarks import RULES, Rule
@@ -39,11 +53,11 @@ PRESETS = {
 }
 
 
-def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _revise(settings: Settings, changes: Settings) -> Settings:
     """Picks belong to one problem, and the plate has sizes of its own."""
     if {"scenario", "n_outputs"} & set(changes) and settings["picks"] is not None:
         changes = {"picks": ()} | changes
-    if "plate" in {changes.get("scenario", settings["scenario"])} ^ {settings["scenario"]}:
+    if ((settings | changes)["scenario"] == "plate") != (settings["scenario"] == "plate"):
         changes = {"n_outputs": "auto", "n_landmarks": "auto", "grid": None} | changes
     return changes
 
@@ -66,8 +80,8 @@ def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
 )
 def landmarks(
     run: Run,
-    X: Any = None,
-    Y: Any = None,
+    X: ArrayLike | None = None,
+    Y: ArrayLike | None = None,
     *,
     scenario: str = "paper",
     rule: Rule = "auto",
@@ -93,9 +107,22 @@ def landmarks(
     max_landmarks : where the sweep ends, at most 60
     grid : (rows, columns), if the outputs form a picture
     picks : outputs picked by hand, which race the rule; `[]` starts with none
+    random_state : int
+    preset : "too few landmarks", "the rule as printed" or "a small problem", optional
+    controls : bool, or the names of the controls to offer
+    **view : `frame`, `details`, `landmark` or `lower`
 
-    `model` is the fitted `LandmarkRegressor` or `LandmarkSelector`. `view` takes `frame`,
-    `landmark` and `lower`.
+    Returns
+    -------
+    Explorer
+        `model` is the fitted `LandmarkRegressor`, or `LandmarkSelector` if landmarks are measured.
+
+    Examples
+    --------
+    >>> from relviz import explore
+    >>> view = explore.landmarks(n_outputs=20, n_landmarks=4)
+    >>> view.model.n_landmarks_
+    4
     """
     seed, count, plate = random_state, n_landmarks, scenario == "plate" and Y is None
     own = X is not None or Y is not None
@@ -105,23 +132,23 @@ def landmarks(
     if own:
         for name in run.given.intersection(SIMULATED):
             warn(f"{name} describes simulated outputs, and has no effect on yours.", stacklevel=2)
-        problem = run.keep(held_out, X, Y, grid, seed)
+        data = run.keep(split, X, Y, grid, seed)
     else:
         sizes = {"n_outputs": n_outputs, "noise": noise, "n_samples": n_samples}
         if not plate:
             sizes["n_landmarks"], count = n_landmarks, "auto"
-        problem = run.keep(simulated, scenario, plate and rule != "paper", grid, seed, **sizes)
-    mine, error = None if picks is None else _checked(picks, len(problem.names)), ""
+        data = run.keep(simulate, scenario, plate and rule != "paper", grid, seed, **sizes)
+    mine, error = None if picks is None else _check_picks(picks, len(data.names)), ""
     try:
-        result = race(run, problem, rule, mine, count, max_landmarks, seed)
+        race = run_race(run, data, rule, mine, count, max_landmarks, seed)
     except ValueError as fault:
         if not callable(rule):
             raise
-        result = race(run, problem, "information", mine, count, max_landmarks, seed)
+        race = run_race(run, data, "information", mine, count, max_landmarks, seed)
         error = str(fault)
-    board = Board(problem)
+    board = Board(data)
 
-    def respond(gesture: Any) -> dict[str, Any] | None:
+    def respond(gesture: Gesture) -> Changes | None:
         """A click adds the nearest output to your picks, or takes it back."""
         if gesture.kind != "click":
             return None
@@ -130,15 +157,15 @@ def landmarks(
         after = [k for k in before if k != output] if output in before else [*before, output]
         return {"picks": after, "frame": -1}
 
-    idle = ("n_landmarks", *SIMULATED) if own else ("n_landmarks", "n_outputs") * plate
-    controls: dict[str, Any] = {"rule": Menu("Rule", rules), **dict.fromkeys(idle)}
+    idle = ("n_landmarks", *SIMULATED) if own else ("n_landmarks", "n_outputs") if plate else ()
+    controls: dict[str, Control | None] = {"rule": Menu("Rule", rules), **dict.fromkeys(idle)}
     if picks is not None:
         controls["picks"] = Action("Back to the rule", lambda _: {"picks": None})
-    scene = race_scene(result, board, *details(run, result))
-    return Exhibit(scene, result.model, {}, controls, respond, error=error)
+    scene = race_scene(race, board, *details(run, race))
+    return Exhibit(scene, race.model, {}, controls, respond, error=error)
 
 
-def _checked(picks: Any, n_outputs: int) -> np.ndarray:
+def _check_picks(picks: Sequence[int], n_outputs: int) -> Indices:
     if np.ndim(picks) != 1 or len(set(picks)) < len(picks):
         raise ValueError(f"picks must be a list of different outputs' numbers; got {picks!r}.")
     return np.array([check_number("Each pick", k, 0, n_outputs - 1) for k in picks], dtype=np.intp)

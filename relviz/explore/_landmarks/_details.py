@@ -7,13 +7,12 @@ import numpy as np
 from relviz import plot
 from relviz.equations import Array, best_landmarks, landmark_gains
 from relviz.explore._base import Run
-from relviz.explore._landmarks._race import Entry, Race
-from relviz.explore._landmarks._scene import count_axis
+from relviz.explore._landmarks._curve import count_axis
+from relviz.explore._landmarks._race import Picker, Race
 from relviz.landmarks import RULES
 from relviz.plot import Axis, Layer, Lines, Panel, Row, Text, by
 
 MOST_SUBSETS = 15_000  # of any one size, for the exhaustive search
-MOST_DRAWN = 400  # columns of the expansion
 GAINS, EXPANSION, OPTIMUM = "gains", "expansion", "greedy against the optimum"
 
 
@@ -26,8 +25,8 @@ def _optima(W: Array, most: int) -> Array | None:
 
 def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
     """The panels, and the choice between two of them."""
-    W, most = race.shown.study.outputs.channel, len(race.chance) - 1
-    problem, across = race.problem, count_axis(most)
+    W, most = race.shown.outputs.channel, len(race.chance.picks)
+    data, across = race.data, count_axis(race)
     gains, best = landmark_gains(W, race.shown.picks), run.keep(_optima, W, most)
     taken = np.where(np.arange(len(gains)) < race.counts[:, None], gains, np.nan)
     layers = [
@@ -39,20 +38,20 @@ def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
     lower.append(_expansion(race))
     if best is not None:
         lower.append(_optimum(gains.cumsum(), best[: len(gains)], across))
-    told = (
-        f"Trained on {len(problem.Y):,} rows, and judged on {len(problem.Y_test):,} others. "
-        f"Landmarks are {'measured' if problem.X is None else 'predicted by ridge'}. "
+    facts = (
+        f"Trained on {len(data.Y):,} rows, and scored on {len(data.Y_test):,} others. "
+        f"Landmarks are {'measured' if data.X is None else 'predicted by ridge'}. "
         "The error is the RMSE over all outputs, in "
-        f"{'standard deviations' if np.ndim(problem.unit) else 'their own units'}."
+        f"{'standard deviations' if np.ndim(data.unit) else 'their own units'}."
     )
-    if problem.truth and problem.X is not None:
-        told += f" The true model's is {plot.number(problem.truth.noise_floor)}."
+    if data.truth and data.X is not None:
+        facts += f" The true model's is {plot.number(data.truth.noise_floor)}."
     row = Row([_rules(race.rules, across), plot.Stack(lower)])
     choice = plot.Choice("lower", "Show", [GAINS, EXPANSION, OPTIMUM][: len(lower)])
-    return plot.Column([row, plot.Label(told, "muted")]), choice
+    return plot.Column([row, plot.Label(facts, "muted")]), choice
 
 
-def _rules(rules: list[Entry], across: Axis) -> plot.Node:
+def _rules(rules: list[Picker], across: Axis) -> plot.Node:
     colors = dict(zip(RULES, plot.PALETTE, strict=False))
     lines = [Lines(np.c_[: len(k.error), np.sqrt(k.error)], colors[k.name], 0.16) for k in rules]
     errors = np.sqrt([rule.error for rule in rules])
@@ -69,19 +68,19 @@ def _optimum(reached: Array, best: Array, across: Axis) -> Panel:
     layers: list[Layer] = [
         plot.level(bound, across, name="bound"),
         Text((0.5, bound), "1 − 1/e, greedy's guarantee", "muted", offset=(0, 0.8)),
-        Lines(
-            np.column_stack([np.arange(len(shares)) + 1, shares]), plot.ACCENT, 0.2, name="share"
-        ),
+        Lines(np.c_[1 : len(shares) + 1, shares], plot.ACCENT, 0.2, name="share"),
     ]
-    told = [f"{plot.percent(share)} of the best set's information" for share in shares]
+    titles = [f"{plot.percent(share)} of the best set's information" for share in shares]
     up = Axis((min(0.45, shares.min(initial=1) - 0.05), 1.05), "", {0.5: "50 %", 1: "100 %"})
-    return Panel("optimum", across, up, layers, by(told or [""], "frame"), when={"lower": OPTIMUM})
+    return Panel(
+        "optimum", across, up, layers, by(titles or [""], "frame"), when={"lower": OPTIMUM}
+    )
 
 
 def _expansion(race: Race) -> Panel:
     """The model's weights in standard deviations, so that outputs in any units compare."""
-    model, spread = race.model, race.shown.study.scale
-    A = (model.expansion_ * spread[model.landmarks_, None] / spread)[:, :MOST_DRAWN]
+    model, spread = race.model, race.shown.outputs.scale
+    A = (model.expansion_ * spread[model.landmarks_, None] / spread)[:, :400]
     image = plot.Image(A, (0, 1, 0, 1), "BrBG", (-1, 1), name="expansion")
     across = plot.bare((0, 1), "outputs" if A.shape[1] == len(spread) else "the first outputs")
     title, up = "Weights A: green +, brown −", plot.bare((1, 0), f"{len(A)} landmarks")

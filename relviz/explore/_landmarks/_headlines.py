@@ -1,0 +1,59 @@
+"""The words for a count: a few templates, filled with the numbers on show."""
+
+import numpy as np
+
+from relviz.explore._landmarks._race import Race
+from relviz.plot import percent
+
+METHODS = {
+    "information": "Each dot is picked where the least is known so far.",
+    "coverage": "Each pick explains most of what the others leave.",
+}
+LEADS = {"you": "You lead", "at random": "Random picks lead"}
+
+
+def headline(race: Race, count: int) -> str:
+    data, shown, some = race.data, race.shown, counted(race, count)
+    if not count:
+        return f"With {some}, nothing is known yet"
+    if not race.opponent:
+        if not race.real:
+            source = "landmarks tell the others" if data.X is None else "inputs tell the outputs"
+            return f"On {len(data.Y_test):,} held-out rows, the {source} no better than chance"
+        if race.in_shares:
+            tell, share = "tells" if count == 1 else "tell", race.score_text(shown, count)
+            return f"{some} {tell} {share} of what all {len(data.names):,} would"
+        if data.truth and not data.plate and count == race.model.n_landmarks_ < len(shown.picks):
+            return f"Held-out error says to stop at {some}; the true count is {true_count(race)}"
+    pair = sorted((shown, race.rival or race.chance), key=lambda picker: picker.error[count])
+    best, other = (race.score_text(picker, count) for picker in pair)
+    name = pair[0].name
+    lead = "Level" if best == other else LEADS.get(name, f"{name.capitalize()} leads")
+    return f"{lead} with {some}: {'' if race.in_shares else 'error '}{best} against {other}"
+
+
+def note(race: Race, count: int) -> str:
+    """What the picture is of, or the numbers behind the headline."""
+    data = race.data
+    if race.in_shares:
+        method = METHODS.get(str(race.shown.rule), "Scores are shares of what all outputs tell.")
+        if data.plate:
+            return f"A plate is warm (red) and cold (blue). {method}"
+        predicted = percent(1 - race.floor / race.chance.error[0])
+        return method if data.X is None else f"The inputs predict {predicted} of the variance."
+    text = "Only a few outputs, the landmarks, are predicted. The rest are built from them."
+    if data.truth:
+        for name, kind in (("Loners", data.truth.loners), ("Decoys", data.truth.decoys)):
+            if len(kind):
+                text += f" {name} picked: {np.isin(race.shown.picks[:count], kind).sum()}."
+    return text
+
+
+def true_count(race: Race) -> int:
+    """How many landmarks a scenario was made from, or 0."""
+    return len(race.data.truth.landmarks) if race.data.truth else 0
+
+
+def counted(race: Race, count: int) -> str:
+    noun = "thermometer" if race.data.plate else "landmark"
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
