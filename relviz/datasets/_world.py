@@ -11,13 +11,15 @@ from scipy.spatial import KDTree
 from sklearn.utils import check_array
 
 from relviz.equations import Array, Indices, mutual_information, shares
-from relviz.fitting import check_finite, check_number, check_size, standard_units
+from relviz.fitting import Seed, check_finite, check_number, check_size, standard_units
 from relviz.metric import Geometry, Metric, choose_step, no_limits
 
 GRID_SIDES = {2: 260, 3: 42}  # for means over a normal x; even, since kinks tend to lie at zero
-DRAWS = 20_000  # for means over any other x
-ROWS = 1000  # for the units, and for geodesics to pass through
-SMALL_STEP = 1e-5
+DRAWS = 20_000  # for means over any other x, and for its units and its range
+ROWS = 1000  # for geodesics to pass through
+SMALL_STEP = 1e-5  # of the central differences, where the posterior is smooth
+
+Random = np.random.Generator | np.random.RandomState
 
 
 class World(Metric):
@@ -33,6 +35,14 @@ class World(Metric):
     sampler : a function of (n, rng), or None for standard normal points
         It draws X, (n, n_features), with the numpy generator `rng`. Where the posterior is
         undefined beyond the sampler's range, it is taken at the edge of that range.
+
+    Examples
+    --------
+    >>> from scipy.special import expit
+    >>> from relviz.datasets import World
+    >>> world = World(lambda X: expit(3 * X[:, 0]), n_features=2)
+    >>> world.feature_importances_.round(2), round(world.information, 2)
+    (array([1., 0.]), 0.33)
     """
 
     posterior: Any = None
@@ -46,7 +56,7 @@ class World(Metric):
         posterior: Callable[[Array], ArrayLike] | None = None,
         n_features: int = 3,
         feature_names: Sequence[str] | None = None,
-        sampler: Callable[[int, Any], ArrayLike] | None = None,
+        sampler: Callable[[int, Random], ArrayLike] | None = None,
     ) -> None:
         if posterior is None and (self.posterior or self._posterior):
             if (n_features, feature_names, sampler) != (3, None, None):
@@ -61,12 +71,30 @@ class World(Metric):
             raise ValueError(f"feature_names must be n_features={d} different names; got {names}.")
         vars(self).update(posterior=posterior, n_features=d, feature_names=names, sampler=sampler)
 
-    def sample(self, n_samples: int, random_state: Any = None) -> tuple[Array, Indices]:
-        """Draw points X, (n_samples, n_features), and their classes y."""
+    def sample(self, n_samples: int, random_state: Seed | Random = None) -> tuple[Array, Indices]:
+        """Draw points, and a class for each from p(c|x).
+
+        Parameters
+        ----------
+        n_samples : int
+        random_state : int, Generator, RandomState or None
+
+        Returns
+        -------
+        X : (n_samples, n_features)
+        y : (n_samples,), classes as 0, 1, …
+
+        Examples
+        --------
+        >>> from relviz.datasets import Cylinder
+        >>> X, y = Cylinder().sample(100, random_state=0)
+        >>> X.shape, y.shape
+        ((100, 3), (100,))
+        """
         n = check_number("n_samples", n_samples, 1, 10**8)
         check_size("The points", (n, self.n_features), "Draw fewer.")
-        legacy = isinstance(random_state, np.random.RandomState)
-        rng = random_state if legacy else np.random.default_rng(random_state)
+        is_legacy = isinstance(random_state, np.random.RandomState)
+        rng: Any = random_state if is_legacy else np.random.default_rng(random_state)
         X = self._draw(n, rng)
         thresholds = self._evaluate(X).T.cumsum(axis=0)[:-1]
         return X, (rng.random(n) >= thresholds).sum(axis=0)
@@ -83,58 +111,52 @@ class World(Metric):
         p = self._probabilities(Z)
         return mutual_information(weights * p.T) if (p != p[0]).any() else 0.0
 
-    @property
-    def mean_(self) -> Array:
+    @cached_property
+    def mean_(self) -> Array:  # type: ignore[override]
         """Each variable's mean."""
-        return self._units[0]
+        return standard_units(self._draws)[0] if self.sampler else np.zeros(self.n_features)
+
+    @cached_property
+    def scale_(self) -> Array:  # type: ignore[override]
+        """Each variable's standard deviation."""
+        return standard_units(self._draws)[1] if self.sampler else np.ones(self.n_features)
 
     @property
-    def scale_(self) -> Array:
-        """Each variable's standard deviation."""
-        return self._units[1]
-
-    units_ = scale_
+    def units_(self) -> Array:  # type: ignore[override]
+        return self.scale_
 
     def __repr__(self) -> str:
-        given = vars(self).get("posterior")
-        name = "" if given is None else getattr(given, "__name__", type(given).__name__)
+        name = getattr(vars(self).get("posterior"), "__name__", "")
         return f"{type(self).__name__}({name})"
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            type(self) is type(other) and not (self._parameters() or other._parameters())
+            type(self) is type(other) and not (self._uncached() or other._uncached())
         )
 
     def __hash__(self) -> int:
         return hash(type(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        return self._parameters()
+        return self._uncached()
 
     def __setattr__(self, name: str, value: Any) -> None:
         """A changed parameter changes the truth, so forget what was worked out."""
-        object.__setattr__(self, "__dict__", self._parameters())
+        object.__setattr__(self, "__dict__", self._uncached())
         super().__setattr__(name, value)
-
-    def _parameters(self) -> dict[str, Any]:
-        return {
-            k: v
-            for k, v in vars(self).items()
-            if not isinstance(getattr(type(self), k, None), cached_property)
-        }
 
     def _make_geometry(self) -> Geometry:
         limits = no_limits(self.n_features)
         return Geometry(self._probabilities, len(self.classes_), self._step, limits)
 
-    def _draw(self, n: int, rng: Any) -> Array:
+    def _draw(self, n: int, rng: Random) -> Array:
         shape = n, self.n_features
         X = rng.standard_normal(shape) if self.sampler is None else self.sampler(n, rng)
         if np.shape(X) != shape:
             raise ValueError(f"The sampler gave shape {np.shape(X)}, where {shape} is needed.")
         return check_finite(np.asarray(X, dtype=float), self.feature_names, "the sampler's X")
 
-    def _ask(self, X: Array) -> tuple[Array, Any]:
+    def _ask(self, X: Array) -> tuple[Array, np.ndarray]:
         """The user's function, (points, classes), and at which points it gave probabilities."""
         X = X.copy(order="F")
         given = self.posterior(X) if self.posterior else np.transpose(self._posterior(*X.T))
@@ -148,10 +170,10 @@ class World(Metric):
         return p, (p.min(axis=1) >= -1e-9) & (np.abs(p @ np.ones(p.shape[1]) - 1) <= 1e-5)
 
     def _evaluate(self, X: Array) -> Array:
-        p, sound = self._ask(X)
-        if not sound.all():
+        p, valid = self._ask(X)
+        if not valid.all():
             raise ValueError(
-                f"At x = {X[sound.argmin()].round(3)} the posterior gave {p[sound.argmin()]}. "
+                f"At x = {X[valid.argmin()].round(3)} the posterior gave {p[valid.argmin()]}. "
                 "Probabilities must be finite, lie between 0 and 1, and sum to 1."
             )
         return p.clip(min=0)
@@ -160,16 +182,16 @@ class World(Metric):
         """Pictures and paths stray beyond a sampler's range, where the function owes no answer."""
         if self.sampler is None:
             return self._evaluate(Z)
-        X, sound = Z * self.units_ + self.mean_, np.zeros(len(Z), dtype=bool)
+        X, valid = Z * self.units_ + self.mean_, np.zeros(len(Z), dtype=bool)
         with np.errstate(all="ignore"):
             with suppress(Exception):  # if the range is not the cause, it is raised again below
-                p, sound = self._ask(X)
-            if sound.all():
+                p, valid = self._ask(X)
+            if valid.all():
                 return p.clip(min=0)
-            draws, tree = self._draws
-            X[~sound] = X[~sound].clip(draws.min(axis=0), draws.max(axis=0))
+            draws = self._draws
+            X[~valid] = X[~valid].clip(draws.min(axis=0), draws.max(axis=0))
             lost = ~self._ask(X)[1]  # the range need not be a box
-        X[lost] = draws[tree.query(Z[lost])[1]]
+        X[lost] = draws[self._tree.query(Z[lost])[1]]
         return self._evaluate(X)
 
     def _check(self, X: ArrayLike) -> Array:
@@ -186,30 +208,25 @@ class World(Metric):
     def _quadrature(self) -> tuple[Array, Array]:
         """Standardised points, and weights that make a sum over them a mean over x."""
         d = self.n_features
-        if self.sampler is not None or d > 3:
-            return self._standard_draws(DRAWS), np.full(DRAWS, 1 / DRAWS)
+        if self.sampler or d not in GRID_SIDES:
+            return self.standardize(self._draws), np.full(DRAWS, 1 / DRAWS)
         axis = np.linspace(-5.5, 5.5, GRID_SIDES[d])
         grid = np.stack(np.meshgrid(*[axis] * d), axis=-1).reshape(-1, d)
         weights = shares(np.exp(-np.square(grid) @ np.ones(d) / 2))
-        return grid[weights > 1e-9], weights[weights > 1e-9]
-
-    def _standard_draws(self, n: int) -> Array:
-        return (self._draw(n, np.random.default_rng(0)) - self.mean_) / self.units_
+        counts = weights > 1e-9
+        return grid[counts], weights[counts]
 
     @cached_property
-    def _units(self) -> tuple[Array, Array]:
-        if self.sampler is None:
-            return np.zeros(self.n_features), np.ones(self.n_features)
-        return standard_units(self._draw(DRAWS, np.random.default_rng(0)))
+    def _draws(self) -> Array:
+        return self._draw(DRAWS, np.random.default_rng(0))
 
     @cached_property
-    def _draws(self) -> tuple[Array, KDTree]:
-        X = self._draw(DRAWS, np.random.default_rng(0))
-        return X, KDTree((X - self.mean_) / self.units_)
+    def _tree(self) -> KDTree:
+        return KDTree(self.standardize(self._draws))
 
     @cached_property
     def _rows(self) -> Array:
-        return self._standard_draws(ROWS)
+        return self.standardize(self._draw(ROWS, np.random.default_rng(0)))
 
     @cached_property
     def _step(self) -> Array:

@@ -16,7 +16,7 @@ from relviz.metric._arrays import by_blocks, mirror, smallest, squared_distances
 from relviz.metric._differences import WIDE_STEP, central_differences
 
 STOPS = np.linspace(0, 1, 6)  # a straight path is measured in T = 5 segments
-INNER_STOPS = np.column_stack([1 - STOPS, STOPS])[1:-1]  # as weights of the two ends
+END_WEIGHTS = np.column_stack([1 - STOPS, STOPS])
 ROUNDING = 1e-20  # a tr J below this is the noise of arithmetic
 
 
@@ -141,15 +141,13 @@ class Geometry:
         return self._listed_lengths(A, B, i.ravel(), j.ravel()).reshape(i.shape)
 
     def _listed_lengths(self, A: Array, B: Array, i: Indices, j: Indices) -> Array:
-        # Points lie along the last axis, which numpy runs through fastest.
-        a, b = self._lift(A).T, self._lift(B).T
-        first, last = self.model(a.T).T[:, None], self.model(b.T).T[:, None]  # (classes, 1, rows)
+        """The plain way: ask the model at the T + 1 stops of each path, and sum."""
+        a, b = self._lift(A).T, self._lift(B).T  # points as columns, for speed
         lengths = np.empty(len(i))
-        for part in blocks(len(i), len(INNER_STOPS), self.block):
+        for part in blocks(len(i), len(STOPS), self.block):
             start, end = i[part], j[part]
-            points = INNER_STOPS @ np.stack([a.take(start, 1), b.take(end, 1)], axis=1)
-            inner = self.model(points.reshape(len(a), -1).T).T.reshape(-1, *points.shape[1:])
-            p = np.hstack([first.take(start, 2), inner, last.take(end, 2)])  # (classes, T + 1, n)
+            points = END_WEIGHTS @ np.stack([a.take(start, 1), b.take(end, 1)], axis=1)
+            p = self.model(points.reshape(len(a), -1).T).T.reshape(-1, len(STOPS), len(start))
             euclidean = np.sqrt(squared_norms((A.take(start, 0) - B.take(end, 0)).T))
             lengths[part] = path_length(p.T, euclidean, self.blend, gaussian=self.gaussian)
         return lengths

@@ -1,7 +1,7 @@
 """What every metric can do, learned or true, in the user's units."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -252,8 +252,10 @@ class Metric:
     def _mean_diagonal(self) -> Array:
         return self._make_geometry().tensor_diagonal(self._rows[:: self._stride]).mean(axis=0)
 
-    def _forget(self) -> None:
-        """Drop the cached properties, which are then worked out again when first used."""
-        for name in list(vars(self)):
-            if isinstance(getattr(type(self), name, None), cached_property):
-                del vars(self)[name]
+    def _uncached(self) -> dict[str, Any]:
+        """The attributes, without those that are worked out from the others when first used."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }

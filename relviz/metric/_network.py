@@ -1,6 +1,7 @@
 """The paper's posterior: Gaussian neurons, with an exact derivative and quick paths."""
 
 from functools import reduce
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -36,15 +37,12 @@ class NetworkGeometry(Geometry):
     """
 
     def __init__(self, networks: list[Neurons]) -> None:
-        slopes, intercepts = zip(*(logit_coefficients(W, s) for W, s, _ in networks), strict=True)
-        self.networks, self.slopes, self.intercepts = (
-            networks,
-            np.vstack(slopes),
-            np.vstack(intercepts),
-        )
-        self.L = np.vstack([L for _, _, L in networks]) / len(networks)
-        sizes = np.array([len(L) for _, _, L in networks])
-        self.members = list(map(slice, sizes.cumsum() - sizes, sizes.cumsum()))  # their neurons
+        centers, sigmas, log_probs = zip(*networks, strict=True)
+        slopes, intercepts = zip(*map(logit_coefficients, centers, sigmas), strict=True)
+        self.networks, self.L = networks, np.vstack(log_probs) / len(networks)
+        self.slopes, self.intercepts = np.vstack(slopes), np.vstack(intercepts)
+        ends = [0, *accumulate(map(len, centers))]
+        self.members = list(map(slice, ends, ends[1:]))  # each network's own neurons
         self.summands = np.vstack([self.L.T, np.ones(len(self.L))])[:, None, None]
         d = self.slopes.shape[1]
         super().__init__(self._from_logits, self.L.shape[1], np.full(d, 1e-4), no_limits(d))
@@ -80,7 +78,7 @@ class NetworkGeometry(Geometry):
         left, right = self.summands * G[::-1, :, : len(A)].mT, G[:, :, len(A) :]
         # Σ_j L_jc G_j for each class, and last Σ_j G_j: (classes + 1, T + 1, A, B).
         sums = (left[..., neurons] @ right[:, neurons] for neurons in self.members)
-        p = softmax_in_place(reduce(np.add, (s[:-1] / s[-1] for s in sums)))
+        p = softmax_in_place(reduce(np.add, (s[:-1] * (1 / s[-1]) for s in sums)))
         return path_length(p.transpose(2, 3, 1, 0), cdist(A, B), self.blend)
 
 

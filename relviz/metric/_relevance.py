@@ -259,7 +259,7 @@ class RelevanceMetric(NetworkMetric):
     def _changed(self, state: State, exact: bool) -> Self:
         """A copy in another state. Its λ and importances are worked out when first used."""
         model = copy(self)
-        model._forget()
+        model.__dict__ = self._uncached()
         model._stride = 1 if exact else 1 + len(self._rows) // REPLAY_ROWS
         model._enter(state)
         return model

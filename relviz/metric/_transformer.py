@@ -62,8 +62,7 @@ class MetricTransformer(Metric, ClassNamePrefixFeaturesOutMixin, TransformerMixi
 
     def _measure(self, stride: int = 1) -> Self:
         """The last step of a fit: λ and the importances, from one row in `stride`."""
-        self._forget()
-        self._stride = stride
+        self.__dict__ = self._uncached() | {"_stride": stride}
         self.geometry_, self.feature_importances_  # noqa: B018
         return self
 
