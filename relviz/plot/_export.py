@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -42,7 +43,9 @@ def export(
     else:
         with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
             still.draw(still.state)
-            quick = {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
+            quick: dict[str, Any] = (
+                {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
+            )
             still.figure.savefig(file, format=suffix[1:], dpi=dpi, **quick)
     return file.getvalue()
 

@@ -45,6 +45,7 @@ class Image(Layer):
         The values at the two ends of the colour map.
     smooth : bool
         Whether to blend between the cells.
+    name, when : see `Layer`
 
     Examples
     --------
@@ -74,6 +75,7 @@ class Points(Layer):
     edge : a colour, or None
     marker : {"circle", "square", "diamond", "star"}
     alpha : float
+    name, when : see `Layer`
 
     Examples
     --------
@@ -103,6 +105,7 @@ class Lines(Layer):
     alpha : float
     upto : `by(counts, ...)` or None
         How many vertices of each line are drawn.
+    name, when : see `Layer`
 
     Examples
     --------
@@ -131,6 +134,7 @@ class Ellipses(Layer):
     color : a colour, or one for each ellipse
     width : float, in ems
     alpha : float
+    name, when : see `Layer`
 
     Examples
     --------
@@ -154,6 +158,7 @@ class Shapes(Layer):
     xy : array of shape (..., corners, 2 or 3)
     color : a colour, or one for each polygon
     alpha : float
+    name, when : see `Layer`
 
     Examples
     --------
@@ -177,6 +182,7 @@ class Surface(Layer):
     color : a colour
     alpha : float
         Of a face that is seen from the front. Seen from the side it is denser.
+    name, when : see `Layer`
 
     Examples
     --------
@@ -211,6 +217,7 @@ class Text(Layer):
         Whether it stands in a margin to the right of the panel.
     room : float or None
         If given, the text is cut to one line of this width, in the x axis's units.
+    name, when : see `Layer`
 
     Examples
     --------
@@ -240,6 +247,7 @@ class Targets(Layer):
         The entry of the state, for `by`. It is None while nothing is pointed at.
     reach : float
         How near the pointer must be, in ems.
+    name, when : see `Layer`
 
     Examples
     --------
@@ -263,6 +271,7 @@ class Handle(Layer):
     key : str
         The gesture that the `Exhibit` responds to has this key, and the point's index.
     xy : array of shape (n, 2 or 3)
+    name, when : see `Layer`
 
     Examples
     --------

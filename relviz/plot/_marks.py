@@ -70,7 +70,7 @@ class Marks:
             case Shapes():
                 corners, colors = self.project(layer.xy), _colors(layer.color, layer.alpha)
                 yield PolyCollection(list(corners), fc=colors, lw=0, transform=self.transform)
-            case Surface() if np.size(layer.xy):
+            case Surface() if np.asarray(layer.xy).size:
                 yield from self._surface(layer)
 
     def _image(self, layer: Image) -> Artist:

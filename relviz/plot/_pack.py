@@ -132,7 +132,7 @@ class _Packer:
         match layer:
             case Points() if layer.marker != "circle":
                 packed["corners"] = marker_path(layer.marker).vertices
-            case Ellipses() if np.size(layer.radii):
+            case Ellipses() if np.asarray(layer.radii).size:
                 values, keys = self.split(layer.radii)
                 packed["radii"] = self.array((values / panel.spans).clip(-1e3, 1e3), keys)
             case Text():

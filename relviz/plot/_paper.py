@@ -53,7 +53,7 @@ def fit(scene: Scene, size: Size | None, font: float | None, usual: float) -> tu
         raise ValueError(f"font_size must be from 1 to 200 points, not {font!r}.")
     if size is None:
         return solve(scene, usual), font or 15
-    wide, high = size if np.shape(size) == (2,) else (0, 0)
+    wide, high = size if np.asarray(size).shape == (2,) else (0, 0)
     if not (_from_one_to(60, wide) and (high is None or _from_one_to(60, high))):
         raise ValueError(f"size must be (width, height), each from 1 to 60 inches, not {size!r}.")
     if high:

@@ -93,6 +93,7 @@ class Panel(Node):
     frame : {"box", "axes", None}
     action : {"click", "paint", None}
         The gestures on it that go to the kernel.
+    weight, when : see `Node`
 
     Examples
     --------
@@ -156,6 +157,7 @@ class Label(Node):
     least : float
         A row breaks rather than make it narrower than this, in ems.
     room_for : other text to keep room for
+    weight, when : see `Node`
 
     Examples
     --------
@@ -206,6 +208,7 @@ class Legend(Node):
     keys : list of Key
     least : float
         A row breaks rather than make it narrower than this, in ems.
+    weight, when : see `Node`
 
     Examples
     --------
@@ -235,6 +238,7 @@ class Row(Group):
     ----------
     children : list of panels, labels, legends, rows and columns
         None is skipped.
+    weight, when : see `Node`
 
     Examples
     --------
@@ -250,6 +254,7 @@ class Column(Group):
     ----------
     children : list of panels, labels, legends, rows and columns
         None is skipped.
+    weight, when : see `Node`
 
     Examples
     --------
@@ -364,7 +369,7 @@ class Scene:
     def numbered(self, named: View) -> State:
         """The same mapping, with each choice's option as its index."""
         options = {choice.key: list(choice.options) for choice in self.choices}
-        return {k: options[k].index(v) if k in options else v for k, v in named.items()}
+        return {k: options[k].index(str(v)) if k in options else v for k, v in named.items()}
 
     def state(self, frame: int | None = None, view: View | None = None) -> State:
         """The whole state, from a frame and whatever `view` sets."""

@@ -50,27 +50,21 @@ class Painter extends Marks {
     return [...lines.slice(0, most - 1), `${last.join("")}…`];
   }
 
-  /** Writes the lines in a box, in the font that `wrap` has set. */
-  write(lines, left, top, width, { align, color, halo, size = 1 }) {
+  /** Writes the lines in their box, in the font that `wrap` has set. */
+  write(lines, { left, top, width, align, color, halo, upright, size = 1 }) {
     const { c, em } = this;
+    c.save();
+    if (upright) c.transform(0, -1, 1, 0, left, top + width);
+    else c.translate(left, top);
     Object.assign(c, { textAlign: align, fillStyle: this.color(color) });
     Object.assign(c, { strokeStyle: this.theme.paper, lineWidth: em / 4 });
     lines.forEach((line, k) => {
-      const at = [left + SHARES[align] * width, top + ((k + 0.5) * LEADING + 0.35) * size * em];
+      const at = [SHARES[align] * width, ((k + 0.5) * LEADING + 0.35) * size * em];
       if (halo) c.strokeText(line, ...at, width + 1);
       c.fillText(line, ...at, width + 1);
     });
+    c.restore();
     this.written.push(lines.join(" "));
-  }
-
-  textBox(box) {
-    const { left, top, width, upright } = box;
-    const lines = this.wrap(words(box.text, this.state), width, box.lines, box);
-    this.c.save();
-    if (upright) this.c.transform(0, -1, 1, 0, left, top + width);
-    else this.c.translate(left, top);
-    this.write(lines, 0, 0, width, box);
-    this.c.restore();
   }
 
   /** A text layer, kept inside its panel or its margin, and clear of the texts before it. */
@@ -95,7 +89,7 @@ class Painter extends Marks {
       const free = boxes.find((box) => !taken.some((other) => overlap(box, other)));
       if (!free) return;
       taken.push(free);
-      this.write(lines, start, free[1] - 0.075 * em, wide, layer);
+      this.write(lines, { ...layer, left: start, top: free[1] - 0.075 * em, width: wide });
     });
   }
 
@@ -120,17 +114,21 @@ class Painter extends Marks {
   }
 }
 
+function inkLayer({ points, color }) {
+  return { kind: "points", xy: { data: points.flat() }, color, size: 0.55 };
+}
+
 /** Draws what shows, with the strokes that the kernel has yet to answer. Returns the text. */
 export function draw(context, { em, panels, texts }, state, theme, strokes) {
   const painter = new Painter(context, em, state, theme);
   context.fillStyle = theme.paper;
   context.fillRect(0, 0, 1e5, 1e5);
-  for (const box of texts) if (shows(box, state)) painter.textBox(box);
-  for (const panel of panels) {
-    const ink = strokes
-      .filter((stroke) => stroke.panel === panel.name)
-      .map(({ points, color }) => ({ kind: "points", xy: { data: points.flat() }, color, size: 0.55 }));
-    if (shows(panel, state)) painter.panel(panel, ink);
+  for (const box of texts.filter((box) => shows(box, state))) {
+    painter.write(painter.wrap(words(box.text, state), box.width, box.lines, box), box);
+  }
+  for (const panel of panels.filter((panel) => shows(panel, state))) {
+    const ink = strokes.filter((stroke) => stroke.panel === panel.name).map(inkLayer);
+    painter.panel(panel, ink);
   }
   return painter.written.filter(Boolean);
 }

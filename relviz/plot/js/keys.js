@@ -1,11 +1,16 @@
 // The keyboard: the frames and the camera, and a stop for the Tab key wherever a pointer can act.
 import { clamp } from "./draw.js";
 import { turned } from "./hands.js";
-import { toPixels } from "./marks.js";
+import { runs, toPixels } from "./marks.js";
 import { layersOf, shows } from "./unpack.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CLICKER = { PageUp: [-1, 0], PageDown: [1, 0] };
+
+/** The point, kept inside a box; with no point, the box's middle. */
+function within([left, top, width, height], [x, y] = [left + width / 2, top + height / 2]) {
+  return [clamp(x, left + 1, left + width - 1), clamp(y, top + 1, top + height - 1)];
+}
 
 /** A key pressed anywhere in the player: it plays, moves the frame or turns the camera. */
 export function press(event, hands) {
@@ -30,12 +35,12 @@ export function press(event, hands) {
 /** A ring that arrow keys move. On a handle it drags, and elsewhere it points. */
 function makeStop(hands) {
   const stop = Object.assign(document.createElement("div"), { tabIndex: 0, role: "application" });
-  Object.assign(stop, { className: "relviz-stop", index: 0, spot: [0.5, 0.5] });
+  Object.assign(stop, { className: "relviz-stop", index: 0 });
   stop.dataset.lmSuppressShortcuts = "true";
   const letGo = () => hands.held?.stop === stop && hands.release(stop.point);
   stop.onkeydown = (event) => {
     const { panel, layer, index } = stop;
-    const [left, top, width, height] = panel.box;
+    const [, , width, height] = panel.box;
     const [right, down] = ARROWS[event.key] ?? [];
     clearTimeout(stop.resting);
     if (event.key === "Enter" && layer) {
@@ -51,9 +56,8 @@ function makeStop(hands) {
         Object.assign(hands.held, { stop, moved: true });
       }
       const stride = event.shiftKey ? 0.1 : 0.025;
-      const x = clamp(stop.point[0] + right * stride * width, left + 1, left + width - 1);
-      const y = clamp(stop.point[1] + down * stride * height, top + 1, top + height - 1);
-      Object.assign(stop, { point: [x, y], spot: [(x - left) / width, (y - top) / height] });
+      const [x, y] = stop.point;
+      stop.point = within(panel.box, [x + right * stride * width, y + down * stride * height]);
       if (layer) hands.move(stop.point);
       else hands.hover(hands.at(stop.point).targets);
     }
@@ -88,12 +92,12 @@ export function placeStops(parent, hands) {
         ? `${layer.key} in ${panel.name}: arrow keys move it, and Enter takes the next`
         : `pointer in ${panel.name}: arrow keys move it, and Enter presses`;
       const stop = old.get(label) ?? parent.appendChild(makeStop(hands));
-      const [left, top, width, height] = panel.box;
-      const pixels = layer && toPixels(panel, layer.xy.data, state);
-      if (layer) stop.index %= pixels.length / 2;
-      const free = [left + stop.spot[0] * width, top + stop.spot[1] * height];
-      if (hands.held?.stop !== stop)
-        stop.point = pixels?.slice(2 * stop.index, 2 * stop.index + 2) ?? free;
+      if (!layer) stop.point = within(panel.box, stop.point);
+      else if (hands.held?.stop !== stop) {
+        const spots = runs(toPixels(panel, layer.xy.data, state), 2);
+        stop.index %= spots.length;
+        stop.point = spots[stop.index];
+      }
       Object.assign(stop, { panel, layer, ariaLabel: label });
       stop.style.translate = stop.point.map((at) => `${at}px`).join(" ");
       old.delete(label);
