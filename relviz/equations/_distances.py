@@ -13,13 +13,47 @@ def fisher_factor(p: ArrayLike, gradients: ArrayLike) -> Array:
 
 
 def fisher_information(p: ArrayLike, gradients: ArrayLike) -> Array:
-    """J = Σ_c p(c|x) g_c g_cᵀ, eq. 8, from p (..., classes) and g (..., classes, features)."""
+    """J = Σ_c p(c|x) g_c g_cᵀ, eq. 8.
+
+    Parameters
+    ----------
+    p : p(c|x), (..., classes)
+    gradients : g_c = ∇ log p(c|x), (..., classes, features)
+
+    Returns
+    -------
+    (..., features, features)
+
+    Examples
+    --------
+    >>> from relviz.equations import fisher_information
+    >>> fisher_information([0.5, 0.5], [[2, 0], [-2, 0]]).round(2)
+    array([[4., 0.],
+           [0., 0.]])
+    """
     F = fisher_factor(p, gradients)
     return F.mT @ F
 
 
 def local_distance(delta: ArrayLike, J: ArrayLike, blend: float = 0.0) -> Array:
-    """√(δᵀ (J + λI) δ), eq. 9, for steps δ (..., features) and J (..., features, features)."""
+    """√(δᵀ (J + λI) δ), eq. 9.
+
+    Parameters
+    ----------
+    delta : steps δ, (..., features)
+    J : (..., features, features)
+    blend : λ
+
+    Returns
+    -------
+    each step's length, (...)
+
+    Examples
+    --------
+    >>> from relviz.equations import local_distance
+    >>> local_distance([[1, 0], [0, 1]], J=[[4, 0], [0, 0]])
+    array([2., 0.])
+    """
     delta, J = floats(delta, J)
     squared = np.einsum("...i,...ij,...j->...", delta, J, delta)
     return np.sqrt(np.maximum(squared, 0) + blend * np.square(delta).sum(axis=-1))

@@ -1,7 +1,4 @@
-"""What the neurons learn from: eqs. 4 and 5, and the likelihood of eq. 7.
-
-`labels` holds each sample's class as 0, 1, …
-"""
+"""What the neurons learn from: eqs. 4 and 5, and the likelihood of eq. 7."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,10 +19,32 @@ TINY = np.finfo(float).tiny
 def information_gradient(
     X: ArrayLike, labels: ArrayLike, centers: ArrayLike, sigma: float
 ) -> tuple[float, Array]:
-    """I(C;V) and its gradient with respect to the centres, eq. 4."""
+    """I(C;V) and its gradient with respect to the centres, eq. 4.
+
+    Parameters
+    ----------
+    X : (samples, features)
+    labels : each sample's class as 0, 1, …
+    centers : w_j, (neurons, features)
+    sigma : the neurons' width σ
+
+    Returns
+    -------
+    information : nats
+    gradient : (neurons, features)
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from relviz.equations import information_gradient
+    >>> _, gradient = information_gradient([[-1.0], [1.0]], [0, 1], [[-0.5], [0.5]], 1.0)
+    >>> np.sign(gradient.ravel())  # the centres move apart
+    array([-1.,  1.])
+    """
     (X, centers), labels = floats(X, centers), np.asarray(labels, dtype=np.intp)
     y, targets = activations(X, centers, sigma), np.eye(labels.max() + 1).take(labels, axis=0)
     counts = len(X) * joint_distribution(y, targets) + PSEUDOCOUNT
+    # Eq. 4, by the chain rule from ∂I/∂y_j(x_n), which is log p(c_n|v_j) up to a constant.
     slopes = np.log(class_given_neuron(y, targets)).take(labels, axis=1)
     gradient = _through_neurons(slopes, y.T, X, centers, sigma)
     return mutual_information(counts), gradient / counts.sum()
@@ -34,7 +53,30 @@ def information_gradient(
 def likelihood_gradient(
     X: ArrayLike, labels: ArrayLike, centers: ArrayLike, sigma: float, log_probs: ArrayLike
 ) -> tuple[float, Array, Array]:
-    """Σ_n log p(c_n|x_n) under eq. 7, and its gradients for the centres and for `log_probs`."""
+    """Σ_n log p(c_n|x_n) under eq. 7, and its gradients for the centres and for `log_probs`.
+
+    Parameters
+    ----------
+    X : (samples, features)
+    labels : each sample's class as 0, 1, …
+    centers : w_j, (neurons, features)
+    sigma : the neurons' width σ
+    log_probs : L = log p(c|v), (neurons, classes)
+
+    Returns
+    -------
+    log_likelihood : nats
+    for_centers : (neurons, features)
+    for_log_probs : (neurons, classes)
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from relviz.equations import likelihood_gradient
+    >>> X, L = [[-1.0], [1.0]], np.zeros((2, 2))
+    >>> round(likelihood_gradient(X, [0, 1], X, 1.0, L)[0], 3)  # 2 log ½
+    -1.386
+    """
     X, centers, log_probs = floats(X, centers, log_probs)
     y, own = activations(X, centers, sigma), (np.arange(len(X)), np.asarray(labels, dtype=np.intp))
     p = posterior(y, log_probs)
@@ -55,6 +97,23 @@ def online_update(w: ArrayLike, x: ArrayLike, rate: float, p_j: float, p_l: floa
     """Where eq. 5 moves w_j: w_j + α log( p(c|v_j) / p(c|v_l) ) (x − w_j).
 
     Swap `p_j` and `p_l` for the move of w_l, which the `online` rule also makes.
+
+    Parameters
+    ----------
+    w : the centre w_j, (features,)
+    x : the sample, (features,)
+    rate : α
+    p_j, p_l : p(c|v_j) and p(c|v_l), for the sample's class c
+
+    Returns
+    -------
+    the new w_j, (features,)
+
+    Examples
+    --------
+    >>> from relviz.equations import online_update
+    >>> online_update([0.0, 0.0], [1.0, 2.0], rate=0.1, p_j=0.8, p_l=0.2).round(2)
+    array([0.14, 0.28])
     """
     return np.add(w, rate * np.log(np.divide(p_j, p_l)) * np.subtract(x, w))
 

@@ -13,11 +13,11 @@ class Plan(NamedTuple):
     """The settings of one training. `keep` gives the steps to record, out of so many."""
 
     n_iter: int
-    weight_decay: float
     rng: np.random.RandomState
-    learning_rate: float = 0.0
-    sparsity: float = 0.0
-    keep: Callable[[int], list[int]] | None = None
+    keep: Callable[[int], list[int]] | None
+    weight_decay: float
+    learning_rate: float
+    sparsity: float
     report: Callable[[float], None] = lambda done: None
 
 

@@ -55,13 +55,16 @@ def train_online(
 
         # Move them.
         draws = Draws(steps, X, rates, neurons, p)
-        after = (
-            _by_rule(centers, draws, rule, plan) if rule else _by_eq_5(centers, draws, as_printed)
-        )
-        for t in sorted(keep.intersection(steps.tolist())) - steps[0]:
+        if rule:
+            after = _by_rule(centers, draws, rule, plan)
+        else:
+            after = _by_eq_5(centers, draws, as_printed)
+        for step in sorted(keep.intersection(steps.tolist())):
+            t = step - steps[0]
             old, new, pair = after(t), after(t + 1), neurons[t]
-            update = NeuronUpdate(rows[t], *pair, rates[t], *p[t], old[pair], new[pair])
-            states.append(State(steps[t], new, update))
+            numbers = (value.item() for value in (rows[t], *pair, rates[t], *p[t]))
+            update = NeuronUpdate(*numbers, old[pair], new[pair])
+            states.append(State(step, new, update))
         centers = after(len(steps))
         if not np.abs(centers).max() < FARTHEST:
             if rule:  # a wrong rule is there to be watched

@@ -39,7 +39,6 @@ from relviz.metric._rules import (
 MOST_NEURONS = 2000
 MORE_NEURONS = 32
 REPLAY_ROWS = 500  # enough to set λ for a past state
-SPARSITY = 6.0
 
 
 class RelevanceMetric(NetworkMetric):
@@ -88,6 +87,16 @@ class RelevanceMetric(NetworkMetric):
     blend_ : λ, the weight of the squared Euclidean distance in units of `scale_`
     n_iter_ : the iterations or steps that were made
     history_ : None, or `steps`, `centers` and `updates` of the recorded states
+    information_ : I(C;V) over the training rows, in nats
+    neuron_classes_ : p(c|v), (neurons, classes)
+
+    Examples
+    --------
+    >>> from relviz import RelevanceMetric, datasets
+    >>> X, y = datasets.Cylinder().sample(2000, random_state=0)  # z does not matter
+    >>> metric = RelevanceMetric(random_state=0).fit(X, y)
+    >>> bool(metric.feature_importances_[2] < 0.05)
+    True
     """
 
     def __init__(
@@ -99,7 +108,7 @@ class RelevanceMetric(NetworkMetric):
         *,
         learning_rate: float | str = "auto",
         weight_decay: float | str = "auto",
-        sparsity: float = SPARSITY,
+        sparsity: float = 6.0,
         n_iter: int | str = "auto",
         record: bool | Sequence[int] = False,
         progress: Progress = False,
@@ -123,32 +132,75 @@ class RelevanceMetric(NetworkMetric):
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn the metric from rows X and their class labels y."""
+        """Train the neurons.
+
+        Parameters
+        ----------
+        X : (samples, features)
+        y : (samples,), class labels
+
+        Returns
+        -------
+        self
+        """
         self.classes_, labels = check_classes(y, len(self._keep_rows(X)))
         return self._learn(labels)._measure()
 
     def at(self, k: int) -> Self:
-        """The fitted metric as it stood at recorded state k."""
+        """The fitted metric as it stood at a recorded state.
+
+        Parameters
+        ----------
+        k : the state's place in `history_.steps`
+
+        Returns
+        -------
+        a fitted copy
+
+        Examples
+        --------
+        >>> from relviz import RelevanceMetric, datasets
+        >>> X, y = datasets.Slab().sample(500, random_state=0)
+        >>> metric = RelevanceMetric("batch", record=True, random_state=0).fit(X, y)
+        >>> metric.at(0).information_ < metric.information_
+        True
+        """
         check_is_fitted(self)
         steps = recorded(self.history_).steps
-        return self._changed(State(steps[k], self._states[k]), exact=steps[k] == steps[-1])
+        return self._in_state(steps[k], self._states[k], exact=steps[k] == steps[-1])
 
-    def thinned(self, states: Sequence[int]) -> Self:
-        """The fitted metric with only these of its recorded states."""
+    def with_centers(self, centers: ArrayLike) -> Self:
+        """The fitted metric with its centres moved. p(c|v) follows, unless the rule learns L.
+
+        Parameters
+        ----------
+        centers : of the shape and units of `centers_`
+
+        Returns
+        -------
+        a fitted copy
+
+        Examples
+        --------
+        >>> from relviz import RelevanceMetric, datasets
+        >>> X, y = datasets.Slab().sample(500, random_state=0)
+        >>> metric = RelevanceMetric("batch", random_state=0).fit(X, y)
+        >>> round(metric.with_centers(0 * metric.centers_).information_, 6)  # all in one place
+        0.0
+        """
         check_is_fitted(self)
-        model, full, states = copy(self), recorded(self.history_), list(states)
+        weights = self._standard_centers("centers", centers, len(self.centers_))
+        if self._states.shape[2] > self.n_features_in_:  # the rule learns L
+            weights = np.hstack([weights, self._networks[0][2]])
+        return self._in_state(self.n_iter_, weights, exact=False)
+
+    def thinned(self, states: Indices) -> Self:
+        """The fitted metric with only these of its recorded states."""
+        model, full = copy(self), recorded(self.history_)
         updates = full.updates and [full.updates[k] for k in states]
         model.history_ = MetricHistory(full.steps[states], full.centers[states], updates)
         model._states = self._states[states]
         return model
-
-    def with_centers(self, centers: ArrayLike) -> Self:
-        """The fitted metric with its centres moved. p(c|v) follows, unless the rule learns L."""
-        check_is_fitted(self)
-        weights = self._standard_centers("centers", centers, len(self.centers_))
-        if self._states.shape[2] > self.n_features_in_:
-            weights = np.hstack([weights, self._networks[0][2]])
-        return self._changed(State(self.n_iter_, weights), exact=False)
 
     @cached_property
     def neuron_classes_(self) -> Array:
@@ -157,72 +209,62 @@ class RelevanceMetric(NetworkMetric):
 
     @property
     def information_(self) -> float:
-        """I(C;V) over the training rows, in nats."""
-        centers, sigma, _ = self._networks[0]
+        """I(C;V) over the training rows, eq. 1, in nats."""
+        responses = activations(self._rows, self._networks[0][0], self.sigma_)
         targets = np.eye(len(self.classes_))[self._labels]
-        return mutual_information(
-            joint_distribution(activations(self._rows, centers, sigma), targets)
-        )
+        return mutual_information(joint_distribution(responses, targets))
 
     def _learn(self, labels: Indices) -> Self:
         """Train on the rows that were kept, and again with more neurons if "auto" was too few."""
-        d = self._rows.shape[1]
-        rule = rule_for(self.rule, d)
-        plan = self._plan(rule)
+        d = self.n_features_in_
         support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():
             raise ValueError(f"support must be {d} times True or False, and not all False.")
         self._set_blend(check_number("blend", self.blend, 0.0, 1e9), support)
-        self._labels, Z = labels, self._rows.compress(support, axis=1)
-        auto = (
-            default_neurons(labels.max() + 1)
-            if self.init is None
-            else len(np.atleast_2d(self.init))
-        )
-        k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, max(2, auto))
-        free = self.n_neurons == "auto" and self.init is None and self.rule == "likelihood"
-        if free and k <= MORE_NEURONS / 2:
-            self._train(rule, plan._replace(report=lambda done: plan.report(done / 2)), support, k)
+        self._labels, rule = labels, rule_for(self.rule, d)
+        plan, report = self._plan(rule), reporter(self.progress, "RelevanceMetric")
+
+        usual = default_neurons(len(self.classes_))
+        auto = usual if self.init is None else max(2, len(np.atleast_2d(self.init)))
+        k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, auto)
+        is_free = self.n_neurons == "auto" and self.init is None and self.rule == "likelihood"
+        if is_free and k <= MORE_NEURONS / 2:
+            Z = self._train(rule, plan, support, k, lambda done: report(done / 2))
             if leaves_a_pattern(Z, labels, self._make_geometry().posteriors(self._rows)):
-                again = plan._replace(report=lambda done: plan.report((1 + done) / 2))
-                self._train(rule, again, support, MORE_NEURONS)
+                self._train(rule, plan, support, MORE_NEURONS, lambda done: report((1 + done) / 2))
         else:
-            self._train(rule, plan, support, k)
-        plan.report(1.0)
+            self._train(rule, plan, support, k, report)
+        report(1.0)
         return self
 
-    def _train(self, rule: Rule, plan: Plan, support: np.ndarray, k: int) -> None:
+    def _train(
+        self, rule: Rule, plan: Plan, support: np.ndarray, k: int, report: Callable[[float], None]
+    ) -> Array:
+        """Start k neurons, and train them on the columns of the support, which are returned."""
         Z, labels = self._rows.compress(support, axis=1), self._labels
-        check_size("The activations", (len(Z), k + labels.max()), "Use a sample of the rows.")
+        check_size("The activations", (len(Z), k + len(self.classes_)), "Use a sample of the rows.")
         if self.init is None:
             groups = labels if self.rule == "likelihood" else np.zeros_like(labels)
             start = start_centers(Z, groups, k, plan.rng)
         else:
             start = self._standard_centers("init", self.init, k)[:, support]
         self.sigma_ = check_number("sigma", self.sigma, 1e-3, 1e3, rule.width * spacing(Z, start))
-        states = rule.train(Z, labels, start, self.sigma_, plan)
-        self._states = _widened(np.array([state.weights for state in states]), support)
+        states = rule.train(Z, labels, start, self.sigma_, plan._replace(report=report))
+        self._states = _widen(np.array([state.weights for state in states]), support)
         self.history_ = self._history(states, support) if plan.keep else None
-        self._enter(State(states[-1].step, self._states[-1]))
+        self._set_state(states[-1].step, self._states[-1])
+        return Z
 
     def _plan(self, rule: Rule) -> Plan:
-        numbers = {}
-        for name, unset in {
-            "weight_decay": "auto",
-            "learning_rate": "auto",
-            "sparsity": SPARSITY,
-        }.items():
+        """The settings, checked, and with what "auto" means for this rule."""
+        numbers, defaults = {}, RelevanceMetric().get_params()
+        for name in ("weight_decay", "learning_rate", "sparsity"):
             value = getattr(self, name)
             numbers[name] = check_number(name, value, 0.0, 1e6, rule.settings.get(name, 0.0))
-            if name not in rule.settings and value != unset:
+            if name not in rule.settings and value != defaults[name]:
                 warnings.warn(f"{name} has no effect under rule={self.rule!r}.", stacklevel=5)
-        return Plan(
-            n_iter=check_number("n_iter", self.n_iter, 1, 10**9, rule.n_iter),
-            rng=check_seed(self.random_state),
-            keep=self._kept_steps(),
-            report=reporter(self.progress, "RelevanceMetric"),
-            **numbers,
-        )
+        n_iter = check_number("n_iter", self.n_iter, 1, 10**9, rule.n_iter)
+        return Plan(n_iter, check_seed(self.random_state), self._kept_steps(), **numbers)
 
     def _kept_steps(self) -> Callable[[int], list[int]] | None:
         if not np.iterable(self.record):
@@ -231,41 +273,44 @@ class RelevanceMetric(NetworkMetric):
         return lambda last: sorted({0, last, *(step for step in steps if step < last)})
 
     def _standard_centers(self, name: str, centers: ArrayLike, k: int) -> Array:
+        """Centres in standard units, and at zero along the features outside the support."""
         centers, shape = np.asarray(centers, dtype=float), (k, self.n_features_in_)
         if centers.shape != shape or not np.isfinite(centers).all():
             raise ValueError(f"{name} must be finite, of shape {shape}; got {centers.shape}.")
         return (centers - self.mean_) / self.scale_ * (self.units_ == self.scale_)
 
     def _history(self, states: list[State], support: np.ndarray) -> MetricHistory:
-        def restored(weights: Array) -> Array:
-            return _widened(weights, support)[..., : len(support)] * self.scale_ + self.mean_
+        """The recorded states, in the caller's units."""
+
+        def centers(weights: Array) -> Array:
+            return _widen(weights, support)[..., : len(support)] * self.scale_ + self.mean_
 
         steps, weights, moves = zip(*states, strict=True)
         updates = [
-            u and u._replace(before=restored(u.before), after=restored(u.after)) for u in moves
+            u and u._replace(before=centers(u.before), after=centers(u.after)) for u in moves
         ]
         return MetricHistory(
-            np.array(steps), restored(np.array(weights)), updates if any(moves) else None
+            np.array(steps), centers(np.array(weights)), updates if any(moves) else None
         )
 
-    def _enter(self, state: State) -> None:
-        centers, L = np.hsplit(state.weights, [self.n_features_in_])
+    def _set_state(self, step: int, weights: Array) -> None:
+        """Take on the weights [centres | L]. If L was not learned, it is log p(c|v)."""
+        centers, L = np.hsplit(weights, [self.n_features_in_])
         if not L.size:
             self.neuron_classes_ = neuron_classes(self._rows, self._labels, centers, self.sigma_)
             L = np.log(self.neuron_classes_)
         self._networks = [(centers.copy(), self.sigma_, L.copy())]
-        self.centers_, self.n_iter_ = centers * self.scale_ + self.mean_, int(state.step)
+        self.centers_, self.n_iter_ = centers * self.scale_ + self.mean_, int(step)
 
-    def _changed(self, state: State, exact: bool) -> Self:
+    def _in_state(self, step: int, weights: Array, exact: bool) -> Self:
         """A copy in another state. Its λ and importances are worked out when first used."""
-        model = copy(self)
-        model.__dict__ = self._uncached()
-        model._stride = 1 if exact else 1 + len(self._rows) // REPLAY_ROWS
-        model._enter(state)
+        model, stride = copy(self), 1 if exact else 1 + len(self._rows) // REPLAY_ROWS
+        model.__dict__ = self._uncached() | {"_stride": stride}
+        model._set_state(step, weights)
         return model
 
 
-def _widened(weights: Array, support: np.ndarray) -> Array:
+def _widen(weights: Array, support: np.ndarray) -> Array:
     """Weights learned on `support`, with zeros for the other features."""
     learned = np.r_[support, np.ones(weights.shape[-1] - support.sum(), dtype=bool)]
     whole = np.zeros((*weights.shape[:-1], len(learned)))

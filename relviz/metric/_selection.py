@@ -1,12 +1,14 @@
 """The parts of cross-validation: folds, and the candidate features, fits and blends."""
 
 import warnings
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
+from numpy.typing import ArrayLike
 
 from relviz.equations import Array, Indices
+from relviz.metric._network import Neurons
 from relviz.metric._relevance import MORE_NEURONS, RelevanceMetric
 from relviz.metric._rules import default_neurons
 
@@ -30,7 +32,9 @@ def candidate_settings(n_classes: int, n_iter: int) -> list[Settings]:
     ]
 
 
-def held_out_rows(labels: Indices, groups: Any, n_folds: int, rng: RandomState) -> list[np.ndarray]:
+def held_out_rows(
+    labels: Indices, groups: ArrayLike | None, n_folds: int, rng: RandomState
+) -> list[np.ndarray]:
     """Stratified folds, as masks. A class within one fold is not held out, so every fit sees it."""
     from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
@@ -45,23 +49,40 @@ def held_out_rows(labels: Indices, groups: Any, n_folds: int, rng: RandomState) 
     return [held for held in folds if held.any()]
 
 
-def fit_network(Z: Array, labels: Indices, settings: Settings) -> RelevanceMetric:
-    """A fit without the check of the labels, for which a fold may be too small."""
-    network = RelevanceMetric(**settings)
-    network._keep_rows(Z)
-    network.classes_ = np.arange(labels.max() + 1)
-    return network._learn(labels)
+class Candidate(RelevanceMetric):
+    """A fit to some of the rows, which is then scored on the others."""
+
+    def fit(self, X: Array, y: Indices) -> Self:  # type: ignore[override]
+        """The labels are 0, 1, … They are not checked, for which a fold may be too small."""
+        self._keep_rows(X)
+        self.classes_ = np.arange(y.max() + 1)
+        return self._learn(y)
+
+    def log_likelihoods(self, Z: Array, labels: Indices) -> Array:
+        """log p(c|x) of each row's own class."""
+        return np.log(self.predict_proba(Z)[np.arange(len(Z)), labels] + LEAST_LIKELIHOOD)
+
+    def vote_scores(self, Z: Array, labels: Indices, blend: float, all_count: bool) -> Array:
+        """The Brier score, negated, of the vote of each row's nearest neighbours at this blend."""
+        self._set_blend(blend, np.logical_or(self.support, all_count))._measure()
+        k, onehot = min(VOTERS, len(self._rows)), np.eye(len(self.classes_))
+        near = self.geometry_.nearest(self.standardize(Z), self._rows, k)
+        return -np.square(onehot[self._labels[near]].mean(axis=1) - onehot[labels]).sum(axis=1)
+
+    @property
+    def neurons(self) -> Neurons:
+        return self._networks[0]
 
 
-def log_likelihoods(network: RelevanceMetric, Z: Array, labels: Indices) -> Array:
-    """log p(c|x) of each row's own class."""
-    return np.log(network.predict_proba(Z)[np.arange(len(Z)), labels] + LEAST_LIKELIHOOD)
+def fit_neurons(Z: Array, labels: Indices, settings: Settings) -> Neurons:
+    """The centres, σ and L of a fit to all rows."""
+    return Candidate(**settings).fit(Z, labels).neurons
 
 
 def score_settings(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> float:
     """The summed log-likelihood of the held rows under a fit to the others."""
-    network = fit_network(Z[~held], labels[~held], settings)
-    return float(log_likelihoods(network, Z[held], labels[held]).sum())
+    candidate = Candidate(**settings).fit(Z[~held], labels[~held])
+    return candidate.log_likelihoods(Z[held], labels[held]).sum()
 
 
 def telling_alone(Z: Array, labels: Indices) -> np.ndarray:
@@ -73,11 +94,17 @@ def telling_alone(Z: Array, labels: Indices) -> np.ndarray:
     return (p_values < SIGNIFICANCE).reshape(2, -1).any(axis=0)
 
 
-def candidate_supports(Z: Array, labels: Indices, pilot: RelevanceMetric) -> list[np.ndarray]:
-    """Nested sets of features: those that tell alone, with those a fit relies on, and all."""
-    alone, everything = telling_alone(Z, labels), np.ones(Z.shape[1], dtype=bool)
-    relied_on = pilot.feature_importances_ > 1 / Z.shape[1]
-    return [s if s.any() else everything for s in (alone, alone | relied_on, everything)]
+def candidate_supports(
+    Z: Array, labels: Indices, settings: Settings
+) -> tuple[list[np.ndarray], Candidate]:
+    """Nested sets of features: those that tell alone, with those a fit relies on, and all.
+
+    That fit, to all the features, is returned too.
+    """
+    pilot, d = Candidate(**settings).fit(Z, labels), Z.shape[1]
+    alone, everything = telling_alone(Z, labels), np.ones(d, dtype=bool)
+    nested = alone, alone | (pilot.feature_importances_ > 1 / d), everything
+    return [support if support.any() else everything for support in nested], pilot
 
 
 def compare_supports(
@@ -85,23 +112,16 @@ def compare_supports(
 ) -> tuple[list[np.ndarray], list[Array]]:
     """The supports that the other rows suggest, and the held rows' log-likelihoods under each."""
     seen = Z[~held], labels[~held]
-    pilot = fit_network(*seen, settings)
-    supports = candidate_supports(*seen, pilot)
-    fits = [pilot if s.all() else fit_network(*seen, settings | {"support": s}) for s in supports]
-    return supports, [log_likelihoods(network, Z[held], labels[held]) for network in fits]
+    supports, pilot = candidate_supports(*seen, settings)
+    fits = [pilot if s.all() else Candidate(**settings, support=s).fit(*seen) for s in supports]
+    return supports, [fit.log_likelihoods(Z[held], labels[held]) for fit in fits]
 
 
-def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> Array:
-    """Brier scores, negated, of the vote of held rows' nearest neighbours: (2 blends, rows)."""
-    network, scores = fit_network(Z[~held], labels[~held], settings), []
-    rows, onehot = np.flatnonzero(held)[:: 1 + held.sum() // JUDGED_ROWS], np.eye(labels.max() + 1)
-    k = min(VOTERS, len(network._rows))
-    for blend, all_count in (EUCLIDEAN, BOLD):
-        network._set_blend(blend, settings["support"] | all_count)._measure()
-        near = network.geometry_.nearest(network.standardize(Z[rows]), network._rows, k)
-        votes = onehot[labels[~held][near]].mean(axis=1)
-        scores.append(-np.square(votes - onehot[labels[rows]]).sum(axis=1))
-    return np.array(scores)
+def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> list[Array]:
+    """How well held rows' neighbours vote, in a nearly Euclidean blend and in the bold one."""
+    candidate = Candidate(**settings).fit(Z[~held], labels[~held])
+    rows = np.flatnonzero(held)[:: 1 + held.sum() // JUDGED_ROWS]
+    return [candidate.vote_scores(Z[rows], labels[rows], *blend) for blend in (EUCLIDEAN, BOLD)]
 
 
 def first_good_enough(scores: Array, slack: float = 0.0) -> int:

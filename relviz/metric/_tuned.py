@@ -1,7 +1,7 @@
 """RelevanceMetricCV: a relevance metric that chooses its own features and settings."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Self, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from relviz.fitting import (
     Progress,
+    Seed,
     all_or_nothing,
     check_classes,
     check_number,
@@ -20,6 +21,8 @@ from relviz.metric._network import NetworkMetric
 
 MEMBERS = 3
 NEGLIGIBLE = 0.005  # nats a row: near copies of a fit can differ significantly, yet by nothing
+
+T = TypeVar("T")
 
 
 class RelevanceMetricCV(NetworkMetric):
@@ -50,11 +53,18 @@ class RelevanceMetricCV(NetworkMetric):
     classes_, feature_importances_, mean_, scale_ : as in RelevanceMetric
     blend_ : λ, the weight of the squared Euclidean distance in units of `units_`, which is
         `scale_`, or a thousand times that for a dropped feature that is not to count
+
+    Examples
+    --------
+    >>> from relviz import RelevanceMetricCV, datasets
+    >>> X, y = datasets.Slab().sample(300, random_state=0)  # only x matters
+    >>> RelevanceMetricCV(random_state=0, n_iter=20).fit(X, y).support_
+    array([ True, False, False])
     """
 
     def __init__(
         self,
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
         cv: int = 3,
         n_iter: int = 150,
@@ -69,7 +79,19 @@ class RelevanceMetricCV(NetworkMetric):
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Choose the features and settings, and learn the metric. A group stays in one fold."""
+        """Choose the features, the settings and the blend, and learn the metric.
+
+        Parameters
+        ----------
+        X : (samples, features)
+        y : (samples,), class labels
+        groups : (samples,) or None
+            The rows of a group, such as one patient's, stay in one fold.
+
+        Returns
+        -------
+        self
+        """
         n_folds = check_number("cv", self.cv, 2, 100)
         n_iter = check_number("n_iter", self.n_iter, 1, 10**9)
         report, rng = reporter(self.progress, "RelevanceMetricCV"), check_seed(self.random_state)
@@ -77,39 +99,45 @@ class RelevanceMetricCV(NetworkMetric):
         self.classes_, labels = check_classes(y, len(Z))
         folds, seed = selection.held_out_rows(labels, groups, n_folds, rng), rng.randint(2**30)
 
-        def run(work: Callable, tasks: list[Any], start: float, end: float) -> list[Any]:
+        def run(work: Callable[..., T], tasks: list[tuple], start: float, end: float) -> list[T]:
+            """`work` on each task, while the progress goes from `start` to `end`."""
             calls, results = (delayed(work)(Z, labels, *task) for task in tasks), []
             for result in Parallel(self.n_jobs, return_as="generator")(calls):
                 results.append(result)
                 report(start + (end - start) * len(results) / len(tasks))
             return results
 
+        # 1. The features: the smallest of three nested sets that predicts as well as any.
         grid = selection.candidate_settings(len(self.classes_), n_iter)
         plain = {"n_neurons": grid[0]["n_neurons"], "n_iter": n_iter, "random_state": seed}
         support = selection.telling_alone(Z, labels)
-        own = [support] * len(folds)  # the support that each fold finds without its held rows
+        fold_supports = [support] * len(folds)  # what each fold finds without its held rows
         if not support.all():
             found = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
             size = selection.first_good_enough(np.hstack([fits for _, fits in found]), NEGLIGIBLE)
-            pilot = selection.fit_network(Z, labels, plain)
-            support = selection.candidate_supports(Z, labels, pilot)[size]
-            own = [supports[size] for supports, _ in found]
+            support = selection.candidate_supports(Z, labels, plain)[0][size]
+            fold_supports = [supports[size] for supports, _ in found]
+
+        # 2. The settings: those with the best held-out likelihood.
         common = {"support": support, "random_state": seed}
         trials = [(held, settings | common) for settings in grid for held in folds]
         totals = run(selection.score_settings, trials, 0.2, 0.75)
         scores = np.reshape(totals, (len(grid), -1)).sum(axis=1) / np.sum(folds)
         best = [grid[i] for i in np.argsort(-scores, kind="stable")[:MEMBERS]]
-        trials = [(held, best[0] | common | {"support": own[i]}) for i, held in enumerate(folds)]
-        votes = run(selection.compare_blends, trials, 0.75, 0.85)
+
+        # 3. The blend: bold if held-out rows' neighbours then vote clearly better.
+        own = (best[0] | common | {"support": features} for features in fold_supports)
+        votes = run(selection.compare_blends, list(zip(folds, own, strict=True)), 0.75, 0.85)
         beats_euclidean = selection.first_good_enough(np.hstack(votes)) > 0
         blend, all_count = selection.BOLD if beats_euclidean else selection.CAUTIOUS
-        fits = [(best[i] | common | {"random_state": seed + i},) for i in range(MEMBERS)]
-        members = run(selection.fit_network, fits, 0.85, 0.99)
 
-        self._networks = [member._networks[0] for member in members]
-        self.support_, self.history_ = support, None
+        # 4. The best settings, refitted on all rows.
+        fits = [
+            (settings | common | {"random_state": seed + i},) for i, settings in enumerate(best)
+        ]
+        self._networks = run(selection.fit_neurons, fits, 0.85, 0.99)
+        self.support_, self.history_, self.best_params_ = support, None, best
         self.cv_results_ = {"params": grid, "mean_test_score": scores}
-        self.best_params_ = best
         self.centers_ = np.vstack([n[0] for n in self._networks]) * self.scale_ + self.mean_
         self._set_blend(blend, support | all_count)._measure()
         report(1.0)
