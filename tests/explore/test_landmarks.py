@@ -306,4 +306,4 @@ def test_a_setting_of_simulated_outputs_is_warned_of_with_your_own(unused):
 
 def test_measuring_every_output_tells_all_even_on_few_rows():
     view = explore.landmarks(Y=load_wine().data[::8], frame=-1)
-    assert numbers(headline(view)) == [13, 100, 13]
+    assert curve(view, "greedy")[13] == pytest.approx(1)
