@@ -7,18 +7,13 @@ from relviz.tables._options import Options
 from relviz.tables.reading import read_table
 
 if TYPE_CHECKING:
-    from relviz.tables._analysis import Analysis
-    from relviz.tables._answer import analyse
-    from relviz.tables._page import below, report
-    from relviz.tables._targets import likely_target, target_options
+    from relviz.tables._answer import Analysis, RelevanceAnalysis, analyse, below, draw, report
 
-__all__ = ["Analysis", "Options", "analyse", "below", "read_table", "report"]
-__all__ += ["likely_target", "target_options"]
+__all__ = ["Analysis", "Options", "RelevanceAnalysis", "analyse", "below", "draw", "read_table", "report"]
 
 
 def __getattr__(name: str) -> Any:
     """These load when first used, so that reading a file needs no matplotlib or scikit-learn."""
-    for home in ("_targets", "_answer", "_page") * (name in __all__):
-        if hasattr(module := import_module(f"{__name__}.{home}"), name):
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("relviz.tables._answer"), name)

@@ -1,152 +1,237 @@
-"""What every kind of analysis shares."""
+"""A table's analysis, in five steps: encode, split, search, test and rank, and give the verdict."""
 
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
-from relviz.plot import Scene
-from relviz.tables import _columns as columns
-from relviz.tables import _verdict as verdict
-from relviz.tables._chance import LEVEL
-from relviz.tables._folds import draw_sample, medians
+from relviz import evaluation
+from relviz.fitting import standard_units
+from relviz.tables._dependence import follows_on, is_sorted
+from relviz.tables._encoding import MOST_FEATURES, RARE
 from relviz.tables._options import Options
-from relviz.tables._prepare import Problem
-from relviz.tables.pictures import Finding
-from relviz.tables.reading import Decision, distinct_names
+from relviz.tables._problem import Problem
+from relviz.tables._ranking import Importances, near_copies
+from relviz.tables._regressor import mean_filled
+from relviz.tables._search import Progress, fit_settings, search
+from relviz.tables._variables import Decision
+from relviz.tables._verdict import Verdict
+from relviz.tables.reading import Source, distinct_names, listing
 
-Progress = Callable[[str, float], Any]  # is told the stage, and the fraction of all that is done
-
-RANKING_GUIDE = (
-    "A variable's relevance is its share, in per cent, of what held-out predictions lose when one "
-    "column is shuffled, with its spread over the folds. A bar that ends short of its pink mark "
-    "could be noise. Correlated variables share credit, and near-copies are shuffled together."
-)
-
-
-class View(NamedTuple):
-    """One part of the answer: a picture, with a heading, a guide to it and tables of text."""
-
-    heading: str
-    guide: str
-    tables: Sequence[pd.DataFrame] = ()
+TREES, TREE_ROWS = 50, 5000
+GIVES_AWAY = 0.97  # a score, and a share of it, from which one variable nearly gives the target
+STAND_INS = 50  # rows whose cells, in turn, replace those that the model knows nothing of
 
 
 class Analysis(ABC):
-    """The answer for one problem. `explore.table` and `relviz report` both show one of these."""
+    """What the analyses of one target and of several share."""
 
-    attributes: tuple[str, ...] = (
-        *("verdict", "real", "p_value", "scores", "quality", "ranking"),
-        *("decisions", "inputs", "rows", "predict"),
-    )
-    model: Any
-    ranking: pd.DataFrame
-    scores: pd.DataFrame
-    quality: pd.DataFrame
+    results = ("verdict", "real", "p_value", "scores", "quality", "ranking", "decisions")
+    results += ("inputs", "rows", "predict")
+    views: list[str]
+    scored: str  # what `scores` holds
 
-    def __init__(self, problem: Problem, options: Options) -> None:
-        self.problem, self.table, self.variables = problem, problem.table, problem.variables
-        self.targets, self.features = list(problem.targets.columns), problem.variables.features
+    def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
+        self.problem, self.table, self.names = problem, problem.table, problem.variables.names
         self.seed = int(np.random.default_rng(options.random_state).integers(2**31))
+        self.options, self.X = options, problem.values[problem.rows]
         self._decisions = list(problem.decisions)
-        self.sample = draw_sample(problem, options, self._decisions)
-        self._medians = medians(self.sample.X)
-        self.X = self._filled(self.sample.X)
-        self._scenes: dict[tuple, Scene] = {}
+
+        ordered = options.folds != "shuffled" and not is_sorted(problem.truth, problem.is_quantity)
+        self.folds = self._split(blocks=options.folds == "blocks")
+        self.held_out = self._predict_folds(progress)
+        self.series = ordered and follows_on(problem.truth - self.held_out, problem.groups)
+        if self.series and options.folds == "auto":
+            self.folds = self._split(blocks=True)
+            self.held_out = self._predict_folds(progress)
+        kind = "consecutive" if self.series or options.folds == "blocks" else "shuffled"
+        self._decisions.append(Decision("folds", f"{self.folds.max() + 1} of {kind} rows", "folds"))
+
+        progress("Fitting on all rows, and shuffling each variable", 0.8)
+        self.ranking = pd.DataFrame(columns=["relevance", "spread", "noise", "group"])
+        if self.names:
+            self._fit_and_rank()
+        self.p_value = self._test()
+        self.real = evaluation.is_real(self.p_value)
 
     @property
     def decisions(self) -> pd.DataFrame:
-        return pd.DataFrame(self._decisions, columns=list(Decision._fields))
+        return pd.DataFrame(self._decisions, columns=Decision._fields)
 
     @cached_property
     def inputs(self) -> pd.DataFrame:
-        """Every row of the table as the model takes it: encoded, with no cell missing."""
-        parts = []
-        for coder, start in zip(self.variables.coders, self.variables.starts, strict=True):
-            block = coder.encode(self.problem.values[coder.name])
-            if block.dtype != bool:
-                block = np.where(np.isnan(block), self._medians[start], block)
-            parts += list(block.view(np.uint8).T if block.dtype == bool else block.T)
-        named = dict(zip(self._columns, parts, strict=True))
-        return pd.DataFrame(named, self.table.frame.index, copy=False)
+        """Every row of the table as the model takes it."""
+        return self._inputs(self.problem.values).set_axis(self.table.frame.index)
+
+    @cached_property
+    def quality(self) -> pd.DataFrame:
+        """The held-out scores, beside those of a random forest on the same folds and features."""
+        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor  # slow to load
+
+        truth = self.problem.truth
+        forest = np.zeros(truth.shape)
+        for held_out, features in self._fold_features():
+            settings = {"max_samples": min(TREE_ROWS, (~held_out).sum()), "random_state": self.seed}
+            if self.problem.is_quantity:
+                known = mean_filled(truth[~held_out])
+                mean, unit = standard_units(known)
+                trees = RandomForestRegressor(TREES, max_features=0.5, **settings)
+                trees.fit(features[~held_out], np.squeeze((known - mean) / unit))
+                forest[held_out] = mean + unit * trees.predict(features[held_out]).reshape(-1, len(unit))
+            else:
+                trees = RandomForestClassifier(TREES, **settings)
+                trees.fit(features[~held_out], self.problem.labels[~held_out])
+                forest[np.ix_(held_out, trees.classes_)] = trees.predict_proba(features[held_out])
+        both = {"relviz": self._judge(self.held_out), "forest": self._judge(forest)}
+        return pd.DataFrame(both).rename_axis("held out")
+
+    @cached_property
+    def clear(self) -> pd.Series:
+        """The relevance of the variables that stand out from noise."""
+        relevance = self.ranking["relevance"].astype(float)
+        return relevance[(relevance > self.ranking["noise"]) & self.real]
+
+    @cached_property
+    def rankings_by_class(self) -> dict[str, pd.DataFrame]:
+        classes = [] if self.problem.classes is None else self.problem.classes.categories
+        return {c: self.importances.ranking(self.problem.labels == k) for k, c in enumerate(classes)}
+
+    @cached_property
+    def conclusion(self) -> Verdict:
+        targets, groups = self.problem.targets.columns, self.problem.groups
+        measure, score = next(iter(self._judge(self.held_out).items()))
+        clear = self.clear
+        columns = {name: pd.Index(self.X[:, self.names.index(name)]) for name in clear.index}
+        return Verdict(
+            target=targets[0] if len(targets) == 1 else f"the {len(targets):,} targets",
+            p_value=self.p_value,
+            measure=measure,
+            score=score,
+            independent=groups.members.max() + 1 if groups else len(self.X),
+            groups=groups.name if groups else None,
+            series=self.series,
+            copy=clear.index[0] if score * clear.max() > GIVES_AWAY else None,
+            counters=[name for name, column in columns.items() if _counts_rows(column)],
+        )
+
+    @property
+    def verdict(self) -> str:
+        return f"{self.conclusion.finding}. {self.conclusion.reasons} {self.summary}"
 
     @property
     def summary(self) -> str:
-        """What was analysed, in a line that also announces any sampling."""
+        """What was analysed. Any sampling is announced."""
         used, (given, width) = len(self.X), self.table.frame.shape
-        rows = f"All {used:,}" if used == given else f"{used:,} of the {given:,}"
-        rows = f"A random sample of {rows}" if used < len(self.problem.usable) else rows
-        others = (
-            f" and {len(self.variables.names):,} of {width - len(self.targets):,} other columns"
-        )
-        return f"{rows} rows{others * (width > len(self.targets))} were used."
-
-    @property
-    @abstractmethod
-    def views(self) -> dict[str, View]:
-        """The parts of the answer, by name, in reading order."""
-
-    def scene(self, view: str, plane: Sequence[Any] = ("auto", "auto")) -> Scene:
-        """A view's picture. `plane` names the variables of a cross-section."""
-        if view not in self.views:
-            raise ValueError(
-                f"show must be one of {list(self.views)} for this table, not {view!r}."
-            )
-        key = (view, *plane) if view == "sections" else (view,)
-        if key not in self._scenes:
-            self._scenes = dict(list(self._scenes.items())[-5:]) | {key: self._draw(view, plane)}
-        return self._scenes[key]
-
-    def selection(self, view: Mapping[str, Any]) -> pd.DataFrame:
-        """The table's rows in the unit, or at the point, that `view` holds."""
-        return self.table.frame.iloc[self.selected(view)]
-
-    def selected(self, view: Mapping[str, Any]) -> np.ndarray:
-        """The positions of those rows."""
-        return np.array([], dtype=int)
-
-    @abstractmethod
-    def _draw(self, view: str, plane: Sequence[Any]) -> Scene: ...
-
-    def _conclude(self, p_value: float, *figures: str) -> None:
-        """The last step of an analysis, once it has its `ranking` and `quality`."""
-        self.p_value, self.real = p_value, p_value < LEVEL
-        cautions = [
-            *verdict.cautions(self.problem, self.sample, self.ranking, self.quality, self.real)
-        ]
-        test = verdict.evidence(p_value, self.quality)
-        said = verdict.finding(self.real, self.quality, self.sample), test, *cautions
-        self.verdict = " ".join(filter(None, [*said, verdict.recalls(self.quality), *figures]))
-        score, weak = verdict.decimals(self.quality.iloc[0, 0]), verdict.is_weak(self.quality)
-        guess = 0.5 * (self.quality.index[0] == "AUC")
-        note = f"On unseen rows the model scores {score} (a guess {guess:g}, perfect 1)."
-        target = self.targets[0] if len(self.targets) == 1 else f"the {len(self.targets):,} targets"
-        self.finding = Finding(self.real, weak, target, note, test, cautions)
-
-    def _ranking_view(self, *more: pd.DataFrame) -> View:
-        figures = (100 * self.ranking.drop(columns="group")).map("{:.1f}".format)
-        table = {"relevance": figures["relevance"] + "\xa0±\xa0" + figures["spread"]}
-        table["noise"] = figures["noise"]
-        table |= {"near-copy of": self.ranking["group"]} if any(self.ranking["group"]) else {}
-        tables = pd.DataFrame(table), *more, self.quality.map(verdict.decimals)
-        return View("Which variables matter", RANKING_GUIDE, tables)
-
-    def _filled(self, X: np.ndarray) -> np.ndarray:
-        gaps = np.isnan(X)
-        return np.where(gaps, self._medians, X) if gaps.any() else X
-
-    def _batches(self, values: pd.DataFrame) -> Iterator[np.ndarray]:
-        return map(self._filled, self.variables.batches(values))
-
-    def _new_values(self, rows: Any) -> pd.DataFrame:
-        """Raw new rows, a DataFrame or a path, as the table's own variables were read."""
-        values, known = self.table.like(rows, self.variables.names), self.problem.values
-        dates = [n for n in values if columns.is_numeric(known[n]) > columns.is_numeric(values[n])]
-        return values.assign(**{name: columns.as_days(values[name]) for name in dates})
+        sampled = ", drawn at random," if used < len(self.problem.usable) else ""
+        columns = len(self.names) + self.problem.targets.shape[1]
+        return f"{used:,} of {given:,} rows{sampled} and {columns:,} of {width:,} columns were used."
 
     @cached_property
-    def _columns(self) -> list[str]:
-        return distinct_names(self.features)
+    @abstractmethod
+    def model(self) -> BaseEstimator: ...
+
+    @cached_property
+    @abstractmethod
+    def scores(self) -> pd.DataFrame: ...
+
+    def _split(self, blocks: bool) -> np.ndarray:
+        problem, groups = self.problem, self.problem.groups
+        strata = problem.labels * (not (blocks and problem.is_quantity))
+        members = groups.members if groups else None
+        folds = evaluation.assign_folds(strata, groups=members, blocks=blocks, seed=self.seed)
+        training = (problem.truth[folds != fold] for fold in np.unique(folds))
+        self.testable = all(len(np.unique(truth, axis=0)) > 1 for truth in training)
+        if self.testable:
+            return folds
+        # Holding out a group would leave nothing to learn. Rows still give a ranking, but no test.
+        return evaluation.assign_folds(strata, blocks=blocks, seed=self.seed)
+
+    def _predict_folds(self, progress: Progress) -> np.ndarray:
+        self.search = search(self.problem, self.folds, self.options.tune, self.seed, progress)
+        return self.search.predictions
+
+    def _fold_features(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Each fold's held-out rows, as a mask, and all analysed rows as its model takes them."""
+        for fold, fit in enumerate(self.search.fits):
+            yield self.folds == fold, fit.encoder.transform(self.X)
+
+    def _fit_and_rank(self) -> None:
+        everything, best = np.ones(len(self.X), bool), self.search.best
+        [self.final] = fit_settings(self.problem, everything, (best,), self.seed)
+        self.encoder = self.final.encoder
+        self.features = self.encoder.transform(self.X)
+        self._decisions.append(Decision("model", f"held-out rows chose {best.name}", "tune"))
+        if len(self.encoder.names) == MOST_FEATURES:
+            note = f"each fit took the {MOST_FEATURES} that tell most alone"
+            self._decisions.append(Decision("features", note, "drop"))
+
+        self.leaders = near_copies(self.features, self.encoder.owners, len(self.names))
+        self.importances = Importances(self.problem, self.search, self.folds, self.leaders, self.seed)
+        has_copies = np.bincount(self.leaders)[self.leaders] > 1
+        group = np.where(has_copies, np.array(self.names, object)[self.leaders], "")
+        ranking = self.importances.ranking().assign(group=group)
+        self.ranking = ranking.sort_values("relevance", ascending=False, kind="stable")
+
+    def _test(self) -> float:
+        if not self.testable:
+            return 1.0
+        groups = self.problem.groups
+        members = groups.members if groups else None
+        return evaluation.permutation_test(
+            self._tested_predictions(),
+            self.problem.truth,
+            folds=self.folds,
+            groups=members,
+            series=self.series,
+            seed=self.seed,
+        )
+
+    def _tested_predictions(self) -> np.ndarray:
+        return self.held_out
+
+    def _judge(self, predictions: np.ndarray) -> dict[str, float]:
+        truth, classes = self.problem.truth, self.problem.classes
+        if self.problem.is_quantity or classes is None:
+            return {"R²": evaluation.r2(predictions, truth)}
+        right = pd.Series(predictions.argmax(axis=1) == self.problem.labels)
+        recalls = zip(classes.categories, right.groupby(self.problem.labels).mean(), strict=True)
+        return {"AUC": evaluation.auc(predictions, truth)} | {f"recall of {c}": r for c, r in recalls}
+
+    def _inputs(self, values: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(self.encoder.transform(values), columns=distinct_names(self.encoder.names))
+
+    def _ask(self, predict: Callable[[np.ndarray], np.ndarray], rows: Source) -> pd.DataFrame:
+        """`predict`, a function of values, for raw new rows.
+
+        A category or a gap that the analysis hardly met is unknown, and is taken for no known
+        value. Such a row gets the mean prediction over the values that other rows have there.
+        """
+        table = self.table.like(rows, self.names)
+        values, analysed = self.problem.variables.values(table), pd.DataFrame(self.X)
+        unknown = np.isnan(values) & (analysed.isna().sum().to_numpy() < RARE)
+        beyond = (analysed.min().to_numpy() > values) | (values > analysed.max().to_numpy())
+        for j, name in enumerate(self.names):
+            if name in self.problem.variables.levels:
+                counts = analysed[j].value_counts()
+                unknown[:, j] = ~np.isin(values[:, j], counts.index[counts >= RARE])
+                beyond[:, j] = ~np.isin(values[:, j], counts.index)
+        if beyond.any():
+            warnings.warn(
+                f"The analysis saw no such values of {listing(table.columns[beyond.any(axis=0)])}. "
+                "A number counts as the end of its range, and a category as unknown.",
+                stacklevel=3,
+            )
+        predictions, gappy = predict(values), unknown.any(axis=1)
+        if gappy.any():
+            others = np.random.default_rng(self.seed).permutation(self.X)[:STAND_INS]
+            guesses = (predict(np.where(unknown[gappy], other, values[gappy])) for other in others)
+            predictions[gappy] = sum(guesses) / len(others)
+        return pd.DataFrame(predictions, table.index)
+
+
+def _counts_rows(column: pd.Index) -> bool:
+    return column.is_unique and (column.is_monotonic_increasing or column.is_monotonic_decreasing)

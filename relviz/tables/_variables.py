@@ -1,145 +1,86 @@
-"""The columns that serve as inputs, and their encoding as one matrix."""
+"""The columns that the target is predicted from, as one matrix of numbers and category codes."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
-from relviz.fitting import blocks, standard_units
-from relviz.tables import _columns as columns
-from relviz.tables.reading import Decision, counted
+from relviz.tables.reading import counted
 
-MAX_CATEGORIES = 20
-RARE = 3  # a category with fewer rows would be a far outlier once it is standardised
-FLAGGED = 5  # from so many missing cells, their being missing is a feature
-OTHER, MISSING = "(other)", "(missing)"
-KNOTS = 200
+MISSING = "(missing)"
 
 
-class Measure:
-    """A column of numbers. If it is skewed or heavy-tailed, its feature is its normal score."""
+class Decision(NamedTuple):
+    """Something that was done to the table, and the option that overrides it."""
 
-    def __init__(self, column: pd.Series, wild: np.ndarray | None) -> None:
-        """`wild` has the values that were taken as missing. With None, all stay as they are."""
-        self.name, self.wild, cells = str(column.name), wild, column.dropna().to_numpy()
-        self.flagged = len(column) - len(cells) >= FLAGGED
-        self.features = [self.name, *[f"{self.name} = {MISSING}"] * self.flagged]
-        values, counts = np.unique(cells, return_counts=True)
-        self.ranked = wild is not None and len(values) > 2 and _is_uneven(cells)
-        reach = np.inf if self.ranked else columns.WILD_GAP * np.ptp(values)
-        self.tame = values[0] - reach, values[-1] + reach
-        scores = ndtri((counts.cumsum() - counts / 2) / len(cells))
-        steps = np.linspace(scores[0], scores[-1], KNOTS)[:-1]
-        knots = np.unique([*np.searchsorted(scores, steps), len(scores) - 1] * self.ranked)
-        self.knots = values[knots.astype(int)], scores[knots.astype(int)]
-
-    def encode(self, column: pd.Series) -> np.ndarray:
-        cells = column.to_numpy(dtype=float)
-        if self.wild is not None:
-            wild = np.isin(cells, self.wild) | (cells != cells.clip(*self.tame))
-            cells = np.where(wild, np.nan, cells)
-        values = np.interp(cells, *self.knots) if self.ranked else cells
-        return np.column_stack([values, *[np.isnan(cells)] * self.flagged])
+    about: str
+    decision: str
+    option: str = ""
 
 
-def _is_uneven(cells: np.ndarray) -> bool:
-    """Whether the skewness is past 1, the kurtosis past 6, the unit extreme, or a gap vast."""
-    mean, scale = standard_units(cells[:, None])
-    z = (cells - mean) / scale
-    tailed, split = abs(np.mean(z**3)) > 1 or np.mean(z**4) > 6, np.diff(np.sort(z)).max()
-    return bool(tailed or split > 0.6 * np.ptp(z) or abs(np.log10(scale[0])) > 15)
-
-
-class Category:
-    """A column of categories: one feature for a pair, and otherwise one for each."""
-
-    def __init__(self, column: pd.Series) -> None:
-        self.name = str(column.name)
-        self.levels = [*column.cat.categories, *[MISSING] * int(column.hasnans)]
-        self.features = [f"{self.name} = {v}" for v in self.levels[len(self.levels) == 2 :]]
-
-    def encode(self, column: pd.Series) -> np.ndarray:
-        """A category that was never seen is "(other)", or else missing."""
-        codes, seen = pd.factorize(column)
-        places = {columns.spelling_key(level): k for k, level in enumerate(self.levels)}
-        places |= {level: k for k, level in enumerate(self.levels)}
-        unknown = places.get(OTHER, places.get(MISSING, -1))
-        texts = [columns.as_label(value) for value in seen]
-        known = [places.get(t, places.get(columns.spelling_key(t), unknown)) for t in texts]
-        codes = np.array([*known, places.get(MISSING, -1)])[codes]
-        flags = pd.get_dummies(pd.Categorical.from_codes(codes, range(len(self.levels))))
-        flags = flags.to_numpy()[:, int(len(self.levels) == 2) :]
-        return np.where(codes[:, None] < 0, np.nan, flags) if (codes < 0).any() else flags
-
-
+@dataclass(frozen=True)
 class Variables:
-    """The encoding of some columns. Missing numbers stay NaN, for each fold to fill."""
+    names: list[str]
+    levels: dict[str, pd.Index]  # the categories of each variable that has them
+    dates: list[str]
 
-    def __init__(self, values: pd.DataFrame, wild: Mapping[str, np.ndarray]) -> None:
-        self.names = list(values.columns)
-        self.coders = [
-            Measure(column, wild.get(name)) if columns.is_numeric(column) else Category(column)
-            for name, column in values.items()
-        ]
-        self.features = [feature for coder in self.coders for feature in coder.features]
-        widths = np.array([len(coder.features) for coder in self.coders], dtype=int)
-        self.owners = np.repeat(np.arange(len(widths)), widths)  # each feature's variable
-        self.starts = widths.cumsum() - widths
-
-    def encode(self, values: pd.DataFrame) -> np.ndarray:
-        parts = [coder.encode(values[coder.name]) for coder in self.coders]
-        return np.hstack([np.empty((len(values), 0)), *parts])
-
-    def batches(self, values: pd.DataFrame) -> Iterator[np.ndarray]:
-        """The encoded rows, a part at a time: a long table's matrix may not fit in memory."""
-        for rows in blocks(len(values), len(self.features) + 100, 4_000_000):
-            yield self.encode(values.iloc[rows])
-
-    def decode(self, feature: int, values: np.ndarray) -> np.ndarray:
-        """Values of a feature, in its column's own units."""
-        coder = self.coders[self.owners[feature]]
-        if isinstance(coder, Measure) and coder.ranked and self.features[feature] == coder.name:
-            return np.interp(values, coder.knots[1], coder.knots[0])
+    def values(self, table: pd.DataFrame) -> np.ndarray:
+        """(rows, variables). A category is its position in `levels`, or −1 if it is not there."""
+        values = np.empty((len(table), len(self.names)))
+        for j, name in enumerate(self.names):
+            if name in self.levels:
+                values[:, j] = self.levels[name].get_indexer(as_text(table[name]).fillna(MISSING))
+            else:
+                values[:, j] = as_days(table[name]) if name in self.dates else table[name]
         return values
-
-    def by_variable(self, shares: np.ndarray) -> np.ndarray:
-        """Add up the features of each variable: (..., features) -> (..., variables)."""
-        return np.add.reduceat(shares, self.starts, axis=-1)
 
 
 def choose_variables(
-    table: pd.DataFrame, keep: Collection, categorical: Collection, decisions: list[Decision]
-) -> pd.DataFrame:
-    """The usable columns of a typed table, each as floats or as categories."""
-    chosen = {}
+    table: pd.DataFrame, keep: Collection[str], categorical: list[str], decisions: list[Decision]
+) -> Variables:
+    """Numbers are measurements, and text is categories. Dates are used only if they are kept."""
+    names, levels, dates = [], {}, []
     for name, column in table.items():
-        reason = columns.reason_to_set_aside(column)
-        useless = bool(reason and reason.startswith(("empty", "constant")))
-        if useless or (reason and name not in keep):
-            decisions.append(Decision(name, f"set aside: {reason}", "" if useless else "keep"))
-        elif name in categorical:
-            chosen[name] = _pooled(name, columns.as_labels(column), decisions)
-        elif columns.is_numeric(column):
-            chosen[name] = column
-        elif columns.is_date(column):
-            chosen[name] = columns.as_days(column)
-            decisions.append(Decision(name, "dates, used as days since 1970", "drop"))
+        distinct = column.nunique()
+        if distinct + column.hasnans < 2:
+            decisions.append(Decision(name, "set aside: constant or empty"))
+            continue
+        if name in categorical:
+            levels[name] = _levels(column)
+        elif column.dtype == float:
+            pass
+        elif name in keep and as_days(column).count() == column.count():
+            dates.append(name)
+        elif name in keep or (column.dtype == object and 2 * distinct <= column.count()):
+            levels[name] = _levels(column)
         else:
-            labels = columns.as_labels(columns.one_spelling(column, decisions))
-            chosen[name] = _pooled(name, labels, decisions)
-    return pd.DataFrame(chosen, table.index)
+            decisions.append(Decision(name, "set aside: dates, or text that seldom repeats", "keep"))
+            continue
+        names.append(name)
+    return Variables(names, levels, dates)
 
 
-def _pooled(name: str, labels: pd.Categorical, decisions: list[Decision]) -> pd.Series:
-    """Categories, with the rare ones as one."""
-    column = pd.Series(labels)
-    counts = column.value_counts()
-    rare = counts[(counts < RARE) | (np.arange(len(counts)) >= MAX_CATEGORIES)]
-    note = f"categorical, {len(counts):,} " + ("category" if len(counts) == 1 else "categories")
-    if 1 < len(rare) < len(counts) or len(counts) > MAX_CATEGORIES:
-        rare = rare[1:] if len(rare) == len(counts) else rare
-        column = column.astype(object).mask(column.isin(rare.index), OTHER).astype("category")
-        note += f"; the {len(rare):,} rarest ({counted(rare.sum(), 'row')}) are one"
-    decisions.append(Decision(name, note, "numeric, drop"))
-    return column
+def note_gaps(table: pd.DataFrame) -> list[Decision]:
+    gaps = table.isna().sum()
+    return [
+        Decision(name, f"{counted(count, 'missing cell')}, taken as a value of its own", "missing")
+        for name, count in gaps[gaps > 0].items()
+    ]
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Whole numbers are written without a point. Gaps stay gaps."""
+    spell = "{:.15g}".format if column.dtype == float else str
+    return column.map(spell, na_action="ignore").astype(object)
+
+
+def as_days(column: pd.Series) -> pd.Series:
+    """Dates and ISO text as days since 1970, and anything else as NaN."""
+    dates = pd.to_datetime(column, format="ISO8601", utc=True, errors="coerce")
+    return (dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+
+
+def _levels(column: pd.Series) -> pd.Index:
+    return pd.Index(as_text(column).fillna(MISSING).unique())

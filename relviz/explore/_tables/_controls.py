@@ -1,5 +1,6 @@
 """The table explorer's controls, which offer what the file and its analysis have."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,6 +67,24 @@ CONTROLS |= dict.fromkeys(["sheet", "header", "separator", "decimal", "encoding"
 CONTROLS |= {"tune": Tick("Tune"), "random_state": NEW_SEED, "sample": Custom(_sample_menu)}
 
 
+def target_options(table: reading.Table) -> list[str]:
+    """The columns, after a pattern for each prefix that some, but not all, of them share."""
+    names = list(table.typed)
+    numbers = table.typed.select_dtypes("float")
+    prefixes = Counter(name.partition("_")[0] for name in numbers if "_" in name)
+    return [f"{prefix}_*" for prefix, count in prefixes.items() if 1 < count < len(names)] + names
+
+
+def likely_target(table: reading.Table) -> str:
+    """The pattern "y_*" if it fits; or else the last column of a few categories, or the last."""
+    options = target_options(table)
+    if not options:
+        raise ValueError("The table has no columns.")
+    words = table.typed.select_dtypes(exclude="float")
+    classes = [name for name, column in words.items() if 1 < column.nunique() <= len(column) ** 0.5]
+    return "y_*" if "y_*" in options else (classes or options)[-1]
+
+
 def file_controls(file: reading.File, sheets: Sequence[str]) -> dict[str, Control]:
     both = {
         "header": Menu("Header", HEADERS),
@@ -80,7 +99,7 @@ def column_controls(
     table: reading.Table, target: Any, wanted: Any, drop: Any
 ) -> dict[str, Control]:
     """`target` is the setting, and `wanted` is the same or else the guess."""
-    names, options = list(table.frame), tables.target_options(table)
+    names, options = list(table.frame), target_options(table)
     targets, dropped = (reading.find_columns(given, names) for given in (wanted, drop))
     label = targets[0] if len(targets) == 1 else f"{len(targets)} columns"
     label = wanted if wanted in options else label
@@ -99,6 +118,6 @@ def view_controls(analysis: tables.Analysis, show: str, shown: str) -> dict[str,
         "show": Menu("Show", {name: show if name == shown else name for name in analysis.views})
     }
     if shown == "sections":
-        features = ["auto", *analysis.features]
+        features = ["auto", *analysis.encoder.names]
         controls |= {"across": Menu("Across", features), "up": Menu("Up", features)}
     return controls

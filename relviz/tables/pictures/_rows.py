@@ -1,100 +1,88 @@
-"""A table's rows on a map and in t-SNE. Pointing shows the rows and what is relevant there."""
-
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+"""A table's rows on a map and in t-SNE. A row goes by its line in the file, or by its position."""
 
 import numpy as np
-import pandas as pd
 from scipy.spatial.distance import cdist
 from sklearn.manifold import TSNE
-from sklearn.preprocessing import StandardScaler
 
 from relviz import plot
-from relviz.plot import Image, Key, Label, Legend, Panel, Points, Row, Scene, Stack, by, shorten
-from relviz.tables.pictures._finding import Finding
-from relviz.tables.reading import counted
+from relviz.equations import shares
+from relviz.fitting import standard_units
+from relviz.plot import Image, Key, Label, Legend, Panel, Points, Row, Scene, Stack, by
+from relviz.tables._one_target import RelevanceAnalysis
+from relviz.tables.pictures._frame import scene, title
+from relviz.tables.reading import counted, listing
 
-NAMED = 3  # variables, and classes, in a readout
-LISTED = 6  # rows of a unit
-
-
-class Rows(NamedTuple):
-    noun: str  # "line" of a file, or "row" of a DataFrame
-    labels: Sequence[str]
-    y: np.ndarray
-    classes: Sequence[str]
-    values: pd.DataFrame
-    relevance: np.ndarray  # (rows, variables): each variable's local share
+NAMED = 3  # variables, or classes, in a readout
+PLANES = 30  # the most features that get a component plane
+TSNE_ROWS = 700
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
 
 
-def som(
-    finding: Finding,
-    rows: Rows,
-    units: np.ndarray,
-    hits: np.ndarray,
-    planes: Mapping[str, np.ndarray],
-) -> Scene:
-    """Class shares beside a component plane. `units` are those of `rows`; `hits` count all rows."""
-    side, names = len(next(iter(planes.values()))), plot.short_names(rows.classes)
-    totals, extent = hits.sum(axis=1), (-0.5, side - 0.5) * 2
-    places = np.column_stack(np.divmod(np.arange(side**2), side)[::-1])
-    ring = places[:, None] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
-    pointing = [plot.Lines(by(ring, "unit"), plot.ACCENT, 0.2), plot.Targets(places, "unit", 3)]
+def relevance_map(analysis: RelevanceAnalysis) -> Scene:
+    """Class shares beside a component plane."""
+    verdict, planes, rows = analysis.conclusion, analysis.som.component_planes(), analysis.problem.usable
+    side, classes = len(planes[0]), plot.short_names(analysis.classes)
+    units, hits = analysis.units[rows], np.zeros((side**2, len(classes)), int)
+    np.add.at(hits, (units, analysis.codes[rows]), 1)
+    extent, places = (-0.5, side - 0.5) * 2, np.argwhere(np.ones((side, side)))[:, ::-1]
+    ring = plot.Lines(by(places[:, None] + SQUARE, "unit"), plot.ACCENT, 0.2)
 
-    def panel(name: str, title: str, layers: list[Any], label: str, **options: Any) -> Panel:
+    def panel(name: str, heading: str, layers: list[plot.Layer], label: str, **when: str) -> Panel:
         axes = plot.bare(extent[:2], label), plot.bare(extent[1::-1])
-        return Panel(name, *axes, [*layers, *pointing], finding.title(title), aspect=1, **options)
+        layers += [ring, plot.Targets(places, "unit", 3)]
+        return Panel(name, *axes, layers, title(verdict, heading), aspect=1, when=when)
 
-    shades = plot.class_shades(hits / np.maximum(totals, 1)[:, None], 0.9).reshape(side, side, 3)
-    empty = Points(places[totals == 0], "faint", 0.25)
-    shares = panel("shares", "Classes", [Image(shades, extent), empty], "pale where they mix")
-    components = []
-    for (name, plane), brief in zip(planes.items(), plot.short_names(list(planes)), strict=True):
-        low, high = plane.min(), plane.max()
-        image = Image(plane, extent, "Greys", (low, high + (high - low or 1) / 3))
-        span = f"{plot.number(low)} (pale) to {plot.number(high)}"
-        components.append(panel("component", brief, [image], span, when={"component": name}))
-    told = []
-    for unit, total in enumerate(totals):
-        members, first = np.flatnonzero(units == unit), np.argsort(-hits[unit])[:NAMED]
-        census = ", ".join(f"{hits[unit, c]:,} of {names[c]}" for c in first if hits[unit, c])
-        labels = ", ".join(shorten(rows.labels[k], 7) for k in members[:LISTED])
-        some = f"{rows.noun.title()}s: {labels}{' and more' * int(total > LISTED)}."
-        local = _relevant(rows.relevance[members].sum(axis=0), rows.values.columns)
-        told.append(
-            f"Unit {unit} has {counted(total, 'row')}" + f": {census}. {some} {local}" * bool(total)
-        )
-    agree = plot.percent(hits.max(axis=1).sum() / totals.sum())
-    legend = Legend([*plot.class_keys(names), Key("no rows", empty)])
-    return finding.scene(
-        f"On the map, {agree} of rows lie in a unit that their class leads",
-        [Row([shares, Stack(components), _readout("unit", told, legend)])],
-        choices=[plot.Choice("component", "Component plane", list(planes), front=True)],
+    shades = plot.class_shades(shares(hits), 0.9).reshape(side, side, -1)
+    empty = Points(places[~hits.any(axis=1)], "faint", 0.25)
+    by_class = panel("shares", "Classes", [Image(shades, extent), empty], "pale where they mix")
+    components = {}
+    for feature in analysis.ranked_features[:PLANES]:
+        name, plane = analysis.encoder.names[feature], planes[feature]
+        ends = plane.min(), plane.max()
+        low, high = map(plot.number, np.interp(ends, *analysis.encoder.knots(feature)[::-1]))
+        image = Image(np.interp(plane, ends, (0, 0.75)), extent, "Greys")
+        span = f"{low} (pale) to {high}"
+        components[name] = panel("component", plot.shorten(name), [image], span, component=name)
+
+    readouts, local = [], analysis.local_relevance(analysis.problem.rows)
+    for unit, counts in enumerate(hits):
+        census = [f"{counts[c]:,} of {classes[c]}" for c in _largest(counts)]
+        there = local[analysis.units[analysis.problem.rows] == unit].sum(axis=0)
+        readout = f"Unit {unit} has {counted(counts.sum(), 'row')}"
+        if census:
+            readout += f": {', '.join(census)}. {_describe(analysis, rows[units == unit], there)}"
+        readouts.append(readout)
+    agreement = plot.percent(hits.max(axis=1).sum() / len(rows))
+    readout_column = _beside("unit", readouts, [*plot.class_keys(classes), Key("no rows", empty)])
+    return scene(
+        verdict,
+        f"On the map, {agreement} of rows lie in a unit that their class leads",
+        [Row([by_class, Stack(list(components.values())), readout_column])],
+        choices=[plot.Choice("component", "Component plane", list(components), front=True)],
         hint="Click a unit for its rows.",
         description="A relevance map coloured by class, beside the same map shaded by a variable.",
     )
 
 
-def tsne(
-    finding: Finding,
-    rows: Rows,
-    X: np.ndarray,
-    paths: np.ndarray | None,
-    held_out: np.ndarray,
-    scores: pd.DataFrame,
-    seed: int,
-) -> Scene:
-    """The same rows in two layouts. With no `paths`, the relevance metric is Euclidean distance."""
-    Z, held_out = StandardScaler().fit_transform(X), held_out[: len(X)]
-    options = {"metric": "precomputed", "init": "random", "max_iter": 500, "angle": 0.8}
-    layout = TSNE(perplexity=min(30, (len(X) - 1) / 3), random_state=seed, **options)
-    colors, names = (
-        plot.rgba(plot.class_colors(len(rows.classes)))[rows.y],
-        plot.short_names(rows.classes),
+def tsne(analysis: RelevanceAnalysis) -> Scene:
+    """The same rows in two layouts. The relevance metric is the first fold's."""
+    verdict, fit, some = analysis.conclusion, analysis.search.fits[0], analysis.shuffled[:TSNE_ROWS]
+    features, held_out = fit.encoder.transform(analysis.X), analysis.folds[some] == 0
+    metric = analysis.fold_metric(fit, features, np.flatnonzero(analysis.folds))
+    Z = features[some] / standard_units(features)[1]
+    distances = {"Euclidean": cdist(Z, Z), "Relevance": metric.pairwise_distances(features[some])}
+    layout = TSNE(
+        perplexity=min(30, (len(some) - 1) / 3),
+        metric="precomputed",
+        init="random",
+        max_iter=500,
+        angle=0.8,
+        random_state=analysis.seed,
     )
-    panels, plain = [], cdist(Z, Z)
-    for name, D in {"Euclidean": plain, "Relevance": plain if paths is None else paths}.items():
-        xy = layout.fit_transform(D / (D.mean() or 1))
+    classes, labels = plot.short_names(analysis.classes), analysis.problem.labels[some]
+    colors, panels = plot.rgba(plot.class_colors(len(classes)))[labels], []
+    for name, D in distances.items():
+        xy = np.asarray(layout.fit_transform(D / (D.mean() or 1)))
         xy = xy - (xy.min(axis=0) + xy.max(axis=0)) / 2
         axis = plot.bare(np.array([-1.06, 1.06]) * (np.abs(xy).max() or 1))
         layers = [
@@ -103,38 +91,37 @@ def tsne(
             Points(by(xy[:, None], "row"), None, 1.1, plot.ACCENT, name="pointed"),
             plot.Targets(xy, "row"),
         ]
-        panels.append(Panel(name, axis, axis, layers, finding.title(f"{name} metric"), aspect=1))
-    told, cells = [], rows.values.to_numpy(dtype=object)
-    for k, label in enumerate(rows.labels):
-        top = np.argsort(-rows.relevance[k], kind="stable")[:NAMED]
-        named = [f"{rows.values.columns[v]} = {_spelled(cells[k, v])}" for v in top]
-        local = _relevant(rows.relevance[k, top], named)
-        where = f"{rows.noun.title()} {shorten(label)}, of class {names[rows.y[k]]}"
-        told.append(f"{where}, {'held out' if held_out[k] else 'trained on'}. {local}")
-    legend = Legend(
-        [*plot.class_keys(names), Key("held out", Points([], "faint", 0.55, "ink", "diamond"))]
-    )
-    ours, euclidean = map(plot.percent, scores.mean().iloc[:2])
-    return finding.scene(
-        f"5-NN gets {ours} right by relevance, {euclidean} by plain distance",
-        [Row([*panels, _readout("row", told, legend)])],
-        hint="Click a point for its row.",
-        description=f"t-SNE of {len(X)} rows in the Euclidean and the relevance metric, by class.",
-    )
-
-
-def _readout(key: str, told: list[str], legend: Legend) -> plot.Column:
-    return plot.Column([legend, Label(by(told, key), when={key: plot.ANY})], weight=0.85)
-
-
-def _relevant(amounts: np.ndarray, names: Sequence[str]) -> str:
-    top = [k for k in np.argsort(-amounts, kind="stable")[:NAMED] if amounts[k] > 0]
-    total, briefs = max(amounts.sum(), 1), plot.short_names([names[k] for k in top], 13)
-    parts = [
-        f"{name} ({plot.percent(amounts[k] / total)})" for name, k in zip(briefs, top, strict=True)
+        panels.append(Panel(name, axis, axis, layers, title(verdict, f"{name} metric"), aspect=1))
+    rows = analysis.problem.rows[some]
+    readouts = [
+        f"Class {classes[label]}. {_describe(analysis, row, local)}"
+        for label, row, local in zip(labels, rows[:, None], analysis.local_relevance(rows), strict=True)
     ]
-    return f"Relevant here: {', '.join(parts)}." * bool(parts)
+    keys = [*plot.class_keys(classes), Key("held out", Points([], "faint", 0.55, "ink", "diamond"))]
+    ours, euclidean, *_ = map(plot.percent, analysis.scores.mean())
+    return scene(
+        verdict,
+        f"5-NN gets {ours} right by relevance, {euclidean} by plain distance",
+        [Row([*panels, _beside("row", readouts, keys)])],
+        hint="Click a point for its row.",
+        description=f"t-SNE of {len(some)} rows in the Euclidean and the relevance metric, by class.",
+    )
 
 
-def _spelled(cell: Any) -> str:
-    return "missing" if pd.isna(cell) else cell if isinstance(cell, str) else plot.number(cell, 4)
+def _beside(key: str, readouts: list[str], legend: list[Key]) -> plot.Column:
+    return plot.Column([Legend(legend), Label(by(readouts, key), when={key: plot.ANY})], weight=0.85)
+
+
+def _describe(analysis: RelevanceAnalysis, rows: np.ndarray, relevance: np.ndarray) -> str:
+    """Which rows they are, and what is relevant there."""
+    lines = analysis.table.lines
+    where = f"Position {listing(rows)}." if lines is None else f"Line {listing(lines[rows])}."
+    first = [
+        f"{plot.shorten(analysis.names[j], 13)} ({plot.percent(relevance[j] / relevance.sum())})"
+        for j in _largest(relevance)
+    ]
+    return f"{where} Relevant here: {', '.join(first) or 'nothing'}."
+
+
+def _largest(amounts: np.ndarray) -> list[int]:
+    return [k for k in np.argsort(-amounts, kind="stable")[:NAMED] if amounts[k]]

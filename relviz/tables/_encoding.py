@@ -1,0 +1,103 @@
+"""Step 1: variables become features, by an encoder that has seen the training rows alone."""
+
+from typing import Self
+
+import numpy as np
+from scipy.special import ndtri
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import MissingIndicator
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.utils import gen_batches
+
+from relviz.fitting import standard_units
+from relviz.tables._variables import MISSING, Variables
+
+RARE = 3  # a category, or a gap, needs so many rows to get a feature
+MOST_LEVELS = 20  # of a variable that get one
+MOST_FEATURES = 150
+BATCH = 2000  # rows
+
+
+class Scores(TransformerMixin, BaseEstimator):
+    """Numbers as the normal scores of their ranks, or else in standard units.
+
+    A value beyond the range of the training rows is put at the range's end, and a gap at 0.
+    """
+
+    def __init__(self, ranks: bool = True) -> None:
+        self.ranks = ranks
+
+    def fit(self, X: np.ndarray, y: None = None) -> Self:
+        self.knots_ = []
+        for column in X.T:
+            known = column[~np.isnan(column)]
+            values, counts = np.unique(known if known.size else 0.0, return_counts=True)
+            scores = ndtri((counts.cumsum() - counts / 2) / counts.sum()) if self.ranks else values
+            mean, unit = standard_units(scores.repeat(counts)[:, None])
+            self.knots_.append((values, (scores - mean) / unit))
+        return self
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        scores = [np.interp(x, *knots) for x, knots in zip(X.T, self.knots_, strict=True)]
+        return np.where(np.isnan(X), 0, np.transpose(scores))
+
+
+class Encoder:
+    """Numbers become scores, with a flag for gaps. Common categories get a flag each.
+
+    Of very many features, those are kept whose value or size correlates most with the truth.
+    `owners` has the variable of each feature, and `names` its name.
+    """
+
+    def __init__(self, variables: Variables, X: np.ndarray, truth: np.ndarray, ranks: bool) -> None:
+        is_category = np.array([name in variables.levels for name in variables.names], bool)
+        numbers, categories = np.flatnonzero(~is_category), np.flatnonzero(is_category)
+        gappy = np.flatnonzero(np.isnan(X).sum(axis=0) >= RARE)
+        common = [_common(X[:, j]) for j in categories]
+        one_hot = OneHotEncoder(categories=common, handle_unknown="ignore", sparse_output=False)
+        self.columns = ColumnTransformer(
+            [
+                ("numbers", Scores(ranks), numbers),
+                ("gaps", MissingIndicator(features="all"), gappy),
+                ("categories", one_hot, categories),
+            ]
+        )
+        features = self.columns.set_output(transform="default").fit_transform(X)
+        self.kept = _screen(features, truth)
+
+        named = [(j, variables.names[j]) for j in numbers]
+        named += [(j, f"{variables.names[j]} = {MISSING}") for j in gappy]
+        for j, codes in zip(categories, common, strict=True):
+            name = variables.names[j]
+            named += [(j, f"{name} = {level}") for level in variables.levels[name][codes]]
+        self.owners = np.array([named[k][0] for k in self.kept])
+        self.names = [named[k][1] for k in self.kept]
+        self.is_number = self.kept < len(numbers)
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        parts = gen_batches(len(X), BATCH)
+        return np.vstack([self.columns.transform(X[part])[:, self.kept] for part in parts])
+
+    def knots(self, feature: int) -> tuple[np.ndarray, np.ndarray]:
+        """A feature's values in the table's own units, and what each of them becomes."""
+        if self.is_number[feature]:
+            return self.columns["numbers"].knots_[self.kept[feature]]
+        return np.arange(2), np.arange(2)
+
+
+def _common(codes: np.ndarray) -> np.ndarray:
+    """The commonest categories. The rest are pooled, as the rows in which no flag is set."""
+    counts = np.bincount(codes.astype(int))
+    most = np.clip(np.sum(counts >= RARE), 1, MOST_LEVELS)
+    return np.sort(np.argsort(-counts, kind="stable")[:most])
+
+
+def _screen(features: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    if features.shape[1] <= MOST_FEATURES:
+        return np.arange(features.shape[1])
+    targets = Scores().fit(truth).transform(truth)
+    sizes = np.abs(features - features.mean(axis=0))
+    correlations = [targets.T @ part / standard_units(part)[1] for part in (features, sizes)]
+    strengths = np.square(correlations).sum(axis=1).max(axis=0)
+    return np.sort(np.argsort(-strengths, kind="stable")[:MOST_FEATURES])

@@ -1,0 +1,191 @@
+"""The analysis of one target: its metric, its predictions, and what is relevant in each row."""
+
+import warnings
+from copy import copy
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+from sklearn.base import clone
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.frozen import FrozenEstimator
+from sklearn.utils import gen_batches
+
+from relviz.equations import shares
+from relviz.evaluation import permutation_losses, squared_error
+from relviz.fitting import standard_units
+from relviz.metric import FisherMetric, Metric
+from relviz.som import SelfOrganizingMap
+from relviz.tables._analysis import Analysis
+from relviz.tables._options import Options
+from relviz.tables._problem import Problem
+from relviz.tables._regressor import BendingRidge
+from relviz.tables._search import Fit, Progress, trimmed
+from relviz.tables.reading import Source, distinct_names
+
+NEIGHBOURS = 5
+VOTERS, VOTED = 1000, 100  # the most rows of a fold that vote as neighbours, and that are voted on
+MAP_ROWS, MAP_EPOCHS, MAP_SIDES = 1000, 12, (4, 10)
+TYPICAL = 0.05, 0.35, 0.65, 0.95  # the quantiles that a cell is moved to
+BATCH = 5000  # rows
+SMALL_STEP = 1e-3  # of the differences that give the slopes of a smooth regressor
+
+
+class RelevanceAnalysis(Analysis):
+    results = (*Analysis.results, "class_ranking", "predict_proba")
+    scored = "accuracy"
+
+    def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
+        super().__init__(problem, options, progress)
+        assert problem.classes is not None
+        self.classes, self.codes = list(problem.classes.categories), problem.classes.codes
+        self.target = problem.targets.columns[0]
+        self.shuffled = np.random.default_rng(self.seed).permutation(len(self.X))
+        self.feature_leaders = self.leaders[self.encoder.owners]
+        places = self.ranking.index.get_indexer(self.names)
+        self.ranked_features = np.argsort(places[self.encoder.owners], kind="stable")
+        self.views = ["variables", "sections", "map", "t-SNE"]
+        if not np.ptp(self.feature_leaders):  # there is no second axis
+            self.views.remove("sections")
+        first_rows = problem.rows[np.unique(problem.labels, return_index=True)[1]]
+        own = self.table.frame[self.target].iloc[first_rows].infer_objects().tolist()
+        as_text = problem.is_quantity or str in map(type, own)
+        self.labels = np.array(self.classes, object) if as_text else np.array(own)
+
+    @cached_property
+    def metric(self) -> Metric:
+        """The metric of all analysed rows. A regressor's is its Fisher metric."""
+        if not isinstance(self.final.model, BendingRidge):
+            return self.final.model
+        learned = trimmed(self.problem.truth, self.final.setting)
+        return FisherMetric(clone(self.final.model), SMALL_STEP).fit(self.features, learned.ravel())
+
+    @cached_property
+    def model(self) -> Metric:
+        """The same, with the names of `inputs` and the table's own labels."""
+        model = copy(self.metric)
+        model.feature_names_in_ = np.array(distinct_names(self.encoder.names), object)
+        if not self.problem.is_quantity:
+            model.classes_ = self.labels
+        return model
+
+    @cached_property
+    def class_ranking(self) -> pd.DataFrame:
+        return pd.concat(self.rankings_by_class, axis=1).loc[self.ranking.index]
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """By fold, how often a held-out row's class or bin is found by neighbours, and by peers."""
+        scores, y = [], self.problem.labels
+        for fit, (held_out, features) in zip(self.search.fits, self._fold_features(), strict=True):
+            train = self.shuffled[~held_out[self.shuffled]][:VOTERS]
+            test = self.shuffled[held_out[self.shuffled]][:VOTED]
+            metric, k = self.fold_metric(fit, features, train), min(NEIGHBOURS, len(train))
+            standard = metric.standardize(features)
+            Z = features / standard_units(features[train])[1]
+            neighbours = {
+                "relevance metric": metric.geometry_.nearest(standard[test], standard[train], k),
+                "Euclidean": cdist(Z[test], Z[train]).argsort(axis=1)[:, :k],
+            }
+            votes = np.eye(len(self.classes))[y[train]]
+            guesses = {name: votes[near].sum(axis=1).argmax(axis=1) for name, near in neighbours.items()}
+            with warnings.catch_warnings(action="ignore"):  # of classes with one row
+                lda = LinearDiscriminantAnalysis("lsqr", shrinkage=1e-6).fit(Z[train], y[train])
+            guesses |= {"LDA": lda.predict(Z[test]), "majority class": votes.sum(axis=0).argmax()}
+            scores.append({name: np.mean(guess == y[test]) for name, guess in guesses.items()})
+        return pd.DataFrame(scores).rename_axis("fold")
+
+    def fold_metric(self, fit: Fit, features: np.ndarray, train: np.ndarray) -> Metric:
+        if not isinstance(fit.model, BendingRidge):
+            return fit.model
+        metric = FisherMetric(FrozenEstimator(fit.model), SMALL_STEP)
+        return metric.fit(features[train], self.problem.truth[train])
+
+    def predict(self, rows: Source) -> pd.Series:
+        """The class of raw new rows, or the number if the target is a quantity."""
+        predictions = self._ask(self._predict, rows)
+        return pd.Series(self._decide(predictions.to_numpy()), predictions.index, name=self.target)
+
+    def predict_proba(self, rows: Source) -> pd.DataFrame:
+        """The probability of each class or bin, for raw new rows: a DataFrame or a path."""
+        p = self._ask(lambda values: self.probabilities(self._predict(values)), rows)
+        return p.set_axis(self.labels, axis=1)
+
+    def probabilities(self, predictions: np.ndarray) -> np.ndarray:
+        """Those of the classes. A quantity's bins get theirs by adding held-out residuals to it."""
+        if not self.problem.is_quantity:
+            return predictions
+        edges, residuals = self._bin_edges, self._residuals
+        below = np.interp(edges - predictions, residuals, np.linspace(0, 1, len(residuals)))
+        return np.diff(below, prepend=0, append=1)
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """Every row's unit, each variable's share there, and predictions that never saw the row."""
+        predictions = self._predict(self.problem.values)
+        predictions[self.problem.rows] = self.held_out
+        names = ["unit", "predicted", *(f"p({name})" for name in self.classes), *self.names]
+        local = self.local_relevance(np.arange(len(predictions)))
+        columns = [self.units, self._decide(predictions), *self.probabilities(predictions).T, *local.T]
+        named = dict(zip(distinct_names(names), columns, strict=True))
+        return pd.DataFrame(named, self.table.frame.index)
+
+    def local_relevance(self, positions: np.ndarray) -> np.ndarray:
+        """Each variable's share of how far the predictions move when its cell takes typical values.
+
+        A derivative would vanish at every extremum. A variable that held-out rows showed no need
+        for counts nowhere. Shape (rows, variables).
+        """
+        needed = np.flatnonzero(self.ranking["relevance"][self.names])
+        typical = pd.DataFrame(self.X).quantile(TYPICAL, interpolation="nearest").to_numpy()
+        moves = np.zeros((len(positions), len(self.names)))
+        for fit, part in product(self.search.fits, gen_batches(len(positions), BATCH)):
+            used = np.intersect1d(needed, fit.encoder.owners)
+            if used.size:
+                features = fit.encoder.transform(self.problem.values[positions[part]])
+                donors = fit.encoder.transform(typical)[:, None].repeat(len(features), axis=1)
+                moves[part, used] += permutation_losses(
+                    fit.predict,
+                    squared_error if self.problem.is_quantity else _hellinger,
+                    features,
+                    fit.predict(features),
+                    fit.encoder.owners == used[:, None],
+                    donors,
+                )[0]
+        return shares(moves.clip(min=0))
+
+    @cached_property
+    def som(self) -> SelfOrganizingMap:
+        side = int(np.clip(np.sqrt(len(self.X)) / 2, *MAP_SIDES))
+        metric = FrozenEstimator(self.metric)
+        som = SelfOrganizingMap((side, side), metric, n_iter=MAP_EPOCHS, random_state=self.seed)
+        return som.fit(self.features[self.shuffled[:MAP_ROWS]])
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """The place of every row of the table on the map."""
+        return self.som.predict(self.inputs.to_numpy())
+
+    def _predict(self, values: np.ndarray) -> np.ndarray:
+        return self.final.predict(self.encoder.transform(values))
+
+    def _decide(self, predictions: np.ndarray) -> np.ndarray:
+        if self.problem.is_quantity:
+            return predictions.ravel()
+        return self.labels[predictions.argmax(axis=1)]
+
+    @cached_property
+    def _bin_edges(self) -> np.ndarray:
+        by_bin = pd.Series(self.problem.truth.ravel()).groupby(self.problem.labels)
+        return (by_bin.max().to_numpy()[:-1] + by_bin.min().to_numpy()[1:]) / 2
+
+    @cached_property
+    def _residuals(self) -> np.ndarray:
+        return np.sort(self.problem.truth - self.held_out, axis=None)
+
+
+def _hellinger(p: np.ndarray, q: np.ndarray) -> np.ndarray:
+    """The squared distance between √p and √q, in which the Fisher metric is Euclidean."""
+    return squared_error(np.sqrt(p), np.sqrt(q))

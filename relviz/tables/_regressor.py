@@ -1,0 +1,69 @@
+"""A regressor that can bend, for one quantity or several."""
+
+from typing import Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.linear_model import RidgeCV
+
+from relviz.equations import shares
+from relviz.fitting import standard_units
+
+ROUNDS = 3
+PENALTIES = np.logspace(-4, 4, 9)
+
+
+class BendingRidge(RegressorMixin, BaseEstimator):
+    """Ridge regression on the features, and on Gaussian neurons that sit on random rows.
+
+    It is fitted a few times over. Each time, the features are scaled by how steeply the last fit
+    rose along them, so that the neurons come to ignore those that say nothing; and gaps in the
+    targets take the last fit's predictions. With no neurons, it is plain ridge.
+    """
+
+    def __init__(self, n_neurons: int = 0, random_state: int = 0) -> None:
+        self.n_neurons = n_neurons
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        rng, Y = np.random.default_rng(self.random_state), y.reshape(len(X), -1)
+        gaps = np.isnan(Y)
+        self.mean_, self.unit_ = standard_units(mean_filled(Y))
+        self.shape_, Y = y.shape[1:], np.nan_to_num((Y - self.mean_) / self.unit_)
+        self.centers_ = rng.permutation(X)[: self.n_neurons]
+        self.scales_ = np.full(X.shape[1], X.shape[1] ** -0.5)
+        for step in range(ROUNDS if self.n_neurons or gaps.any() else 1):
+            if step and self.n_neurons:
+                self.scales_ = np.sqrt(shares(self._steepness(X, rng)))
+            basis = self.basis(X)
+            ridge = RidgeCV(PENALTIES).fit(basis, Y)
+            self.coef_, self.intercept_ = ridge.coef_.reshape(Y.shape[1], -1), ridge.intercept_
+            Y = np.where(gaps, basis @ self.coef_.T + self.intercept_, Y)
+        return self
+
+    def basis(self, X: np.ndarray) -> np.ndarray:
+        """What the prediction is linear in: the scaled features, and the neurons' responses."""
+        Z = X * self.scales_
+        return np.hstack([Z, np.exp(-cdist(Z, self.centers_ * self.scales_, "sqeuclidean") / 2)])
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        standard = self.basis(np.asarray(X)) @ self.coef_.T + self.intercept_
+        return (self.mean_ + self.unit_ * standard).reshape(len(X), *self.shape_)
+
+    def _steepness(self, X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """The mean squared slope along each feature, per standard deviation.
+
+        Each row adds the targets up with random signs, which keeps the sum of their squared slopes.
+        """
+        coef = rng.choice([-1, 1], (len(X), len(self.coef_))) @ self.coef_
+        straight, bent = np.hsplit(coef, [X.shape[1]])
+        pulls = bent * self.basis(X)[:, X.shape[1] :]
+        towards = pulls @ self.centers_ - pulls.sum(axis=1, keepdims=True) * X
+        slopes = straight * self.scales_ + towards * self.scales_**2
+        return np.mean(slopes**2, axis=0) * X.var(axis=0)
+
+
+def mean_filled(Y: np.ndarray) -> np.ndarray:
+    means = np.nansum(Y, axis=0) / np.isfinite(Y).sum(axis=0).clip(min=1)
+    return np.where(np.isnan(Y), means, Y)

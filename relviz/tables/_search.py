@@ -1,0 +1,136 @@
+"""Step 3: a few settings of the model, and the choice among them by held-out rows."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from relviz.evaluation import log_loss, squared_error
+from relviz.fitting import standard_units
+from relviz.metric import RelevanceMetric, RelevanceMetricCV
+from relviz.tables._encoding import Encoder
+from relviz.tables._problem import Problem
+from relviz.tables._regressor import BendingRidge, mean_filled
+
+Progress = Callable[[str, float], None]  # is told the stage, and the fraction of all that is done
+
+ITERATIONS = 60
+MOST_NEURONS = 128
+TRIM = 0.01  # the share of a quantity, at either end, that a setting with ranks moves in
+
+
+class Setting(NamedTuple):
+    name: str
+    neurons: int
+    sparsity: float = 0  # in square roots of the number of rows, as the pull of noise grows
+    decay: float = 1
+    ranks: bool = True
+
+
+NETWORKS = (
+    Setting("a small, sparse network", 8, 0.5),
+    Setting("a flexible network", 24, 0.1),
+    Setting("a smooth network", 8, decay=15),
+)
+REGRESSORS = (
+    Setting("plain ridge", 0, ranks=False),
+    Setting("ridge with bends", 100, ranks=False),
+    Setting("ridge with bends, on ranks and with the most extreme targets moved in", 100),
+)
+TUNED = Setting("RelevanceMetricCV", 0)
+
+
+class Fit(NamedTuple):
+    """A model of some of the analysed rows."""
+
+    setting: Setting
+    encoder: Encoder
+    model: RelevanceMetric | RelevanceMetricCV | BendingRidge
+    width: int  # of the truth
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        """The quantities; or a probability for every class, even one that its rows lacked."""
+        if isinstance(self.model, BendingRidge):
+            return self.model.predict(features)
+        p = np.zeros((len(features), self.width))
+        p[:, self.model.classes_] = self.model.predict_proba(features)
+        return p
+
+
+class Search(NamedTuple):
+    fits: list[Fit]  # for each fold, in the setting that the other folds favour
+    predictions: np.ndarray  # of each row, by its fold's fit
+    best: Setting  # over all folds
+
+
+def fit_settings(
+    problem: Problem, train: np.ndarray, settings: tuple[Setting, ...], seed: int
+) -> list[Fit]:
+    """Each setting, fitted on the analysed rows that `train` marks."""
+    X, truth, labels = problem.values[problem.rows[train]], problem.truth[train], problem.labels[train]
+    encoder_for = cache(lambda ranks: Encoder(problem.variables, X, truth, ranks))
+    features_for = cache(lambda ranks: encoder_for(ranks).transform(X))
+    fits = []
+    for setting in settings:
+        features = features_for(setting.ranks)
+        if problem.is_quantity:
+            model = BendingRidge(setting.neurons, seed).fit(features, trimmed(truth, setting))
+        elif setting is TUNED:
+            groups = problem.groups and problem.groups.members[train]
+            model = RelevanceMetricCV(seed).fit(features, labels, groups)
+        else:
+            model = _network(setting, labels, seed).fit(features, labels)
+        fits.append(Fit(setting, encoder_for(setting.ranks), model, truth.shape[1]))
+    return fits
+
+
+def search(problem: Problem, folds: np.ndarray, tune: bool, seed: int, progress: Progress) -> Search:
+    """No row has a say in the model that predicts it, nor in that model's setting."""
+    settings = REGRESSORS if problem.is_quantity else (TUNED,) if tune else NETWORKS
+    n_folds, X, candidates = folds.max() + 1, problem.values[problem.rows], []
+    predictions = np.empty((len(settings), *problem.truth.shape))
+    for fold in range(n_folds):
+        progress(f"Testing on fold {fold + 1} of {n_folds}", fold / (n_folds + 2))
+        held_out = folds == fold
+        candidates.append(fit_settings(problem, ~held_out, settings, seed))
+        for k, fit in enumerate(candidates[-1]):
+            predictions[k, held_out] = fit.predict(fit.encoder.transform(X[held_out]))
+    losses = loss_function(problem, problem.truth)(predictions, problem.truth)
+    choices = np.array([losses[:, folds != fold].sum(axis=1).argmin() for fold in range(n_folds)])
+    return Search(
+        [fits[choice] for fits, choice in zip(candidates, choices, strict=True)],
+        predictions[choices[folds], np.arange(len(X))],
+        settings[losses.sum(axis=1).argmin()],
+    )
+
+
+def loss_function(problem: Problem, truth: np.ndarray) -> Callable[..., np.ndarray]:
+    """Log loss, or squared error with each quantity in its standard units."""
+    if not problem.is_quantity:
+        return log_loss
+    unit = standard_units(mean_filled(truth))[1]
+    return lambda predictions, truth: squared_error(predictions / unit, truth / unit)
+
+
+def trimmed(quantities: np.ndarray, setting: Setting) -> np.ndarray:
+    """What a setting learns. One that is blind to wild inputs is blind to a wild target too."""
+    if not setting.ranks:
+        return quantities
+    columns = pd.DataFrame(quantities)
+    low = columns.quantile(TRIM, interpolation="higher")
+    high = columns.quantile(1 - TRIM, interpolation="lower")
+    return quantities.clip(low.to_numpy(), high.to_numpy())
+
+
+def _network(setting: Setting, labels: np.ndarray, seed: int) -> RelevanceMetric:
+    n_classes = len(np.unique(labels))
+    each = max(setting.neurons // n_classes, 3)
+    return RelevanceMetric(
+        n_neurons=min(n_classes * each, MOST_NEURONS),
+        sparsity=setting.sparsity * np.sqrt(len(labels)),
+        weight_decay=setting.decay,
+        n_iter=ITERATIONS,
+        random_state=seed,
+    )
