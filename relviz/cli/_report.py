@@ -8,15 +8,11 @@ from pathlib import Path
 
 from relviz._files import check_writable, write_file
 
-# A report names its generator. One of version 0.1 is known by its first heading.
-OUR_REPORT = re.compile(
-    rb'(?s)<!doctype html>.*(<meta name="generator" content="relviz report">'
-    rb'|<div class="relviz-prose"><h1>[^<]*</h1><h2>Is it real\?</h2>)'
-)
+GENERATOR = b'<meta name="generator" content="relviz report">'  # by which a report is known
 COLUMN_OPTIONS = {
     "drop": "leave this column out",
-    "keep": "use this column although it looks like an identifier, a date or free text",
-    "numeric": "read this column as numbers; a target is then cut into bins",
+    "keep": "use this column although it holds dates, or text that seldom repeats",
+    "numeric": "read this column as numbers; a target is then a quantity",
     "categorical": "take this column's values as categories, just as they are written",
     "text": "read this column as text, in which NA and ? are not missing",
     "groups": "keep the rows that share this column's value, such as a subject's, in one fold",
@@ -47,8 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("overriding decisions (COLUMN options repeat)").add_argument
     for name, summary in COLUMN_OPTIONS.items():
         add(f"--{name}", action="append", metavar="COLUMN", help=summary)
-    add("--missing", help="'fill' missing cells inside each fold (default), or 'drop' their rows")
-    add("--bins", type=int, help="cut a numeric target into this many classes")
+    add("--missing", help="'fill' keeps the rows with missing cells (default); 'drop' does not")
+    add("--bins", type=int, help="colour a numeric target in this many bins")
     add("--min-class-size", type=int, metavar="ROWS", help="set smaller classes aside (default: 5)")
     add("--folds", help="'shuffled', or 'blocks' of consecutive rows for a series")
     add("--max-rows", type=int, metavar="ROWS", help="learn from a random sample of this size")
@@ -72,17 +68,18 @@ def run(options: argparse.Namespace) -> int:
     if options.across == options.up != "auto":
         raise ValueError("--across and --up must name different variables.")
     analysis = tables.analyse(table, options.target, settings, _progress)
-    page = tables.report(analysis, plane, _progress)
+    _progress("Drawing the pictures", 0.9)
+    page = tables.report(analysis, plane)
     _destination(options.table, options.output)  # a file may have appeared meanwhile
     write_file(output, page.encode(errors="replace"))
 
-    lines = [analysis.verdict, analysis.summary, "", "Variables, most relevant first:"]
+    lines = [analysis.verdict, "", "Variables, most relevant first:"]
     for name, share, spread in analysis.ranking[["relevance", "spread"]].itertuples():
         lines.append(f"{100 * share:6.1f} ± {100 * spread:4.1f} %  {name}")
     lines.append("Correlated variables share credit.")
     for about, decision, option in analysis.decisions.itertuples(index=False):
-        flags = ", ".join(f"--{o.replace('_', '-')}" for o in option.split(", ") if o)
-        print(f"{about}: {decision}" + f" ({flags})" * bool(flags), file=sys.stderr)
+        flags = ", ".join(f"--{name}" for name in option.replace("_", "-").split(", "))
+        print(f"{about}: {decision}", f"({flags})" if option else "", file=sys.stderr)
     print(f"Wrote {output}", file=sys.stderr)
     encoding = sys.stdout.encoding or "utf-8"
     print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
@@ -123,7 +120,7 @@ def _is_report(page: Path) -> bool:
     if not page.is_file():
         return False
     with page.open("rb") as file:
-        return bool(OUR_REPORT.match(file.read(10_000)))
+        return GENERATOR in file.read(10_000)
 
 
 def _progress(stage: str, done: float) -> None:

@@ -7,9 +7,9 @@ from relviz.tables._options import Options
 from relviz.tables.reading import read_table
 
 if TYPE_CHECKING:
-    from relviz.tables._answer import Analysis, RelevanceAnalysis, analyse, below, draw, report
+    from relviz.tables._answer import Analysis, analyse, below, draw, report
 
-__all__ = ["Analysis", "Options", "RelevanceAnalysis", "analyse", "below", "draw", "read_table", "report"]
+__all__ = ["Analysis", "Options", "analyse", "below", "draw", "read_table", "report"]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -81,7 +81,9 @@ class Analysis(ABC):
                 mean, unit = standard_units(known)
                 trees = RandomForestRegressor(TREES, max_features=0.5, **settings)
                 trees.fit(features[~held_out], np.squeeze((known - mean) / unit))
-                forest[held_out] = mean + unit * trees.predict(features[held_out]).reshape(-1, len(unit))
+                forest[held_out] = mean + unit * trees.predict(features[held_out]).reshape(
+                    -1, len(unit)
+                )
             else:
                 trees = RandomForestClassifier(TREES, **settings)
                 trees.fit(features[~held_out], self.problem.labels[~held_out])
@@ -98,7 +100,9 @@ class Analysis(ABC):
     @cached_property
     def rankings_by_class(self) -> dict[str, pd.DataFrame]:
         classes = [] if self.problem.classes is None else self.problem.classes.categories
-        return {c: self.importances.ranking(self.problem.labels == k) for k, c in enumerate(classes)}
+        return {
+            c: self.importances.ranking(self.problem.labels == k) for k, c in enumerate(classes)
+        }
 
     @cached_property
     def conclusion(self) -> Verdict:
@@ -128,7 +132,9 @@ class Analysis(ABC):
         used, (given, width) = len(self.X), self.table.frame.shape
         sampled = ", drawn at random," if used < len(self.problem.usable) else ""
         columns = len(self.names) + self.problem.targets.shape[1]
-        return f"{used:,} of {given:,} rows{sampled} and {columns:,} of {width:,} columns were used."
+        return (
+            f"{used:,} of {given:,} rows{sampled} and {columns:,} of {width:,} columns were used."
+        )
 
     @cached_property
     @abstractmethod
@@ -137,6 +143,10 @@ class Analysis(ABC):
     @cached_property
     @abstractmethod
     def scores(self) -> pd.DataFrame: ...
+
+    def selection(self, view: Mapping[str, object]) -> pd.DataFrame:
+        """The table's rows that were clicked in a picture."""
+        return self.table.frame.iloc[:0]
 
     def _split(self, blocks: bool) -> np.ndarray:
         problem, groups = self.problem, self.problem.groups
@@ -170,7 +180,9 @@ class Analysis(ABC):
             self._decisions.append(Decision("features", note, "drop"))
 
         self.leaders = near_copies(self.features, self.encoder.owners, len(self.names))
-        self.importances = Importances(self.problem, self.search, self.folds, self.leaders, self.seed)
+        self.importances = Importances(
+            self.problem, self.search, self.folds, self.leaders, self.seed
+        )
         has_copies = np.bincount(self.leaders)[self.leaders] > 1
         group = np.where(has_copies, np.array(self.names, object)[self.leaders], "")
         ranking = self.importances.ranking().assign(group=group)
@@ -199,10 +211,14 @@ class Analysis(ABC):
             return {"R²": evaluation.r2(predictions, truth)}
         right = pd.Series(predictions.argmax(axis=1) == self.problem.labels)
         recalls = zip(classes.categories, right.groupby(self.problem.labels).mean(), strict=True)
-        return {"AUC": evaluation.auc(predictions, truth)} | {f"recall of {c}": r for c, r in recalls}
+        return {"AUC": evaluation.auc(predictions, truth)} | {
+            f"recall of {c}": r for c, r in recalls
+        }
 
     def _inputs(self, values: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(self.encoder.transform(values), columns=distinct_names(self.encoder.names))
+        return pd.DataFrame(
+            self.encoder.transform(values), columns=distinct_names(self.encoder.names)
+        )
 
     def _ask(self, predict: Callable[[np.ndarray], np.ndarray], rows: Source) -> pd.DataFrame:
         """`predict`, a function of values, for raw new rows.

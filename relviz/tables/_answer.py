@@ -34,7 +34,9 @@ def analyse(table: Table, target: Names, options: Options, progress: Progress) -
     problem = prepare(table, target, options)
     several = LandmarkAnalysis if problem.variables.names else SensorAnalysis
     with config_context(skip_parameter_validation=True):  # which takes longer than a small fit
-        return (several if problem.classes is None else RelevanceAnalysis)(problem, options, progress)
+        return (several if problem.classes is None else RelevanceAnalysis)(
+            problem, options, progress
+        )
 
 
 def draw(analysis: Analysis, view: str, plane: Sequence[str] = ("auto", "auto")) -> plot.Scene:
@@ -54,4 +56,6 @@ def report(analysis: Analysis, plane: Sequence[str] = ("auto", "auto")) -> str:
     players = {view: plot.embed(draw(analysis, view, plane)) for view in analysis.views}
     title = f"{analysis.table.name}: {analysis.conclusion.target}"
     template = TEMPLATES.get_template("report.html.j2")
-    return plot.page(title, template.render(analysis=analysis, title=title, players=players), GENERATOR)
+    return plot.page(
+        title, template.render(analysis=analysis, title=title, players=players), GENERATOR
+    )

@@ -1,6 +1,7 @@
 """The analysis of one target: its metric, its predictions, and what is relevant in each row."""
 
 import warnings
+from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
 from itertools import product
@@ -90,7 +91,9 @@ class RelevanceAnalysis(Analysis):
                 "Euclidean": cdist(Z[test], Z[train]).argsort(axis=1)[:, :k],
             }
             votes = np.eye(len(self.classes))[y[train]]
-            guesses = {name: votes[near].sum(axis=1).argmax(axis=1) for name, near in neighbours.items()}
+            guesses = {
+                name: votes[near].sum(axis=1).argmax(axis=1) for name, near in neighbours.items()
+            }
             with warnings.catch_warnings(action="ignore"):  # of classes with one row
                 lda = LinearDiscriminantAnalysis("lsqr", shrinkage=1e-6).fit(Z[train], y[train])
             guesses |= {"LDA": lda.predict(Z[test]), "majority class": votes.sum(axis=0).argmax()}
@@ -128,7 +131,12 @@ class RelevanceAnalysis(Analysis):
         predictions[self.problem.rows] = self.held_out
         names = ["unit", "predicted", *(f"p({name})" for name in self.classes), *self.names]
         local = self.local_relevance(np.arange(len(predictions)))
-        columns = [self.units, self._decide(predictions), *self.probabilities(predictions).T, *local.T]
+        columns = [
+            self.units,
+            self._decide(predictions),
+            *self.probabilities(predictions).T,
+            *local.T,
+        ]
         named = dict(zip(distinct_names(names), columns, strict=True))
         return pd.DataFrame(named, self.table.frame.index)
 
@@ -167,6 +175,13 @@ class RelevanceAnalysis(Analysis):
     def units(self) -> np.ndarray:
         """The place of every row of the table on the map."""
         return self.som.predict(self.inputs.to_numpy())
+
+    def selection(self, view: Mapping[str, object]) -> pd.DataFrame:
+        if (unit := view.get("unit")) is not None:
+            rows = self.problem.usable[self.units[self.problem.usable] == unit]
+        else:
+            rows = self.problem.rows[self.shuffled][np.arange(len(self.X)) == view.get("row")]
+        return self.table.frame.iloc[rows]
 
     def _predict(self, values: np.ndarray) -> np.ndarray:
         return self.final.predict(self.encoder.transform(values))

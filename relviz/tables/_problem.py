@@ -61,7 +61,9 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
     categorical += [name for name in table.frame.select_dtypes("category") if name not in numeric]
     declared = declared_groups(options.groups, table)
 
-    decisions = [Decision(name, "set aside, as asked", "drop") for name in drop if name not in chosen]
+    decisions = [
+        Decision(name, "set aside, as asked", "drop") for name in drop if name not in chosen
+    ]
     unused = {*chosen, *drop} | (set(declared or ()) - set(keep))
     others = typed[[name for name in names if name not in unused]]
     variables = choose_variables(others, keep, categorical, decisions)
@@ -69,7 +71,9 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
         raise ValueError("No column is left to predict from. The option keep uses dates and text.")
     # A note may quote cells, so those on columns that are not used are left out.
     used = {None, *chosen, *variables.names}
-    decisions += [Decision(n.column or "file", n.text, n.option) for n in table.notes if n.column in used]
+    decisions += [
+        Decision(n.column or "file", n.text, n.option) for n in table.notes if n.column in used
+    ]
 
     usable = typed[chosen].notna().any(axis=1)
     if options.missing == "drop":

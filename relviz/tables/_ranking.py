@@ -51,7 +51,12 @@ class Importances:
             used = np.unique(owners)
             cells = np.ix_(held_out, used)
             self.losses[cells], self.variances[cells] = permutation_losses(
-                fit.predict, loss, features[held_out], truth[held_out], owners == used[:, None], donors
+                fit.predict,
+                loss,
+                features[held_out],
+                truth[held_out],
+                owners == used[:, None],
+                donors,
             )
 
     def ranking(self, among: np.ndarray | slice = slice(None)) -> pd.DataFrame:

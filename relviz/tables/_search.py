@@ -69,7 +69,11 @@ def fit_settings(
     problem: Problem, train: np.ndarray, settings: tuple[Setting, ...], seed: int
 ) -> list[Fit]:
     """Each setting, fitted on the analysed rows that `train` marks."""
-    X, truth, labels = problem.values[problem.rows[train]], problem.truth[train], problem.labels[train]
+    X, truth, labels = (
+        problem.values[problem.rows[train]],
+        problem.truth[train],
+        problem.labels[train],
+    )
     encoder_for = cache(lambda ranks: Encoder(problem.variables, X, truth, ranks))
     features_for = cache(lambda ranks: encoder_for(ranks).transform(X))
     fits = []
@@ -86,7 +90,9 @@ def fit_settings(
     return fits
 
 
-def search(problem: Problem, folds: np.ndarray, tune: bool, seed: int, progress: Progress) -> Search:
+def search(
+    problem: Problem, folds: np.ndarray, tune: bool, seed: int, progress: Progress
+) -> Search:
     """No row has a say in the model that predicts it, nor in that model's setting."""
     settings = REGRESSORS if problem.is_quantity else (TUNED,) if tune else NETWORKS
     n_folds, X, candidates = folds.max() + 1, problem.values[problem.rows], []

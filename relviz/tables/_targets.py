@@ -32,7 +32,9 @@ def as_classes(column: pd.Series, options: Options, decisions: list[Decision]) -
         note = f"set aside {counted(tiny, 'class')} of under {options.min_class_size} rows"
         decisions.append(Decision(column.name, note, "min_class_size"))
     if column.dtype == float:
-        decisions.append(Decision(column.name, f"numbers, taken as {len(large)} classes", "numeric"))
+        decisions.append(
+            Decision(column.name, f"numbers, taken as {len(large)} classes", "numeric")
+        )
     return pd.Categorical.from_codes(large.get_indexer(column), as_text(large.to_series()))
 
 

@@ -56,7 +56,9 @@ def choose_variables(
         elif name in keep or (column.dtype == object and 2 * distinct <= column.count()):
             levels[name] = _levels(column)
         else:
-            decisions.append(Decision(name, "set aside: dates, or text that seldom repeats", "keep"))
+            decisions.append(
+                Decision(name, "set aside: dates, or text that seldom repeats", "keep")
+            )
             continue
         names.append(name)
     return Variables(names, levels, dates)

@@ -1,26 +1,32 @@
 """explore.table: which columns of a table matter, and whether the pattern is real."""
 
+from collections.abc import Iterable
+from copy import copy
 from functools import partial
 from inspect import signature
-from typing import Any, NoReturn
+from typing import NoReturn
 from warnings import warn
 
 import pandas as pd
 
 from relviz import plot, tables
-from relviz.explore._base import Exhibit, Live, Run, explorer
-from relviz.explore._tables._controls import CONTROLS, column_controls, file_controls, view_controls
+from relviz.explore._base import Changes, Control, Exhibit, Explorer, Live, Run, Settings, explorer
+from relviz.explore._tables._controls import (
+    CONTROLS,
+    column_controls,
+    file_controls,
+    likely_target,
+    view_controls,
+)
 from relviz.explore._tables._sources import Upload, load, source
 from relviz.tables import reading
 from relviz.tables.reading import Names
 
-RESULTS = ["verdict", "real", "p_value", "scores", "quality", "ranking", "class_ranking", "rows"]
-RESULTS += ["decisions", "inputs", "selection", "landmarks", "errors", "predict", "predict_proba"]
 OF_COLUMNS = ("target", "drop", "keep", "numeric", "categorical", "text", "groups")
 OF_TARGET = ("show", "across", "up", "bins")
 
 
-def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _revise(settings: Settings, changes: Changes) -> Changes:
     """Settings that spoke of the old table, columns or target go back to their defaults."""
     stale: list[str] = []
     if "data" in changes:
@@ -37,13 +43,13 @@ def _revise(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
             more["show"] = "sections"
             if changes[side] == settings[other] != "auto":
                 more[other] = settings[side]  # the two axes change places
-    return more | changes
+    return {**more, **changes}
 
 
 @explorer(controls=CONTROLS, front=("data", "target", "show"), revise=_revise)
 def table(
     run: Run,
-    data: Any = None,
+    data: "reading.Source | None" = None,
     target: Names = None,
     *,
     show: str = "auto",
@@ -60,7 +66,7 @@ def table(
     folds: str = "auto",
     max_rows: int | None = None,
     tune: bool = False,
-    header: Any = "auto",
+    header: int | Iterable[int] | str | None = "auto",
     text: Names = None,
     decimal: str | None = None,
     separator: str | None = None,
@@ -72,107 +78,133 @@ def table(
 
     Parameters
     ----------
-    data : path or DataFrame
+    data : path, or pandas or polars DataFrame
         With neither, a sample shows beside an Upload button.
     target : name, position from 1, pattern such as "y_*", or a list of them
-        One target is explained by a relevance metric. Several give landmarks, and "*" gives the
-        few columns from which all the others can be rebuilt.
-    show : "variables", "sections", "map" or "t-SNE"; for landmarks also "landmarks" or "errors"
-    across, up : the variables of the cross-section; by default the most relevant
-    drop, keep : columns to leave out; or to use although they look like identifiers, dates or text
-    numeric, categorical : columns to take as numbers, or as categories
-    groups : the column, such as a subject's, whose equal rows stay in one fold; or "none"
-    missing : "fill" missing cells inside each fold, or "drop" their rows
-    bins : how many classes to cut a numeric target into
-    min_class_size : smaller classes are set aside
-    folds : "shuffled", "blocks" of consecutive rows, or "auto"
-    max_rows : learn from a random sample of this size
-    tune : use RelevanceMetricCV, which is often more accurate and takes many times as long
-    header, text, decimal, separator, encoding, sheet : as for `read_table`
+        One target is explained by a metric. Several give landmarks, and "*" gives the few columns
+        from which all the others can be rebuilt.
+    show : str
+        "variables", "sections", "map" or "t-SNE"; for several targets, "landmarks", "errors" or
+        "variables".
+    across, up : str
+        The axes of the cross-section; by default the most relevant variables.
+    drop, keep : columns
+        To leave out; and to use although they are dates, or text that seldom repeats.
+    numeric, categorical : columns
+        To take as numbers, and as categories. A numeric target holds classes if it has at most 30
+        values, and at least as many rows as the square of their number.
+    groups : column, level of the index, or "none"
+        Rows with the same value there are held out and shuffled together. By default, that is the
+        repeating column within whose values the target is fixed, if there is one.
+    missing : "fill" or "drop"
+        Whether a missing cell is a value of its own, or its row is set aside.
+    bins : int
+        How many bins colour a quantity. It makes any numeric target a quantity.
+    min_class_size : int
+        Smaller classes are set aside.
+    folds : "auto", "shuffled" or "blocks"
+        "auto" holds out blocks of consecutive rows if residuals follow on from row to row.
+    max_rows : int
+        Learn from a random sample of this size. By default it is 20,000, or down to 2,000 for a
+        table with many columns, categories or classes.
+    tune : bool
+        Learn classes with RelevanceMetricCV, which takes many times as long.
+    header, text, decimal, separator, encoding, sheet
+        As for `read_table`.
+    random_state : int or None
+        Sets the sample, the folds and the fits.
 
-    The explorer has `verdict`, `real`, `p_value` and `predict`, and the DataFrames `scores`,
-    `quality`, `ranking`, `decisions`, `inputs` and `rows`. One target adds `class_ranking`,
-    `selection` and `predict_proba`, and several add `landmarks` and `errors`.
-    `save("name.html")` writes the whole report.
+    Returns
+    -------
+    Explorer
+        It has `verdict`, `real`, `p_value` and `predict`, and the DataFrames `scores`, `quality`,
+        `ranking`, `decisions`, `inputs` and `rows`. One target adds `class_ranking`, `selection`
+        and `predict_proba`, and several add `landmarks` and `errors`. `save("name.html")` writes
+        the whole report.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> answer = table(load_iris(as_frame=True).frame, target="target")
+    >>> answer.real, answer.ranking.index[0][:5]
+    (True, 'petal')
     """
-    names = (target, drop, keep, numeric, categorical, text, groups)
-    columns = dict(zip(OF_COLUMNS, map(_names, OF_COLUMNS, names), strict=True))
-    target, text = columns.pop("target"), columns.pop("text")
+    target, text, *columns = map(_names, (target, text, drop, keep, numeric, categorical, groups))
     options = tables.Options(
-        **columns,
-        missing=missing,
-        bins=bins,
-        min_class_size=min_class_size,
-        folds=folds,
-        max_rows=max_rows,
-        tune=tune,
-        random_state=random_state,
+        *columns, missing, bins, min_class_size, folds, max_rows, tune, random_state
     )
-    how = header, options.numeric, text, decimal, separator, encoding, sheet
-    found, controls = run.keep(source, data), dict[str, Any]()
+    found, controls = run.keep(source, data), dict[str, Control]()
     try:
         run.stage("Reading the table…")
         if isinstance(found, reading.File):
             controls |= file_controls(found, run.keep(reading.sheet_names, found))
-        loaded = run.keep(load, found, **dict(zip(reading.READING, how, strict=True)))
-        wanted = tables.likely_target(loaded) if target is None else target
+        loaded = run.keep(
+            load, found, header, options.numeric, text, decimal, separator, encoding, sheet
+        )
+        wanted = likely_target(loaded) if target is None else target
         controls |= column_controls(loaded, target, wanted, options.drop)
         analysis = run.keep(_analyse, run, loaded, wanted, options)
         run.stage("Drawing…", 0.9)
-        return _answer(analysis, show, (across, up), controls)
+        return _answer(run, analysis, show, (across, up), controls)
     except ValueError as error:
         if not isinstance(data, Upload):
             raise
         return _no_answer(data, str(error), controls)
 
 
-def _names(option: str, names: Any) -> Names:
+def _names(names: Names) -> Names:
     if isinstance(names, pd.Series | pd.DataFrame):
-        raise ValueError(f"{option} takes names of columns of data, not their values.")
-    if isinstance(names, set):
-        return tuple(sorted(names, key=str))
+        raise ValueError("Give the names of columns of data, not their values.")
     return tuple(names) if isinstance(names, pd.Index) else names
 
 
-def _analyse(run: Run, loaded: reading.Table, target: Names, options: Any) -> tables.Analysis:
+def _analyse(
+    run: Run, loaded: reading.Table, target: Names, options: tables.Options
+) -> tables.Analysis:
     return tables.analyse(loaded, target, options, lambda stage, done: run.stage(f"{stage}…", done))
 
 
-def _answer(analysis: tables.Analysis, show: str, plane: tuple, controls: dict) -> Exhibit:
-    views, has_plane = list(analysis.views), plane != ("auto", "auto")
-    if show not in ("auto", *views):
-        raise ValueError(f"show must be one of {views} for this table, not {show!r}.")
-    if has_plane and "sections" not in views:
-        warn("across and up have no effect with several targets.", stacklevel=2)
-        has_plane = False
-    if has_plane:
-        analysis.scene("sections", plane)  # a wrong name is refused now, not when it is saved
-    shown = show if show != "auto" else "sections" if has_plane else views[0]
-    extras = {k: Live(partial(_result, analysis, k)) for k in analysis.attributes}
-    if "map" in views:
+def _answer(
+    run: Run,
+    analysis: tables.Analysis,
+    show: str,
+    plane: tuple[str, str],
+    controls: dict[str, Control],
+) -> Exhibit:
+    opening = analysis.views[0]
+    if plane != ("auto", "auto"):
+        if "sections" in analysis.views:
+            opening = "sections"
+            run.keep(tables.draw, analysis, opening, plane)  # so that a wrong name is refused now
+        else:
+            warn("across and up have no effect with several targets.", stacklevel=2)
+    shown = opening if show == "auto" else show
+    extras = {name: Live(partial(_result, analysis, name)) for name in analysis.results}
+    if "map" in analysis.views:
         extras["selection"] = Live(lambda view: analysis.selection(view.view))
     return Exhibit(
-        analysis.scene(shown, plane),
+        run.keep(tables.draw, analysis, shown, plane),
         analysis.model,
         extras,
         controls | view_controls(analysis, show, shown),
-        below=lambda view: tables.below(analysis, shown, view.view),
+        below=lambda view: tables.below(analysis, shown, analysis.selection(view.view)),
         page=lambda: tables.report(analysis, plane),
     )
 
 
-def _result(analysis: tables.Analysis, name: str, _: Any) -> Any:
-    return getattr(analysis, name)
+def _result(analysis: tables.Analysis, name: str, _: Explorer) -> object:
+    """A copy, so that editing a result changes nothing in the analysis."""
+    return copy(getattr(analysis, name))
 
 
-def _no_answer(name: str, reason: str, controls: dict) -> Exhibit:
+def _no_answer(name: str, reason: str, controls: dict[str, Control]) -> Exhibit:
     """Stands in for an upload that failed, which stays at hand so that a control can mend it."""
 
-    def refuse(*_: Any) -> NoReturn:
+    def refuse(*_: object) -> NoReturn:
         raise ValueError(f"{name} has no answer: {reason}")
 
     advice = "Change how it is read, with the controls below, or upload another file."
     body = plot.Label(advice, room_for="\n".join("." * 10))  # for the notice of the error
     scene = plot.Scene(f"No answer for {plot.shorten(name, 24)}", body, view={"details": True})
-    extras = dict.fromkeys(RESULTS, Live(refuse))
+    extras = dict.fromkeys(tables.Analysis.results, Live(refuse))
     return Exhibit(scene, None, extras, controls, page=refuse, error=reason)

@@ -4,53 +4,52 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-import ipywidgets
+from ipywidgets import Button, HBox, Widget
+from traitlets import Bunch
 
 from relviz import plot, tables
-from relviz.explore._base import NEW_SEED, Control, Custom, Entry, Menu, Picks, Tick
+from relviz.explore._base import NEW_SEED, Control, Custom, Entry, Explorer, Menu, Picks, Tick
 from relviz.explore._tables._sources import SAMPLES, Uploader
 from relviz.tables import reading
 
-HEADERS: dict[str, Any] = {"auto": "auto", "none": None} | {f"line {k}": k for k in range(1, 11)}
+HEADERS: dict[str, object] = {"auto": "auto", "none": None} | {f"line {k}": k for k in range(1, 11)}
 HEADERS |= {"lines 1 and 2": (1, 2), "lines 1 to 3": (1, 2, 3)}
 SEPARATORS = {"auto": None, "comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
 
 
 class UploadButton(Custom):
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         name = "" if not isinstance(value, str | None) else Path(value or "wine").name
         widget.label = plot.shorten(name, 14)
 
 
 class TargetMenu(Menu):
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         widget.index = 0  # the present target comes first, however it was named
 
 
 @dataclass(frozen=True)
-class Columns(Custom):
+class Columns(Control):
     """A list to pick columns from, and a button that gives them to a setting, all in one refit."""
 
-    widget: Any = None
-    label: str = ""
-    setting: str = ""
-    options: Sequence[str] = ()
-    chosen: Sequence[str] = field(default=(), compare=False)
+    label: str
+    setting: str
+    options: Sequence[str]
+    chosen: Sequence[str] = field(compare=False)
 
-    def make(self, view: Any) -> Any:
+    def make(self, view: Explorer) -> Widget:
         picks = Picks(self.label, self.options).make(view)
-        button = ipywidgets.Button(description="Apply")
+        button = Button(description="Apply")
         button.on_click(lambda _: view.update(**{self.setting: picks.value or None}))
-        return ipywidgets.HBox([picks, button]).add_class("relviz-controls")
+        return HBox([picks, button]).add_class("relviz-controls")
 
-    def show(self, widget: Any, value: Any) -> None:
+    def show(self, widget: Widget, value: object) -> None:
         widget.children[0].value = self.chosen
 
 
-def _sample_menu(view: Any) -> Any:
-    def choose(change: Any) -> None:
+def _sample_menu(view: Explorer) -> Widget:
+    def choose(change: Bunch) -> None:
         if change.new:
             menu.index = 0
             view.update(data=change.new)
@@ -61,7 +60,7 @@ def _sample_menu(view: Any) -> Any:
 
 
 # In their order on show. Those that depend on the table are filled in by the functions below.
-CONTROLS: dict[str, Any] = {"data": UploadButton(Uploader)}
+CONTROLS: dict[str, Control | None] = {"data": UploadButton(Uploader)}
 CONTROLS |= dict.fromkeys(["target", "show", "across", "up", "targets", "drop", "groups"])
 CONTROLS |= dict.fromkeys(["sheet", "header", "separator", "decimal", "encoding"])
 CONTROLS |= {"tune": Tick("Tune"), "random_state": NEW_SEED, "sample": Custom(_sample_menu)}
@@ -96,7 +95,7 @@ def file_controls(file: reading.File, sheets: Sequence[str]) -> dict[str, Contro
 
 
 def column_controls(
-    table: reading.Table, target: Any, wanted: Any, drop: Any
+    table: reading.Table, target: reading.Names, wanted: reading.Names, drop: reading.Names
 ) -> dict[str, Control]:
     """`target` is the setting, and `wanted` is the same or else the guess."""
     names, options = list(table.frame), target_options(table)
@@ -106,8 +105,8 @@ def column_controls(
     now = {f"{label} (a guess)" if target is None else label: target}
     return {
         "target": TargetMenu("Target", now | {name: name for name in options if name not in now}),
-        "targets": Columns(None, "Several targets", "target", names, targets),
-        "drop": Columns(None, "Leave out", "drop", names, dropped),
+        "targets": Columns("Several targets", "target", names, targets),
+        "drop": Columns("Leave out", "drop", names, dropped),
         "groups": Menu("Groups", {"auto": None, "none": "none"} | {name: name for name in names}),
     }
 

@@ -10,14 +10,16 @@ from typing import Any, Self
 import pandas as pd
 from anywidget import AnyWidget
 from sklearn import datasets
+from sklearn.utils import Bunch
 from traitlets import Int, Unicode
 
+from relviz.explore._base import Explorer
 from relviz.tables import reading
 
 UPLOAD_LIMIT = 100_000_000  # bytes; reading takes several times as much memory
 
 
-def _labelled(load: Callable[..., Any]) -> pd.DataFrame:
+def _labelled(load: Callable[..., Bunch]) -> pd.DataFrame:
     bunch = load(as_frame=True)
     return bunch.frame.assign(target=bunch.target_names[bunch.target])
 
@@ -48,16 +50,18 @@ class Upload(str):
         return upload
 
 
-def source(data: Any) -> str | pd.DataFrame | reading.File:
+def source(data: "reading.Source | None") -> "reading.Source":
     """A sample's name, a DataFrame or a file. A file wins over the sample of its name."""
     if isinstance(data, Upload):
         return data.file
     if data is None or (isinstance(data, str) and data in SAMPLES and not os.path.isfile(data)):
         return data or "wine"
-    return data if isinstance(data, pd.DataFrame) else reading.File.at(data)
+    return reading.File.at(data) if isinstance(data, str | os.PathLike) else data
 
 
-def load(found: str | pd.DataFrame | reading.File, **options: Any) -> reading.Table:
+def load(found: "reading.Source", *settings: object) -> reading.Table:
+    """`settings` are the options of `read_table`, in their order."""
+    options = dict(zip(reading.READING, settings, strict=True))
     if isinstance(found, str):
         return replace(reading.load_table(SAMPLES[found](), **options), name=found)
     return reading.load_table(found, **options)
@@ -71,7 +75,7 @@ class Uploader(AnyWidget):
     limit = Int(UPLOAD_LIMIT).tag(sync=True)
     label = Unicode().tag(sync=True)  # names the table on show
 
-    def __init__(self, view: Any) -> None:
+    def __init__(self, view: Explorer) -> None:
         super().__init__()
         self._view, self._upload, self._received = view, None, bytearray()
         self.on_msg(lambda _, piece, buffers: self._receive(piece, b"".join(buffers)))

@@ -16,7 +16,9 @@ def sweep(analysis: LandmarkAnalysis) -> Scene:
     """A frame for each count of landmarks. It opens on the suggested count."""
     verdict, curves, picks = analysis.conclusion, analysis.sweep().clip(0, 1), analysis.landmarks
     counts = curves.index
-    across = Axis((0, 1.03 * len(counts)), "landmarks", {k: str(k) for k in (len(picks), len(counts))})
+    across = Axis(
+        (0, 1.03 * len(counts)), "landmarks", {k: str(k) for k in (len(picks), len(counts))}
+    )
     up = Axis((0, 1.05), "", {share: plot.percent(share) for share in (0, 0.5, 1)})
     layers: list[plot.Layer] = [plot.level(len(picks), up, upright=True, color="faint")]
     for name, color in zip(curves, (plot.BLUE, "muted", "ink"), strict=False):
@@ -61,7 +63,16 @@ def errors(analysis: LandmarkAnalysis) -> Scene:
         stems = Lines(np.stack([xy["landmarks"], xy["mean"]], axis=1), "faint")
         up, layers = plot.named_axis(list(page.index)), [stems, *marks.values()]
         panels.append(
-            Panel("errors", across, up, layers, title(verdict), height=height, frame="axes", when={"page": label})
+            Panel(
+                "errors",
+                across,
+                up,
+                layers,
+                title(verdict),
+                height=height,
+                frame="axes",
+                when={"page": label},
+            )
         )
     return scene(
         verdict,

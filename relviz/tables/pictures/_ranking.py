@@ -13,7 +13,9 @@ MOST_BARS = 8
 def ranking(analysis: Analysis) -> Scene:
     """Near-copies share one bar. Details has the same within each class, and the scores."""
     verdict, overall = analysis.conclusion, analysis.ranking
-    tables = {"all rows": overall} | {f"class {c}": t for c, t in analysis.rankings_by_class.items()}
+    tables = {"all rows": overall} | {
+        f"class {c}": t for c, t in analysis.rankings_by_class.items()
+    }
     keys = overall["group"].mask(overall["group"] == "", overall.index)
     sums = [table[["relevance", "noise"]].groupby(keys).sum() for table in tables.values()]
     order = sums[0].nlargest(MOST_BARS, "relevance").index
@@ -30,7 +32,11 @@ def ranking(analysis: Analysis) -> Scene:
         limit = Lines(marks, plot.ACCENT, 0.14, name="noise", when=when)
         ends = np.column_stack([np.maximum(shares[k], noise[k]), places])
         numbers = Text(ends, list(map(plot.percent, shares[k])), offset=(0.4, 0), when=when)
-        layers += [plot.bars(shares[k], colors, flat=True, name="shares", when=when), limit, numbers]
+        layers += [
+            plot.bars(shares[k], colors, flat=True, name="shares", when=when),
+            limit,
+            numbers,
+        ]
     axes = plot.bare((0, 1.25 * shares.max() or 1)), plot.named_axis(names)
     heading = title(verdict, f"Share of the information: {len(names)} of {len(sums[0]):,}")
     bars = Panel("relevance", *axes, layers, heading, height=2 * len(names), frame=None)
@@ -58,6 +64,9 @@ def _scores(analysis: Analysis) -> Panel:
     dots = [(score, k) for k, method in enumerate(scores) for score in scores[method]]
     layers = [plot.bars(scores.mean(), plot.PALETTE[4], flat=True, name="means"), Points(dots)]
     names = [f"{method}: {plot.percent(mean)}" for method, mean in analysis.scores.mean().items()]
-    axes = plot.bare((0, 1.05), f"held-out {analysis.scored}; a dot is a fold"), plot.named_axis(names)
+    axes = (
+        plot.bare((0, 1.05), f"held-out {analysis.scored}; a dot is a fold"),
+        plot.named_axis(names),
+    )
     heading = title(analysis.conclusion)
     return Panel("scores", *axes, layers, heading, height=2 * len(names), frame=None)

@@ -20,7 +20,11 @@ SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
 
 def relevance_map(analysis: RelevanceAnalysis) -> Scene:
     """Class shares beside a component plane."""
-    verdict, planes, rows = analysis.conclusion, analysis.som.component_planes(), analysis.problem.usable
+    verdict, planes, rows = (
+        analysis.conclusion,
+        analysis.som.component_planes(),
+        analysis.problem.usable,
+    )
     side, classes = len(planes[0]), plot.short_names(analysis.classes)
     units, hits = analysis.units[rows], np.zeros((side**2, len(classes)), int)
     np.add.at(hits, (units, analysis.codes[rows]), 1)
@@ -95,7 +99,9 @@ def tsne(analysis: RelevanceAnalysis) -> Scene:
     rows = analysis.problem.rows[some]
     readouts = [
         f"Class {classes[label]}. {_describe(analysis, row, local)}"
-        for label, row, local in zip(labels, rows[:, None], analysis.local_relevance(rows), strict=True)
+        for label, row, local in zip(
+            labels, rows[:, None], analysis.local_relevance(rows), strict=True
+        )
     ]
     keys = [*plot.class_keys(classes), Key("held out", Points([], "faint", 0.55, "ink", "diamond"))]
     ours, euclidean, *_ = map(plot.percent, analysis.scores.mean())
@@ -109,7 +115,9 @@ def tsne(analysis: RelevanceAnalysis) -> Scene:
 
 
 def _beside(key: str, readouts: list[str], legend: list[Key]) -> plot.Column:
-    return plot.Column([Legend(legend), Label(by(readouts, key), when={key: plot.ANY})], weight=0.85)
+    return plot.Column(
+        [Legend(legend), Label(by(readouts, key), when={key: plot.ANY})], weight=0.85
+    )
 
 
 def _describe(analysis: RelevanceAnalysis, rows: np.ndarray, relevance: np.ndarray) -> str:

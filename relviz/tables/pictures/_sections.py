@@ -32,7 +32,10 @@ class PlaneModel(BaseEstimator):
 
     def fit(self) -> Self:
         features, leaders = self.analysis.features, self.analysis.feature_leaders
-        self.classes_, self.through_ = np.arange(len(self.analysis.classes)), features[self.among].mean(axis=0)
+        self.classes_, self.through_ = (
+            np.arange(len(self.analysis.classes)),
+            features[self.among].mean(axis=0),
+        )
         covariance = np.cov(features.T)[self.plane]
         slopes = covariance / covariance[[0, 1], self.plane].clip(min=1e-12)[:, None]
         self.moves_ = slopes * (leaders == leaders[self.plane, None])
@@ -61,11 +64,14 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
     shading, *glyphs = field.layers()
     dots = [replace(cut.rows.dots([0, 1], 250), when={"frame": k}) for k, cut in enumerate(cuts)]
     axes = [_axis(analysis, *pair) for pair in zip(plane, space.limits, strict=True)]
-    panel = Panel("section", axes[0], axes[1], [shading, *dots, *glyphs], title(verdict), aspect=1, least=16)
+    panel = Panel(
+        "section", axes[0], axes[1], [shading, *dots, *glyphs], title(verdict), aspect=1, least=16
+    )
 
     along = np.nansum(field.values[..., None] * field.vectors**2, axis=(1, 2))  # J's diagonal
     headlines = [
-        f"Here {shorten(verdict.target)} changes most with {space.names[k]}" for k in along.argmax(axis=1)
+        f"Here {shorten(verdict.target)} changes most with {space.names[k]}"
+        for k in along.argmax(axis=1)
     ]
     legend = Legend([*plot.class_keys(space.classes), Key("steepest", Lines([], width=0.12))])
     return scene(
@@ -122,7 +128,9 @@ def _slabs(analysis: RelevanceAnalysis, plane: list[int]) -> dict[str, np.ndarra
                 span = " to ".join(map(plot.number, np.unique([third.min(), third.max()])))
                 if not encoder.is_number[feature]:
                     span = "true" if third.any() else "false"
-                slabs[f"The {len(third):,} rows where {shorten(encoder.names[feature])} is {span}."] = third.index
+                slabs[
+                    f"The {len(third):,} rows where {shorten(encoder.names[feature])} is {span}."
+                ] = third.index
             return slabs
     return {"All rows. No hidden variable clearly matters.": np.arange(len(analysis.X))}
 
