@@ -32,7 +32,7 @@ class Analysis(ABC):
 
     results = ("verdict", "real", "p_value", "scores", "quality", "ranking", "decisions")
     results += ("inputs", "rows", "predict")
-    views: list[str]
+    views: tuple[str, ...]
     scored: str  # what `scores` holds
 
     def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:

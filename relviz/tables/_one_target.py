@@ -47,9 +47,9 @@ class RelevanceAnalysis(Analysis):
         self.feature_leaders = self.leaders[self.encoder.owners]
         places = self.ranking.index.get_indexer(self.names)
         self.ranked_features = np.argsort(places[self.encoder.owners], kind="stable")
-        self.views = ["variables", "sections", "map", "t-SNE"]
+        self.views = ("variables", "sections", "map", "t-SNE")
         if not np.ptp(self.feature_leaders):  # there is no second axis
-            self.views.remove("sections")
+            self.views = ("variables", "map", "t-SNE")
         first_rows = problem.rows[np.unique(problem.labels, return_index=True)[1]]
         own = self.table.frame[self.target].iloc[first_rows].infer_objects().tolist()
         as_text = problem.is_quantity or str in map(type, own)

@@ -23,10 +23,10 @@ SWEEP = 40  # landmarks, or the suggested count if that is more
 
 
 class LandmarkAnalysis(Analysis):
-    """The landmarks are predicted from the inputs, by ridge on the basis of the chosen regressor."""
+    """Landmarks are predicted from the inputs, by ridge on the basis of the chosen regressor."""
 
     results = (*Analysis.results, "landmarks", "errors")
-    views, scored = ["landmarks", "errors", "variables"], "variance explained"
+    views, scored = ("landmarks", "errors", "variables"), "variance explained"
 
     @cached_property
     def model(self) -> LandmarkRegressor | LandmarkSelector:
@@ -129,7 +129,7 @@ class LandmarkAnalysis(Analysis):
 class SensorAnalysis(LandmarkAnalysis):
     """With no inputs, the landmarks are the few targets to measure."""
 
-    views = ["landmarks", "errors"]
+    views = ("landmarks", "errors")
 
     @cached_property
     def model(self) -> LandmarkSelector:

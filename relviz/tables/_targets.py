@@ -13,7 +13,7 @@ BINS = 4
 
 
 def holds_classes(column: pd.Series) -> bool:
-    """Text does, and so do a few numbers that repeat: each, on average, as often as they are many."""
+    """Text does. So do a few numbers, if they repeat as often as they are many."""
     distinct = column.nunique()
     return column.dtype != float or (distinct <= MOST_CODES and distinct**2 <= column.count())
 

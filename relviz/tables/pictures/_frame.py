@@ -12,7 +12,7 @@ def title(verdict: Verdict, text: str = "") -> str:
 
 
 def scene(verdict: Verdict, headline: Words, parts: list[Node], **options: Any) -> Scene:
-    """The headline gives way to the verdict if the pattern is not real. The gravest caution shows."""
+    """If the pattern is not real, the headline says so. The gravest caution shows below."""
     note = f"{verdict.finding}. {verdict.figures}"
     if not verdict.real:
         headline = f"{verdict.finding}: for {shorten(verdict.target, 14)}, chance could draw this"

@@ -110,7 +110,7 @@ def tsne(analysis: RelevanceAnalysis) -> Scene:
         f"5-NN gets {ours} right by relevance, {euclidean} by plain distance",
         [Row([*panels, _beside("row", readouts, keys)])],
         hint="Click a point for its row.",
-        description=f"t-SNE of {len(some)} rows in the Euclidean and the relevance metric, by class.",
+        description=f"t-SNE of {len(some)} rows by class, in the Euclidean and relevance metrics.",
     )
 
 
