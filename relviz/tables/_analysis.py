@@ -22,7 +22,7 @@ from relviz.tables._variables import Decision
 from relviz.tables._verdict import Verdict
 from relviz.tables.reading import Source, distinct_names, listing
 
-TREES, TREE_ROWS = 50, 5000
+TREES, TREE_ROWS, TREE_FEATURES = 50, 5000, 12
 GIVES_AWAY = 0.97  # a score, and a share of it, from which one variable nearly gives the target
 STAND_INS = 50  # rows whose cells, in turn, replace those that the model knows nothing of
 
@@ -79,7 +79,7 @@ class Analysis(ABC):
             if self.problem.is_quantity:
                 known = mean_filled(truth[~held_out])
                 mean, unit = standard_units(known)
-                trees = RandomForestRegressor(TREES, max_features=0.5, **settings)
+                trees = RandomForestRegressor(TREES, max_features=min(features.shape[1], TREE_FEATURES), **settings)
                 trees.fit(features[~held_out], np.squeeze((known - mean) / unit))
                 forest[held_out] = mean + unit * trees.predict(features[held_out]).reshape(
                     -1, len(unit)

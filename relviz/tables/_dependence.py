@@ -90,7 +90,7 @@ def follows_on(residuals: np.ndarray, groups: Groups | None) -> bool:
 
 def _with_index(table: Table) -> pd.DataFrame:
     """The table's columns, and the levels of its index."""
-    levels = table.frame.index.to_frame(index=False, allow_duplicates=True)
+    levels = table.frame.index.to_frame(index=False)
     names = [str(name or "the index") for name in table.frame.index.names]
     both = pd.concat([table.typed, levels], axis=1)
     return both.set_axis(distinct_names([*table.typed, *names]), axis=1)

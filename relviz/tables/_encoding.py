@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from scipy.special import ndtri
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import MissingIndicator
 from sklearn.preprocessing import OneHotEncoder
@@ -19,7 +19,7 @@ MOST_FEATURES = 150
 BATCH = 2000  # rows
 
 
-class Scores(TransformerMixin, BaseEstimator):
+class Scores(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Numbers as the normal scores of their ranks, or else in standard units.
 
     A value beyond the range of the training rows is put at the range's end, and a gap at 0.
@@ -96,7 +96,7 @@ def _common(codes: np.ndarray) -> np.ndarray:
 def _screen(features: np.ndarray, truth: np.ndarray) -> np.ndarray:
     if features.shape[1] <= MOST_FEATURES:
         return np.arange(features.shape[1])
-    targets = Scores().fit(truth).transform(truth)
+    targets = Scores().set_output(transform="default").fit_transform(truth)
     sizes = np.abs(features - features.mean(axis=0))
     correlations = [targets.T @ part / standard_units(part)[1] for part in (features, sizes)]
     strengths = np.square(correlations).sum(axis=1).max(axis=0)
