@@ -79,7 +79,9 @@ class Analysis(ABC):
             if self.problem.is_quantity:
                 known = mean_filled(truth[~held_out])
                 mean, unit = standard_units(known)
-                trees = RandomForestRegressor(TREES, max_features=min(features.shape[1], TREE_FEATURES), **settings)
+                trees = RandomForestRegressor(
+                    TREES, max_features=min(features.shape[1], TREE_FEATURES), **settings
+                )
                 trees.fit(features[~held_out], np.squeeze((known - mean) / unit))
                 forest[held_out] = mean + unit * trees.predict(features[held_out]).reshape(
                     -1, len(unit)
@@ -166,14 +168,12 @@ class Analysis(ABC):
 
     def _fold_features(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each fold's held-out rows, as a mask, and all analysed rows as its model takes them."""
-        for fold, fit in enumerate(self.search.fits):
-            yield self.folds == fold, fit.encoder.transform(self.X)
+        return ((fit.held_out, fit.features) for fit in self.search.fits)
 
     def _fit_and_rank(self) -> None:
         everything, best = np.ones(len(self.X), bool), self.search.best
         [self.final] = fit_settings(self.problem, everything, (best,), self.seed)
-        self.encoder = self.final.encoder
-        self.features = self.encoder.transform(self.X)
+        self.encoder, self.features = self.final.encoder, self.final.features
         self._decisions.append(Decision("model", f"held-out rows chose {best.name}", "tune"))
         if len(self.encoder.names) == MOST_FEATURES:
             note = f"each fit took the {MOST_FEATURES} that tell most alone"

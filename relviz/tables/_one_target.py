@@ -80,15 +80,13 @@ class RelevanceAnalysis(Analysis):
     def scores(self) -> pd.DataFrame:
         """By fold, how often a held-out row's class or bin is found by neighbours, and by peers."""
         scores, y = [], self.problem.labels
-        for fit, (held_out, features) in zip(self.search.fits, self._fold_features(), strict=True):
-            train = self.shuffled[~held_out[self.shuffled]][:VOTERS]
-            test = self.shuffled[held_out[self.shuffled]][:VOTED]
-            metric, k = self.fold_metric(fit, features, train), min(NEIGHBOURS, len(train))
-            standard = metric.standardize(features)
-            Z = features / standard_units(features[train])[1]
+        for fit in self.search.fits:
+            train = self.shuffled[~fit.held_out[self.shuffled]][:VOTERS]
+            test = self.shuffled[fit.held_out[self.shuffled]][:VOTED]
+            Z = fit.features / standard_units(fit.features[train])[1]
             neighbours = {
-                "relevance metric": metric.geometry_.nearest(standard[test], standard[train], k),
-                "Euclidean": cdist(Z[test], Z[train]).argsort(axis=1)[:, :k],
+                "relevance metric": self._nearest(fit, test, train),
+                "Euclidean": _least(cdist(Z[test], Z[train])),
             }
             votes = np.eye(len(self.classes))[y[train]]
             guesses = {
@@ -100,11 +98,20 @@ class RelevanceAnalysis(Analysis):
             scores.append({name: np.mean(guess == y[test]) for name, guess in guesses.items()})
         return pd.DataFrame(scores).rename_axis("fold")
 
-    def fold_metric(self, fit: Fit, features: np.ndarray, train: np.ndarray) -> Metric:
+    def fold_metric(self, fit: Fit) -> Metric:
         if not isinstance(fit.model, BendingRidge):
             return fit.model
+        some = self.shuffled[:VOTED]  # which only set the scale and the blend
         metric = FisherMetric(FrozenEstimator(fit.model), SMALL_STEP)
-        return metric.fit(features[train], self.problem.truth[train])
+        return metric.fit(fit.features[some], self.problem.truth[some])
+
+    def _nearest(self, fit: Fit, test: np.ndarray, train: np.ndarray) -> np.ndarray:
+        """By path length. A regressor is slow to ask along paths, so its distance is local."""
+        metric = self.fold_metric(fit)
+        Z = metric.standardize(fit.features)
+        if self.problem.is_quantity:
+            return _least(metric.geometry_.local_distances(Z[test], Z[train], metric.blend_))
+        return metric.geometry_.nearest(Z[test], Z[train], min(NEIGHBOURS, len(train)))
 
     def predict(self, rows: Source) -> pd.Series:
         """The class of raw new rows, or the number if the target is a quantity."""
@@ -199,6 +206,10 @@ class RelevanceAnalysis(Analysis):
     @cached_property
     def _residuals(self) -> np.ndarray:
         return np.sort(self.problem.truth - self.held_out, axis=None)
+
+
+def _least(distances: np.ndarray) -> np.ndarray:
+    return distances.argsort(axis=1)[:, :NEIGHBOURS]
 
 
 def _hellinger(p: np.ndarray, q: np.ndarray) -> np.ndarray:

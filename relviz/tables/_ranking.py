@@ -40,12 +40,12 @@ class Importances:
         self, problem: Problem, search: Search, folds: np.ndarray, leaders: np.ndarray, seed: int
     ) -> None:
         self.problem, self.folds, self.leaders = problem, folds, leaders
-        rng, X = np.random.default_rng(seed), problem.values[problem.rows]
+        rng = np.random.default_rng(seed)
         truth = trimmed(problem.truth, search.best) if problem.is_quantity else problem.truth
-        loss, repeats = loss_function(problem, truth), np.clip(DRAWN_ROWS // len(X), *REPEATS)
-        self.losses, self.variances = np.zeros((2, len(X), len(leaders)))
-        for fold, fit in enumerate(search.fits):
-            held_out, features = folds == fold, fit.encoder.transform(X)
+        loss, repeats = loss_function(problem, truth), np.clip(DRAWN_ROWS // len(folds), *REPEATS)
+        self.losses, self.variances = np.zeros((2, len(folds), len(leaders)))
+        for fit in search.fits:
+            held_out, features = fit.held_out, fit.features
             donors = rng.choice(features[~held_out], (repeats, held_out.sum()))
             owners = leaders[fit.encoder.owners]
             used = np.unique(owners)

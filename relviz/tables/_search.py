@@ -1,7 +1,8 @@
 """Step 3: a few settings of the model, and the choice among them by held-out rows."""
 
 from collections.abc import Callable
-from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from relviz.tables._regressor import BendingRidge, mean_filled
 
 Progress = Callable[[str, float], None]  # is told the stage, and the fraction of all that is done
 
-ITERATIONS = 60
+ITERATIONS = 50
 MOST_NEURONS = 128
 TRIM = 0.01  # the share of a quantity, at either end, that a setting with ranks moves in
 
@@ -46,7 +47,9 @@ class Fit(NamedTuple):
     """A model of some of the analysed rows."""
 
     setting: Setting
+    held_out: np.ndarray  # a mask of the others
     encoder: Encoder
+    features: np.ndarray  # of all analysed rows
     model: RelevanceMetric | RelevanceMetricCV | BendingRidge
     width: int  # of the truth
 
@@ -69,24 +72,21 @@ def fit_settings(
     problem: Problem, train: np.ndarray, settings: tuple[Setting, ...], seed: int
 ) -> list[Fit]:
     """Each setting, fitted on the analysed rows that `train` marks."""
-    X, truth, labels = (
-        problem.values[problem.rows[train]],
-        problem.truth[train],
-        problem.labels[train],
-    )
-    encoder_for = cache(lambda ranks: Encoder(problem.variables, X, truth, ranks))
-    features_for = cache(lambda ranks: encoder_for(ranks).transform(X))
+    X, truth, labels = problem.values[problem.rows], problem.truth[train], problem.labels[train]
     fits = []
-    for setting in settings:
-        features = features_for(setting.ranks)
-        if problem.is_quantity:
-            model = BendingRidge(setting.neurons, seed).fit(features, trimmed(truth, setting))
-        elif setting is TUNED:
-            groups = problem.groups and problem.groups.members[train]
-            model = RelevanceMetricCV(seed).fit(features, labels, groups)
-        else:
-            model = _network(setting, labels, seed).fit(features, labels)
-        fits.append(Fit(setting, encoder_for(setting.ranks), model, truth.shape[1]))
+    for ranks, alike in groupby(settings, key=attrgetter("ranks")):
+        encoder = Encoder(problem.variables, X[train], truth, ranks)
+        features = encoder.transform(X)
+        for setting in alike:
+            if problem.is_quantity:
+                model = BendingRidge(setting.neurons, seed)
+                model.fit(features[train], trimmed(truth, setting))
+            elif setting is TUNED:
+                groups = problem.groups and problem.groups.members[train]
+                model = RelevanceMetricCV(seed).fit(features[train], labels, groups)
+            else:
+                model = _network(setting, labels, seed).fit(features[train], labels)
+            fits.append(Fit(setting, ~train, encoder, features, model, truth.shape[1]))
     return fits
 
 
@@ -95,19 +95,19 @@ def search(
 ) -> Search:
     """No row has a say in the model that predicts it, nor in that model's setting."""
     settings = REGRESSORS if problem.is_quantity else (TUNED,) if tune else NETWORKS
-    n_folds, X, candidates = folds.max() + 1, problem.values[problem.rows], []
+    n_folds, candidates = folds.max() + 1, []
     predictions = np.empty((len(settings), *problem.truth.shape))
     for fold in range(n_folds):
         progress(f"Testing on fold {fold + 1} of {n_folds}", fold / (n_folds + 2))
         held_out = folds == fold
         candidates.append(fit_settings(problem, ~held_out, settings, seed))
         for k, fit in enumerate(candidates[-1]):
-            predictions[k, held_out] = fit.predict(fit.encoder.transform(X[held_out]))
+            predictions[k, held_out] = fit.predict(fit.features[held_out])
     losses = loss_function(problem, problem.truth)(predictions, problem.truth)
     choices = np.array([losses[:, folds != fold].sum(axis=1).argmin() for fold in range(n_folds)])
     return Search(
         [fits[choice] for fits, choice in zip(candidates, choices, strict=True)],
-        predictions[choices[folds], np.arange(len(X))],
+        predictions[choices[folds], np.arange(len(folds))],
         settings[losses.sum(axis=1).argmin()],
     )
 

@@ -107,12 +107,10 @@ class LandmarkAnalysis(Analysis):
 
     def _fold_outputs(self) -> Iterator[tuple[np.ndarray, Outputs, np.ndarray]]:
         truth = self.problem.truth
-        for fit, (held_out, features) in zip(self.search.fits, self._fold_features(), strict=True):
-            known, basis = (
-                np.where(np.isnan(truth), fit.predict(features), truth),
-                _basis(fit, features),
-            )
-            yield held_out, PredictedOutputs(basis[~held_out], known[~held_out]), basis[held_out]
+        for fit in self.search.fits:
+            known = np.where(np.isnan(truth), fit.predict(fit.features), truth)[~fit.held_out]
+            basis = _basis(fit, fit.features)
+            yield fit.held_out, PredictedOutputs(basis[~fit.held_out], known), basis[fit.held_out]
 
     def _inputs(self, values: np.ndarray) -> pd.DataFrame:
         basis = _basis(self.final, self.encoder.transform(values))

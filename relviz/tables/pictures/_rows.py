@@ -71,8 +71,7 @@ def relevance_map(analysis: RelevanceAnalysis) -> Scene:
 def tsne(analysis: RelevanceAnalysis) -> Scene:
     """The same rows in two layouts. The relevance metric is the first fold's."""
     verdict, fit, some = analysis.conclusion, analysis.search.fits[0], analysis.shuffled[:TSNE_ROWS]
-    features, held_out = fit.encoder.transform(analysis.X), analysis.folds[some] == 0
-    metric = analysis.fold_metric(fit, features, np.flatnonzero(analysis.folds))
+    features, held_out, metric = fit.features, fit.held_out[some], analysis.fold_metric(fit)
     Z = features[some] / standard_units(features)[1]
     distances = {"Euclidean": cdist(Z, Z), "Relevance": metric.pairwise_distances(features[some])}
     layout = TSNE(
