@@ -6,7 +6,8 @@ import numpy as np
 from sklearn.model_selection import KFold
 
 from relviz.equations import Array
-from relviz.landmarks._outputs import Outputs, Seed
+from relviz.fitting import Seed
+from relviz.landmarks._outputs import Outputs
 from relviz.landmarks._rules import Report, Rule
 
 PRICE = 0.002  # the RMSE that a landmark must remove, as a share of the RMSE with none

@@ -8,11 +8,9 @@ from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.utils.extmath import randomized_svd
 
 from relviz.equations import Array, Indices, candidate_gains
-from relviz.fitting import blocks, check_seed, standard_units
+from relviz.fitting import Seed, blocks, check_seed, standard_units
 from relviz.landmarks._coverage import Coverage
 from relviz.landmarks._rules import Report, Rule, greedy_picks, group_lasso_picks, own_picks
-
-Seed = int | np.random.RandomState | None
 
 FACTORS = 200  # principal components that a large table is reduced to
 

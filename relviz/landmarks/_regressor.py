@@ -9,10 +9,18 @@ from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from relviz.equations import Array, Indices, expansion_matrix, landmark_gains
-from relviz.fitting import Progress, all_or_nothing, check_choice, check_rows, check_size, reporter
+from relviz.fitting import (
+    Progress,
+    Seed,
+    all_or_nothing,
+    check_choice,
+    check_rows,
+    check_size,
+    reporter,
+)
 from relviz.landmarks._checks import MOST_LANDMARKS, check_count, check_outputs
 from relviz.landmarks._count import automatic_count
-from relviz.landmarks._outputs import PredictedOutputs, Seed
+from relviz.landmarks._outputs import PredictedOutputs
 from relviz.landmarks._rules import RULES, Rule
 
 

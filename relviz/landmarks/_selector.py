@@ -10,10 +10,18 @@ from sklearn.linear_model import RidgeCV
 from sklearn.utils.validation import check_is_fitted, check_scalar, validate_data
 
 from relviz.equations import Array, Indices
-from relviz.fitting import Progress, all_or_nothing, blocks, check_choice, check_size, reporter
+from relviz.fitting import (
+    Progress,
+    Seed,
+    all_or_nothing,
+    blocks,
+    check_choice,
+    check_size,
+    reporter,
+)
 from relviz.landmarks._checks import check_count, check_outputs
 from relviz.landmarks._count import automatic_count
-from relviz.landmarks._outputs import FACTORS, MeasuredOutputs, Seed
+from relviz.landmarks._outputs import FACTORS, MeasuredOutputs
 from relviz.landmarks._rules import RULES, Rule
 
 if TYPE_CHECKING:

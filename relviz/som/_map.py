@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from relviz import fitting
 from relviz.equations import Array, Indices, spread
-from relviz.fitting import Progress, check_choice, check_labels, check_number
+from relviz.fitting import Progress, Seed, check_choice, check_labels, check_number
 from relviz.metric import Metric, RelevanceMetric, fit_metric
 from relviz.som._batch import train_batch
 from relviz.som._online import MapUpdate, OwnUpdate, Step, train_online
@@ -98,7 +98,7 @@ class SelfOrganizingMap(
         metric: str | Metric | BaseEstimator = "euclidean",
         rule: str | Callable[..., Array] = "batch",
         n_iter: int | str = "auto",
-        random_state: int | np.random.RandomState | None = None,
+        random_state: Seed = None,
         *,
         learning_rate: float = FIRST_RATE,
         final_width: float = 0.8,

@@ -74,13 +74,14 @@ class PathSpace(Space):
         """
         median, blend = np.median(self.geometry.tensor_diagonal(Z).sum(axis=1)), self.geometry.blend
         for F in self._factors(Z, order):
-            bound = max(np.vdot(F, F), median) + blend
-            yield FactoredMatrix(F / bound**0.5, blend / bound)
+            bounds = np.maximum(np.sum(F**2, axis=(1, 2)), median) + blend
+            scaled, flats = F / np.sqrt(bounds)[:, None, None], blend / bounds
+            yield from map(FactoredMatrix, scaled, flats.tolist())
 
     def _factors(self, Z: Array, order: Indices) -> Iterator[Array]:
-        """F at each row in `order`, where J = FᵀF. The metric is asked about many at a time."""
+        """F, where J = FᵀF, for one block of the rows in `order` after another."""
         for block in blocks(len(order), 10 * Z.shape[1]):
-            yield from self.geometry.factors(Z[order[block]])
+            yield self.geometry.factors(Z[order[block]])
 
 
 class PaperSpace(PathSpace):
@@ -98,4 +99,4 @@ class PaperSpace(PathSpace):
         return int(np.vecdot(offsets @ J, offsets).argmin())  # type: ignore[operator]
 
     def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix]:
-        return (FactoredMatrix(F, 0) for F in self._factors(Z, order))
+        return (FactoredMatrix(F, 0) for block in self._factors(Z, order) for F in block)
