@@ -49,6 +49,9 @@ def wrap(text: str, width: float, bold: bool = False, most: int | None = None) -
     """The text's lines at this width. Past `most` lines it ends in an ellipsis."""
     lines, width = [], width + 1e-6
     for paragraph in text.split("\n"):
+        if text_width(paragraph, bold) <= width:
+            lines.append(paragraph)
+            continue
         line, used = "", 0.0
         for word in re.split("(?= )", paragraph):  # each keeps the space before it
             for piece in [word] if text_width(word.lstrip(), bold) <= width else word:
