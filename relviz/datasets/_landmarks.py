@@ -35,6 +35,7 @@ class LandmarkProblem:
     loners : the true landmarks that no other output draws on
     grid : the plate's (rows, columns) of outputs, otherwise None
     noise_floor : the true model's RMSE over all outputs, decoys included
+    _hidden : (factors, outputs); what each factor that X does not reach adds to Y
 
     Examples
     --------
@@ -50,7 +51,7 @@ class LandmarkProblem:
     coefficients: Array
     expansion: Array
     noise: float
-    _hidden: Array  # (factors, outputs): what each unseen factor adds to Y
+    _hidden: Array
     grid: tuple[int, int] | None = None
 
     @property

@@ -37,7 +37,33 @@ def figure(
     size: Size | None = None,
     font_size: float | None = None,
 ) -> Figure:
-    """One frame. Each panel is an `Axes`, and a layer's name is its artist's label."""
+    """One frame of a scene, drawn by matplotlib.
+
+    Parameters
+    ----------
+    scene : Scene
+    frame : int, or None for the one that the scene opens on
+    view : dict or None
+        Options, items pointed at, the camera or `details`, over those of the scene.
+    panel : the name of the one panel to draw, or None for all that are on show
+    size : (width, height) in inches, or None
+        The height may be None.
+    font_size : float or None
+        The least type in the figure, in points.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        Each panel is an `Axes`, and a layer's name is its artist's label.
+
+    Examples
+    --------
+    >>> from relviz import plot
+    >>> side = plot.Axis((0, 1))
+    >>> scene = plot.Scene("Nothing yet", plot.Panel("rows", side, side, []))
+    >>> [ax.get_label() for ax in plot.figure(scene).axes]
+    ['rows']
+    """
     still = Still(scene, scene.state(frame, view), panel, size, font_size)
     still.draw(still.state, with_axes=True)
     return still.figure
