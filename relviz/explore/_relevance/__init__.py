@@ -24,12 +24,11 @@ from relviz.explore._relevance._scores import (
     match,
 )
 from relviz.explore._relevance._words import facts, listed, no_pattern, useless_share
-from relviz.slices import GLYPHS, Rows, Slice, framed, measure
+from relviz.slices import Rows, Slice
 
 __all__ = [
     "DATA",
     "DECAY",
-    "GLYPHS",
     "MODEL",
     "MODELS",
     "NEURONS",
@@ -50,14 +49,12 @@ __all__ = [
     "facts",
     "fit_model",
     "fit_network",
-    "framed",
     "get_rows",
     "has_true_metric",
     "held_out_score",
     "information_kept",
     "listed",
     "match",
-    "measure",
     "most_relevant",
     "moved_probe",
     "no_pattern",
