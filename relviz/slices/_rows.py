@@ -87,6 +87,12 @@ class Rows:
         return float(mutual_information(p) if self.truth else entropy(p.mean(axis=0)))
 
     @cached_property
+    def true_factors(self) -> Array:
+        """G, such that the true J = GᵀG in standard units, at the first 500 held-out rows."""
+        assert self.truth
+        return self.truth.metric_factor(self.X_test[:500]) * self.unit
+
+    @cached_property
     def ends(self) -> Array:
         """The low and the high value of a quantity, between which its colour changes."""
         return np.quantile(self.y, [0.02, 0.98])

@@ -24,7 +24,6 @@ from relviz.explore._relevance._scores import (
     match,
 )
 from relviz.explore._relevance._words import facts, listed, no_pattern, useless_share
-from relviz.slices import Rows, Slice
 
 __all__ = [
     "DATA",
@@ -38,8 +37,6 @@ __all__ = [
     "Model",
     "Probe",
     "ProbeResult",
-    "Rows",
-    "Slice",
     "beats_guessing",
     "border",
     "came_fitted",

@@ -49,7 +49,7 @@ def has_true_metric(rows: Rows) -> bool:
 
 
 def match(metric: Metric, rows: Rows) -> float:
-    """How like the true metric this one is, at 500 fresh rows: 1 if they are the same.
+    """How like the true metric this one is, at fresh rows: 1 if they are the same.
 
     With two classes, J is a segment f and the true one a segment g, and this is
     (2 Σ |f·g| / Σ (|f|² + |g|²))², which is cos² of the angle between segments of one length, and
@@ -57,9 +57,8 @@ def match(metric: Metric, rows: Rows) -> float:
     A linear metric has no size of its own, so it is given the true size at each row, and only its
     shape counts: a circle matches 1/d in d variables.
     """
-    assert rows.truth
-    X = rows.X_test[:500]
-    F, G = (m.metric_factor(rows.named(X, m)) * rows.unit for m in (metric, rows.truth))
+    G = rows.true_factors
+    F = metric.metric_factor(rows.named(rows.X_test[: len(G)], metric)) * rows.unit
     if isinstance(metric, LinearMetric):
         F *= np.linalg.norm(G, axis=(1, 2), keepdims=True) / np.linalg.norm(F[0])
     shared = np.linalg.norm(F @ G.mT, "nuc", axis=(1, 2)).sum()
