@@ -100,7 +100,7 @@ class World(Metric):
         return X, (rng.random(n) >= thresholds).sum(axis=0)
 
     @cached_property
-    def classes_(self) -> Indices:
+    def classes_(self) -> Indices:  # type: ignore[override]
         """0, 1, …; class 0 is the paper's c₁."""
         return np.arange(self._probabilities(self._rows).shape[1])
 
@@ -225,7 +225,7 @@ class World(Metric):
         return KDTree(self.standardize(self._draws))
 
     @cached_property
-    def _rows(self) -> Array:
+    def _rows(self) -> Array:  # type: ignore[override]
         return self.standardize(self._draw(ROWS, np.random.default_rng(0)))
 
     @cached_property

@@ -70,7 +70,7 @@ class FisherMetric(MetricTransformer):
         """
         step, Z = check_number("step", self.step, 1e-9, 10.0, auto=0.0), self._keep_rows(X)
         for stale in ("classes_", "noise_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         if self._regresses:
             self._fit_regressor(X, y)
         else:

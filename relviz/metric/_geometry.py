@@ -96,8 +96,11 @@ class Geometry:
         """
         if pairs is not None:
             return self._listed_lengths(A, B, *pairs)
-        lengths, side = np.empty((len(A), len(B))), 16 + isqrt(CACHE // (self.n_outputs + 4))
-        for rows in blocks(len(A), min(len(B), side), side**2):  # in tiles that fit the cache
+        side = 16 + isqrt(CACHE // (self.n_outputs + 4))  # of a tile that fits the cache
+        if len(A) * len(B) <= side**2 and A is not B:
+            return self._all_lengths(A, B)
+        lengths = np.empty((len(A), len(B)))
+        for rows in blocks(len(A), min(len(B), side), side**2):
             for columns in blocks(len(B), min(len(A), side), side**2):
                 if A is not B or columns.start >= rows.start:
                     lengths[rows, columns] = self._all_lengths(A[rows], B[columns])
@@ -110,19 +113,21 @@ class Geometry:
 
         It measures the paths to k good guesses, and then only those that could beat one of them.
         """
-        targets = self.embed(B)
+        targets = 2 * self.roots(B)
 
         def search(rows: Array) -> Indices:
-            bounds = squared_distances(self.embed(rows), targets)  # no path is shorter
+            flat = self.blend * squared_distances(rows, B)
+            bounds = flat + squared_distances(2 * self.roots(rows), targets)  # as in `embed`
             lengths = np.full(bounds.shape, np.inf)
-            guesses = np.arange(len(rows)).repeat(k), smallest(bounds, k).ravel()
+            # A long line tends to cross more than its ends show, so guesses favour near rows.
+            guesses = np.arange(len(rows)).repeat(k), smallest(bounds + 3 * flat, k).ravel()
             lengths[guesses], bounds[guesses] = self.path_lengths(rows, B, guesses), np.inf
             radii = lengths[guesses].reshape(-1, k).max(axis=1, keepdims=True)
             rivals = np.divmod(np.flatnonzero(bounds < radii**2), len(B))
             lengths[rivals] = self.path_lengths(rows, B, rivals)
             return smallest(lengths, k)
 
-        return by_blocks(search, A, 1 + 4 * CACHE // sum(B.shape))
+        return by_blocks(search, A, 32 + 8 * self.block // (len(B) + 8))
 
     def _lift(self, Z: Array) -> Array:
         """What `model` takes. It must be affine in Z, so that straight paths stay straight."""

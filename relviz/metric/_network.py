@@ -55,7 +55,8 @@ class NetworkGeometry(Geometry):
         return (self.slopes @ Z.T + self.intercepts).T
 
     def _from_logits(self, logits: Array) -> Array:
-        y = logits.T.copy()
+        """p(c|z). The logits are overwritten."""
+        y = logits.T
         for neurons in self.members:
             softmax_in_place(y[neurons])  # eq. 3
         return posterior(y.T, self.L)  # eq. 7

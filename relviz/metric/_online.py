@@ -38,7 +38,11 @@ def train_online(
     as_printed: bool = False,
     rule: Callable[..., ArrayLike] | None = None,
 ) -> list[State]:
-    """Draw a row and two neurons, and move the neurons by eq. 5, or by `rule` in its place."""
+    """Draw a row and two neurons, and move the neurons by eq. 5, or by `rule` in its place.
+
+    The activations, the leak and the weight decay are worked out once for each block of steps. The
+    decay is the gradient of `train_batch`'s penalty. A user's rule ends early if the centres flee.
+    """
     keep = set(plan.keep(plan.n_iter) if plan.keep else [plan.n_iter])
     rng, onehot = np.random.default_rng(plan.rng.randint(2**31)), np.eye(labels.max() + 1)
     estimates = class_given_neuron(activations(Z, centers, sigma), onehot[labels])  # p̂(c|v)
@@ -61,9 +65,10 @@ def train_online(
             after = _by_eq_5(centers, draws, as_printed)
         for step in sorted(keep.intersection(steps.tolist())):
             t = step - steps[0]
-            old, new, pair = after(t), after(t + 1), neurons[t]
-            numbers = (value.item() for value in (rows[t], *pair, rates[t], *p[t]))
-            update = NeuronUpdate(*numbers, old[pair], new[pair])
+            new, pair, (p_j, p_l) = after(t + 1), neurons[t].tolist(), p[t].tolist()
+            update = NeuronUpdate(
+                int(rows[t]), pair[0], pair[1], float(rates[t]), p_j, p_l, after(t)[pair], new[pair]
+            )
             states.append(State(step, new, update))
         centers = after(len(steps))
         if not np.abs(centers).max() < FARTHEST:

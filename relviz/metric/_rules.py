@@ -70,7 +70,11 @@ def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> A
 
 
 def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
-    """Whether neighbouring rows err alike under p(c|x): beyond chance, and enough to matter."""
+    """Whether neighbouring rows err alike under p(c|x): beyond chance, and enough to matter.
+
+    Errors are pooled in cells about random rows. The error that a cell's rows share must be three
+    standard errors above zero, and 1.5 % of the squared error.
+    """
     errors, rows = np.eye(p.shape[1])[labels] - p, np.arange(len(Z))
     cells = nearest_rows(Z, Z[np.random.default_rng(0).permutation(len(Z))[:CELLS]])
     members = coo_array((np.ones(len(Z)), (cells, rows)))

@@ -1,4 +1,4 @@
-"""The parts of cross-validation: folds, and the candidate features, fits and blends."""
+"""The parts of RelevanceMetricCV's search: folds, and the candidate features, fits and blends."""
 
 import warnings
 from typing import Any, Self
@@ -64,7 +64,7 @@ class Candidate(RelevanceMetric):
 
     def vote_scores(self, Z: Array, labels: Indices, blend: float, all_count: bool) -> Array:
         """The Brier score, negated, of the vote of each row's nearest neighbours at this blend."""
-        self._set_blend(blend, np.logical_or(self.support, all_count))._measure()
+        self._set_blend(blend, np.asarray(self.support) | all_count)._measure()
         k, onehot = min(VOTERS, len(self._rows)), np.eye(len(self.classes_))
         near = self.geometry_.nearest(self.standardize(Z), self._rows, k)
         return -np.square(onehot[self._labels[near]].mean(axis=1) - onehot[labels]).sum(axis=1)
