@@ -22,8 +22,6 @@ from relviz.fitting._settings import (
     check_size,
 )
 
-check_fits = check_size
-
 __all__ = [
     "CACHE",
     "Progress",
@@ -33,7 +31,6 @@ __all__ = [
     "check_choice",
     "check_classes",
     "check_finite",
-    "check_fits",
     "check_labels",
     "check_number",
     "check_rows",

@@ -34,13 +34,3 @@ __all__ = [
     "nearest_rows",
     "no_limits",
 ]
-
-# Former names, until their last users have moved to `geometry_`.
-Posterior = Metric
-Metric._at_codes = lambda self, X: self.at_codes(X)
-factors = lambda m, Z: m.geometry_.factors(Z)  # noqa: E731
-local_lengths = lambda m, A, B, blend: m.geometry_.local_distances(A, B, blend)  # noqa: E731
-path_lengths = lambda m, A, B: m.geometry_.path_lengths(A, B)  # noqa: E731
-nearest = lambda m, A, B, k=1: m.geometry_.nearest(A, B, k)  # noqa: E731
-is_smooth = lambda m: m.geometry_.is_smooth  # noqa: E731
-__all__ += ["Posterior", "factors", "is_smooth", "local_lengths", "nearest", "path_lengths"]
