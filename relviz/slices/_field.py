@@ -54,6 +54,7 @@ class Field:
         """The rows, which pale as the slice moves away from them."""
         rows = self.cut.rows
         dots, X = rows.dots(self.cut.plane), rows.X[rows.some()]
+        assert dots.color is not None
         colors = np.tile(rgba(dots.color), (len(self.views), 1, 1))
         colors[..., 3] = [0.2 + 0.8 * cut.nearness(X) for _, cut in self.views]
         return replace(dots, color=framed(colors, 2), alpha=1)

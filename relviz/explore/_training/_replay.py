@@ -61,6 +61,6 @@ def replays(rows: Rows, variables: Sequence[int], *models: RelevanceMetric) -> l
         frames, updates = shown.clip(max=len(history) - 1), history.updates
         states = [Snapshot.of(model.at(k), updates[k] if updates else None, rows) for k in frames]
         guessing = not rows.truth and not shared.beats_guessing(model, rows)
-        model = model.thinned(sorted(set(frames))).set_params(record=True)
+        model = model.thinned(np.unique(frames)).set_params(record=True)
         found.append(Replay(model, rows, states, guessing))
     return found
