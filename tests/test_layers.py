@@ -11,7 +11,17 @@ import relviz
 
 PACKAGE = Path(relviz.__file__).parent
 LAYERS = [
-    *("cli", "course", "explore", "tables", "plot", "estimators", "datasets"),
+    *(
+        "cli",
+        "course",
+        "explore",
+        "tables",
+        "slices",
+        "plot",
+        "evaluation",
+        "estimators",
+        "datasets",
+    ),
     *("som", "landmarks", "metric", "fitting", "equations"),
 ]
 CORE = LAYERS[LAYERS.index("estimators") :]

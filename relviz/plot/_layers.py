@@ -102,6 +102,8 @@ class Lines(Layer):
     color : a colour, or one for each line
     width : float, in ems
     dashed : bool
+    arrow : bool
+        Whether each line ends in an arrowhead.
     alpha : float
     upto : `by(counts, ...)` or None
         How many vertices of each line are drawn.
@@ -117,6 +119,7 @@ class Lines(Layer):
     color: Colors = "ink"
     width: float = 0.1
     dashed: bool = False
+    arrow: bool = False
     alpha: float = 1
     upto: Varying | None = None
 
@@ -247,6 +250,8 @@ class Targets(Layer):
         The entry of the state, for `by`. It is None while nothing is pointed at.
     reach : float
         How near the pointer must be, in ems.
+    along : {"xy", "x", "y"}
+        The directions in which that distance counts.
     name, when : see `Layer`
 
     Examples
@@ -260,6 +265,7 @@ class Targets(Layer):
     xy: Numbers
     key: str
     reach: float = 1.4
+    along: Literal["x", "y", "xy"] = "xy"
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.image import BboxImage
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, IdentityTransform, Transform, TransformedBbox
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform, TransformedBbox
 
 from relviz.plot._colors import colormap, rgba
 from relviz.plot._layers import Colors, Ellipses, Image, Layer, Lines, Points, Shapes, Surface
@@ -17,6 +17,7 @@ from relviz.plot._scene import Panel
 from relviz.plot._state import Numbers, State
 
 MARKERS = {"circle": "o", "square": "s", "diamond": "D", "star": "*"}
+ARROWHEAD = Path([(0.15, 0), (-0.5, 0.3), (-0.5, -0.3)])  # in ems, pointing right
 SHADES = 6  # of a surface, from face-on to edge-on
 
 
@@ -65,6 +66,8 @@ class Marks:
                 yield self._points(layer)
             case Lines():
                 yield self._lines(layer)
+                if layer.arrow:
+                    yield self._arrowheads(layer)
             case Ellipses():
                 yield self._lines(_outlines(layer))
             case Shapes():
@@ -108,6 +111,15 @@ class Marks:
             snap=False,
             transform=self.transform,
         )
+
+    def _arrowheads(self, layer: Lines) -> Artist:
+        """Each is a point at the end of its line, whose marker turns the way that the line goes."""
+        lines = self.project(layer.xy)[:, : layer.upto]
+        heads = self._points(Points(np.empty(0), layer.color, 1, alpha=layer.alpha))
+        last = self.transform.transform(lines[:, -2:].reshape(-1, 2)).reshape(len(lines), -1, 2)
+        turns = [Affine2D().rotate(np.arctan2(dy, dx)) for dx, dy in last[:, -1] - last[:, 0]]
+        heads.set(paths=[ARROWHEAD.transformed(turn) for turn in turns], offsets=lines[:, -1])
+        return heads
 
     def _surface(self, layer: Surface) -> Iterator[Artist]:
         """Faces that look alike are filled as one path, which leaves no seams between them."""

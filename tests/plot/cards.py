@@ -15,6 +15,7 @@ PLACES = {
     "#ff00ff": ("flat", 3 / 4, 1 / 8),  # the first half of a line
     "#00ffff": ("flat", 1 / 4, 3 / 4),  # an ellipse
     "#ff0000": ("flat", 9 / 16, 1 / 2),  # the second of two shapes
+    "#808000": ("flat", 1 / 2, 9 / 10),  # the heads of two thin arrows that meet
     "#800080": ("turned", 1 / 8, 1 / 4),  # the last cell of the first row, on reversed axes
     "#ff8000": ("cube", 3 / 4, 3 / 8),  # a point of a cube, seen along its x axis
     "#008080": ("cube", 1 / 4, 3 / 4),  # a face of a surface
@@ -26,10 +27,12 @@ def card():
     cells[0, 3] = 1
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     line = [(FAR + 5, 27.5), (FAR + 7, 27.5), (FAR + 8, 22)]
+    arrows = [[(FAR + 4 + side, 12 + side), (FAR + 4, 12)] for side in (-1, 1)]
     flat = [
         plot.Image(cells, (FAR, FAR + 8, 10, 30), ("#ffffff", "#00ff00")),
         plot.Points(by([[(FAR, 10)], [(FAR + 2, 25)]], "frame"), "#0000ff", 1),
         plot.Lines(line, "#ff00ff", 0.4, upto=by([3, 2], "frame")),
+        plot.Lines(arrows, "#808000", 0.001, arrow=True),
         plot.Ellipses([(FAR + 2, 15)], [[(1, 1), (-0.2, 2)]], "#00ffff", 0.3),
         plot.Shapes([square * np.nan, square + np.array([FAR + 4, 19.5])], ["faint", "#ff0000"]),
     ]

@@ -11,6 +11,7 @@ from numpy.testing import assert_equal
 from relviz import explore
 from tests.released.files import each, recorded
 
+UPGRADES = {"variables='b, a, d'": "variables=('b', 'a', 'd')"}  # steps of CHANGELOG.md
 EXTRAS = {"som": ["euclidean_model"], "repairs": ["printed_model"], "sandbox": ["X", "y"]}
 
 
@@ -19,6 +20,8 @@ EXTRAS = {"som": ["euclidean_model"], "repairs": ["printed_model"], "sandbox": [
 )
 def test_a_printed_call_opens_with_the_settings_that_it_names(release, call):
     members = recorded(release, "api")["attributes"]["Explorer"].split()
+    for old, new in UPGRADES.items():
+        call = call.replace(old, new)
     scope = {"explore": explore}
     exec(recorded(release, "calls")["data"], scope)
     view, tree = eval(call, scope), ast.parse(call, mode="eval").body

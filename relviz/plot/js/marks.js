@@ -1,5 +1,6 @@
 // A panel's layers on a canvas, in pixels. _marks.py draws the same with matplotlib.
 
+const ARROWHEAD = [[0.15, 0], [-0.5, 0.3], [-0.5, -0.3]]; // in ems, pointing right
 const SHADES = 6; // of a surface, from face-on to edge-on
 /** A flat list, cut into runs of `size` numbers. */
 export const runs = (values, size) =>
@@ -80,19 +81,27 @@ export class Marks {
     });
   }
 
-  lines({ xy: { shape }, color, width, dashed, upto }, xy) {
+  lines({ xy: { shape }, color, width, dashed, arrow, upto }, xy) {
     const { c, em } = this;
-    c.lineWidth = width * em;
-    c.strokeStyle = this.color(color);
     c.setLineDash(dashed ? [0.4 * em, 0.3 * em] : []);
     runs(xy, 2 * shape.at(-2)).forEach((line, k) => {
       // Where a metric is flat, most of its segments are too short to see.
       if (line.length === 4 && !(Math.hypot(line[2] - line[0], line[3] - line[1]) > 0.3)) return;
-      if (color.data) c.strokeStyle = this.color(color, k);
+      c.lineWidth = width * em;
+      c.strokeStyle = this.color(color, k);
       c.beginPath();
-      this.trace(upto ? line.slice(0, 2 * upto.data[0]) : line);
+      const drawn = line.slice(0, upto ? 2 * upto.data[0] : undefined);
+      this.trace(drawn);
       c.stroke();
+      if (arrow) this.arrowhead(...drawn.slice(-4));
     });
+  }
+
+  /** At (x, y), pointing away from (x0, y0). */
+  arrowhead(x0, y0, x, y) {
+    const [u, v] = [x - x0, y - y0].map((d) => d / Math.hypot(x - x0, y - y0));
+    const corners = ARROWHEAD.map(([a, b]) => [a * u - b * v, -a * v - b * u]);
+    this.points({ color: this.c.strokeStyle, size: 1, corners }, [x, y]);
   }
 
   /** Each is the unit circle, with its two semi-axes as the axes of the canvas. */
