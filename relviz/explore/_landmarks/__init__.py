@@ -96,11 +96,16 @@ def landmarks(
 ) -> Exhibit:
     """Add landmark outputs one by one, and watch the rest follow. Frame k has k + 1 landmarks.
 
+    The curves are held-out errors, and "at random" is the mean of ten draws. They expand by ridge
+    with one penalty, so they can differ a little from the model's own error.
+
     Parameters
     ----------
     X, Y : your inputs and outputs, of which a quarter are held out
-        With Y alone, as on the plate, landmarks are measured and not predicted.
+        With Y alone, as on the plate, landmarks are measured and not predicted. Errors count in
+        each output's standard deviations, unless the outputs form a `grid`.
     scenario, n_outputs, noise, n_samples : without data, as in `datasets.make_landmarks`
+        With your data they have no effect, and warn of it.
     rule : "auto", a rule of the estimators, or a function like `equations.greedy_step`
         "auto" is "information", or with Y alone "coverage". A function races "information".
     n_landmarks : the scenario's true count; with data or on the plate, the count to use

@@ -43,10 +43,10 @@ def simulate(scenario: str, measured: bool, grid: Grid, seed: int, **sizes: Any)
     sizes = {name: value for name, value in sizes.items() if value != "auto"}
     X, Y = truth = make_landmarks(scenario, random_state=seed, **sizes)
     X_test, Y_test = truth.sample(1000, seed)
-    X, rows, table = (None, Y_test, Y) if measured else (X, X_test, X)
+    inputs, rows, table = (None, Y_test, Y) if measured else (X, X_test, X)
     names = [f"y{k}" for k in range(Y.shape[1])]
     grid = _check_grid(grid, len(names)) or truth.grid
-    return OutputData(X, Y, rows, Y_test, names, 1, grid, table, truth, scenario)
+    return OutputData(inputs, Y, rows, Y_test, names, 1, grid, table, truth, scenario)
 
 
 def split(X: Any, Y: Any, grid: Grid, seed: int) -> OutputData:

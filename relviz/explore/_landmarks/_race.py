@@ -68,13 +68,13 @@ class Race:
         """Whether a score is the share of what all outputs would tell. Otherwise it is the RMSE."""
         return bool(self.data.grid or not self.data.truth) and self.floor < self.chance.error[0]
 
-    def score(self, error: Array | float) -> Array:
+    def score(self, error: Array) -> Array:
         if self.in_shares:
             return np.interp(error, [self.floor, self.chance.error[0]], [1, 0])
         return np.sqrt(error)
 
     def score_text(self, picker: Picker, count: int) -> str:
-        return (percent if self.in_shares else number)(float(self.score(picker.error[count])))
+        return (percent if self.in_shares else number)(self.score(picker.error)[count])
 
 
 def run_race(
@@ -124,8 +124,8 @@ def _suggest(
     """The model, and where the sweep ends. The model's count is never past that."""
     most = check_number("max_landmarks", most, 1, MOST_LANDMARKS, auto=0)
     limit = min(most or MOST_LANDMARKS, len(data.names))
-    usual = min(12, limit) if data.plate else "auto"
-    model = _fit(data, rule, check_number("n_landmarks", count, 1, limit, usual), seed)
+    count = check_number("n_landmarks", count, 1, limit, min(12, limit) if data.plate else 0)
+    model = _fit(data, rule, count or "auto", seed)
     if model.n_landmarks_ > limit:
         model = _fit(data, rule, limit, seed)
     end = 20 if data.plate else len(data.truth.landmarks) + 15 if data.truth else 40
@@ -169,7 +169,7 @@ def _baselines(data: OutputData, greedy: Picker, seed: int) -> tuple[Picker, flo
     outputs, rng = greedy.outputs, np.random.RandomState(seed)
     draws = [outputs.pick("random", len(greedy.picks), rng) for _ in range(10)]
     errors = np.mean([_errors(data, outputs, picks) for picks in draws], axis=0)
-    floor = np.mean(np.square((outputs.read(data.test_rows) - data.Y_test) / data.unit))
+    floor = np.square((outputs.read(data.test_rows) - data.Y_test) / data.unit).mean()
     return Picker("at random", "random", draws[0], outputs, errors), floor, _is_real(data, greedy)
 
 

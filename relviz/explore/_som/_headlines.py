@@ -39,7 +39,10 @@ def headline(replays: dict[str, MapReplay], frame: int, scored_on: str) -> str:
 
 def caption(replays: dict[str, MapReplay], frame: int) -> str:
     """How far the training has come; for each map, if they differ."""
-    texts = (f"{k.step_name} {k.steps[frame]:,} of {k.model.n_iter:,}" for k in replays.values())
+    texts = (
+        f"{k.step_name} {k.history.steps[k.states[frame]]:,} of {k.model.n_iter:,}"
+        for k in replays.values()
+    )
     return "; ".join(dict.fromkeys(texts))
 
 

@@ -58,8 +58,7 @@ def _positions(what: str, given: Names, shown: Sequence[str], raw: Sequence[Hash
 
 
 def _training_colors(replay: MapReplay) -> Array:
-    X, labels = replay.training_sample
-    return unit_colors(replay.count(replay.winners(X), labels))
+    return unit_colors(np.array([replay.training_counts(k) for k in replay.states]))
 
 
 def _u_matrix(replay: MapReplay) -> Array:
@@ -72,7 +71,7 @@ def _hits(rows: Rows, c: int) -> MapView:
     def values(replay: MapReplay) -> Array:
         """Each unit's part of the class, over an even part."""
         hits = replay.counts[..., c]
-        return hits / (hits[-1].mean() or 1)
+        return hits / np.maximum(hits.mean(axis=(1, 2), keepdims=True), 1e-9)
 
     colors = (WHITE, class_colors(c + 1)[c])
     return MapView(rows.classes[c], values, colors, (0, 3), ("no hits", "many"))

@@ -1,6 +1,7 @@
 """What a map is asked to show: labelled rows, and the metric that their labels give."""
 
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -19,7 +20,7 @@ METRICS = {
     "truth": "the truth",
 } | {name: title.removeprefix("the ") for name, title in MODELS.items() if name != "network"}
 
-MetricSetting = str | Metric | BaseEstimator
+MetricSetting: TypeAlias = str | Metric | BaseEstimator
 
 
 @dataclass(frozen=True, eq=False)

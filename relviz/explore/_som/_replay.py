@@ -8,16 +8,25 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.frozen import FrozenEstimator
 
-from relviz.equations import Array, Indices, map_information, shares, spread, unit_sums
+from relviz.equations import (
+    Array,
+    Indices,
+    map_information,
+    mutual_information,
+    shares,
+    spread,
+    unit_sums,
+)
 from relviz.evaluation import is_real, permutation_test
 from relviz.explore._base import Run
+from relviz.fitting import recorded
 from relviz.metric import Metric
 from relviz.plot import class_shades
 from relviz.slices import Rows
-from relviz.som import Diverged, MapUpdate, SelfOrganizingMap
+from relviz.som import Diverged, MapHistory, MapUpdate, SelfOrganizingMap
 
 MAP_ROWS = 1500  # that a map learns from; the metric learns from all
-TEST_ROWS = 400  # enough to name the units, and to tell a map from chance
+SAMPLE = 500  # rows: enough to score a frame in passing, and to tell a map from chance
 
 MapRule = str | Callable[..., Array]
 
@@ -37,6 +46,7 @@ class MapReplay:
     """A frame for each recorded state. A map that diverged stays where it was stopped."""
 
     model: SelfOrganizingMap
+    history: MapHistory
     rows: Rows
     states: Indices  # the recorded state that each frame shows
 
@@ -47,36 +57,32 @@ class MapReplay:
     @property
     def units(self) -> Array:
         """(frames, units, features)."""
-        return self.model.history_.codebooks[self.states]
+        return self.history.codebooks[self.states]
 
     @property
     def step_name(self) -> str:
         return "epoch" if self.model.rule == "batch" else "step"
 
-    @property
-    def steps(self) -> Indices:
-        return self.model.history_.steps[self.states]
-
     def update(self, frame: int) -> MapUpdate | None:
         """The online step that led to a frame, if one did."""
-        updates = self.model.history_.updates or []
+        updates = self.history.updates or []
         return updates[frame] if frame < len(updates) else None
 
     def winners(self, X: Array) -> Indices:
         """(frames, rows)."""
         return self.model.recorded_winners(self.rows.named(X))[self.states]
 
-    def count(self, winners: Indices, targets: Array) -> Array:
-        """The rows of each class that each unit wins: (frames, rows, columns, classes)."""
-        return np.array([unit_sums(frame, targets, self.shape) for frame in winners])
-
     @cached_property
-    def test_winners(self) -> Indices:
-        return self.winners(self.rows.X_test)
+    def test_winners(self) -> list[Indices]:
+        """Of a sample of the held-out rows at each frame, and of all of them at the last."""
+        X = self.rows.X_test
+        return [*self.winners(X[:SAMPLE])[:-1], self.model.predict(self.rows.named(X))]
 
     @cached_property
     def counts(self) -> Array:
-        return self.count(self.test_winners, self.rows.targets)
+        """The held-out rows of each class that each unit wins: (frames, rows, columns, classes)."""
+        targets = self.rows.targets
+        return np.array([unit_sums(w, targets[: len(w)], self.shape) for w in self.test_winners])
 
     @cached_property
     def colors(self) -> Array:
@@ -84,25 +90,27 @@ class MapReplay:
 
     @cached_property
     def scores(self) -> list[float]:
-        return self.score(self.rows.targets)
+        return [self.score(winners, self.rows.targets) for winners in self.test_winners]
 
-    def score(self, targets: Array) -> list[float]:
-        """At each frame, the share of the class information kept by a row's region of the map."""
-        kept = [map_information(frame, targets, self.shape, 1) for frame in self.test_winners]
-        return [nats / max(self.rows.information, 1e-9) for nats in kept]
+    def score(self, winners: Indices, targets: Array) -> float:
+        """The share of the class information that is kept by a row's region of the map."""
+        targets = targets[: len(winners)]
+        return map_information(winners, targets, self.shape, 1) / (
+            mutual_information(targets) + 1e-9
+        )
 
-    @property
-    def training_sample(self) -> tuple[Array, Array]:
-        """Some of the training rows, and their classes one-hot."""
-        return self.rows.X[:TEST_ROWS], np.eye(len(self.rows.classes))[self.rows.y[:TEST_ROWS]]
+    def training_counts(self, state: int) -> Array:
+        """Like `counts`, for a sample of the training rows at one state."""
+        rows = self.rows
+        winners = self.model.at(state).predict(rows.named(rows.X[:SAMPLE]))
+        return unit_sums(winners, np.eye(len(rows.classes))[rows.y[:SAMPLE]], self.shape)
 
     @cached_property
     def real(self) -> bool:
         """Whether the trained map, its units named by training rows, predicts the held-out ones."""
-        X, labels = self.training_sample
-        counts = unit_sums(self.model.predict(self.rows.named(X)), labels, self.shape)
-        p = shares(spread(counts, 1)).reshape(-1, labels.shape[1])[self.test_winners[-1]]
-        return is_real(permutation_test(p[:TEST_ROWS], self.rows.targets[:TEST_ROWS]))
+        p = shares(spread(self.training_counts(-1), 1)).reshape(-1, len(self.rows.classes))
+        winners, targets = self.test_winners[-1][:SAMPLE], self.rows.targets[:SAMPLE]
+        return is_real(permutation_test(p[winners], targets))
 
 
 def train(run: Run, rows: Rows, metric: Metric | None, schedule: Schedule) -> MapReplay:
@@ -116,8 +124,9 @@ def train(run: Run, rows: Rows, metric: Metric | None, schedule: Schedule) -> Ma
         model.fit(rows.named(rows.X[:MAP_ROWS]), rows.answers[:MAP_ROWS])
     except Diverged as error:
         model = error.model
-    states = np.arange(n_frames).clip(max=len(model.history_) - 1)
-    return MapReplay(model.set_params(progress=False), rows, states)
+    history = recorded(model.history_)
+    states = np.arange(n_frames).clip(max=len(history) - 1)
+    return MapReplay(model.set_params(progress=False), history, rows, states)
 
 
 def unit_colors(counts: Array) -> Array:

@@ -155,8 +155,9 @@ class MapComparison:
     def _details(self) -> Node:
         """The nets in three dimensions, the scores so far, and the equation of the step."""
         rows, axes, first = self.zoomed, self.variables, next(iter(self.replays.values()))
-        across, places = plot.step_axis(first.steps, first.step_name)
-        chance = self.last.score(np.random.default_rng(0).permutation(rows.targets))
+        across, places = plot.step_axis(first.history.steps[first.states], first.step_name)
+        shuffled = np.random.default_rng(0).permutation(self.rows.targets)
+        chance = [self.last.score(winners, shuffled) for winners in self.last.test_winners]
         curves: list[Layer] = [
             plot.Lines(np.c_[places, chance], "muted", dashed=True, name="chance")
         ]

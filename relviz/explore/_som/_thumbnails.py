@@ -76,7 +76,7 @@ def _typical_rows(replay: MapReplay) -> Indices:
     rows, size = replay.rows, np.prod(replay.shape)
     X, index = np.vstack([rows.X, rows.X_test]), np.r_[rows.index, rows.test_index]
     typical = np.full((len(replay.states), size, len(LINES)), -1)
-    for frame, winners in enumerate(np.hstack([replay.winners(rows.X), replay.test_winners])):
+    for frame, winners in enumerate(replay.winners(X)):
         for unit in np.unique(winners):
             won = winners == unit
             apart = np.square(X[won] - X[won].mean(axis=0)).sum(axis=1)
