@@ -94,7 +94,7 @@ def som(
 ) -> Exhibit:
     """Train a Euclidean and a relevance map, from one start and on one order of samples.
 
-    Each frame is coloured and scored by held-out rows: up to 500, and all of them at the last. The
+    Each frame is coloured and scored by held-out rows: up to 1,000, and all at the last. The
     metric learns from every training row, and the maps from 1,500 of them at most. A regressor's
     target colours the maps as two classes, cut at its median.
 

@@ -26,7 +26,7 @@ from relviz.slices import Rows
 from relviz.som import Diverged, MapHistory, MapUpdate, SelfOrganizingMap
 
 MAP_ROWS = 1500  # that a map learns from; the metric learns from all
-SAMPLE = 500  # rows: enough to score a frame in passing, and to tell a map from chance
+SAMPLE = 1000  # rows: enough to score a frame in passing, and to tell a map from chance
 
 MapRule = str | Callable[..., Array]
 
