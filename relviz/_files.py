@@ -10,11 +10,11 @@ def write_file(path: str | os.PathLike[str], data: bytes, *, replace: bool = Tru
     """Write a whole file in one step: a full disk or an interrupt leaves the old one as it was.
 
     An existing file keeps its permissions, and a link is followed. With `replace=False`, an
-    existing file is left alone and raises FileExistsError. Every OSError names `path`.
+    existing file or link is left alone and raises FileExistsError. Every OSError names `path`.
     """
     target = Path(os.path.realpath(Path(path).expanduser()))
     try:
-        if not replace and target.exists():
+        if not replace and os.path.lexists(Path(path).expanduser()):
             raise OSError(errno.EEXIST, os.strerror(errno.EEXIST))
         check_writable(path)
         if target.exists() and not target.is_file():  # a device or a pipe must stay one

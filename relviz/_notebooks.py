@@ -13,13 +13,13 @@ def notebook_folder() -> Path:
     raise FileNotFoundError(f"The notebooks are missing from {package}. Install relviz again.")
 
 
-def edition(path: Path) -> int | None:
+def edition(path: Path) -> int:
     """The count of a lesson's revisions, which a student's edits leave as it is.
 
-    The first edition carries no number. None is for a file that cannot be read as a notebook.
+    The first edition carries no number. 0 is for a file that cannot be read as a notebook.
     """
     try:
         metadata = json.loads(path.read_bytes())["metadata"]
         return int(metadata["relviz"]["edition"]) if "relviz" in metadata else 1
     except (OSError, ValueError, LookupError, TypeError):
-        return None
+        return 0

@@ -71,28 +71,20 @@ def copy_missing(source: Path, target: Path) -> tuple[int, int]:
     """Copy the files that `target` lacks. Returns how many were copied and how many kept."""
     if target.exists() and not target.is_dir():
         raise NotADirectoryError(f"{target} is a file. Name a folder for the lessons.")
-    created = []
+    copied = kept = 0
     for path in sorted(source.rglob("*")):
         name = path.relative_to(source)
         if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
-            created.append(_create(target / name, path.read_bytes()))
-    return created.count(True), created.count(False)
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            try:
+                write_file(target / name, path.read_bytes(), replace=False)
+                copied += 1
+            except FileExistsError:
+                kept += 1
+    return copied, kept
 
 
 def older_copies(source: Path, target: Path) -> list[str]:
     """The names of the lessons in `target` that are of an earlier edition than in `source`."""
     names = sorted(path.name for path in source.glob("*.ipynb"))
-    editions = {name: (edition(target / name), edition(source / name)) for name in names}
-    return [name for name, (copy, ours) in editions.items() if copy and ours and copy < ours]
-
-
-def _create(path: Path, content: bytes) -> bool:
-    """Write a new file, unless the name is taken, even by a broken link or a moment ago."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.is_symlink():
-        return False
-    try:
-        write_file(path, content, replace=False)
-    except FileExistsError:
-        return False
-    return True
+    return [name for name in names if 0 < edition(target / name) < edition(source / name)]

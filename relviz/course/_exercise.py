@@ -10,20 +10,21 @@ from typing import Any, Literal
 
 import numpy as np
 
-from relviz.course._feedback import Feedback, Folded
+from relviz.course._feedback import Feedback, Folded, Verdict
 from relviz.course._outcomes import (
     UNFINISHED,
+    Case,
+    Function,
     as_numbers,
     attempt,
-    evidence,
-    fault,
+    describe_call,
+    diagnose,
     outcomes,
     same,
     tolerance,
 )
-from relviz.course._pictures import PAINTERS, beside
+from relviz.course._pictures import PAINTERS, side_by_side
 
-Function = Callable[..., Any]
 RANDOM_CASES = 60  # a wrong index is often right by luck, so a few would not do
 
 
@@ -31,22 +32,41 @@ RANDOM_CASES = 60  # a wrong index is often right by luck, so a few would not do
 class Exercise:
     """A function for a student to write, and the means to check it.
 
-    solution     the right function. Its name, arguments and docstring head the student's cell
-    stub         the body that the student starts from, with `...` for each gap
-    cases        tuples of arguments, simplest first. Each answer gets copies, of the same types
-    random_case  a function from a numpy Generator to one more tuple. 60 are drawn, with one seed
-    mistakes     {what to say: a wrong function, or an (old, new) edit to the solution's body}.
-                 An answer is told so if it gives the same results, however it is written
-    hint, praise shown folded under a wrong answer, and after a right one
-    picture      draws the result beside the right one: as a "table", as "curves" against the first
-                 argument, or as "moves" of the first argument's points towards the second
+    Parameters
+    ----------
+    solution : function
+        The right one. Its name, arguments and docstring head the student's cell.
+    stub : str
+        The body that the student starts from, with `...` for each gap.
+    cases : sequence of tuples
+        Arguments to try, simplest first. Each answer gets copies, of the same types.
+    random_case : function
+        From a numpy Generator to one more tuple. 60 are drawn, with one seed.
+    mistakes : dict
+        From what to say to a wrong function, or to an (old, new) edit of the solution's body. An
+        answer gets that message if it gives the same results, however it is written.
+    hint, praise : str
+        Shown folded under a wrong answer, and after a right one.
+    picture : "table", "curves", "moves" or None
+        Draws the result beside the right one: as a table, as curves against the first argument, or
+        as moves of the first argument's points towards the second.
+
+    Examples
+    --------
+    >>> def square(x):
+    ...     return x**2
+    >>> exercise = Exercise(square, cases=[(3,)], mistakes={"That doubles x.": lambda x: 2 * x})
+    >>> exercise.check(lambda x: x + x).message
+    'That doubles x.'
+    >>> bool(exercise.check(lambda x: x * x))
+    True
     """
 
     solution: Function
     _: KW_ONLY
     stub: str = "return ..."
-    cases: Sequence[tuple[Any, ...]] = ()
-    random_case: Callable[[np.random.Generator], tuple[Any, ...]] | None = None
+    cases: Sequence[Case] = ()
+    random_case: Callable[[np.random.Generator], Case] | None = None
     mistakes: Mapping[str, Function | tuple[str, str]] = field(default_factory=dict)
     hint: str = ""
     praise: str = "It agrees with the solution in every case."
@@ -96,7 +116,7 @@ class Exercise:
         """
         if not callable(function):
             raise TypeError(f"Give the function itself, with no brackets: check({self.name}).")
-        feedback = self._judge(function, () if strict else self.help)
+        feedback = self._feedback(function, () if strict else self.help)
         if strict and not feedback:
             raise AssertionError(repr(feedback))
         return feedback
@@ -149,7 +169,7 @@ class Exercise:
         return head, self.source.removeprefix(head)
 
     @cached_property
-    def _cases(self) -> list[tuple[Any, ...]]:
+    def _cases(self) -> list[Case]:
         rng, draw = np.random.default_rng(0), self.random_case
         cases = [*self.cases, *(draw(rng) for _ in range(RANDOM_CASES) if draw)]
         for case in cases:
@@ -158,35 +178,41 @@ class Exercise:
         return cases
 
     @cached_property
-    def _right(self) -> list[Any]:
+    def _expected(self) -> list[Any]:
         results = outcomes(self.solution, self._cases)
         for case, result in zip(self._cases, results, strict=True):
             if isinstance(result, BaseException) or result is None or result is UNFINISHED:
-                told = evidence(self.solution, case, self.solution, result, None)
-                raise ValueError(f"The solution of {self.name} gives no result for\n{told}")
+                call = describe_call(self.solution, case, self.solution, result, None)
+                raise ValueError(f"The solution of {self.name} gives no result for\n{call}")
         return results
 
-    def _judge(self, function: Function, help: Sequence[Folded]) -> Feedback:
-        yours, right = outcomes(function, self._cases), self._right
-        usual = {told: outcomes(self.wrong_answer(told), self._cases) for told in self.mistakes}
+    def _feedback(self, function: Function, help: Sequence[Folded]) -> Feedback:
+        yours, right = outcomes(function, self._cases), self._expected
+        mistaken = {
+            message: outcomes(self.wrong_answer(message), self._cases) for message in self.mistakes
+        }
         if self._is_unfinished(yours):
             todo = "Replace each ... with your code, return the result, and run the cell again."
-            return Feedback("Not finished", todo, help=help)
-        zero = tolerance(right)
-        agree = partial(same, zero=zero)
+            return Feedback(Verdict.UNFINISHED, todo, help=help)
+        atol = tolerance(right)
+        agree = partial(same, atol=atol)
         wrong = [k for k in range(len(right)) if not agree(yours[k], right[k])]
         k = wrong[0] if wrong else 0
         attempt(function, self._cases[k])  # so that what it prints is seen, for this case alone
-        picture = beside(self.picture, self._cases[k], as_numbers(yours[k]), as_numbers(right[k]))
+        picture = side_by_side(
+            self.picture, self._cases[k], as_numbers(yours[k]), as_numbers(right[k])
+        )
         if not wrong:
-            return Feedback("Right", self.praise, picture=picture, help=help[1:])
-        made = [told for told, results in usual.items() if all(map(agree, yours, results))]
+            return Feedback(Verdict.RIGHT, self.praise, picture=picture, help=help[1:])
+        matches = [
+            message for message, results in mistaken.items() if all(map(agree, yours, results))
+        ]
         crashes = all(isinstance(result, BaseException) for result in yours)  # all look alike
-        message = made[0] if made and not crashes else fault(yours[k], right[k], zero)
-        spelled = None if picture and np.ndim(right[k]) > 1 else right[k]
-        told = evidence(self.solution, self._cases[k], function, yours[k], spelled)
-        return Feedback("Not yet", message, told, picture, help)
+        message = matches[0] if matches and not crashes else diagnose(yours[k], right[k], atol)
+        printed = None if picture and np.ndim(right[k]) > 1 else right[k]
+        call = describe_call(self.solution, self._cases[k], function, yours[k], printed)
+        return Feedback(Verdict.WRONG, message, call, picture, help)
 
     @staticmethod
-    def _is_unfinished(results: Sequence[Any]) -> bool:
+    def _is_unfinished(results: Sequence[object]) -> bool:
         return all(result is UNFINISHED or result is None for result in results)

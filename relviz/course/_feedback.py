@@ -3,16 +3,18 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from html import escape
 
-PASSED, WAITING, FAILED = "#009e73", "#8a8a8a", "#d55e00"
-COLORS = {
-    "Right": PASSED,
-    "Ready": PASSED,
-    "Not finished": WAITING,
-    "Not yet": FAILED,
-    "Not ready": FAILED,
-}
+GREEN, GREY, RED = "#009e73", "#8a8a8a", "#d55e00"
+
+
+class Verdict(StrEnum):
+    RIGHT = "Right"
+    UNFINISHED = "Not finished"
+    WRONG = "Not yet"
+    READY = "Ready"
+    NOT_READY = "Not ready"
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,14 +39,14 @@ class Folded:
 class Feedback:
     """The outcome of a check. It is true if the check passed."""
 
-    verdict: str  # a key of COLORS
+    verdict: Verdict
     message: str
     evidence: str = ""  # the call that went wrong, and what it gave
     picture: bytes = b""  # a PNG
     help: Sequence[Folded] = ()
 
     def __bool__(self) -> bool:
-        return COLORS[self.verdict] == PASSED
+        return self.verdict in (Verdict.RIGHT, Verdict.READY)
 
     def __repr__(self) -> str:
         return f"{self.verdict}. {self.message}\n{self.evidence}".rstrip()
@@ -57,5 +59,6 @@ class Feedback:
             source = f"data:image/png;base64,{b64encode(self.picture).decode()}"
             parts.append(f'<img src="{source}" width="560" alt="Yours beside the right result">')
         parts += [folded._repr_html_() for folded in self.help if folded.text]
-        style = f"border-left: 4px solid {COLORS[self.verdict]}; padding: 4px 12px"
+        color = GREEN if self else GREY if self.verdict is Verdict.UNFINISHED else RED
+        style = f"border-left: 4px solid {color}; padding: 4px 12px"
         return f'<div style="{style}">{"".join(parts)}</div>'

@@ -1,13 +1,16 @@
 """All the explorers in one widget, for a page with no code on it."""
 
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING
 
 import ipywidgets
 
 import relviz
 
-PAGES: dict[str, tuple[str, dict[str, Any]]] = {  # each button's explorer, and its settings
+if TYPE_CHECKING:
+    from relviz.explore import Explorer
+
+PAGES: dict[str, tuple[str, dict[str, str]]] = {  # each button's explorer, and its settings
     "Landmarks": ("landmarks", {"scenario": "plate"}),
     "Metric": ("metric", {}),
     "Training": ("training", {}),
@@ -22,26 +25,26 @@ class Gallery(ipywidgets.VBox):
 
     def __init__(self) -> None:
         self.menu = ipywidgets.ToggleButtons(options=list(PAGES), style={"button_width": "auto"})
-        self.explorers: dict[str, Any] = {}
+        self.explorers: dict[str, Explorer] = {}
         self._text = ipywidgets.HTML()
         super().__init__()
         self._open()
         self.menu.observe(self._open, "value")
 
-    def _open(self, _: Any = None) -> None:
+    def _open(self, change: dict | None = None) -> None:
         name = self.menu.value
         explorer, settings = PAGES[name]
         if name not in self.explorers:
-            self._say("Fitting the model. This takes a few seconds…")
+            self._show_text("Fitting the model. This takes a few seconds…")
             try:
                 self.explorers[name] = getattr(relviz.explore, explorer)(**settings)
             except Exception as error:  # a callback's exception would show nowhere
                 if not self.explorers:
                     raise
-                return self._say(f"This explorer failed. {type(error).__name__}: {error}")
+                return self._show_text(f"This explorer failed. {type(error).__name__}: {error}")
         self.children = self.menu, self.explorers[name]
 
-    def _say(self, text: str) -> None:
+    def _show_text(self, text: str) -> None:
         self._text.value, self.children = escape(text), (self.menu, self._text)
 
     def close(self) -> None:
@@ -61,5 +64,16 @@ class Gallery(ipywidgets.VBox):
 
 
 def gallery() -> Gallery:
-    """The explorers behind a row of buttons. Each is fitted when it is first opened."""
+    """The explorers behind a row of buttons. Each is fitted when it is first opened.
+
+    Returns
+    -------
+    Gallery
+        A widget.
+
+    Examples
+    --------
+    >>> gallery()
+    <relviz gallery>
+    """
     return Gallery()

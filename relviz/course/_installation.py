@@ -6,14 +6,25 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from relviz import RelevanceMetric
-from relviz.course._feedback import Feedback
+from relviz.course._feedback import Feedback, Verdict
 from relviz.datasets import Cylinder
 
 EXTENSIONS = {"ipywidgets": "@jupyter-widgets/jupyterlab-manager", "anywidget": "anywidget"}
 
 
 def check_installation() -> Feedback:
-    """Fit a small model, draw it, and look for the browser's half of the widgets."""
+    """Fit a small model, draw it, and look for the browser's half of the widgets.
+
+    Returns
+    -------
+    Feedback
+        True if the lessons can run here. Otherwise it says what to mend.
+
+    Examples
+    --------
+    >>> check_installation()
+    Ready. ...
+    """
     for step, advice in (
         (_fit_and_draw, "Install relviz again in a new virtual environment."),
         (_find_extensions, "Install it where JupyterLab runs, restart JupyterLab, and reload."),
@@ -21,8 +32,10 @@ def check_installation() -> Feedback:
         try:
             step()
         except Exception as error:
-            return Feedback("Not ready", f"{type(error).__name__}: {error} {advice}")
-    return Feedback("Ready", "relviz can fit and draw, and Jupyter's widget extensions are there.")
+            return Feedback(Verdict.NOT_READY, f"{type(error).__name__}: {error} {advice}")
+    return Feedback(
+        Verdict.READY, "relviz can fit and draw, and Jupyter's widget extensions are there."
+    )
 
 
 def _fit_and_draw() -> None:

@@ -9,22 +9,29 @@ from io import StringIO
 from itertools import islice, repeat
 from statistics import median_low
 from traceback import extract_tb
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 from scipy.sparse import issparse
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A student's function may take and give anything at all.
+Function = Callable[..., object]
+Case = tuple[Any, ...]
 
 UNFINISHED = ...
 MOST_YIELDED = 1000  # items of a generator, which may never end
 MOST_PRINTED = 24  # numbers of an array; a larger one is described by its shape
 
 
-def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
+def outcomes(function: Function, cases: Sequence[Case]) -> list[object]:
     with redirect_stdout(StringIO()):
         return [attempt(function, case) for case in cases]
 
 
-def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
+def attempt(function: Function, case: Case) -> object:
     """The result, with unlabelled numbers as an array; or the exception; or UNFINISHED."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -41,7 +48,7 @@ def attempt(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
     return result if _has_labels(result) else as_numbers(result)
 
 
-def as_numbers(result: Any) -> Any:
+def as_numbers(result: Any) -> object:
     if issparse(result):
         result = result.toarray()
     with suppress(ValueError):  # parts of unequal shape
@@ -50,58 +57,59 @@ def as_numbers(result: Any) -> Any:
     return result
 
 
-def _is_numbers(outcome: Any) -> bool:
+def _is_numbers(outcome: object) -> TypeGuard[np.ndarray]:
     return isinstance(outcome, np.ndarray | np.number) and outcome.dtype.kind in "fc"
 
 
-def _has_labels(outcome: Any) -> bool:
+def _has_labels(outcome: object) -> "TypeGuard[pd.DataFrame | pd.Series]":
     return hasattr(outcome, "iloc")
 
 
-def _labels_differ(a: Any, b: Any) -> bool:
-    both = _has_labels(a) and _has_labels(b)
-    return both and not all(x.equals(y) for x, y in zip(a.axes, b.axes, strict=False))
+def _labels_differ(a: object, b: object) -> bool:
+    if _has_labels(a) and _has_labels(b):
+        return not all(x.equals(y) for x, y in zip(a.axes, b.axes, strict=False))
+    return False
 
 
-def _plain(outcome: Any) -> Any:
+def _unlabelled(outcome: object) -> object:
     """Numbers as an array, and any other table as lists."""
     if _has_labels(outcome):
         outcome = outcome.to_numpy(object, na_value=np.nan).tolist()
     return as_numbers(outcome)
 
 
-def _size(outcome: Any) -> float:
-    if _is_numbers(outcome := _plain(outcome)):
+def _magnitude(outcome: object) -> float:
+    if _is_numbers(outcome := _unlabelled(outcome)):
         return np.abs(outcome[np.isfinite(outcome)]).max(initial=0)
-    parts = outcome.values() if isinstance(outcome, dict) else outcome
-    return max(map(_size, parts), default=0) if isinstance(outcome, dict | tuple | list) else 0
+    parts = list(outcome.values()) if isinstance(outcome, dict) else outcome
+    return max(map(_magnitude, parts), default=0) if isinstance(parts, tuple | list) else 0
 
 
-def tolerance(results: Sequence[Any]) -> float:
+def tolerance(results: Sequence[object]) -> float:
     """What counts as zero beside the usual result, or beside 1 if that is smaller."""
-    sizes = [size for size in map(_size, results) if size]
+    sizes = [size for size in map(_magnitude, results) if size]
     return 1e-7 * min(1, median_low(sizes or [1]))
 
 
-def same(a: Any, b: Any, zero: float) -> bool:
+def same(a: Any, b: Any, atol: float) -> bool:
     """Numbers agree to five digits, and containers part by part. Exceptions go by their type."""
     if _labels_differ(a, b):
         return False
-    a, b = _plain(a), _plain(b)
+    a, b = _unlabelled(a), _unlabelled(b)
     if _is_numbers(a) and _is_numbers(b):
-        counts = np.array_equal(b, b.round()) and abs(b).max(initial=0) > 1e4  # one off is wrong
-        share = 1e-9 if counts else 1e-5
-        return a.shape == b.shape and np.allclose(a, b, rtol=share, atol=zero, equal_nan=True)
+        is_count = np.array_equal(b, b.round()) and abs(b).max(initial=0) > 1e4  # one off is wrong
+        rtol = 1e-9 if is_count else 1e-5
+        return a.shape == b.shape and np.allclose(a, b, rtol=rtol, atol=atol, equal_nan=True)
     if isinstance(a, BaseException):
         return type(a) is type(b)
     if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(same(a[key], b[key], zero) for key in b)
+        return a.keys() == b.keys() and all(same(a[key], b[key], atol) for key in b)
     if isinstance(a, tuple | list) and isinstance(b, tuple | list):
-        return len(a) == len(b) and all(map(same, a, b, repeat(zero)))
+        return len(a) == len(b) and all(map(same, a, b, repeat(atol)))
     return np.array_equal(a, b)
 
 
-def fault(yours: Any, right: Any, zero: float) -> str:
+def diagnose(yours: object, right: object, atol: float) -> str:
     """What can be said of a wrong outcome that is none of the named mistakes."""
     if yours is UNFINISHED:
         return "These arguments reach a ... that you have yet to replace."
@@ -111,41 +119,45 @@ def fault(yours: Any, right: Any, zero: float) -> str:
         return "These arguments led to an error."
     if _labels_differ(yours, right):
         return "The labels of the rows or the columns differ, or their order does."
-    yours, right = _plain(yours), _plain(right)
+    yours, right = _unlabelled(yours), _unlabelled(right)
     if not _is_numbers(right):
         return "The results differ. Try this case by hand, one line at a time."
     if not _is_numbers(yours):
         return f"The result should be a number or an array, not {yours!r:.60}."
     if yours.shape != right.shape:
-        return f"Your result is {_form(yours)}, and it should be {_form(right)}."
+        return (
+            f"Your result is {_describe_shape(yours)}, and it should be {_describe_shape(right)}."
+        )
     if not np.isfinite(yours).all():
         return "Your result holds nan or inf. Look for a division by zero, or the log of zero."
-    if same(-yours, right, zero):
+    if same(-yours, right, atol):
         return "The size is right, and the sign is wrong."
     return "The numbers differ. Try this case by hand, one line at a time."
 
 
-def evidence(solution: Any, case: tuple[Any, ...], function: Any, yours: Any, right: Any) -> str:
+def describe_call(
+    solution: Function, case: Case, function: Function, yours: object, right: object
+) -> str:
     """The arguments, and then the error with the student's line, or both results."""
     given = zip(signature(solution).parameters, case, strict=False)
-    lines = [f"{name} = {_spelled(value)}" for name, value in given]
+    lines = [f"{name} = {_format(value)}" for name, value in given]
     if isinstance(yours, BaseException):
         name = getattr(function, "__name__", None)
         own = [frame for frame in extract_tb(yours.__traceback__) if frame.name == name]
         lines += [f"in the line: {frame.line}" for frame in own[-1:] if frame.line]
         lines.append(f"{type(yours).__name__}: {yours}")
     elif yours is not None and right is not None:
-        lines += [f"yours: {_spelled(yours)}", f"right: {_spelled(right)}"]
+        lines += [f"yours: {_format(yours)}", f"right: {_format(right)}"]
     return "\n".join(lines)
 
 
-def _form(array: Any) -> str:
+def _describe_shape(array: np.ndarray) -> str:
     return f"an array of shape {array.shape}" if array.ndim else "a single number"
 
 
-def _spelled(value: Any) -> str:
+def _format(value: object) -> str:
     if _has_labels(value) or not _is_numbers(array := as_numbers(value)):
         return f"{value!r:.200}"
     if array.size > MOST_PRINTED:
-        return _form(array)
-    return f"[{', '.join(map(_spelled, array))}]" if array.ndim else f"{array + 0:.6g}"
+        return _describe_shape(array)
+    return f"[{', '.join(map(_format, array))}]" if array.ndim else f"{array + 0:.6g}"

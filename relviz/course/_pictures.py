@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from io import BytesIO
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 MOVED, SAMPLE = "#0072b2", "#dc267f"
 LARGEST = 1e6  # beyond this a result is better read than drawn
 
 
-def beside(kind: str | None, arguments: Sequence[Any], yours: Any, right: Any) -> bytes:
+def side_by_side(
+    kind: str | None, arguments: Sequence[ArrayLike], yours: object, right: object
+) -> bytes:
     """A PNG, or nothing if there is no kind of picture or the student's result cannot be drawn."""
-    drawable = isinstance(yours, np.ndarray) and yours.shape == getattr(right, "shape", None)
-    if kind is None or not drawable or yours.dtype != float or not (abs(yours) < LARGEST).all():
+    if not (kind and isinstance(yours, np.ndarray) and isinstance(right, np.ndarray)):
+        return b""
+    if yours.shape != right.shape or yours.dtype != float or not (abs(yours) < LARGEST).all():
         return b""
     figure, file = Figure((5.6, 2.3), dpi=150, facecolor="white", layout="constrained"), BytesIO()
     axes = figure.subplots(1, 2, sharex=True, sharey=True)
@@ -29,7 +32,7 @@ def beside(kind: str | None, arguments: Sequence[Any], yours: Any, right: Any) -
     return file.getvalue()
 
 
-def _curves(ax: Axes, arguments: Sequence[Any], result: np.ndarray, _: np.ndarray) -> None:
+def _curves(ax: Axes, arguments: Sequence[ArrayLike], result: np.ndarray, _: np.ndarray) -> None:
     x = np.reshape(arguments[0], (len(result), -1))[:, 0]
     x, result = np.sort(x), result[np.argsort(x)]
     ax.plot(x, result)
@@ -38,17 +41,17 @@ def _curves(ax: Axes, arguments: Sequence[Any], result: np.ndarray, _: np.ndarra
     ax.set(xlabel="x")
 
 
-def _moves(ax: Axes, arguments: Sequence[Any], result: np.ndarray, _: np.ndarray) -> None:
+def _moves(ax: Axes, arguments: Sequence[ArrayLike], result: np.ndarray, _: np.ndarray) -> None:
     before, after = (points[:, :2] for points in np.atleast_2d(arguments[0], result))
     ax.plot(*before.T, "o-", color="#8a8a8a", markerfacecolor="white", label="before")
     ax.plot(*after.T, "o-", color=MOVED, label="after")
-    ax.plot(*arguments[1][:2], "D", color=SAMPLE, label="x")
+    ax.plot(*np.asarray(arguments[1])[:2], "D", color=SAMPLE, label="x")
     for tail, tip in zip(before, after, strict=True):
         ax.annotate("", tip, tail, arrowprops={"arrowstyle": "->", "shrinkA": 4, "shrinkB": 4})
     ax.margins(0.15)
 
 
-def _table(ax: Axes, _: Sequence[Any], result: np.ndarray, right: np.ndarray) -> None:
+def _table(ax: Axes, _: Sequence[ArrayLike], result: np.ndarray, right: np.ndarray) -> None:
     result, top = np.atleast_2d(result), np.abs(right).max()
     ax.imshow(result, cmap="RdBu", vmin=-2 * top, vmax=2 * top, aspect="auto")
     for (row, column), value in np.ndenumerate(result):

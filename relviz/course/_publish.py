@@ -13,9 +13,31 @@ HEAD = 1000  # bytes of a page, within which it is signed
 
 
 def build_site(folder: Folder, notebooks: Folder | None = None, report: Report = print) -> Path:
-    """Run the lessons, or the folder of `notebooks`, and write a page for each. Returns the index.
+    """Run each notebook, and write it as a page that needs neither a kernel nor a network.
 
-    The pages need neither a kernel nor a network. `report` is told of each step.
+    Parameters
+    ----------
+    folder : str or path
+        Where the pages go. Those of an earlier build are replaced, and no other file is touched.
+    notebooks : str or path
+        A folder of your own notebooks. By default, the course's lessons.
+    report : function
+        Is called with a line of text at each step.
+
+    Returns
+    -------
+    Path
+        The index page.
+
+    Examples
+    --------
+    >>> import nbformat.v4
+    >>> cell = nbformat.v4.new_markdown_cell("# Hello")
+    >>> Path("mine").mkdir()
+    >>> nbformat.write(nbformat.v4.new_notebook(cells=[cell]), "mine/hello.ipynb")
+    >>> build_site("site", "mine").name
+    [1/1] Running hello.ipynb
+    'index.html'
     """
     from relviz.course import _pages  # needs Jupyter, which is optional
 
@@ -30,10 +52,34 @@ def build_site(folder: Folder, notebooks: Folder | None = None, report: Report =
 def build_slides(
     folder: Folder, notebooks: Folder | None = None, report: Report = print
 ) -> list[Path]:
-    """Run the lessons, or the folder of `notebooks`, and write their decks. Returns the decks.
+    """Run the notebooks, and write their slide decks.
 
     A cell tagged "slides:NAME" is a slide of NAME.html. With no such tags, every cell is a slide
     of slides.html.
+
+    Parameters
+    ----------
+    folder : str or path
+        Where the pages go. Those of an earlier build are replaced, and no other file is touched.
+    notebooks : str or path
+        A folder of your own notebooks. By default, the course's lessons.
+    report : function
+        Is called with a line of text at each step.
+
+    Returns
+    -------
+    list of Path
+        The decks.
+
+    Examples
+    --------
+    >>> import nbformat.v4
+    >>> cell = nbformat.v4.new_markdown_cell("# Hello")
+    >>> Path("mine").mkdir()
+    >>> nbformat.write(nbformat.v4.new_notebook(cells=[cell]), "mine/hello.ipynb")
+    >>> [deck.name for deck in build_slides("decks", "mine")]
+    [1/1] Running hello.ipynb
+    ['slides.html']
     """
     from relviz.course import _pages
 

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -167,24 +165,19 @@ def test_other_encodings_are_read_when_named(read):
 @pytest.mark.parametrize(
     ("encoding", "content"),
     [
-        ("cp1251", "город;вес\n" + "Москва;7\nКазань;3\nСамара;5\n" * 9),
-        ("cp1253", "πόλη;τιμή\n" + "Αθήνα;7\nΠάτρα;3\nΘεσσαλονίκη;5\n" * 9),
+        ("Windows-1252", "año;país\n1;España\n"),
+        ("Windows-1251", "город;вес\n" + "Москва;7\nКазань;3\nСамара;5\n" * 9),
+        ("Windows-1253", "πόλη;τιμή\n" + "Αθήνα;7\nΠάτρα;3\nΘεσσαλονίκη;5\n" * 9),
     ],
-    ids=["Cyrillic", "Greek"],
+    ids=["a few accents", "Cyrillic", "Greek"],
 )
-def test_other_alphabets_are_right_or_ask_and_never_turn_latin(read, encoding, content):
+def test_a_code_page_is_read_rightly_or_offered(read, encoding, content):
     try:
         table = read(content.encode(encoding))
     except ValueError as error:
-        table = read(content.encode(encoding), encoding=re.findall(r"Windows-\d+", str(error))[-1])
+        assert repr(encoding) in str(error)
+        table = read(content.encode(encoding), encoding=encoding)
     pd.testing.assert_frame_equal(table, read(content))
-
-
-def test_a_few_accents_are_never_taken_for_cyrillic(read):
-    content = "año;país\n1;España\n".encode("cp1252")
-    with pytest.raises(ValueError, match="option encoding"):
-        read(content)
-    assert list(read(content, encoding="Windows-1252")) == ["año", "país"]
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_names_that_numpy_wrote_as_a_comment(read, delimiter):
     np.savetxt(file, values, delimiter=delimiter, header=header, footer="the end")
     table = read(file.getvalue())
     assert list(table) == ["time", "volts", "amps"]
-    np.testing.assert_array_equal(table, values)
+    np.testing.assert_allclose(table, values, rtol=1e-15)  # as exact as pandas is
 
 
 @pytest.mark.parametrize("first", ["#", "# of legs", "% fat", "#id"])

@@ -1,11 +1,11 @@
 """The course's own exercises, one module a topic, and the functions that find them by name."""
 
 from types import MappingProxyType
-from typing import Any
 
-from relviz.course._exercise import Exercise, Function
+from relviz.course._exercise import Exercise
 from relviz.course._exercises import information, landmarks, metric, misreading, som, training
 from relviz.course._feedback import Feedback, Folded
+from relviz.course._outcomes import Function
 
 EXERCISES = MappingProxyType(
     {
@@ -20,9 +20,24 @@ EXERCISES = MappingProxyType(
 def check(function: Function, *, strict: bool = False) -> Feedback:
     """Try your answer to an exercise, which is known by the function's name.
 
-    The result says what is wrong, if anything, and is true if the answer is right. A function
-    that is unfinished or that crashes gets feedback too, so Run All carries on. With `strict`,
-    any answer but a right one raises AssertionError.
+    Parameters
+    ----------
+    function : function
+        If it is unfinished or crashes, it gets feedback too, so Run All carries on.
+    strict : bool
+        Whether any answer but a right one raises AssertionError.
+
+    Returns
+    -------
+    Feedback
+        It says what is wrong, if anything, and is true if the answer is right.
+
+    Examples
+    --------
+    >>> def p_value(score, shuffled):
+    ...     return (1 + sum(shuffled > score)) / (1 + len(shuffled))
+    >>> check(p_value).message
+    'A tie counts: chance did just as well. Use >=.'
     """
     if not callable(function):
         raise TypeError("Give the function itself, with no brackets: course.check(entropy).")
@@ -30,21 +45,71 @@ def check(function: Function, *, strict: bool = False) -> Feedback:
 
 
 def yours(function: Function) -> Function:
-    """Your answer, right or wrong, to drive an explorer; the solution while it is unfinished."""
+    """Your answer to an exercise, to drive an explorer.
+
+    Parameters
+    ----------
+    function : function
+        Its name says which exercise it answers.
+
+    Returns
+    -------
+    function
+        Your answer, right or wrong; or the solution, while yours is unfinished.
+
+    Examples
+    --------
+    >>> def p_value(score, shuffled):
+    ...     return ...
+    >>> rule = yours(p_value)
+    Until you finish p_value, its solution stands in for it.
+    """
     return _exercise(function).yours(function)
 
 
 def hint(name: str) -> Folded:
-    """A hint for the exercise of that name, folded until it is clicked. `.text` is its text."""
+    """A hint for an exercise.
+
+    Parameters
+    ----------
+    name : str
+        The name of the exercise's function.
+
+    Returns
+    -------
+    Folded
+        A notebook shows it folded until it is clicked. `.text` is its text.
+
+    Examples
+    --------
+    >>> hint("p_value").text
+    'shuffled >= score is an array...'
+    """
     return _exercise(name).help[0]
 
 
 def solution(name: str) -> Folded:
-    """The solution to the exercise of that name, folded until it is clicked."""
+    """The solution to an exercise.
+
+    Parameters
+    ----------
+    name : str
+        The name of the exercise's function.
+
+    Returns
+    -------
+    Folded
+        A notebook shows it folded until it is clicked. `.text` is its text.
+
+    Examples
+    --------
+    >>> solution("p_value").text
+    'def p_value(score, shuffled):...'
+    """
     return _exercise(name).help[1]
 
 
-def _exercise(named: Any) -> Exercise:
+def _exercise(named: Function | str) -> Exercise:
     name = str(getattr(named, "__name__", named))
     if name not in EXERCISES:
         raise ValueError(

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import partial
 from html import escape, unescape
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from jinja2 import Environment, PackageLoader
@@ -21,7 +20,7 @@ from relviz.course._pages._math import lines_of, mathml
 def templates(source: Path, pages: Mapping[str, str]) -> Environment:
     """`source` is where the notebooks' pictures are, and `pages` is each notebook's page."""
 
-    def prose(markdown: str, attachments: Any = None) -> str:
+    def prose(markdown: str, attachments: NotebookNode | None = None) -> str:
         return MarkdownWithMath(renderer=_Prose(source, pages, attachments)).render(markdown)
 
     def phrase(markdown: str) -> str:
@@ -44,11 +43,13 @@ def headings(cell: NotebookNode, levels: str) -> list[str]:
 class _Prose(IPythonRenderer):
     """Markdown with its equations set, and its links to notebooks turned to their pages."""
 
-    def __init__(self, source: Path, pages: Mapping[str, str], attachments: Any) -> None:
+    def __init__(
+        self, source: Path, pages: Mapping[str, str], attachments: NotebookNode | None
+    ) -> None:
         super().__init__(escape=False, embed_images=True, path=str(source), attachments=attachments)
         self.pages = pages
 
-    def heading(self, text: str, level: int, **_: Any) -> str:
+    def heading(self, text: str, level: int, **_: object) -> str:
         """With the id that Jupyter would give it, and without its ¶."""
         name = unescape(re.sub("<.*?>", "", text)).replace(" ", "-")
         return f'<h{level} id="{escape(name)}">{text}</h{level}>\n'

@@ -2,20 +2,19 @@
 
 from typing import Any
 
-from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import HTML, display
 from ipywidgets import Widget
 
 from relviz import explore
-from relviz.course._feedback import Feedback
+from relviz.course._feedback import Feedback, Verdict
 
 ABSENT = '<p class="absent">A control here needs a kernel.</p>'
 
 
 def begin() -> None:
     """From here on, show widgets and unfinished exercises as plain HTML."""
-    shell: Any = get_ipython()
-    formatter = shell.display_formatter
+    formatter: Any = InteractiveShell.instance().display_formatter
     formatter.ipython_display_formatter.for_type(Widget, lambda it: display(HTML(_widget(it))))
     formatter.formatters["text/html"].for_type(Feedback, _feedback)
 
@@ -28,7 +27,7 @@ def _widget(widget: Widget) -> str:
 
 
 def _feedback(feedback: Feedback) -> str:
-    if feedback.verdict != "Not finished":
+    if feedback.verdict is not Verdict.UNFINISHED:
         return feedback._repr_html_()
     folded = "".join(part._repr_html_() for part in feedback.help if part.text)
     task = "Work out what replaces each <code>...</code>, then compare it with the solution."

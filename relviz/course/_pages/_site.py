@@ -27,15 +27,15 @@ def page_name(notebook: str) -> str:
 
 def site(lessons: Lessons, source: Path) -> dict[str, str]:
     """The text of each page, by file name. A notebook called index heads the list of the others."""
-    ours = source == notebook_folder()
+    is_course = source == notebook_folder()
     links = {name: page_name(name) for name in lessons}
     render = templates(source, links).get_template("site.html.j2").render
     by_name = {links[name]: _page(name, notebook) for name, notebook in lessons.items()}
-    index = by_name.pop(INDEX, Page(INDEX, COURSE if ours else escape(source.name), [], []))
+    index = by_name.pop(INDEX, Page(INDEX, COURSE if is_course else escape(source.name), [], []))
     pages = list(by_name.values())
     around = zip([None, *pages], pages, [*pages[1:], None], strict=False)
-    texts = {page.name: render(page=page, ours=ours, prev=a, next=b) for a, page, b in around}
-    return texts | {INDEX: render(page=index, ours=ours, contents=pages)}
+    texts = {page.name: render(page=page, ours=is_course, prev=a, next=b) for a, page, b in around}
+    return texts | {INDEX: render(page=index, ours=is_course, contents=pages)}
 
 
 def _page(name: str, notebook: NotebookNode) -> Page:

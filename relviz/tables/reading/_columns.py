@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from relviz.tables.reading._file import Note
+from relviz.tables.reading._file import SAMPLE, Note
 from relviz.tables.reading._names import counted, listing
 from relviz.tables.reading._numbers import (
     MISSING,
@@ -24,7 +24,6 @@ from relviz.tables.reading._numbers import (
 )
 
 NUMBERS_PER_WORD = 10  # a column holds numbers if it has more different ones for each word
-GLANCE = 30  # a column with no number among its first different cells is text
 
 
 class Typed(NamedTuple):
@@ -81,7 +80,7 @@ class TextColumn:
         self.numbers: dict[Cell, Number] = {}
 
     def find_numbers(self, is_numeric: bool) -> None:
-        if is_numeric or any(map(read_number, self.cells[:GLANCE])):
+        if is_numeric or any(map(read_number, self.cells[:SAMPLE])):
             self.numbers = {cell: n for cell in self.cells if (n := read_number(cell))}
 
     def units(self) -> list[str]:

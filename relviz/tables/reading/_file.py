@@ -9,6 +9,7 @@ from relviz.tables.reading._names import Names
 
 MAX_ROWS, MAX_COLUMNS, MAX_BYTES = 1_000_000, 5_000, 2_000_000_000
 HEAD = 1000  # the lines from which a file's separator, header and decimal mark are told
+SAMPLE = 10  # the lines, or different cells, that show whether a column may hold numbers
 
 Header = int | Sequence[int] | Literal["auto", "none"] | None
 

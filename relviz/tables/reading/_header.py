@@ -4,12 +4,13 @@ import re
 from itertools import pairwise, zip_longest
 from statistics import median, mode
 
-from relviz.tables.reading._file import Header
+import numpy as np
+
+from relviz.tables.reading._file import SAMPLE, Header
 from relviz.tables.reading._numbers import is_gap, read_number
 
 Head = dict[int, list[str]]  # a file's first filled lines as cells, by line number
 
-SAMPLE = 10  # the lines that show which columns hold numbers
 IN_ORDER = 6  # fewer numbers than this may be in order by chance
 REMARK = re.compile(r"(#+|%+|\*+|//|!)(\s|$)|##|```|[†©]|\(\d+ rows|(?i:sources?|notes?):")
 _NOT_DETECTED = re.compile(r"(?i)n[./]?d\.?|bdl|trace|<.*")
@@ -35,8 +36,8 @@ def split_head(head: Head, header: Header) -> tuple[int | None, int, int]:
                 header = start - 1  # numpy.savetxt writes the names as a comment
     if header in (None, "none") or header is False:
         return None, start, width
-    wanted = header if isinstance(header, list | tuple) and header else [header]
-    if wanted[0] not in head:
+    wanted = np.ravel(header).tolist()
+    if not wanted or wanted[0] not in head:
         raise ValueError(f"header must be 'auto', none or a line counted from 1, not {header!r}.")
     return wanted[0], max(wanted) + 1, width
 
@@ -89,5 +90,5 @@ def _in_order(cells: list[str]) -> bool:
 
 
 def _unclear(lines: Head, line: int, options: str) -> ValueError:
-    doubt = f"Line {line} may be a header or data: it starts {lines[line][:4]}"
+    doubt = f"Line {line} may be a header or data: it has {list(filter(None, lines[line]))[:4]}"
     return ValueError(f"{doubt}. Set the option header to {options}.")

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from relviz.tables.reading._file import MAX_ROWS, File, Note, ReadOptions, check_size
-from relviz.tables.reading._header import REMARK, SAMPLE, split_head
+from relviz.tables.reading._file import MAX_ROWS, SAMPLE, File, Note, ReadOptions, check_size
+from relviz.tables.reading._header import REMARK, split_head
 from relviz.tables.reading._names import counted, distinct_names, find_columns, listing
 from relviz.tables.reading._text import TextFile
 from relviz.tables.reading._workbook import Worksheet
 
+ROUNDING = 0.005  # the share by which a written total may differ from the true one
 _RULE = re.compile(r"[-=: ]{3,}")
 _TOTAL = re.compile(r"(?i)(grand |sub-?)?(total[es]?|totaal|sum|summ[ae]|gesamt|mean|average)\b")
 
@@ -104,7 +105,7 @@ def ends_in_total(cells: pd.DataFrame, numbers: pd.DataFrame, notes: list[Note])
     above = numbers[:-1]
     # Among a few rows, a class called "average" may hold the mean by chance.
     summaries = np.array([above.sum(), above.mean() if len(above) > SAMPLE else above.sum()])
-    is_total = bool((abs(numbers.to_numpy()[-1] - summaries) < 0.005 * abs(summaries)).any())
+    is_total = bool((abs(numbers.to_numpy()[-1] - summaries) < ROUNDING * abs(summaries)).any())
     fate = "Skipped a row of totals" if is_total else "Kept as data what may be totals"
     notes.append(Note(f"{fate}: line {cells.index[-1]}"))
     return is_total

@@ -78,7 +78,7 @@ def decimal_mark(numbers: Iterable[Number | None]) -> str | None:
     return max(".,", key=votes.__getitem__) if votes else None
 
 
-def as_text(cell: Cell) -> str:
+def as_text(cell: object) -> str:
     """A cell without the differences that nobody can see."""
     if isinstance(cell, str):
         return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip()

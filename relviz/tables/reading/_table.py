@@ -85,7 +85,9 @@ class Table:
         column, unit = TextColumn(cells), self.units.get(name, "")
         column.find_numbers(is_numeric=True)
         wrong = [cell for cell, number in column.numbers.items() if number.unit not in (unit, "")]
-        if wrong := wrong + ([] if known.hasnans else column.words()):
+        if not known.hasnans:  # or else the table's own words became missing too
+            wrong += column.words()
+        if wrong:
             kind = f"numbers in {unit!r}" if unit else "numbers"
             raise ValueError(f"{name!r} holds {kind}, but a new row has {wrong[0]!r}.")
         return column.as_numbers(mark, unit, [])
@@ -204,14 +206,14 @@ def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typ
 
 def _as_frame(data: Source) -> pd.DataFrame | None:
     """A pandas or polars frame as a pandas one. None for anything else."""
-    if hasattr(data, "get_columns"):  # polars' own `to_pandas` needs pyarrow
-        kinds = {"Categorical": "category", "Enum": "category"}
-        columns = {
-            c.name: pd.Series(c.to_numpy(), dtype=kinds.get(type(c.dtype).__name__))
-            for c in data.get_columns()
-        }
-        return pd.DataFrame(columns)
-    return data if isinstance(data, pd.DataFrame) else None
+    if isinstance(data, pd.DataFrame):
+        return data
+    if not hasattr(data, "to_dict") or not hasattr(data, "schema"):
+        return None
+    # polars' own `to_pandas` needs pyarrow.
+    frame = pd.DataFrame({name: column.to_numpy() for name, column in data.to_dict().items()})
+    categories = [n for n, kind in data.schema.items() if str(kind).startswith(("Cat", "Enum"))]
+    return frame.astype(dict.fromkeys(categories, "category"))
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:

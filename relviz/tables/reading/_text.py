@@ -133,7 +133,7 @@ def _find_separator(head: list[str]) -> str:
     def score(mark: str) -> tuple[int, ...]:
         rows = (line.split(mark.strip(" ") or None) for line in lines)
         runs = [list(run) for width, run in groupby(rows, len) if width > 1]
-        run = max(runs, key=len, default=[[]])
+        run: list[list[str]] = max(runs, key=len, default=[[]])
         words = [cell for cell in run[-1] if cell != '"' and not read_number(cell)]
         if not runs or (mark == " " and words == run[-1]):  # spaces may only part words
             return ()
