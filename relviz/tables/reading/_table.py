@@ -204,7 +204,7 @@ def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typ
     return typed._replace(frame=frame), options
 
 
-def _as_frame(data: Source) -> pd.DataFrame | None:
+def _as_frame(data: object) -> pd.DataFrame | None:
     """A pandas or polars frame as a pandas one. None for anything else."""
     if isinstance(data, pd.DataFrame):
         return data
