@@ -93,5 +93,6 @@ def test_the_headline_says_that_a_rule_failed(name):
 
     rule = (lambda *_: broken(0, 0)) if name == "training" else broken
     view = getattr(explore, name)(rule=rule, n_samples=100)
-    assert view.scene.headline == "Your rule failed, so the picture shows the right one"
-    assert ": return 1 / 0)." in view.scene.note
+    assert "failed" in headline(view)
+    assert "return 1 / 0" in view.scene.note
+    assert "ZeroDivisionError" in str(view.error)

@@ -15,12 +15,11 @@ export class Hands {
   }
 
   /** The item of a layer that is nearest a point, within `reach` ems. */
-  nearest(point, panel, { xy, reach = 1.4, along = "xy" }) {
+  nearest(point, panel, { xy, reach = 1.4 }) {
     const pixels = toPixels(panel, xy.data, this.playback.state);
     let [index, least] = [null, reach * this.layout().em];
     for (let k = 0; k < pixels.length; k += 2) {
-      const [dx, dy] = [pixels[k] - point[0], pixels[k + 1] - point[1]];
-      const distance = Math.hypot(dx * along.includes("x"), dy * along.includes("y"));
+      const distance = apart(point, [pixels[k], pixels[k + 1]]);
       if (distance < least) [index, least] = [k / 2, distance];
     }
     return index;

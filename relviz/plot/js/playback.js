@@ -131,7 +131,8 @@ export class Playback extends EventTarget {
   /** Whether a new scene is on its way: asked for by a gesture, being fitted, or being unpacked. */
   get busy() {
     const { model, read, answered, asked } = this;
-    return answered < asked || model.get("status")?.progress >= 0 || model.get("scene") !== read.scene;
+    const fitting = model.get("status")?.progress >= 0;
+    return answered < asked || fitting || model.get("scene") !== read.scene;
   }
 
   /** Plays, from the start if it stands at the end. It waits for a scene that is on its way. */
