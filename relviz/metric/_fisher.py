@@ -145,7 +145,8 @@ class FisherMetric(MetricTransformer):
         self.model_ = clone(self.model).fit(X, y)
         Y = np.asarray(y, dtype=float).reshape(len(self._rows), -1)
         folds = KFold(np.clip(len(Y), 2, 5), shuffle=True, random_state=0)
-        held_out = cross_val_predict(self.model, X, Y.squeeze(), cv=folds).reshape(Y.shape)
+        targets = Y if Y.shape[1] > 1 else Y[:, 0]
+        held_out = cross_val_predict(self.model, X, targets, cv=folds).reshape(Y.shape)
         noise, spread = np.sqrt(np.square(Y - held_out).mean(axis=0)), Y.std(axis=0)
         self.noise_ = np.where(spread > 0, np.maximum(noise, 1e-3 * spread), 1.0)
 

@@ -8,7 +8,6 @@ from numpy.random import RandomState
 from numpy.typing import ArrayLike
 
 from relviz.equations import Array, Indices
-from relviz.metric._network import Neurons
 from relviz.metric._relevance import MORE_NEURONS, RelevanceMetric
 from relviz.metric._rules import default_neurons
 
@@ -69,14 +68,10 @@ class Candidate(RelevanceMetric):
         near = self.geometry_.nearest(self.standardize(Z), self._rows, k)
         return -np.square(onehot[self._labels[near]].mean(axis=1) - onehot[labels]).sum(axis=1)
 
-    @property
-    def neurons(self) -> Neurons:
-        return self._networks[0]
 
-
-def fit_neurons(Z: Array, labels: Indices, settings: Settings) -> Neurons:
-    """The centres, σ and L of a fit to all rows."""
-    return Candidate(**settings).fit(Z, labels).neurons
+def fit_all(Z: Array, labels: Indices, settings: Settings) -> Candidate:
+    """A fit to all rows."""
+    return Candidate(**settings).fit(Z, labels)
 
 
 def score_settings(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> float:

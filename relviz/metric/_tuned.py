@@ -135,7 +135,7 @@ class RelevanceMetricCV(NetworkMetric):
         fits = [
             (settings | common | {"random_state": seed + i},) for i, settings in enumerate(best)
         ]
-        self._networks = run(selection.fit_neurons, fits, 0.85, 0.99)
+        self._networks = [fit._networks[0] for fit in run(selection.fit_all, fits, 0.85, 0.99)]
         self.support_, self.history_, self.best_params_ = support, None, best
         self.cv_results_ = {"params": grid, "mean_test_score": scores}
         self.centers_ = np.vstack([n[0] for n in self._networks]) * self.scale_ + self.mean_

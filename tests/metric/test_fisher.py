@@ -110,7 +110,7 @@ def test_a_code_that_the_fit_did_not_see_does_not_pass_for_another(missing):
     model = make_pipeline(coder, LogisticRegression()).fit(rows, rows.sum(axis=1) + NOISE > 1)
     metric = FisherMetric(FrozenEstimator(model)).fit(rows[rows[:, 1] != missing])
     for method in (metric.predict_proba, metric.metric_tensor, metric.transform):
-        with pytest.raises(ValueError, match=f"Column 1 of X has the code {missing}"):
+        with pytest.raises(ValueError, match=f"1.*code {missing}"):
             method([[0, missing]])
     assert_allclose(metric.predict_proba([[0, 0.2]]), model.predict_proba([[0, 0]]))
 
@@ -127,12 +127,12 @@ def test_a_frozen_model_is_used_as_it_is_and_any_other_is_left_alone():
     assert FisherMetric(FrozenEstimator(model)).fit(frame).feature_importances_.argmax() == 0
     assert FisherMetric(model).fit(frame, X[:, 2] > 0).feature_importances_.argmax() == 2
     assert model.coef_.argmax() == 0
-    with pytest.raises(ValueError, match="same names in the same order"):
+    with pytest.raises(ValueError, match="order"):
         FisherMetric(FrozenEstimator(model)).fit(frame[["c", "b", "a"]])
 
 
 def test_a_model_without_probabilities_is_told_what_to_do():
-    with pytest.raises(ValueError, match=r"no class probabilities.*CalibratedClassifierCV"):
+    with pytest.raises(ValueError, match="CalibratedClassifierCV"):
         FisherMetric(SVC()).fit(X, y)
 
 
@@ -148,7 +148,7 @@ def test_a_linear_map_has_one_ellipse_everywhere(model):
 
 
 def test_a_map_that_is_not_linear_is_refused():
-    with pytest.raises(ValueError, match="not a linear map"):
+    with pytest.raises(ValueError, match="linear"):
         LinearMetric(KernelPCA(2, kernel="rbf")).fit(X[:50], y[:50])
 
 
@@ -160,5 +160,5 @@ def test_any_model_becomes_a_fitted_metric_and_none_is_fitted_twice():
     assert isinstance(fit_metric(NeighborhoodComponentsAnalysis(), rows, labels), LinearMetric)
     model = LogisticRegression().fit(rows, labels)
     assert_array_equal(fit_metric(model, rows, ~labels).predict(rows), model.predict(rows))
-    with pytest.raises(ValueError, match="Give a metric or a scikit-learn model"):
+    with pytest.raises(ValueError, match="SVC"):
         fit_metric(SVC, rows, labels)

@@ -1,14 +1,17 @@
 """Every fast way to measure a distance agrees with the plain equation."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
+from scipy.special import expit
 from sklearn.naive_bayes import GaussianNB
 
 from relviz import FisherMetric, RelevanceMetric, RelevanceMetricCV
 from relviz import equations as eq
-from relviz.datasets import ThreeClasses
+from relviz.datasets import ThreeClasses, World
 from relviz.metric import nearest_rows
 
 X, y = ThreeClasses().sample(370, random_state=0)
@@ -63,3 +66,18 @@ def test_local_distances_are_eq_9_on_a_wide_table():
 
 def test_nearest_rows():
     assert_array_equal(nearest_rows(A, B), cdist(A, B).argmin(axis=1))
+
+
+def test_a_model_is_asked_once_for_all_the_paths_from_a_row():
+    world, calls = World(lambda X: calls.append(len(X)) or expit(X[:, 0])), []
+    geometry = world.geometry_
+    calls.clear()
+    geometry.path_lengths(A[:1], B)
+    assert len(calls) == 1
+
+
+def test_a_pickle_holds_no_graph_and_finds_the_same_geodesic():
+    metric = MAKERS["network"]()
+    size, length = len(pickle.dumps(metric)), metric.geodesic(A[0], B[0])[1]
+    assert len(pickle.dumps(metric)) == size
+    assert pickle.loads(pickle.dumps(metric)).geodesic(A[0], B[0])[1] == length

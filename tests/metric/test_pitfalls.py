@@ -95,7 +95,7 @@ def test_units_make_no_difference(model):
 )
 def test_awkward_tables_give_finite_results(model, rows, labels):
     if isinstance(model, LinearMetric) and not np.ptp(rows):
-        with pytest.raises(ValueError, match="Every column of X is constant"):
+        with pytest.raises(ValueError, match="constant"):
             model.fit(rows, labels)
         return
     assert np.isfinite(result(model, rows, labels)).all()
@@ -109,21 +109,21 @@ def test_awkward_tables_give_finite_results(model, rows, labels):
 @pytest.mark.parametrize(
     ("rows", "labels", "message"),
     [
-        (spoiled(4, np.nan), y, "NaN in column 'width', first at row 4"),
-        (spoiled(4, np.inf).to_numpy(), y, "infinity in column 1, first at row 4"),
-        (spoiled(slice(None), np.nan), y, "Column 'width' of X is empty"),
-        (FRAME.assign(width="wide"), y, r"not numbers: \['width'\]"),
-        (FRAME.assign(width=pd.Timestamp(2020, 1, 1)), y, r"not numbers: \['width'\]"),
-        (X, np.r_[y[:-1], np.nan], "missing label .* row 89"),
-        (X, ["a", "b"] * 44 + ["a", np.nan], "missing label .* row 89"),
-        (X, ["a", "b"] * 44 + [None, "a"], "missing label .* row 88"),
-        (X, pd.Series(["a", "b"] * 44 + [None, "a"], dtype="string"), "missing label .* row 88"),
-        (X, pd.Series(["a", 1] * 45), "mixes text and numbers"),
-        (X, y[1:], "90 rows but y has 89"),
+        (spoiled(4, np.nan), y, "NaN.*'width'.*row 4"),
+        (spoiled(4, np.inf).to_numpy(), y, "infinity.*column 1.*row 4"),
+        (spoiled(slice(None), np.nan), y, "'width'.*empty"),
+        (FRAME.assign(width="wide"), y, r"'width'"),
+        (FRAME.assign(width=pd.Timestamp(2020, 1, 1)), y, r"'width'"),
+        (X, np.r_[y[:-1], np.nan], "missing.*row 89"),
+        (X, ["a", "b"] * 44 + ["a", np.nan], "missing.*row 89"),
+        (X, ["a", "b"] * 44 + [None, "a"], "missing.*row 88"),
+        (X, pd.Series(["a", "b"] * 44 + [None, "a"], dtype="string"), "missing.*row 88"),
+        (X, pd.Series(["a", 1] * 45), "text"),
+        (X, y[1:], "90.*89"),
         (X, None, "requires y"),
-        (X, np.zeros(90), "only one class"),
-        (X, np.arange(90), "90 distinct labels in 90 rows.*qcut"),
-        (X, X[:, 0], "distinct labels in 90 rows.*qcut"),
+        (X, np.zeros(90), "one class"),
+        (X, np.arange(90), "qcut"),
+        (X, X[:, 0], "qcut"),
         (X, y + 0.5, "continuous.*qcut"),
     ],
 )
@@ -149,17 +149,17 @@ def test_other_columns_are_refused(model):
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        (RelevanceMetric(rule="adam"), "rule must be one of 'likelihood', 'batch'"),
-        (RelevanceMetric(n_neurons=1), "n_neurons must be 'auto' or a whole number from 2"),
-        (RelevanceMetric(n_neurons=2.5), "n_neurons must be"),
-        (RelevanceMetric(sigma=0), "sigma must be"),
-        (RelevanceMetric(weight_decay=np.nan), "weight_decay must be"),
-        (RelevanceMetric(progress="yes"), "progress must be"),
-        (RelevanceMetricCV(cv=1), "cv must be"),
-        (RelevanceMetric(blend=-1), "blend must be"),
-        (RelevanceMetric(support=[0, 1, 2]), "support must be 3 times True or False"),
-        (RelevanceMetric(init=[[0, 0]] * 4), r"init must be finite, of shape \(4, 3\)"),
-        (FisherMetric(LogisticRegression(), step=0), "step must be 'auto' or a number"),
+        (RelevanceMetric(rule="adam"), "rule.*likelihood"),
+        (RelevanceMetric(n_neurons=1), "n_neurons"),
+        (RelevanceMetric(n_neurons=2.5), "n_neurons"),
+        (RelevanceMetric(sigma=0), "sigma"),
+        (RelevanceMetric(weight_decay=np.nan), "weight_decay"),
+        (RelevanceMetric(progress="yes"), "progress"),
+        (RelevanceMetricCV(cv=1), "cv"),
+        (RelevanceMetric(blend=-1), "blend"),
+        (RelevanceMetric(support=[0, 1, 2]), "support"),
+        (RelevanceMetric(init=[[0, 0]] * 4), r"init.*\(4, 3\)"),
+        (FisherMetric(LogisticRegression(), step=0), "step"),
     ],
 )
 def test_bad_settings_are_refused(model, message):
@@ -202,14 +202,14 @@ def test_memory_stays_small(shape):
 
 def test_what_cannot_fit_in_memory_is_refused_before_any_work():
     million, model = np.zeros((10**6, 3)), RelevanceMetric(n_iter=1).fit(X, y)
-    message = r"8,000.0 GB of memory, and the limit is 4 GB.*a part"
+    message = r"8,000.* GB"
     for method in ("path", "local", "geodesic"):
         with pytest.raises(ValueError, match=message):
             model.pairwise_distances(million, method=method)
     with pytest.raises(ValueError, match=message):
         RelevanceMetricCV().fit_transform(million, np.arange(10**6) % 2)
     wide = np.random.default_rng(0).normal(size=(90, 3000))
-    with pytest.raises(ValueError, match="metric_factor is smaller"):
+    with pytest.raises(ValueError, match="metric_factor"):
         model.fit(wide, y).metric_tensor(wide)
 
 

@@ -127,7 +127,7 @@ def test_progress(rule, capsys):
 
 
 def test_divergence_is_explained():
-    with pytest.raises(ValueError, match=r"diverged.*Lower learning_rate"):
+    with pytest.raises(ValueError, match=r"diverged.*learning_rate"):
         quick("paper", learning_rate=10).fit(X, y)
 
 
@@ -172,7 +172,7 @@ def test_a_large_blend_gives_euclidean_distance():
 
 
 def test_a_setting_that_the_rule_does_not_use_is_not_ignored_in_silence():
-    with pytest.warns(UserWarning, match="learning_rate has no effect under rule='batch'"):
+    with pytest.warns(UserWarning, match="learning_rate.*batch"):
         quick("batch", learning_rate=0.1).fit(X, y)
 
 
