@@ -27,6 +27,7 @@ class Geometry:
     Attributes
     ----------
     model : a function from rows, (points, features), to p(c|z), (points, classes)
+        It is the only way in which the posterior is asked. A subclass may `_lift` the rows first.
     n_outputs : the number of classes
     step : of the central differences, for each feature
     limits : the least and the greatest z at which differences and geodesics may ask `model`
@@ -97,7 +98,7 @@ class Geometry:
         if pairs is not None:
             return self._listed_lengths(A, B, *pairs)
         side = 16 + isqrt(CACHE // (self.n_outputs + 4))  # of a tile that fits the cache
-        if len(A) * len(B) <= side**2 and A is not B:
+        if len(A) * len(B) <= side**2 and A is not B:  # one tile, as in each step of a map
             return self._all_lengths(A, B)
         lengths = np.empty((len(A), len(B)))
         for rows in blocks(len(A), min(len(B), side), side**2):
