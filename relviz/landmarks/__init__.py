@@ -5,7 +5,6 @@ from relviz.landmarks._outputs import MeasuredOutputs, Outputs, PredictedOutputs
 from relviz.landmarks._regressor import LandmarkRegressor
 from relviz.landmarks._rules import RULES, Rule, select_landmarks
 from relviz.landmarks._selector import LandmarkSelector
-from relviz.landmarks._study import Study, coverage_gains, pick
 
 __all__ = [
     "RULES",
@@ -15,9 +14,6 @@ __all__ = [
     "Outputs",
     "PredictedOutputs",
     "Rule",
-    "Study",
     "check_outputs",
-    "coverage_gains",
-    "pick",
     "select_landmarks",
 ]

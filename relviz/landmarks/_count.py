@@ -27,8 +27,8 @@ def automatic_count(
 
     Landmarks are read from `rows`, and errors in Y are counted in `unit`. Each of five folds refits
     `outputs` and picks its own. They are blocks of rows, so that a time series is not scored on its
-    own neighbours.
-    A user's function is not called: it gets the count of the rule whose step it replaces.
+    own neighbours. A user's function is not called here: it gets the count of the rule whose step
+    it replaces.
     """
     variance, saved = 0.0, np.zeros(most)
     for train, test in KFold(min(5, len(Y))).split(Y):
