@@ -264,3 +264,21 @@ def test_a_class_that_holds_the_mean_by_chance_is_kept(read):
     table = read("grade,score\ngood,8\npoor,2\naverage,5\n")
     assert len(table) == 3
     assert noted(table, "line 4")
+
+
+def test_each_sample_may_have_its_own_limit_of_detection(read):
+    table = read("n,v\n1,<0.1\n2,<0.2\n3,<0.3\n4,0.7\n")
+    assert table["v"].tolist() == [0.1, 0.2, 0.3, 0.7]
+
+
+def test_only_a_rows_label_can_call_it_a_total(read):
+    assert len(read("name,kind,v\na,x,1\nb,y,2\nc,total,3\n")) == 3
+
+
+def test_any_character_can_be_the_separator(read):
+    assert read("a¦b\n1¦x\n3¦y\n", separator="¦").to_dict("list") == {"a": [1, 3], "b": ["x", "y"]}
+
+
+def test_a_name_may_span_lines(read):
+    table = read('"body\nmass","wing\n(mm)"\n3,1\n5,9\n')
+    assert table.to_dict("list") == {"body mass": [3, 5], "wing (mm)": [1, 9]}

@@ -94,9 +94,8 @@ class TextColumn:
         """Whether exact numbers outweigh the other cells, and nothing is lost by reading them."""
         if not self.numbers:
             return False
-        bounds = sum(number.is_bound for number in self.numbers.values())
-        exact = len(self.numbers) - bounds
-        if exact <= bounds + NUMBERS_PER_WORD * len(self.words()):
+        exact = sum(not number.is_bound for number in self.numbers.values())
+        if exact <= NUMBERS_PER_WORD * len(self.words()):
             return False
         cells = "\n".join(map(as_text, self.numbers))
         if re.search(r"\d[-+)]|[<>]", cells) and not re.search(r"\d[.,]?\d", cells):

@@ -25,7 +25,7 @@ def split_head(head: Head, header: Header) -> tuple[int | None, int, int]:
     # A title fills few cells. A header may leave the first one empty.
     usual = median(sum(map(bool, cells)) for cells in sample)
     rows = {n: cells for n, cells in lines.items() if 2 * sum(map(bool, cells[1:]), 1) > usual}
-    start = min(line for line in rows if len(rows[line]) >= width)
+    start = next((line for line in rows if len(rows[line]) >= width), min(rows))
     if header == "auto":
         header = _find_header(rows, sample, start)
         if header is None and (above := head.get(start - 1)):

@@ -14,7 +14,7 @@ from relviz.tables.reading._workbook import Worksheet
 
 ROUNDING = 0.005  # the share by which a written total may differ from the true one
 _RULE = re.compile(r"[-=: ]{3,}")
-_TOTAL = re.compile(r"(?i)(grand |sub-?)?(total[es]?|totaal|sum|summ[ae]|gesamt|mean|average)\b")
+_TOTAL = re.compile(r"(?i)(grand |sub-?)?(total[es]?|totaal|sum|summ[ae]|gesamt|mean|average|sd)\b")
 
 
 class Layout(NamedTuple):
@@ -31,6 +31,7 @@ def read_layout(file: File, options: ReadOptions, notes: list[Note]) -> Layout:
         raise ValueError(" ".join(["The table is empty.", *map(str, notes)]))
     check_size(columns=max(map(len, head.values())))
     header, start, width = split_head(head, options.header)
+    start = next((line for line in source.head if line >= start), start)  # a name may span lines
     if header is None:
         notes.append(Note("No header: the columns are named by position", "header"))
     if above := [line for line in head if line < start and line != header]:
@@ -50,7 +51,7 @@ def read_layout(file: File, options: ReadOptions, notes: list[Note]) -> Layout:
     data, others = _sort_lines(source, start, titles, notes)
     text = [names.index(name) for name in find_columns(options.text, names)]
     cells = source.frame(data, len(names), text)
-    cells = cells.set_axis(names, axis=1).set_axis(pd.Index(data, name="line"))
+    cells = cells.set_axis(names, axis=1).set_axis(pd.Index(np.array(data), name="line"))
     unused = [n for n, title in zip(names, titles, strict=True) if not (title or cells[n].count())]
     return Layout(cells.drop(columns=unused), sorted(data + others), header, source.mark)
 
@@ -100,7 +101,7 @@ def _is_remark(cells: list[str], width: int, follows_gap: bool) -> bool:
 @np.errstate(all="ignore")  # a column may hold infinities
 def ends_in_total(cells: pd.DataFrame, numbers: pd.DataFrame, notes: list[Note]) -> bool:
     """Whether the last row is called a total, and arithmetic bears it out. In doubt, it is data."""
-    if not any(_TOTAL.match(str(cell)) for cell in cells.iloc[-1]):
+    if not any(_TOTAL.match(str(label)) for label in cells.iloc[-1].dropna().iloc[:1]):
         return False
     above = numbers[:-1]
     # Among a few rows, a class called "average" may hold the mean by chance.

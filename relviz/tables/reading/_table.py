@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api import types
 
 from relviz.tables.reading._columns import TextColumn, Typed, type_columns
-from relviz.tables.reading._file import File, Header, Note, ReadOptions, check_size
+from relviz.tables.reading._file import SAMPLE, File, Header, Note, ReadOptions, check_size
 from relviz.tables.reading._layout import ends_in_total, read_layout
 from relviz.tables.reading._names import (
     Names,
@@ -197,7 +197,8 @@ def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typ
         typed = type_columns(cells[:-1], numeric, text, mark, changes := [])
     notes += changes
     floats = typed.frame.select_dtypes(float)
-    is_whole = ((floats.round() == floats) & (floats.abs() < 2**53)).all()
+    floats = floats.loc[:, (floats[:SAMPLE] % 1 == 0).all()]  # which spares the others a full check
+    is_whole = ((floats % 1 == 0) & (floats.abs() < 2**53)).all()
     frame = typed.frame.astype(dict.fromkeys(floats.columns[is_whole], np.int64))
     if header is None or (options.header == "auto" and header == 1):
         options = options._replace(header=header)

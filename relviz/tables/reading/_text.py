@@ -57,16 +57,19 @@ class TextFile:
         """
         mark = re.escape(self.separator)
         has_values = re.compile(rf'(?!"?(?:{REMARK.pattern}))\W*\w[^{mark}]*+({mark}+[^{mark}]|$)')
+        quoted = re.compile(f"{self.quote}[^{self.quote}]*{self.quote}")
         titles = set(self.lines[: start - 1])
         numbered = enumerate(self.lines[start - 1 :], start)
         for number, line in numbered:
-            is_even = line.count(self.separator) == width - 1 and not line.count(self.quote) % 2
+            bare = quoted.sub("x", line) if self.quote in line else line
+            is_even = bare.count(self.separator) == width - 1 and self.quote not in bare
             if is_even and has_values.match(line) and line not in titles:
                 yield number, None
                 continue
-            first = line.replace('"', "") if line.startswith("# ") else line
+            if line.startswith("# ") and not width:  # in a comment above, quotation marks are prose
+                line = line.replace('"', "")
             reader = csv.reader(
-                chain([first], (following for _, following in numbered)),
+                chain([line], ("\n" + following for _, following in numbered)),
                 delimiter=self.separator,
                 quotechar=self.quote,
                 skipinitialspace=True,
@@ -102,7 +105,9 @@ class TextFile:
             na_values={k: "" if k in text else MISSING for k in range(width)},
             keep_default_na=False,
             skipinitialspace=True,
-            low_memory=False,
+            # Read whole, a column has one type. pandas' fast engine takes only ASCII separators.
+            engine="c" if self.separator.isascii() else "python",
+            low_memory=not self.separator.isascii(),
         )
 
 
