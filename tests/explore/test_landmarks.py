@@ -66,8 +66,8 @@ def test_the_default_reproduces_fig_1(default):
 
 
 def test_an_early_frame_says_what_is_true_then(default):
-    errors = sorted(curve(default, name)[12] for name in ("greedy", "at random"))
-    assert numbers(headline(default, 11)) == pytest.approx([12, *errors], abs=0.005)
+    errors = [curve(default, name)[12] for name in ("greedy", "at random")]
+    assert numbers(headline(default, 11))[:3] == pytest.approx([12, *errors], abs=0.005)
     early, late = (panels(default, k)["outputs"]["unknown"].values for k in (2, 14))
     assert np.nanmean(early) > 0.7 and np.nanmax(late) < 0.1
 
@@ -140,7 +140,7 @@ def test_a_click_anywhere_on_a_dot_takes_it_back():
 def test_a_hand_can_beat_the_rule_on_loners():
     problem = datasets.make_landmarks("loners", random_state=0)
     view = explore.landmarks(scenario="loners", frame=4)
-    assert leader(view) == "random" and curve(view, "at random")[5] < curve(view, "greedy")[5]
+    assert curve(view, "at random")[5] < 0.8 * curve(view, "greedy")[5]
     board = view.scene.panels()["outputs"]
     label = next(k for k in board.layers if getattr(k, "text", "") == "loners")
     assert set(view.model.landmarks_[:5]) <= set(problem.loners)

@@ -227,7 +227,6 @@ def test_the_model_menu_changes_the_relevance_map_and_not_the_euclidean_one(name
     assert view.model.metric_.feature_importances_[0] > 0.5
     assert_array_equal(view.euclidean_model.codebook_, plain.codebook_)
     assert scores(view)[0] == score
-    assert_allclose(view.model.at(0).codebook_, plain.at(0).codebook_)
 
 
 def test_a_model_is_not_asked_once_a_step_unless_the_rule_says_so():

@@ -3,13 +3,12 @@
 import numpy as np
 
 from relviz.explore._landmarks._race import Race
-from relviz.plot import percent
+from relviz.plot import number, percent
 
 METHODS = {
     "information": "Each dot is picked where the least is known so far.",
     "coverage": "Each pick explains most of what the others leave.",
 }
-LEADS = {"you": "You lead", "at random": "Random picks lead"}
 
 
 def headline(race: Race, count: int) -> str:
@@ -25,10 +24,14 @@ def headline(race: Race, count: int) -> str:
             return f"{some} {tell} {share} of what all {len(data.names):,} would"
         if data.truth and not data.plate and count == race.model.n_landmarks_ < len(shown.picks):
             return f"Held-out error says to stop at {some}; the true count is {true_count(race)}"
-    pair = sorted((shown, race.rival or race.chance), key=lambda picker: picker.error[count])
+    if not race.rival:
+        own, chance = race.score_text(shown, count), race.score_text(race.chance, count)
+        floor = number(np.sqrt(race.floor))
+        return f"With {some} the error is {own}; at random {chance}, with all {floor}"
+    pair = sorted((shown, race.rival), key=lambda picker: picker.error[count])
     best, other = (race.score_text(picker, count) for picker in pair)
-    name = pair[0].name
-    lead = "Level" if best == other else LEADS.get(name, f"{name.capitalize()} leads")
+    lead = f"{pair[0].name.capitalize()} leads" if pair[0].rule else "You lead"
+    lead = "Level" if best == other else lead
     return f"{lead} with {some}: {'' if race.in_shares else 'error '}{best} against {other}"
 
 

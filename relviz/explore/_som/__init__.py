@@ -94,9 +94,8 @@ def som(
 ) -> Exhibit:
     """Train a Euclidean and a relevance map, from one start and on one order of samples.
 
-    Each frame is coloured and scored by held-out rows: up to 1,000, and all at the last. The
-    metric learns from every training row, and the maps from 1,500 of them at most. A regressor's
-    target colours the maps as two classes, cut at its median.
+    Each frame is coloured and scored by held-out rows: up to 1,000, and all of them at the last.
+    A regressor's target colours the maps as two classes, cut at its median.
 
     Parameters
     ----------
@@ -111,8 +110,9 @@ def som(
     shape : int, (rows, columns) or "auto"
         At most 400 units. "auto" is 10 x 10, or less with few rows, or with images or names.
     rule : "auto", "online", "batch", "paper", or a function like `equations.som_update`
-        "auto" is "online", but "batch" above 20 columns with no images or names, and for the map
-        of a `FisherMetric`. A function's map is shown beside that of the right rule.
+        "auto" is "online", but "batch" above 20 columns with no images or names. Under either of
+        "auto" and "batch", the map of a `FisherMetric` learns in ten batches of at most 1,000 rows,
+        and the Euclidean map stays as it is. A function's map stands beside the right rule's.
     metric : "likelihood", "information", "truth", a name in the Model menu, or any metric or model
         "euclidean" shows one plain map. A fitted model is used as it is, and since it may have
         seen any of your rows, the picture then says that the scores are not held out.
@@ -202,9 +202,9 @@ def _schedules(
 ) -> tuple[Schedule, Schedule]:
     """The Euclidean map's training, which no metric changes, and that of the other maps.
 
-    The two differ only for a `FisherMetric`. Its model may take long to answer, so under "auto"
-    it is asked in batches and not once a step. The shape is by default the paper's 10 x 10, or
-    less if held-out rows are few or thumbnails need room.
+    The two differ only for a `FisherMetric`. Its model may take long to answer, so its map learns
+    in a few batches, unless an online rule is asked for. The shape is by default the paper's
+    10 x 10, or less if held-out rows are few or thumbnails need room.
     """
     rows, metric = questions[0].rows, questions[0].metric
     most = 10 if not thumbnails else 5 if thumbnails.images is None else 8
@@ -224,4 +224,6 @@ def _schedules(
     costly = foreign or thumbnails or max(len(q.rows.classes) for q in questions) > MANY_CLASSES
     n_iter = 20 if named == "batch" else 15 * max(100, a * b)
     usual = Schedule((a, b), named, n_iter, seed, 11 if costly else 21)
-    return usual, usual._replace(rule="batch", n_iter=10) if foreign and rule == "auto" else usual
+    if foreign and rule in ("auto", "batch"):
+        return usual, usual._replace(rule="batch", n_iter=10, n_rows=1000)
+    return usual, usual

@@ -25,7 +25,6 @@ from relviz.plot import class_shades
 from relviz.slices import Rows
 from relviz.som import Diverged, MapHistory, MapUpdate, SelfOrganizingMap
 
-MAP_ROWS = 1500  # that a map learns from; the metric learns from all
 SAMPLE = 1000  # rows: enough to score a frame in passing, and to tell a map from chance
 
 MapRule = str | Callable[..., Array]
@@ -39,6 +38,7 @@ class Schedule(NamedTuple):
     n_iter: int
     seed: int
     n_frames: int
+    n_rows: int | None = None  # the most to learn from
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,14 +114,14 @@ class MapReplay:
 
 
 def train(run: Run, rows: Rows, metric: Metric | None, schedule: Schedule) -> MapReplay:
-    shape, rule, n_iter, seed, n_frames = schedule
+    shape, rule, n_iter, seed, n_frames, n_rows = schedule
     fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
     model = SelfOrganizingMap(shape, fixed, rule, n_iter, seed, record=n_frames)
     model.progress = run.stage("Training the maps…", 0.3, 0.9)
     if rule not in ("batch", "paper"):
         model.learning_rate = 0.8  # a short run at a high rate scores as well as a long one
     try:
-        model.fit(rows.named(rows.X[:MAP_ROWS]), rows.answers[:MAP_ROWS])
+        model.fit(rows.named(rows.X[:n_rows]), rows.answers[:n_rows])
     except Diverged as error:
         model = error.model
     history = recorded(model.history_)
