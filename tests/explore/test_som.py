@@ -70,21 +70,23 @@ def test_it_opens_on_fig_2(default):
 
 def test_every_number_and_colour_belongs_to_the_frame_on_show():
     view, world = explore.som(world="moons"), datasets.WORLDS["moons"]()
-    X = world.sample(8000, 5)[0]
-    p = world.predict_proba(X)
+    rng = np.random.default_rng(0)
+    _, fresh = (world.sample(n, rng)[0] for n in (10_000, 2000))  # as the explorer draws them
     for frame in range(view.n_frames):
+        X = fresh if frame == view.n_frames - 1 else fresh[:1000]
+        p = world.predict_proba(X)
         view.frame, expected = frame, []
         for name, model in view.models.items():
             winners, dots = model.at(frame).predict(X), panels(view)[f"{name.lower()} above"]
             expected.append(equations.map_information(winners, p, (10, 10), 1))
             counts = equations.unit_sums(winners, p, (10, 10)).reshape(100, 2)
-            sure = (counts.sum(axis=1) > 80) & (counts.max(axis=1) > 0.9 * counts.sum(axis=1))
+            sure = (counts.sum(axis=1) > 10) & (counts.max(axis=1) > 0.9 * counts.sum(axis=1))
             red, _, blue = dots["units"].color[sure].T
             assert_array_equal(blue > red, counts[sure].argmax(axis=1))
         expected = np.divide(expected, equations.mutual_information(p))
         drawn = [panel.title for panel in view.scene.panels(state(view)).values()]
         shown = percentages(" ".join(plot.look_up(title, state(view)) for title in drawn))
-        assert shown == pytest.approx(expected, abs=0.04)
+        assert shown == pytest.approx(expected, abs=0.0051)
         if frame and shown[0] != shown[1]:
             assert percentages(headline(view)) == sorted(shown, reverse=True)
             assert ("Euclidean" in headline(view)) == (shown[0] > shown[1])
@@ -394,6 +396,18 @@ def test_names_that_start_alike_show_what_tells_them_apart(form):
     drawn = [text.get_text() for text in written(view.figure("euclidean map"))]
     numbers = {match[0] for text in drawn if (match := re.search(r"\d+$", text))}
     assert "Chablis" in drawn and numbers >= set(map(str, range(15)))
+
+
+@pytest.mark.parametrize(("corner", "inked"), [(0, True), (16, True), (8, False)])
+def test_strokes_on_a_blank_ground_are_inked_on_every_map_and_photographs_are_not(
+    digits, corner, inked
+):
+    X, questions = digits[0][:200], digits[1][:200]
+    images = X.reshape(-1, 8, 8).copy()
+    images[:, 0, 0] = corner
+    for layers in panels(explore.som(X, questions, images=images, rule="batch")).values():
+        red, _, blue, alpha = layers["images"].values.T
+        assert np.allclose(red[alpha > 0], blue[alpha > 0]) != inked
 
 
 def test_large_images_are_not_copied_to_make_a_small_mosaic():

@@ -88,12 +88,14 @@ def _typical_rows(replay: MapReplay) -> Indices:
 def _mosaic(images: np.ndarray, shown: Indices, replay: MapReplay) -> np.ndarray:
     """Each frame's square tiles as one RGBA image. Strokes on a blank ground get a class's ink."""
     rows, stride = replay.rows, ceil(max(images.shape[1:3]) * max(replay.shape) / MOSAIC_PIXELS)
-    small = images[shown, ::stride, ::stride].astype(np.float32)  # (frames, units, h, w, channels)
-    small = (small - small.min()) / (np.ptp(small) or 1)
-    ground, (height, width, channels) = np.median(small[:, :, [0, -1]]), small.shape[2:]
+    sample = images[:200, ::stride, ::stride].astype(np.float32)
+    levels = [sample.min(), sample.max()]
+    small = np.interp(images[shown, ::stride, ::stride], levels, [0, 1])
+    ground = np.interp(np.median(sample[:, 0, 0]), levels, [0, 1])  # the shade of a corner
+    height, width, channels = small.shape[2:]  # after frames and units
     tiles = np.ones((*small.shape[:4], 4), np.float32)
     tiles[..., :3] = small
-    if channels == 1 and np.isclose(small, ground, atol=0.05).mean() > 0.35:
+    if channels == 1 and abs(ground - round(ground)) < 0.1:
         labels = np.zeros(len(images), int)
         labels[rows.index], labels[rows.test_index] = rows.y, rows.y_test
         tiles[:] = 0.62 * rgba(class_colors(len(rows.classes)))[labels[shown], None, None]
