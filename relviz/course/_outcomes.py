@@ -106,7 +106,7 @@ def same(a: Any, b: Any, atol: float) -> bool:
         return a.keys() == b.keys() and all(same(a[key], b[key], atol) for key in b)
     if isinstance(a, tuple | list) and isinstance(b, tuple | list):
         return len(a) == len(b) and all(map(same, a, b, repeat(atol)))
-    return np.array_equal(a, b)
+    return _is_numbers(a) == _is_numbers(b) and np.array_equal(a, b)
 
 
 def diagnose(yours: object, right: object, atol: float) -> str:
