@@ -1,5 +1,7 @@
 """Is it real? How often shuffled targets agree as well with held-out predictions."""
 
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
@@ -36,13 +38,15 @@ def permutation_test(
     axes = randomized_svd(guesses, COMPONENTS, random_state=0)[2].T
     guesses, targets = guesses @ axes, targets @ axes
     if series:
-        agreement, by_chance = _flip_signs(*_innovations(guesses, targets), rng)
+        agreements = _flip_signs(*_innovations(guesses, targets), rng)
+    elif groups is None:
+        agreements = _shuffle(guesses, targets, rng)
     else:
-        agreement, by_chance = _shuffle(guesses, targets, groups, rng)
+        agreements = _shuffle_groups(guesses, targets, pd.factorize(groups)[0], rng)
+    agreement, *by_chance = agreements.round(12)
     if folds is not None:  # two folds teach each other's models, which can double the variance
         agreement /= np.sqrt(2)
-    as_good = np.greater_equal(by_chance, agreement) | np.isclose(by_chance, agreement)
-    return float(1 + as_good.sum()) / (1 + SHUFFLES)
+    return float(1 + np.sum(by_chance >= agreement)) / (1 + SHUFFLES)
 
 
 def _standardized(values: np.ndarray, folds: np.ndarray | None = None) -> np.ndarray:
@@ -54,28 +58,25 @@ def _standardized(values: np.ndarray, folds: np.ndarray | None = None) -> np.nda
     return centred / np.where(lengths, lengths, 1)
 
 
-def _shuffle(
-    guesses: np.ndarray, targets: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator
-) -> tuple[float, np.ndarray]:
-    """The agreement as it is, and with the targets shuffled.
+def _shuffle(guesses: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The agreement as it is, and then with the targets in random orders."""
+    shuffled = (targets.take(rng.permutation(len(targets)), axis=0) for _ in range(SHUFFLES))
+    return np.array([np.vdot(guesses, rows) for rows in chain([targets], shuffled)])
 
-    Groups count once each and swap their means. What is left is shuffled within each group.
-    """
-    if groups is None:
-        orders = (rng.permutation(len(targets)) for _ in range(SHUFFLES))
-        by_chance = [np.vdot(guesses, targets.take(order, axis=0)) for order in orders]
-        return np.vdot(guesses, targets), np.array(by_chance)
-    members = pd.factorize(groups)[0]
+
+def _shuffle_groups(
+    guesses: np.ndarray, targets: np.ndarray, members: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """The same between the groups' means or within the groups, whichever stands out more."""
     mean_guess, mean_target = (
         pd.DataFrame(values).groupby(members).mean().to_numpy() for values in (guesses, targets)
     )
-    between, by_chance = _shuffle(mean_guess - mean_guess.mean(axis=0), mean_target, None, rng)
-    rows = np.argsort(members)
-    guesses = (guesses / np.bincount(members)[members, None])[rows]
-    rest = (targets - mean_target[members])[rows]
-    orders = (np.argsort(members[rows] + rng.random(len(rows))) for _ in range(SHUFFLES))
-    within = [np.vdot(guesses, rest[order]) for order in orders]
-    return between + np.vdot(guesses, rest), by_chance + within
+    between = _shuffle(mean_guess - mean_guess.mean(axis=0), mean_target, rng)
+    rows, rest = np.argsort(members), targets - mean_target[members]
+    orders = (np.argsort(members + rng.random(len(members))) for _ in range(SHUFFLES))
+    guesses = guesses[rows]
+    within = np.array([np.vdot(guesses, rest[order]) for order in chain([rows], orders)])
+    return np.maximum(*(part / part.std().clip(min=1e-9) for part in (between, within)))
 
 
 def _innovations(guesses: np.ndarray, targets: np.ndarray) -> list[np.ndarray]:
@@ -91,10 +92,8 @@ def _innovations(guesses: np.ndarray, targets: np.ndarray) -> list[np.ndarray]:
     return [window @ np.append(-weights, 1) for window in windows]
 
 
-def _flip_signs(
-    guesses: np.ndarray, targets: np.ndarray, rng: np.random.Generator
-) -> tuple[float, np.ndarray]:
-    """The agreement as it is, and with random signs, which leave a series' jumps where they are."""
+def _flip_signs(guesses: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The agreement as it is, and then with random signs, which leave a series' jumps in place."""
     by_row = np.sum(guesses * targets, axis=1)
-    by_chance = [by_row @ rng.choice([-1, 1], len(by_row)) for _ in range(SHUFFLES)]
-    return by_row.sum(), np.array(by_chance)
+    flipped = [by_row @ rng.choice([-1, 1], len(by_row)) for _ in range(SHUFFLES)]
+    return np.array([by_row.sum(), *flipped])

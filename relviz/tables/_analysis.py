@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from relviz import evaluation
+from relviz.evaluation import assign_folds, auc, is_real, permutation_test, r2
 from relviz.fitting import standard_units
 from relviz.tables._dependence import follows_on, is_sorted
 from relviz.tables._encoding import MOST_FEATURES, RARE
@@ -41,12 +41,14 @@ class Analysis(ABC):
         self.options, self.X = options, problem.values[problem.rows]
         self._decisions = list(problem.decisions)
 
-        ordered = options.folds != "shuffled" and not is_sorted(problem.truth, problem.is_quantity)
-        self.folds = self._split(blocks=options.folds == "blocks")
+        self.is_sorted = is_sorted(problem.truth, problem.is_quantity)
+        self.members = problem.groups.members if problem.groups else None
+        self._split(blocks=options.folds == "blocks")
         self.held_out = self._predict_folds(progress)
-        self.series = ordered and follows_on(problem.truth - self.held_out, problem.groups)
+        self.series = options.folds != "shuffled" and not self.is_sorted
+        self.series &= follows_on(problem.truth - self.held_out, problem.groups)
         if self.series and options.folds == "auto":
-            self.folds = self._split(blocks=True)
+            self._split(blocks=True)
             self.held_out = self._predict_folds(progress)
         kind = "consecutive" if self.series or options.folds == "blocks" else "shuffled"
         self._decisions.append(Decision("folds", f"{self.folds.max() + 1} of {kind} rows", "folds"))
@@ -56,7 +58,7 @@ class Analysis(ABC):
         if self.names:
             self._fit_and_rank()
         self.p_value = self._test()
-        self.real = evaluation.is_real(self.p_value)
+        self.real = is_real(self.p_value)
 
     @property
     def decisions(self) -> pd.DataFrame:
@@ -150,17 +152,15 @@ class Analysis(ABC):
         """The table's rows that were clicked in a picture."""
         return self.table.frame.iloc[:0]
 
-    def _split(self, blocks: bool) -> np.ndarray:
-        problem, groups = self.problem, self.problem.groups
-        strata = problem.labels * (not (blocks and problem.is_quantity))
-        members = groups.members if groups else None
-        folds = evaluation.assign_folds(strata, groups=members, blocks=blocks, seed=self.seed)
-        training = (problem.truth[folds != fold] for fold in np.unique(folds))
-        self.testable = all(len(np.unique(truth, axis=0)) > 1 for truth in training)
-        if self.testable:
-            return folds
-        # Holding out a group would leave nothing to learn. Rows still give a ranking, but no test.
-        return evaluation.assign_folds(strata, blocks=blocks, seed=self.seed)
+    def _split(self, blocks: bool) -> None:
+        """A series' blocks ignore the classes, or predictions would jump where the class does."""
+        labels, truth = self.problem.labels, self.problem.truth
+        strata = np.zeros_like(labels) if blocks and not self.is_sorted else labels
+        self.folds = assign_folds(strata, groups=self.members, blocks=blocks, seed=self.seed)
+        training = (truth[self.folds != fold] for fold in np.unique(self.folds))
+        self.testable = all(np.any(rows != rows[:1]) for rows in training)
+        if not self.testable:  # a fold leaves nothing to learn; rows still give a ranking
+            self.folds = assign_folds(labels, seed=self.seed)
 
     def _predict_folds(self, progress: Progress) -> np.ndarray:
         self.search = search(self.problem, self.folds, self.options.tune, self.seed, progress)
@@ -174,7 +174,7 @@ class Analysis(ABC):
         everything, best = np.ones(len(self.X), bool), self.search.best
         [self.final] = fit_settings(self.problem, everything, (best,), self.seed)
         self.encoder, self.features = self.final.encoder, self.final.features
-        self._decisions.append(Decision("model", f"held-out rows chose {best.name}", "tune"))
+        self._decisions.append(Decision("model", f"held-out rows chose {best.name}"))
         if len(self.encoder.names) == MOST_FEATURES:
             note = f"each fit took the {MOST_FEATURES} that tell most alone"
             self._decisions.append(Decision("features", note, "drop"))
@@ -191,13 +191,11 @@ class Analysis(ABC):
     def _test(self) -> float:
         if not self.testable:
             return 1.0
-        groups = self.problem.groups
-        members = groups.members if groups else None
-        return evaluation.permutation_test(
+        return permutation_test(
             self._tested_predictions(),
             self.problem.truth,
             folds=self.folds,
-            groups=members,
+            groups=self.members,
             series=self.series,
             seed=self.seed,
         )
@@ -208,12 +206,10 @@ class Analysis(ABC):
     def _judge(self, predictions: np.ndarray) -> dict[str, float]:
         truth, classes = self.problem.truth, self.problem.classes
         if self.problem.is_quantity or classes is None:
-            return {"R²": evaluation.r2(predictions, truth)}
+            return {"R²": r2(predictions, truth)}
         right = pd.Series(predictions.argmax(axis=1) == self.problem.labels)
         recalls = zip(classes.categories, right.groupby(self.problem.labels).mean(), strict=True)
-        return {"AUC": evaluation.auc(predictions, truth)} | {
-            f"recall of {c}": r for c, r in recalls
-        }
+        return {"AUC": auc(predictions, truth)} | {f"recall of {c}": r for c, r in recalls}
 
     def _inputs(self, values: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(

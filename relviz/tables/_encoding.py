@@ -8,15 +8,13 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import MissingIndicator
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.utils import gen_batches
 
-from relviz.fitting import standard_units
+from relviz.fitting import blocks, standard_units
 from relviz.tables._variables import MISSING, Variables
 
 RARE = 3  # a category, or a gap, needs so many rows to get a feature
 MOST_LEVELS = 20  # of a variable that get one
 MOST_FEATURES = 150
-BATCH = 2000  # rows
 
 
 class Scores(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -76,7 +74,7 @@ class Encoder:
         self.is_number = self.kept < len(numbers)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        parts = gen_batches(len(X), BATCH)
+        parts = blocks(len(X), X.shape[1] * MOST_LEVELS, 2**23)
         return np.vstack([self.columns.transform(X[part])[:, self.kept] for part in parts])
 
     def knots(self, feature: int) -> tuple[np.ndarray, np.ndarray]:

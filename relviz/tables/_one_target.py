@@ -12,14 +12,14 @@ from scipy.spatial.distance import cdist
 from sklearn.base import clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.frozen import FrozenEstimator
-from sklearn.utils import gen_batches
 
 from relviz.equations import shares
 from relviz.evaluation import permutation_losses, squared_error
-from relviz.fitting import standard_units
+from relviz.fitting import blocks, standard_units
 from relviz.metric import FisherMetric, Metric
 from relviz.som import SelfOrganizingMap
 from relviz.tables._analysis import Analysis
+from relviz.tables._encoding import MOST_FEATURES
 from relviz.tables._options import Options
 from relviz.tables._problem import Problem
 from relviz.tables._regressor import BendingRidge
@@ -27,11 +27,9 @@ from relviz.tables._search import Fit, Progress, trimmed
 from relviz.tables.reading import Source, distinct_names
 
 NEIGHBOURS = 5
-VOTERS, VOTED = 1000, 100  # the most rows of a fold that vote as neighbours, and that are voted on
-MAP_ROWS, MAP_EPOCHS, MAP_SIDES = 1000, 12, (4, 10)
-TYPICAL = 0.05, 0.35, 0.65, 0.95  # the quantiles that a cell is moved to
-BATCH = 5000  # rows
-SMALL_STEP = 1e-3  # of the differences that give the slopes of a smooth regressor
+SOME_ROWS = 1000  # the most that train the map, or vote as neighbours
+VOTED = 100  # the most rows of a fold that are voted on
+MAP_EPOCHS = 12
 
 
 class RelevanceAnalysis(Analysis):
@@ -61,7 +59,7 @@ class RelevanceAnalysis(Analysis):
         if not isinstance(self.final.model, BendingRidge):
             return self.final.model
         learned = trimmed(self.problem.truth, self.final.setting)
-        return FisherMetric(clone(self.final.model), SMALL_STEP).fit(self.features, learned.ravel())
+        return FisherMetric(clone(self.final.model)).fit(self.features, learned.ravel())
 
     @cached_property
     def model(self) -> Metric:
@@ -81,7 +79,7 @@ class RelevanceAnalysis(Analysis):
         """By fold, how often a held-out row's class or bin is found by neighbours, and by peers."""
         scores, y = [], self.problem.labels
         for fit in self.search.fits:
-            train = self.shuffled[~fit.held_out[self.shuffled]][:VOTERS]
+            train = self.shuffled[~fit.held_out[self.shuffled]][:SOME_ROWS]
             test = self.shuffled[fit.held_out[self.shuffled]][:VOTED]
             Z = fit.features / standard_units(fit.features[train])[1]
             neighbours = {
@@ -102,7 +100,7 @@ class RelevanceAnalysis(Analysis):
         if not isinstance(fit.model, BendingRidge):
             return fit.model
         some = self.shuffled[:VOTED]  # which only set the scale and the blend
-        metric = FisherMetric(FrozenEstimator(fit.model), SMALL_STEP)
+        metric = FisherMetric(FrozenEstimator(fit.model))
         return metric.fit(fit.features[some], self.problem.truth[some])
 
     def _nearest(self, fit: Fit, test: np.ndarray, train: np.ndarray) -> np.ndarray:
@@ -154,9 +152,13 @@ class RelevanceAnalysis(Analysis):
         for counts nowhere. Shape (rows, variables).
         """
         needed = np.flatnonzero(self.ranking["relevance"][self.names])
-        typical = pd.DataFrame(self.X).quantile(TYPICAL, interpolation="nearest").to_numpy()
+        typical = (
+            pd.DataFrame(self.X)
+            .quantile(np.linspace(0.05, 0.95, 4), interpolation="nearest")
+            .to_numpy()
+        )
         moves = np.zeros((len(positions), len(self.names)))
-        for fit, part in product(self.search.fits, gen_batches(len(positions), BATCH)):
+        for fit, part in product(self.search.fits, blocks(len(positions), MOST_FEATURES, 2**20)):
             used = np.intersect1d(needed, fit.encoder.owners)
             if used.size:
                 features = fit.encoder.transform(self.problem.values[positions[part]])
@@ -173,10 +175,11 @@ class RelevanceAnalysis(Analysis):
 
     @cached_property
     def som(self) -> SelfOrganizingMap:
-        side = int(np.clip(np.sqrt(len(self.X)) / 2, *MAP_SIDES))
+        rows = self.features[self.shuffled[:SOME_ROWS]]
+        side = int(np.ceil(np.cbrt(len(rows))))
         metric = FrozenEstimator(self.metric)
         som = SelfOrganizingMap((side, side), metric, n_iter=MAP_EPOCHS, random_state=self.seed)
-        return som.fit(self.features[self.shuffled[:MAP_ROWS]])
+        return som.fit(rows)
 
     @cached_property
     def units(self) -> np.ndarray:

@@ -10,11 +10,10 @@ import pandas as pd
 from relviz.tables._dependence import Groups, declared_groups, find_groups
 from relviz.tables._encoding import MOST_LEVELS
 from relviz.tables._options import Options
-from relviz.tables._targets import as_bins, as_classes, as_quantities, holds_classes
+from relviz.tables._targets import LEAST_ROWS, as_bins, as_classes, as_quantities, holds_classes
 from relviz.tables._variables import Decision, Variables, choose_variables, note_gaps
 from relviz.tables.reading import Names, Table, counted, find_columns, listing
 
-LEAST_ROWS = 10
 USUAL_ROWS = 2000, 20_000  # the least and the most that are sampled by default
 USUAL_CELLS, MOST_CELLS = 1_000_000, 20_000_000  # rows times columns, categories and classes
 
@@ -92,9 +91,9 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
     is_quantity |= first not in categorical and not holds_classes(targets[first])
     if is_quantity:
         targets = as_quantities(targets, decisions)
+        _warn_of_idle(options, several=len(chosen) > 1)
     if len(chosen) > 1:
         classes, usable = None, targets.notna().any(axis=1)
-        _warn_of_idle(options)
     else:
         classes = (as_bins if is_quantity else as_classes)(targets[first], options, decisions)
         usable = classes.notna()
@@ -113,10 +112,11 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
     )
 
 
-def _warn_of_idle(options: Options) -> None:
-    for name in "bins", "tune", "min_class_size":
+def _warn_of_idle(options: Options, several: bool) -> None:
+    what = "several targets" if several else "a quantity"
+    for name in ("tune", "min_class_size", "bins") if several else ("tune", "min_class_size"):
         if getattr(options, name) != getattr(Options, name):
-            warnings.warn(f"{name} has no effect with several targets.", stacklevel=2)
+            warnings.warn(f"{name} has no effect with {what}.", stacklevel=2)
 
 
 def _sample(rows: np.ndarray, strata: np.ndarray, width: int, options: Options) -> np.ndarray:

@@ -12,7 +12,7 @@ from relviz.tables._problem import Problem
 from relviz.tables._search import Search, loss_function, trimmed
 
 COPY = 0.95  # the correlation from which two variables are near-copies
-DRAWN_ROWS, REPEATS = 6000, (2, 20)  # rows times shufflings; the fewest and the most shufflings
+DRAWN_ROWS = 4000  # rows times shufflings, of which there are two at the least
 SHRINK, CLEAR = 2, 3  # standard errors: below which a loss counts as none, and as noise
 
 
@@ -42,7 +42,7 @@ class Importances:
         self.problem, self.folds, self.leaders = problem, folds, leaders
         rng = np.random.default_rng(seed)
         truth = trimmed(problem.truth, search.best) if problem.is_quantity else problem.truth
-        loss, repeats = loss_function(problem, truth), np.clip(DRAWN_ROWS // len(folds), *REPEATS)
+        loss, repeats = loss_function(problem, truth), max(2, DRAWN_ROWS // len(folds))
         self.losses, self.variances = np.zeros((2, len(folds), len(leaders)))
         for fit in search.fits:
             held_out, features = fit.held_out, fit.features

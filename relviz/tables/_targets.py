@@ -7,15 +7,18 @@ from relviz.tables._options import Options
 from relviz.tables._variables import Decision, as_text
 from relviz.tables.reading import counted, distinct_names, listing
 
+LEAST_ROWS = 10
 MOST_CLASSES = 100
 MOST_CODES = 30  # different numbers that can be names of classes
 BINS = 4
 
 
 def holds_classes(column: pd.Series) -> bool:
-    """Text does. So do a few numbers, if they repeat as often as they are many."""
-    distinct = column.nunique()
-    return column.dtype != float or (distinct <= MOST_CODES and distinct**2 <= column.count())
+    """Text does. So do a few whole numbers, if they repeat as often as they are many."""
+    if column.dtype != float:
+        return True
+    is_few = column.nunique() <= min(MOST_CODES, np.sqrt(column.count()))
+    return is_few and not (column % 1).any()
 
 
 def as_classes(column: pd.Series, options: Options, decisions: list[Decision]) -> pd.Categorical:
@@ -41,7 +44,7 @@ def as_classes(column: pd.Series, options: Options, decisions: list[Decision]) -
 def as_bins(column: pd.Series, options: Options, decisions: list[Decision]) -> pd.Categorical:
     """A quantity cut at quantiles, for colouring. Equal values share a bin."""
     below = (column.rank(method="min") - 1) / column.count()
-    bins = np.floor((options.bins or BINS) * below)
+    bins = np.floor(below * min(options.bins or BINS, column.count() // 2, MOST_CLASSES))
     if bins.nunique() == 1:  # nearly all values are the least
         bins = np.sign(below)
     spans = column.groupby(bins).agg(["min", "max"])
@@ -52,14 +55,16 @@ def as_bins(column: pd.Series, options: Options, decisions: list[Decision]) -> p
 
 
 def as_quantities(targets: pd.DataFrame, decisions: list[Decision]) -> pd.DataFrame:
-    """Numeric targets, without those that never vary."""
+    """Numeric targets, without those that never vary or are nearly empty."""
     if words := list(targets.select_dtypes(exclude="float")):
         raise ValueError(
             f"Several targets, or one that is cut into bins, must be numbers, unlike "
             f"{listing(words)}. For classes, give one target and no bins."
         )
-    constant = list(targets.columns[targets.nunique() < 2])
+    constant = list(targets.columns[(targets.nunique() < 2) | (targets.count() < LEAST_ROWS)])
     if targets.shape[1] - len(constant) < min(2, targets.shape[1]):
-        raise ValueError(f"A target must vary, unlike {listing(constant)}.")
-    decisions += [Decision(name, "target set aside: constant or empty") for name in constant]
+        raise ValueError(
+            f"A target must vary over {LEAST_ROWS} rows or more, unlike {listing(constant)}."
+        )
+    decisions += [Decision(name, "target set aside: constant or nearly empty") for name in constant]
     return targets.drop(columns=constant)

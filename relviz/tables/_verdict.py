@@ -64,7 +64,7 @@ class Verdict:
         if self.groups:
             cautions.append(
                 f"Rows with the same {self.groups!r} were held out and shuffled together. "
-                'If they are independent, set groups="none".'
+                'If it only names them, drop it; if they are independent, set groups="none".'
             )
         if self.series:
             cautions.append(

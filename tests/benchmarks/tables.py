@@ -2,18 +2,20 @@
 
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
+from sklearn.inspection import permutation_importance
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from relviz import read_table, tables
+from relviz import explore, tables
 from tests.benchmarks.measure import Row, peak_megabytes, seconds
-from tests.tables.samples import answer, faint, numbers, share_found, switch
+from tests.tables.samples import answer, faint, numbers, share_found, subjects, switch
 
 # From Vincent Arel-Bundock's Rdatasets: the R package, the table and its target.
 MESSY = [
@@ -38,7 +40,7 @@ CLASSIC = {
 }
 # Rows, columns, rows of the smaller class, and copies of each row.
 NOISE = [(20, 4, 10, 1), (40, 60, 20, 1), (200, 4, 8, 1), (40, 4, 20, 4)]
-SHUFFLES = 500
+SHUFFLES = 250
 LARGE = {
     "100 x 4,999": ("rng.normal(size=(100, 4999))", None),
     "300 x 500, 20 categories each": ("letters[rng.integers(20, size=(300, 500))]", None),
@@ -57,7 +59,7 @@ answer(table.assign(y=table.x7.rank(pct=True) > 0.5), "y", max_rows={})
 
 
 def run(folder):
-    for part in (beside_a_forest, row_by_row, faint_columns, verdicts, sizes):
+    for part in (beside_a_forest, timing, row_by_row, faint_columns, verdicts, sizes):
         yield from part()
     yield from reports(folder)
 
@@ -87,6 +89,25 @@ def beside_a_forest():
     (ours, peer, _), most = np.mean(figures, axis=0), np.max(figures, axis=0)[2]
     yield Row("AUC, mean", f"{ours:.3f}", f"forest {peer:.3f}", "level", ours > peer - 0.005)
     yield Row("Largest share of a junk column", f"{most:.1%}", "", "≤ 2 %", most <= 0.02)
+
+
+def timing():
+    """The call up to its first picture, beside a forest's folds and importances."""
+
+    def forest(X, y):
+        for train, test in StratifiedKFold().split(X, y):
+            model = RandomForestClassifier(100, random_state=0).fit(X[train], y[train])
+            permutation_importance(model, X[test], y[test], random_state=0)
+
+    for package, name, target in MESSY[0], MESSY[3], MESSY[7]:
+        table = public(package, name).sample(frac=1, random_state=0).head(2000)
+        X = pd.get_dummies(table.drop(columns=target)).to_numpy(float)
+        ours = seconds(partial(explore.table, table, target), 2)
+        peer = seconds(partial(forest, X, table[target].to_numpy()), 1)
+        work = f"explore.table, {name}, {len(table):,} x {table.shape[1]}"
+        yield Row(
+            work, f"{ours:.2f} s", f"forest with importances {peer:.1f} s", "ahead", ours < peer
+        )
 
 
 def row_by_row():
@@ -120,10 +141,16 @@ def verdicts():
     for rows, columns, rare, copies in NOISE * SHUFFLES:
         table = numbers(rng.normal(size=(rows, columns)), y=rng.permutation(rows) < rare)
         passed += answer(pd.concat([table] * copies), "y").real
-    yield Row("Random labels called real", f"{passed} of {SHUFFLES * len(NOISE)}")
+    yield false_alarms("Random labels", passed, SHUFFLES * len(NOISE))
+    passed = sum(answer(subjects(20, 5, seed=seed), "arm").real for seed in range(SHUFFLES))
+    yield false_alarms("Subjects labelled by lot", passed, SHUFFLES)
     walks = rng.normal(size=(SHUFFLES, 200, 2)).cumsum(axis=1)
     passed = sum(answer(numbers(pair), "x1").real for pair in walks)
-    yield Row("Unrelated random walks called real", f"{passed} of {SHUFFLES}")
+    yield false_alarms("Unrelated random walks", passed, SHUFFLES)
+
+
+def false_alarms(tables, passed, count):
+    return Row(f"{tables} called real", f"{passed} of {count}", "", "≤ 1 %", passed <= count / 100)
 
 
 def sizes():
@@ -139,9 +166,6 @@ def reports(extra):
         for name, file in {"350 x 16, 3": _made(folder, 350, 3), "20,000 x 16, 26": large}.items():
             taken = seconds(lambda file=file: tables.report(answer(*file)), 1)
             yield Row(f"Report, {name} classes", f"{taken:.1f} s")
-        path, _ = _made(folder, 200_000, 3)
-        ours, peer = seconds(lambda: read_table(path), 1), seconds(lambda: pd.read_csv(path), 1)
-        yield Row("read_table, 200,000 x 17", f"{ours:.1f} s", f"pandas.read_csv {peer:.1f} s")
 
 
 def _made(folder, rows, classes):

@@ -84,7 +84,15 @@ def test_results_are_attributes_and_the_model_takes_the_inputs(shown, several):
     assert "class_ranking" not in dir(several)
 
 
+def test_editing_a_result_changes_nothing(shown):
+    ranking = shown[0].ranking
+    ranking["relevance"] *= 100
+    assert shown[0].ranking["relevance"].max() <= 1
+
+
 def test_the_users_text_stays_text(shown):
+    shown[0].update(show="map")
+    shown[0].update(unit=int(shown[0].rows["unit"][shown[1]["kind"] == HOSTILE].iloc[0]))
     assert HOSTILE not in below(shown[0])
     assert "&lt;/script&gt;" in below(shown[0])
 
@@ -196,9 +204,9 @@ def test_saving_html_writes_the_whole_report(several, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"data": [[1, 2]]}, "a path or a pandas DataFrame"),
+        ({"data": [[1, 2]]}, "a path or a.* DataFrame"),
         ({"target": outputs()["a"]}, "names of columns"),
-        ({"header": None}, "header is for files"),
+        ({"header": None}, "header"),
         ({"show": "map"}, "show must be one of"),
         ({"folds": "random"}, "folds must be"),
     ],

@@ -31,15 +31,29 @@ def outputs(n=80, seed=0):
     return pd.DataFrame(np.c_[X, Y * [1, 1, 1, 1, 1, 1000]], columns=["a", "b", *names])
 
 
+def doses(n=200, seed=0):
+    """`dose` decides the outcome."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.normal(10, 2, (n, 3)), columns=["dose", "height", "pulse"])
+    return table.assign(outcome=np.where(table["dose"] + rng.normal(0, 0.5, n) > 10, "well", "ill"))
+
+
+def subjects(count=8, visits=12, effect=0.0, seed=0):
+    """Shuffled visits of subjects `who`, each of whom was given an `arm` by lot."""
+    rng = np.random.default_rng(seed)
+    who, arm = np.repeat(np.arange(count), visits), rng.permutation(count) % 2
+    X = rng.normal(size=(count, 4))[who] + rng.normal(0, 0.3, (len(who), 4))
+    X[:, 0] += effect * arm[who]
+    return numbers(X, who=who, arm=arm[who]).sample(frac=1, random_state=seed)
+
+
+def walks(n=200, d=2, seed=0):
+    return numbers(np.random.default_rng(seed).normal(size=(n, d)).cumsum(axis=0))
+
+
 def answer(table, target, **options):
     loaded = load_table(table, numeric=options.get("numeric"))
-    return tables.analyse(loaded, target, tables.Options(**options))
-
-
-def decided(analysis, about):
-    """All that was decided about a column, or about "rows", "folds" and so on."""
-    decisions = analysis.decisions
-    return " / ".join(decisions["decision"][decisions["about"] == about])
+    return tables.analyse(loaded, target, tables.Options(**options), lambda stage, done: None)
 
 
 def numbers(X, **more):

@@ -1,183 +1,121 @@
-"""What becomes of each column, and of each kind of target."""
+"""What becomes of columns, rows and new rows."""
 
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 
 from relviz import tables
-from relviz.tables.reading import load_table
-from tests.tables.samples import answer, decided
-
-N = 60
-NO_VARIABLES = {
-    "n": (np.arange(N) + 100, "an identifier, 60 different values in 60 cells"),
-    "m": (np.arange(N) * 7 % N, "an identifier"),
-    "column 1": (np.arange(N) * 37 % 499, "an identifier"),
-    "PatientID": (np.arange(N) ** 2, "an identifier"),
-    "tag": ([f"A{i // 4}x{i}" for i in range(N)], "an identifier"),
-    "when": (pd.date_range("2024-01-01", periods=N), "dates"),
-    "day": (["2024-01-31", "2024-02-01"] * 30, "dates"),
-    "remark": ([f"seen near the nest {i}" for i in range(N)], "free text"),
-}
-
-
-def plain():
-    size = np.random.default_rng(0).normal(size=N)
-    return pd.DataFrame({"size": size, "kind": ["cat", "dog", "eel"] * 20})
+from relviz.metric import FisherMetric
+from tests.tables.samples import answer, birds, doses, outputs
 
 
 @pytest.fixture(scope="module")
-def table():
-    table = plain().assign(**{name: cells for name, (cells, _) in NO_VARIABLES.items()})
-    table["site"] = ["north", "south", "west", "North"] * 14 + ["north", None, None, None]
-    table = table.assign(one=1, none=None, twin=table["size"], ward=[1, 5, 9, 9] * 15)
-    table = table.assign(acid=np.arange(N) ** 2, month=np.arange(N) % 12, flag=["x", None] * 30)
-    table.loc[:2, "size"] = [np.nan, np.inf, np.nan]
-    table.loc[3:6, "kind"] = [None, "yak", "yak", "yak"]
-    return table
+def dosed():
+    rng, table = np.random.default_rng(0), doses()
+    table["smoker"] = np.where((table["outcome"] == "ill") ^ (rng.random(200) < 0.05), "yes", "no")
+    return answer(table.drop(columns="dose"), "outcome"), answer(doses(), "outcome")
 
 
-@pytest.fixture(scope="module")
-def usual(table):
-    return answer(table, "kind", drop="TWIN")
+def test_a_far_value_counts_as_the_end_of_the_range(dosed):
+    rows = pd.DataFrame({"dose": [-500, 14, 500], "height": 10, "pulse": 10})
+    with pytest.warns(UserWarning, match="'dose'"):
+        assert dosed[1].predict(rows).tolist() == ["ill", "well", "well"]
 
 
-@pytest.fixture(scope="module")
-def overridden(table):
-    options = {"categorical": "ward", "missing": "drop", "min_class_size": 3}
-    return answer(table.assign(flag=None), "kind", keep=list(NO_VARIABLES), **options)
+def test_an_unseen_category_or_gap_is_taken_for_no_known_value(dosed):
+    rows = pd.DataFrame({"smoker": ["yes", "never", None], "height": 10, "pulse": 10})
+    with pytest.warns(UserWarning, match="'smoker'"):
+        p = dosed[0].predict_proba(rows)["ill"]
+    assert p[0] > 0.85 and p[1:].between(0.3, 0.7).all()
 
 
-@pytest.mark.parametrize("name", NO_VARIABLES)
-def test_columns_that_are_no_variables_are_set_aside_unless_kept(usual, overridden, name):
-    assert NO_VARIABLES[name][1] in decided(usual, name)
-    assert name not in usual.ranking.index
-    assert name in overridden.ranking.index
+def test_an_empty_row_in_a_file_shifts_nothing(dosed, tmp_path):
+    (tmp_path / "new.csv").write_text("dose,height,pulse\n13,10,10\n,,\n7,10,10\n")
+    assert dosed[1].predict(tmp_path / "new.csv")[[0, 2]].tolist() == ["well", "ill"]
 
 
-def test_the_rest_are_used_or_listed(usual):
-    assert set(usual.ranking.index) == {"size", "site", "ward", "acid", "month", "flag"}
-    assert "constant" in decided(usual, "one")
-    assert "empty" in decided(usual, "none")
-    assert "as asked" in decided(usual, "twin")
+def test_text_and_dates_are_set_aside_unless_kept():
+    table = doses(100).sort_values("dose").sample(frac=1, random_state=0)
+    days = pd.Timestamp("2020-01-01") + pd.to_timedelta(table.pop("dose").rank(), "D")
+    table = table.assign(day=days, iso=days.astype(str), note=[f"n{k}" for k in range(100)], one=1)
+    assert answer(table, "outcome").names == ["height", "pulse"]
+    for name in "day", "iso":
+        found = answer(table, "outcome", keep=[name, "note"])
+        assert found.ranking.index[0] == name
+        assert (found.predict(table) == table["outcome"]).mean() > 0.8
 
 
-def test_categories_are_encoded_under_their_own_name(usual, overridden):
-    levels = ("north", "south", "west", "(missing)")
-    assert list(usual.inputs.filter(like="site")) == [f"site = {level}" for level in levels]
-    assert "'North' taken as 'north' in 14 cells" in decided(usual, "site")
-    assert list(overridden.inputs.filter(like="ward")) == ["ward = 1", "ward = 5", "ward = 9"]
+def test_a_gap_can_be_what_matters_or_drop_its_row():
+    table = doses()
+    table = table.assign(dose=table["height"].where(table["outcome"] == "ill").to_numpy() ** 2)
+    assert answer(table, "outcome").ranking.index[0] == "dose"
+    table = doses().mask(np.eye(200, 4, dtype=bool))
+    found = answer(table, "outcome", missing="drop")
+    assert (len(found.X), len(found.rows)) == (196, 200)
 
 
-def test_missing_cells_are_filled_or_their_rows_dropped(table, usual, overridden):
-    assert "3 missing cells" in decided(usual, "size")
-    assert "1 row with no target" in decided(usual, "rows")
-    assert usual.inputs["size"][0] == table["size"][7:].median()
-    assert "6 rows with missing cells" in decided(overridden, "rows")
-
-
-def test_tiny_classes_are_reported_and_can_be_kept(usual, overridden):
-    assert "1 tiny class with 3 rows in all: 'yak'" in decided(usual, "kind")
-    assert usual.summary.startswith("56 of the 60 rows")
-    assert "yak" in overridden.model.classes_
-
-
-def test_a_kept_date_is_read_alike_in_new_rows(table, overridden):
-    expected = overridden.model.predict_proba(overridden.inputs.tail(9))
-    np.testing.assert_allclose(overridden.predict_proba(table.tail(9)), expected)
-
-
-@pytest.mark.parametrize(
-    ("rain", "bins", "census"),
-    [
-        (np.arange(N) * 7 % N + 0.5, 3, "3 classes of 20, 20 and 20 rows"),
-        (np.r_[np.zeros(48), np.arange(12) + 0.5], None, "2 classes of 48 and 12 rows"),
-        (-np.r_[np.zeros(48), np.arange(12) + 0.5], None, "2 classes of 12 and 48 rows"),
-    ],
-)
-def test_a_quantity_is_cut_at_quantiles(rain, bins, census):
-    assert census in decided(answer(plain().assign(rain=rain), "rain", bins=bins), "rain")
-
-
-def test_the_likely_target_is_named_like_one_or_is_words_at_an_end():
-    table = plain().assign(y_1=1.0, y_2=2.0)
-    assert tables.target_options(load_table(table))[0] == "y_*"
-    assert tables.likely_target(load_table(table)) == "y_*"
-    assert tables.likely_target(load_table(plain()[["kind", "size"]])) == "kind"
-
-
-@pytest.mark.parametrize(
-    ("change", "target", "options", "message"),
-    [
-        ({}, "knid", {}, "no column 'knid'. The nearest names are 'kind'"),
-        ({}, None, {}, "Name a target"),
-        ({"kind": "cat"}, "kind", {}, "fewer than two values"),
-        ({"kind": [f"k{i}" for i in range(N)]}, "kind", {}, "60 values in 60 rows"),
-        ({"size": 1}, "kind", {}, "No column is left.*'size' is constant"),
-        ({}, ["size", "kind"], {}, "must all be numbers, unlike 'kind'"),
-        ({}, "kind", {"bins": 3}, "cannot be cut"),
-        ({}, "size", {"bins": 1}, "bins must be a whole number from 2"),
-        ({}, "kind", {"missing": "guess"}, "missing must be one of"),
-        ({}, "kind", {"groups": "kind"}, "one column that is not a target"),
-        ({"site": ["a", "b"] * 30}, "kind", {"groups": "site"}, "5 or more values"),
-        ({"d": ["01/02/2024", "03/02/2024"] * 30}, "kind", {"keep": "d"}, "write its dates as"),
-    ],
-)
-def test_mistakes_name_their_cause(change, target, options, message):
-    with pytest.raises(ValueError, match=message):
-        answer(plain().assign(**change), target, **options)
-
-
-@pytest.mark.parametrize(
-    ("far", "wild"),
-    [
-        ([-9999] * 80, True),
-        ([-999] * 10 + [-888] * 5, True),
-        ([-32768] * 30, True),
-        ([0] * 80, False),
-    ],
-)
-def test_many_far_cells_hide_nothing_and_only_codes_are_called_wild(far, wild):
+def test_numbers_can_be_codes():
     rng = np.random.default_rng(0)
-    level, idle = rng.normal(100, 1, (2, 200))
-    table = pd.DataFrame({"idle": idle, "level": level, "high": level > 100})
-    table.loc[: len(far) - 1, "level"] = far
-    found = answer(table.sample(frac=1, random_state=0), "high")
-    assert found.ranking["relevance"]["level"] > 0.9
-    assert found.quality["relviz"]["AUC"] > 0.85
-    assert ("wild" in decided(found, "level")) == wild
+    table = doses().assign(dose=rng.integers(8, size=200))
+    table["outcome"] = (table["dose"] % 2) ^ (rng.random(200) < 0.1)
+    found = answer(table, "outcome", categorical="dose")
+    assert "dose = 7" in found.inputs and found.conclusion.score > 0.85
+    assert found.model.classes_.tolist() == [0, 1]
 
 
-def test_failed_batches_stay_in_the_target():
-    rng = np.random.default_rng(0)
-    heat, idle = rng.normal(size=(2, 150))
-    crop = np.where(heat > 0.8, 0, rng.normal(100, 2, 150))
-    found = answer(pd.DataFrame({"heat": heat, "idle": idle, "crop": crop}), "crop")
-    assert found.real and found.ranking.index[0] == "heat"
-    assert found.summary.startswith("All 150 rows")
+def test_a_quantity_is_predicted_as_itself_by_a_fisher_metric():
+    table = doses().assign(outcome=lambda t: (t["dose"] - 10) ** 2)
+    found = answer(table, "outcome", bins=3)
+    assert found.quality["relviz"]["R²"] >= found.quality["forest"]["R²"] > 0.7
+    assert isinstance(found.model, FisherMetric)
+    assert found.model.predict(found.inputs) == pytest.approx(found.predict(table).to_numpy())
+    p = found.predict_proba(table).to_numpy()
+    assert p.shape == (200, 3) and p.sum(axis=1) == pytest.approx(1)
+    assert (p.argmax(axis=1) == found.codes).mean() > 0.8
 
 
-def test_long_labels_that_repeat_and_sums_to_date_are_variables():
-    labels = [f"the office of region {k}" for k in np.arange(120) * 7 % 25]
-    sums = np.random.default_rng(0).uniform(2e4, 9e4, 120)
-    table = pd.concat([plain()] * 2).assign(**{"office": labels, "sales to date": sums})
-    assert {"office", "sales to date"} < set(answer(table, "kind").ranking.index)
+def test_tiny_classes_and_rows_beyond_the_sample_are_still_predicted():
+    table = doses(300)
+    table.loc[:2, "outcome"] = "odd"
+    found = answer(table, "outcome", max_rows=100)
+    assert found.classes == ["ill", "well"] and 98 <= len(found.X) <= 100
+    assert (found.rows["predicted"] == table["outcome"]).mean() > 0.85
+    assert len(answer(table, "outcome", min_class_size=3).classes) == 3
+
+
+def test_tune_takes_the_tuned_metric():
+    assert type(answer(birds(30), "kind", tune=True).model).__name__ == "RelevanceMetricCV"
+
+
+@pytest.mark.parametrize("target", ["kind", "wing", ["wing", "noise"]])
+def test_ten_rows_make_a_report_with_scikit_learn_set_to_pandas(target):
+    with sklearn.config_context(transform_output="pandas"):
+        found = answer(birds(10), target)
+        assert len(found.rows) == 10 and not found.real
+        assert tables.report(found).count("<div data-relviz=") == len(found.views)
+
+
+def test_a_polars_frame_gives_the_same():
+    polars = pytest.importorskip("polars")
+    table = birds().reset_index(drop=True)
+    other = polars.DataFrame(table.to_dict("list"))
+    assert answer(other, "kind").predict(other).equals(answer(table, "kind").predict(table))
 
 
 @pytest.mark.parametrize(
-    ("target", "options"),
+    ("table", "target", "options", "cause"),
     [
-        ("kind", {"keep": "a", "drop": "a"}),
-        ("size", {"categorical": "size", "bins": 3}),
-        (["size", "a"], {"categorical": "a"}),
-        (["size", "a"], {"min_class_size": 9}),
+        (birds(9), "kind", {}, "needs 10"),
+        (birds().assign(kind="gull"), "kind", {}, "1 class"),
+        (birds()[["kind"]], "kind", {}, "No column is left"),
+        (birds(), "kind", {"bins": 3}, "must be numbers"),
+        (birds(), ["kind", "wing"], {}, "must be numbers"),
+        (birds(), "kind", {"numeric": "wing", "categorical": "wing"}, "both numeric"),
+        (birds(), "kind", {"groups": "nest"}, "no column 'nest'"),
+        (outputs().assign(a=1), ["a", "b"], {}, "must vary"),
     ],
 )
-def test_an_option_with_no_effect_says_so(target, options):
-    with pytest.warns(UserWarning, match=f"{next(iter(options))} has no effect"):
-        answer(plain().assign(a=np.arange(N) % 7), target, **options)
-
-
-def test_a_code_is_named_in_a_column_of_flags():
-    flags = np.r_[-9999, np.arange(N - 1) % 2]
-    assert "1 wild cell (-9999)" in decided(answer(plain().assign(smokes=flags), "kind"), "smokes")
+def test_what_cannot_be_analysed_names_its_cause(table, target, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        answer(table, target, **options)

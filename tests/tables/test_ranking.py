@@ -4,93 +4,72 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.tables.samples import answer, decided, faint, numbers, share_found, switch
+from tests.tables.samples import answer, doses, numbers, share_found, switch
 
 
-def clinic(n=400):
-    """`dose` decides most and `load`, which is skewed, the rest. All else is junk or a copy."""
-    rng = np.random.default_rng(1)
-    dose, load, arm = rng.normal(10, 2, n), rng.normal(size=n), rng.integers(4, size=n)
-    table = {
-        "dose": dose,
-        "load": np.exp(2 * load),
-        "ward": rng.choice(list("abcdefghijklmnopqrst"), n),
-        "town": rng.integers(150, size=n).astype(str).astype(object) + "x",
-        "tail": rng.standard_cauchy(n),
-        "arm": np.array(list("wxyz"))[arm],
-        "arm code": np.array([3, 1, 4, 2])[arm],
-        "load again": load + rng.normal(0, 0.1, n),
+def test_junk_gets_no_share_anywhere():
+    rng, table = np.random.default_rng(0), doses(300)
+    junk = {
+        "ward": rng.choice(list("abcdefghijklmnopqrst"), 300),
+        "tail": rng.standard_cauchy(300),
+        "rare": [1] * 3 + [0] * 297,
+        "sparse": [5.0, 7.0] + [np.nan] * 298,
     }
-    return pd.DataFrame(table).assign(well=(dose / 2 + 0.6 * load + rng.normal(size=n) > 5) * 1)
+    found = answer(table.assign(**junk), "outcome")
+    assert found.ranking["relevance"][list(junk)].max() <= 0.02
+    assert found.rows[list(junk)].mean().max() <= 0.02
 
 
-@pytest.fixture(scope="module")
-def found():
-    return answer(clinic(), "well")
+@pytest.mark.parametrize("wild", ["dose", "outcome"])
+def test_one_wild_cell_hides_nothing(wild):
+    table = doses().assign(outcome=lambda t: t["dose"] + t["pulse"] / 5)
+    table.loc[7, wild] = -9999
+    found = answer(table, "outcome")
+    assert found.real and found.ranking["relevance"]["dose"] > 0.8
 
 
-def test_junk_gets_nothing_however_many_levels_or_heavy_a_tail(found):
-    ranking = found.ranking
-    assert ranking.index[0] == "dose"
-    assert ranking["relevance"].is_monotonic_decreasing
-    assert ranking["relevance"].sum() == pytest.approx(1)
-    assert ranking["relevance"][["ward", "town", "tail", "arm"]].max() <= 0.02
-    assert set(ranking.query("relevance > noise").index) == {"dose", "load", "load again"}
-    assert found.class_ranking["1"]["relevance"].idxmax() == "dose"
+def test_rare_large_costs_count():
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame({"age": rng.uniform(20, 70, 500), "surgery": np.arange(500) % 70 == 0})
+    table["cost"] = 25 * table["age"] + table["surgery"] * rng.uniform(2e4, 6e4, 500)
+    found = answer(table, "cost")
+    assert found.real and found.ranking.index[0] == "surgery"
+    assert found.predict(table[:2]).tolist() == pytest.approx([4e4, table["cost"][1]], rel=0.3)
 
 
-def test_it_predicts_as_well_as_a_forest(found):
-    assert found.quality["relviz"]["AUC"] > found.quality["forest"]["AUC"] - 0.005 > 0.7
+def test_a_heavy_tailed_quantity_is_ranked():
+    x = np.random.default_rng(0).normal(size=(300, 5))
+    found = answer(numbers(x[:, :4], y=np.exp(2 * x[:, 0] + x[:, 4])), "y")
+    assert found.real and found.ranking.index[0] == "x0"
 
 
-def test_near_copies_are_one_bar_and_never_span_a_section(found):
-    groups = found.ranking["group"]
-    assert groups["load"] == groups["load again"] != ""
-    assert groups["arm"] == groups["arm code"] != ""
-    assert groups["dose"] == groups["ward"] == ""
-    bars = found.scene("variables").panels()["relevance"].y.ticks.values()
-    assert sum("load" in name for name in bars) == 1
-    for plane in [("auto", "auto"), ("load", "auto"), ("auto", "load again")]:
-        for leaf, _ in found.scene("sections", plane).leaves:
-            if getattr(leaf, "name", "") == "section":
-                assert {leaf.x.label, leaf.y.label} != {"load", "load again"}
+def test_near_copies_share_their_credit():
+    table = doses()
+    table = table.assign(grams=np.exp(table["dose"]), site=np.where(table["pulse"] > 10, "n", "s"))
+    ranking = answer(table.assign(place=table["site"].str.upper()), "outcome").ranking
+    assert ranking["relevance"][["dose", "grams"]].tolist() == pytest.approx([0.5, 0.5], abs=0.02)
+    groups = ranking["group"][["dose", "grams", "site", "place", "height"]]
+    assert groups.tolist() == ["dose", "dose", "site", "site", ""]
 
 
-def test_wild_cells_are_named_and_a_logarithm_changes_nothing(found):
-    table = clinic().assign(load=lambda table: np.log(table["load"]))
-    table.loc[:19, "dose"], table.loc[30, "dose"] = -9999, 1e7
-    wild = answer(table, "well")
-    assert "21 wild cells (-9999 and 10000000)" in decided(wild, "dose")
-    assert "Wild cells in 'dose'" in wild.verdict
-    assert wild.ranking["relevance"]["dose"] == pytest.approx(found.ranking.iloc[0, 0], abs=0.12)
-    as_missing = table.head(3).assign(dose=np.nan)
-    pd.testing.assert_frame_equal(wild.predict_proba(table.head(3)), wild.predict_proba(as_missing))
+def test_each_class_has_its_own_ranking():
+    x = np.random.default_rng(0).normal(size=(300, 3))
+    found = answer(numbers(x, y=np.where(x[:, 0] > 0.5, "a", np.where(x[:, 1] > 0, "b", "c"))), "y")
+    assert found.class_ranking["a"]["relevance"].idxmax() == "x0"
+    assert found.class_ranking["b"]["relevance"].idxmax() == "x1"
 
 
-def test_integer_labels_stay_integers(found):
-    assert found.model.classes_.tolist() == [0, 1]
-    assert found.predict(clinic()).dtype.kind == "i"
+def test_rows_name_the_columns_that_decide_them():
+    X, y, truth = switch(3, 3000)
+    assert (
+        share_found(answer(numbers(X, y=y), "y").local_relevance(np.arange(500)), truth[:500]) > 0.7
+    )
 
 
-def test_many_faint_columns_do_not_lose_to_euclidean_distance():
-    scores = answer(faint(0), "y").scores.mean()
-    assert scores["relevance metric"] >= scores["Euclidean"] - 0.02
-    assert scores["Euclidean"] > 0.65
-
-
-def test_each_row_finds_the_columns_that_decide_it():
-    X, y, truth = switch(4, 2500)
-    rows = answer(numbers(X, y=y), "y").rows.filter(regex="^x")
-    np.testing.assert_allclose(rows.sum(axis=1), 1)
-    overall = np.tile(rows.mean(), (len(rows), 1))
-    assert share_found(rows, truth) > 0.7 > share_found(overall, truth)
-
-
-def test_a_wide_table_is_screened_and_its_model_still_takes_every_column():
-    X = np.random.default_rng(0).normal(size=(60, 400))
-    table = numbers(X, y=X[:, 333] > 0)
-    wide = answer(table, "y")
-    assert wide.real
-    assert wide.ranking.index[0] == "x333"
-    expected = wide.model.predict_proba(wide.inputs)
-    np.testing.assert_allclose(wide.predict_proba(table), expected, atol=0.02)
+@pytest.mark.parametrize("quantity", [False, True])
+def test_a_wide_table_is_screened_within_each_fold(quantity):
+    X = np.random.default_rng(0).normal(size=(60, 401))
+    y, noise = (column if quantity else column > 0 for column in (X[:, 7], X[:, 400]))
+    found = answer(numbers(X[:, :400], y=y), "y")
+    assert found.real and found.ranking.index[0] == "x7"
+    assert not answer(numbers(X[:, :400], y=noise), "y").real

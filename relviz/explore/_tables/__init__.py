@@ -91,8 +91,8 @@ def table(
     drop, keep : columns
         To leave out; and to use although they are dates, or text that seldom repeats.
     numeric, categorical : columns
-        To take as numbers, and as categories. A numeric target holds classes if it has at most 30
-        values, and at least as many rows as the square of their number.
+        To take as numbers, and as categories. By default a numeric target holds classes if it has
+        at most 30 whole values, and at least as many rows as the square of their number.
     groups : column, level of the index, or "none"
         Rows with the same value there are held out and shuffled together. By default, that is the
         repeating column within whose values the target is fixed, if there is one.

@@ -38,7 +38,8 @@ def ranking(analysis: Analysis) -> Scene:
             numbers,
         ]
     axes = plot.bare((0, 1.25 * shares.max() or 1)), plot.named_axis(names)
-    heading = title(verdict, f"Share of the information: {len(names)} of {len(sums[0]):,}")
+    some = f": the first {MOST_BARS} of {len(sums[0]):,}" if len(sums[0]) > MOST_BARS else ""
+    heading = title(verdict, f"Share of the information{some}")
     bars = Panel("relevance", *axes, layers, heading, height=2 * len(names), frame=None)
 
     target, first = plot.short_names([verdict.target, names[0]], 14)

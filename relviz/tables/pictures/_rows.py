@@ -43,7 +43,9 @@ def relevance_map(analysis: RelevanceAnalysis) -> Scene:
     for feature in analysis.ranked_features[:PLANES]:
         name, plane = analysis.encoder.names[feature], planes[feature]
         ends = plane.min(), plane.max()
-        low, high = map(plot.number, np.interp(ends, *analysis.encoder.knots(feature)[::-1]))
+        low, high = map(
+            plot.number, np.interp(np.round(ends, 2), *analysis.encoder.knots(feature)[::-1])
+        )
         image = Image(np.interp(plane, ends, (0, 0.75)), extent, "Greys")
         span = f"{low} (pale) to {high}"
         components[name] = panel("component", plot.shorten(name), [image], span, component=name)

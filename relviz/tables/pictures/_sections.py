@@ -73,7 +73,12 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
         f"Here {shorten(verdict.target)} changes most with {space.names[k]}"
         for k in along.argmax(axis=1)
     ]
-    legend = Legend([*plot.class_keys(space.classes), Key("steepest", Lines([], width=0.12))])
+    legend = Legend(
+        [
+            *plot.class_keys(plot.short_names(analysis.classes)),
+            Key("steepest", Lines([], width=0.12)),
+        ]
+    )
     return scene(
         verdict,
         by(headlines, "frame"),
@@ -87,12 +92,15 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
 
 
 def _plane(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> list[int]:
+    """Of the variables that clearly matter, a number spans a plane better than a category."""
+    encoder = analysis.encoder
+    is_good = encoder.is_number & np.isin(analysis.names, analysis.clear.index)[encoder.owners]
     named = {name: _feature(analysis, name) for name in wanted if name != "auto"}
-    plane = [named.pop(name, None) for name in wanted]  # a name that is given twice counts once
-    for side, feature in enumerate(plane):
-        if feature is None:
-            hidden = _hidden(analysis, [k for k in plane if k is not None])
-            plane[side] = hidden[0]
+    shown, plane = list(named.values()), []
+    for name in wanted:
+        if name not in named:
+            named[name] = max(_hidden(analysis, shown + plane), key=is_good.item)
+        plane.append(named.pop(name))  # so a name that is given twice counts once
     return plane
 
 
