@@ -22,7 +22,7 @@ def permutation_losses(
     lenders = np.concatenate([X[None], donors])  # first, each row keeps its own cells
     losses = []
     for columns in variables:
-        predictions = predict(np.vstack(np.where(columns, lenders, X)))
+        predictions = predict(np.where(columns, lenders, X).reshape(-1, X.shape[1]))
         losses.append(loss(predictions.reshape(len(lenders), len(X), -1), truth))
     own, *shuffled = drawn = np.stack(losses, axis=-1)
     return np.mean(shuffled, axis=0) - own, drawn.var(axis=0, ddof=1) * len(lenders) / len(donors)

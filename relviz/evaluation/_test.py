@@ -38,7 +38,7 @@ def permutation_test(
     axes = randomized_svd(guesses, COMPONENTS, random_state=0)[2].T
     guesses, targets = guesses @ axes, targets @ axes
     if series:
-        agreements = _flip_signs(*_innovations(guesses, targets), rng)
+        agreements = _flip_signs(np.multiply(*_innovations(guesses, targets)).sum(axis=1), rng)
     elif groups is None:
         agreements = _shuffle(guesses, targets, rng)
     else:
@@ -92,8 +92,7 @@ def _innovations(guesses: np.ndarray, targets: np.ndarray) -> list[np.ndarray]:
     return [window @ np.append(-weights, 1) for window in windows]
 
 
-def _flip_signs(guesses: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _flip_signs(by_row: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """The agreement as it is, and then with random signs, which leave a series' jumps in place."""
-    by_row = np.sum(guesses * targets, axis=1)
     flipped = [by_row @ rng.choice([-1, 1], len(by_row)) for _ in range(SHUFFLES)]
     return np.array([by_row.sum(), *flipped])

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 
 from relviz.evaluation import assign_folds, auc, is_real, permutation_test, r2
 from relviz.fitting import standard_units
-from relviz.tables._dependence import follows_on, is_sorted
+from relviz.tables._dependence import follows_on, is_sorted, short_runs
 from relviz.tables._encoding import MOST_FEATURES, RARE
 from relviz.tables._options import Options
 from relviz.tables._problem import Problem
@@ -30,7 +30,15 @@ STAND_INS = 50  # rows whose cells, in turn, replace those that the model knows 
 class Analysis(ABC):
     """What the analyses of one target and of several share."""
 
-    results = ("verdict", "real", "p_value", "scores", "quality", "ranking", "decisions")
+    results: tuple[str, ...] = (
+        "verdict",
+        "real",
+        "p_value",
+        "scores",
+        "quality",
+        "ranking",
+        "decisions",
+    )
     results += ("inputs", "rows", "predict")
     views: tuple[str, ...]
     scored: str  # what `scores` holds
@@ -41,15 +49,8 @@ class Analysis(ABC):
         self.options, self.X = options, problem.values[problem.rows]
         self._decisions = list(problem.decisions)
 
-        self.is_sorted = is_sorted(problem.truth, problem.is_quantity)
         self.members = problem.groups.members if problem.groups else None
-        self._split(blocks=options.folds == "blocks")
-        self.held_out = self._predict_folds(progress)
-        self.series = options.folds != "shuffled" and not self.is_sorted
-        self.series &= follows_on(problem.truth - self.held_out, problem.groups)
-        if self.series and options.folds == "auto":
-            self._split(blocks=True)
-            self.held_out = self._predict_folds(progress)
+        self._cross_validate(progress)
         kind = "consecutive" if self.series or options.folds == "blocks" else "shuffled"
         self._decisions.append(Decision("folds", f"{self.folds.max() + 1} of {kind} rows", "folds"))
 
@@ -152,11 +153,31 @@ class Analysis(ABC):
         """The table's rows that were clicked in a picture."""
         return self.table.frame.iloc[:0]
 
-    def _split(self, blocks: bool) -> None:
-        """A series' blocks ignore the classes, or predictions would jump where the class does."""
+    def _cross_validate(self, progress: Progress) -> None:
+        """Choose the folds, predict each from the others, and find whether the rows are a series.
+
+        If the target follows on from row to row, short runs are held out. That leaves a sweep or a
+        sorted group predictable, but a model cannot hide a series by leaning on a row's neighbours.
+        """
+        truth, groups, folds = self.problem.truth, self.problem.groups, self.options.folds
+        is_quantity, labels = self.problem.is_quantity, self.problem.labels
+        in_order = is_sorted(truth, is_quantity, groups)
+        drifts = folds != "shuffled" and not in_order and follows_on(truth, is_quantity, groups)
+        # A series' blocks ignore the classes, or predictions would jump wherever the class does.
+        block_strata = labels if in_order else np.zeros_like(labels)
+        if folds == "blocks":
+            self._split(block_strata, self.members, blocks=True)
+        else:
+            self._split(labels, short_runs(len(truth), groups) if drifts else self.members)
+        self.held_out = self._predict_folds(progress)
+        self.series = drifts and follows_on(truth - self.held_out, is_quantity, groups)
+        if self.series and folds == "auto":
+            self._split(block_strata, self.members, blocks=True)
+            self.held_out = self._predict_folds(progress)
+
+    def _split(self, strata: np.ndarray, together: np.ndarray | None, blocks: bool = False) -> None:
         labels, truth = self.problem.labels, self.problem.truth
-        strata = np.zeros_like(labels) if blocks and not self.is_sorted else labels
-        self.folds = assign_folds(strata, groups=self.members, blocks=blocks, seed=self.seed)
+        self.folds = assign_folds(strata, groups=together, blocks=blocks, seed=self.seed)
         training = (truth[self.folds != fold] for fold in np.unique(self.folds))
         self.testable = all(np.any(rows != rows[:1]) for rows in training)
         if not self.testable:  # a fold leaves nothing to learn; rows still give a ranking

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from relviz.evaluation import LEVEL
+from relviz.evaluation import FOLDS, LEVEL
 from relviz.tables.reading import Names, Table, distinct_names, find_columns
 
 FOLLOWS = 0.2  # the least correlation between neighbouring rows' residuals in a series
@@ -66,26 +66,37 @@ def find_groups(
     return min(found, key=lambda groups: groups.members.max(), default=None)
 
 
-def is_sorted(truth: np.ndarray, is_quantity: bool) -> bool:
-    """Whether the rows are in the order of a quantity, or each class is one run of rows."""
+def is_sorted(truth: np.ndarray, is_quantity: bool, groups: Groups | None) -> bool:
+    """Whether the rows, or the groups that fix the target, are in the target's order."""
+    if groups and groups.fixes_target:
+        truth = truth[np.unique(groups.members, return_index=True)[1]]
     keys = truth.T if is_quantity else [pd.factorize(truth.argmax(axis=1))[0]]
     columns = (pd.Series(key).dropna() for key in keys)
     return any(c.is_monotonic_increasing or c.is_monotonic_decreasing for c in columns)
 
 
-def follows_on(residuals: np.ndarray, groups: Groups | None) -> bool:
-    """Whether residuals are like those of the row before.
+def follows_on(values: np.ndarray, is_quantity: bool, groups: Groups | None) -> bool:
+    """Whether targets, or residuals, are like those of the row before.
 
     A group that fixes the target counts as one row. In any other, its own level is taken out.
     """
-    errors = pd.DataFrame(residuals)
+    errors = pd.DataFrame(values)
     if groups:
         by_group = errors.groupby(groups.members)
         errors = by_group.mean() if groups.fixes_target else errors - by_group.transform("mean")
-    ranks = errors.rank(pct=True).fillna(0.5).to_numpy()
-    ranks = ranks - ranks.mean(axis=0)
-    least = max(FOLLOWS, STANDARD_ERRORS / np.sqrt(len(ranks)))
-    return bool(np.vdot(ranks[1:], ranks[:-1]) > least * np.vdot(ranks, ranks))
+    if is_quantity:  # one wild row would hide the rest
+        errors = errors.rank(pct=True)
+    centred = (errors - errors.mean()).fillna(0).to_numpy()
+    least = max(FOLLOWS, STANDARD_ERRORS / np.sqrt(len(centred)))
+    return bool(np.vdot(centred[1:], centred[:-1]) > least * np.vdot(centred, centred))
+
+
+def short_runs(n_rows: int, groups: Groups | None) -> np.ndarray:
+    """Runs of consecutive rows, or of groups that fix the target, dealt to the folds in turn."""
+    if groups and not groups.fixes_target:
+        return groups.members
+    units = groups.members if groups else np.arange(n_rows)
+    return units // int(np.cbrt(units.max() + 1)) % FOLDS
 
 
 def _with_index(table: Table) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.frozen import FrozenEstimator
 
@@ -62,9 +62,9 @@ class RelevanceAnalysis(Analysis):
         return FisherMetric(clone(self.final.model)).fit(self.features, learned.ravel())
 
     @cached_property
-    def model(self) -> Metric:
+    def model(self) -> BaseEstimator:
         """The same, with the names of `inputs` and the table's own labels."""
-        model = copy(self.metric)
+        model: BaseEstimator = copy(self.metric)
         model.feature_names_in_ = np.array(distinct_names(self.encoder.names), object)
         if not self.problem.is_quantity:
             model.classes_ = self.labels

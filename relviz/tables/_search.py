@@ -15,7 +15,7 @@ from relviz.tables._encoding import Encoder
 from relviz.tables._problem import Problem
 from relviz.tables._regressor import BendingRidge, mean_filled
 
-Progress = Callable[[str, float], None]  # is told the stage, and the fraction of all that is done
+Progress = Callable[[str, float], object]  # is told the stage, and the share that is done
 
 ITERATIONS = 50
 MOST_NEURONS = 128

@@ -26,7 +26,8 @@ class LandmarkAnalysis(Analysis):
     """Landmarks are predicted from the inputs, by ridge on the basis of the chosen regressor."""
 
     results = (*Analysis.results, "landmarks", "errors")
-    views, scored = ("landmarks", "errors", "variables"), "variance explained"
+    views: tuple[str, ...] = ("landmarks", "errors", "variables")
+    scored = "variance explained"
 
     @cached_property
     def model(self) -> LandmarkRegressor | LandmarkSelector:

@@ -91,7 +91,7 @@ def test_a_sweep_is_a_variable_and_its_order_is_named():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_unrelated_walks_prove_nothing(seed):
-    table = walks(d=3, seed=seed)
+    table = walks(d=3 + 5 * seed, seed=seed)
     found = answer(table, "x0")
     assert found.series and not found.real and (np.diff(found.folds) >= 0).all()
     assert not answer(table.assign(x0=table["x0"] > table["x0"].median()), "x0").real

@@ -10,7 +10,7 @@ from warnings import warn
 import pandas as pd
 
 from relviz import plot, tables
-from relviz.explore._base import Changes, Control, Exhibit, Explorer, Live, Run, Settings, explorer
+from relviz.explore._base import Control, Exhibit, Explorer, Live, Run, Settings, explorer
 from relviz.explore._tables._controls import (
     CONTROLS,
     column_controls,
@@ -26,7 +26,7 @@ OF_COLUMNS = ("target", "drop", "keep", "numeric", "categorical", "text", "group
 OF_TARGET = ("show", "across", "up", "bins")
 
 
-def _revise(settings: Settings, changes: Changes) -> Changes:
+def _revise(settings: Settings, changes: Settings) -> Settings:
     """Settings that spoke of the old table, columns or target go back to their defaults."""
     stale: list[str] = []
     if "data" in changes:
@@ -43,7 +43,7 @@ def _revise(settings: Settings, changes: Changes) -> Changes:
             more["show"] = "sections"
             if changes[side] == settings[other] != "auto":
                 more[other] = settings[side]  # the two axes change places
-    return {**more, **changes}
+    return more | changes
 
 
 @explorer(controls=CONTROLS, front=("data", "target", "show"), revise=_revise)
@@ -129,7 +129,10 @@ def table(
     >>> answer.real, answer.ranking.index[0][:5]
     (True, 'petal')
     """
-    target, text, *columns = map(_names, (target, text, drop, keep, numeric, categorical, groups))
+    target, text, drop, keep, numeric, categorical, groups = map(
+        _names, (target, text, drop, keep, numeric, categorical, groups)
+    )
+    columns = drop, keep, numeric, categorical, groups
     options = tables.Options(
         *columns, missing, bins, min_class_size, folds, max_rows, tune, random_state
     )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ipywidgets import Button, HBox, Widget
 from traitlets import Bunch
@@ -60,7 +61,7 @@ def _sample_menu(view: Explorer) -> Widget:
 
 
 # In their order on show. Those that depend on the table are filled in by the functions below.
-CONTROLS: dict[str, Control | None] = {"data": UploadButton(Uploader)}
+CONTROLS: dict[str, Any] = {"data": UploadButton(Uploader)}
 CONTROLS |= dict.fromkeys(["target", "show", "across", "up", "targets", "drop", "groups"])
 CONTROLS |= dict.fromkeys(["sheet", "header", "separator", "decimal", "encoding"])
 CONTROLS |= {"tune": Tick("Tune"), "random_state": NEW_SEED, "sample": Custom(_sample_menu)}

@@ -96,7 +96,7 @@ def _plane(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> list[int]:
     encoder = analysis.encoder
     is_good = encoder.is_number & np.isin(analysis.names, analysis.clear.index)[encoder.owners]
     named = {name: _feature(analysis, name) for name in wanted if name != "auto"}
-    shown, plane = list(named.values()), []
+    shown, plane = list(named.values()), list[int]()
     for name in wanted:
         if name not in named:
             named[name] = max(_hidden(analysis, shown + plane), key=is_good.item)
