@@ -1,6 +1,7 @@
 """explore.repairs: a method as the paper prints it, beside the repaired one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from sklearn.frozen import FrozenEstimator
@@ -28,8 +29,6 @@ KEYS = [
     plot.Key("a neuron", plot.Points([], None, 0.85, "ink")),
     plot.Key("the direction that matters", plot.Lines([], width=0.15)),
 ]
-IDLE = 0.005  # a variable with less of the true metric does not matter
-MARGIN = 0.05  # by which one score must pass another to be called better
 
 
 @explorer(
@@ -76,7 +75,7 @@ def repairs(
     check_choice("stage", stage, tuple(CHANGES))
     rows = relevance.get_rows(run, None, None, world, n_samples, False, random_state)
     assert rows.world
-    ranked = np.argsort(-rows.world.feature_importances_.round(3), kind="stable").tolist()
+    ranked = relevance.ranked(rows.world.feature_importances_, 3)
     side, models = Slice(rows, (ranked[0], ranked[-1])), []
     for k, rule in enumerate(("paper", "online")):
         report = run.stage(f"Training: {TITLES[k].lower()}…", k / 2, (k + 1) / 2)
@@ -86,6 +85,8 @@ def repairs(
             metric = run.keep(relevance.fit_network, False, rows, "likelihood", random_state)
             models.append(_fit_map(report, rows, metric, rule, random_state))
     scene = _networks(models, rows.world, side) if stage == "training" else _maps(models, side)
+    if why := relevance.no_pattern(rows):
+        scene = replace(scene, headline=f"{why}, so neither has anything to find", note="")
     return Exhibit(scene, models[1], {"printed_model": models[0]})
 
 
@@ -102,17 +103,6 @@ def _fit_map(
     return som.set_params(progress=False)
 
 
-def _by_score(subject: str, rows: Rows, printed: float, repaired: float) -> tuple[str, str]:
-    """A headline and a note, from the shares of the class information that each keeps."""
-    if np.isclose(rows.information, 0):
-        return f"The labels are pure chance, so neither {subject} has anything to find", rows.origin
-    note = f"Class information kept: {percent(printed)} as printed, {percent(repaired)} repaired."
-    if abs(repaired - printed) < MARGIN:
-        return f"Here the repairs make little difference to what the {subject} keeps", note
-    better = "printed" if printed > repaired else "repaired"
-    return f"Here the {better} {subject} keeps more of the class information", note
-
-
 def _networks(models: list[RelevanceMetric], world: World, side: Slice) -> plot.Scene:
     rows, up = side.rows, side.plane[1]
     truth, panels = measure([world], [side], 13), []
@@ -123,23 +113,15 @@ def _networks(models: list[RelevanceMetric], world: World, side: Slice) -> plot.
         panels.append(side.panel(title.lower(), layers, title=title))
     panels.append(side.panel("the truth", truth.layers(), title="The truth"))
 
-    kept = [relevance.information_kept(model, rows) for model in models]
-    headline, note = _by_score("rule", rows, *kept)
-    printed, repaired, true = (metric.feature_importances_[up] for metric in (*models, world))
-    more = (
-        f"{rows.names[up]}’s share of the metric: truly {percent(true)}, "
-        f"as printed {percent(printed)}, repaired {percent(repaired)}."
-    )
-    if world.information and true < IDLE and printed > max(0.02, 2 * repaired):
-        headline = f"As the paper prints it, the rule wrongly learns that {rows.names[up]} matters"
-        note, more = more, note
+    kept = [percent(relevance.information_kept(model, rows)) for model in models]
+    printed, repaired, true = (percent(m.feature_importances_[up]) for m in (*models, world))
     return plot.Scene(
-        headline,
+        f"As printed, {printed} of the relevance goes to {rows.names[up]}, which truly has {true}",
         plot.Column([plot.Row(panels), plot.Legend([*plot.class_keys(rows.classes), *KEYS])]),
-        note,
-        plot.Label(f"{CHANGES['training']}\n{more}"),
+        f"Repaired, {repaired} does. Class information kept: {kept[0]} and {kept[1]}.",
+        plot.Label(CHANGES["training"]),
         choices=[GLYPHS],
-        description=f"One slice of the true metric and of two learned ones. {note}",
+        description="One slice of the true metric and of two learned ones.",
     )
 
 
@@ -159,14 +141,12 @@ def _maps(models: list[SelfOrganizingMap], side: Slice) -> plot.Scene:
         kept.append(map_information(winners, rows.targets, som.shape, 1) / (rows.information or 1))
         depths.append(som.codebook_[:, up].std() / rows.unit[up])
 
-    headline, note = _by_score("map", rows, *kept)
-    if depths[1] < 0.25 < 0.5 < depths[0] and kept[1] > kept[0] + MARGIN:
-        headline = "As the paper prints it, the map tangles; repaired, it lies flat"
-    spread = f"The units’ spread in {rows.names[up]} is {depths[0]:.2f} and {depths[1]:.2f} sd."
+    printed, repaired = map(percent, kept)
     return plot.Scene(
-        headline,
+        f"As printed, the map keeps {printed} of the class information; repaired, {repaired}",
         plot.Row(nets),
-        note,
-        plot.Label(f"{CHANGES['som']}\n{spread} Fresh rows colour the units."),
-        description=f"Two maps among the rows, trained as printed and as repaired. {note}",
+        f"Along {rows.names[up]}, which matters least, the units spread {depths[0]:.2f} and "
+        f"{depths[1]:.2f} sd.",
+        plot.Label(f"{CHANGES['som']}\nFresh rows colour the units."),
+        description="Two maps among the rows, trained as printed and as repaired.",
     )

@@ -14,8 +14,8 @@ from relviz.slices import GLYPHS, Rows, Slice, measure
 CLASSES = ("c₁", "c₂", "c₃", "c₄")
 PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True)
 EDGE = 3
-SPACING, SPRAY, ERASER = 0.15, 0.12, 0.3  # along a stroke, around it, and the eraser's reach
-FEW = 5  # points a class
+NIB = 0.14  # the points' spacing along a stroke, and their scatter around it
+ERASER = 0.3  # its reach
 FAINT = 0.25  # a class's probability must vary by more than this to show a border
 
 
@@ -105,10 +105,10 @@ def _example() -> list[tuple[float, float, int]]:
 def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float, float, int]]:
     """The drawing after a stroke. A quick hand leaves the same trace as a slow one."""
     along = np.r_[0, np.linalg.norm(np.diff(stroke, axis=0), axis=1).cumsum()]
-    stops = np.linspace(0, along[-1], 1 + round(along[-1] / SPACING))
+    stops = np.linspace(0, along[-1], 1 + round(along[-1] / NIB))
     trace = np.column_stack([np.interp(stops, along, column) for column in stroke.T])
     if pen in CLASSES:
-        trace += np.random.default_rng(len(y)).normal(0, SPRAY * (len(trace) > 1), trace.shape)
+        trace += np.random.default_rng(len(y)).normal(0, NIB * (len(trace) > 1), trace.shape)
         X = np.vstack([X, trace.clip(-EDGE, EDGE).round(2)])
         y = np.r_[y, [CLASSES.index(pen)] * len(trace)]
     else:
@@ -118,14 +118,10 @@ def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float,
 
 
 def _headline(model: RelevanceMetric | None, X: Array, y: Indices) -> str:
-    if not len(y):
-        return "The canvas is empty"
     if len(set(y)) == 1:
         return "With only one class, no direction matters"
     if model is None:
-        return "One point of each class is too few to learn from"
-    if len(y) < FEW * len(set(y)):
-        return "With so few points, any border is a guess"
+        return "Nothing to learn yet: paint a few points of two classes"
     if np.ptp(model.predict_proba(X), axis=0).max() < FAINT:
         return "The network finds no clear border between these classes"
     return "In this metric, distance grows across a border, not along it"
@@ -143,8 +139,8 @@ def _scene(model: RelevanceMetric | None, X: Array, y: Indices) -> plot.Scene:
         for pen, color in zip(PEN.options, [*colors, "faint"], strict=True)
     ]
     canvas = [*pens, *under, plot.Points(X, [colors[c] for c in y], 0.65, "paper", name="drawing")]
-    headline, count = _headline(model, X, y), "1 point" if len(y) == 1 else f"{len(y):,} points"
-    note = f"Learned from {count}. Far from them, it is a guess." if model else f"{count} so far."
+    headline = _headline(model, X, y)
+    note = f"Learned from {len(y):,} points. Far from them, it is a guess." if model else ""
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
         cut.panel("metric", learned, title="Segments: where distance grows", least=16),

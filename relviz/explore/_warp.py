@@ -8,7 +8,7 @@ from relviz import plot
 from relviz.datasets import World
 from relviz.equations import Array
 from relviz.explore._base import NEW_SEED, Exhibit, Run, explorer
-from relviz.explore._relevance import DATA, get_rows
+from relviz.explore._relevance import DATA, get_rows, ranked
 from relviz.metric import Metric, RelevanceMetric
 from relviz.plot import ACCENT, GREEN, Lines, Points, Text
 from relviz.slices import GLYPHS, Slice, framed, measure
@@ -35,9 +35,8 @@ class Warped(World):
 
     @property
     def _step(self) -> Array:  # type: ignore[override]
-        return np.full(
-            2, self.world.geometry_.step[list(self.cut.plane)].max()
-        )  # the bend mixes the two
+        """The larger step of the two variables, since the bend mixes them."""
+        return np.full(2, self.world.geometry_.step.take(self.cut.plane).max())
 
     def forward(self, xy: Array) -> Array:
         """The warp: stretch and shear across, then up. Each half is easily undone."""
@@ -103,7 +102,7 @@ def warp(
     """
     rows = get_rows(run, None, None, world, n_samples, False, random_state)
     assert rows.world
-    across, up = sorted(np.argsort(-rows.world.feature_importances_.round(3), kind="stable")[:2])
+    across, up = sorted(ranked(rows.world.feature_importances_, 3)[:2])
     warps = [Warped(rows.world, Slice(rows, (across, up)), strength) for strength in STRENGTHS]
     learned = []
     for bent in warps[::10]:
@@ -158,7 +157,15 @@ def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str)
         Points(learned, None, 0.7, GREEN, name="learned", when={"details": 1}),
     ]
     lengths = plot.Panel(
-        "lengths", across, up, curves, "Length from A to B", height=14, frame="axes"
+        "lengths",
+        across,
+        up,
+        curves,
+        "Length from A to B",
+        height=14,
+        least=14,
+        weight=0.95,
+        frame="axes",
     )
     notes = [
         f"By the ruler, {ruler[0]:.2f} becomes {ruler[k]:.2f}. "
@@ -167,7 +174,7 @@ def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str)
     ]
     return plot.Scene(
         plot.by([_headline(ruler, true, k) for k in range(len(warps))], "frame"),
-        plot.Row([*panels, replace(lengths, least=14, weight=0.95)]),
+        plot.Row([*panels, lengths]),
         plot.by(notes, "frame"),
         plot.Label(
             "Each J is worked out from its own panel’s shading, with no knowledge of the warp. The "

@@ -1,7 +1,7 @@
 """A metric on a slice: the posterior as shading, and J as segments or ellipses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from relviz.equations import Array
 from relviz.metric import Metric
-from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, Points, by, class_shades, rgba
+from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, by, class_shades
 from relviz.slices._slice import LEAST_SUPPORT, Slice
 
 GLYPHS = Choice("glyph", "Metric as", ("segments", "ellipses"))
@@ -47,17 +47,9 @@ class Field:
         colors = 1 - np.float32(strength) * (1 - self.shades)
         if self.cut.rows.fades:
             colors = np.concatenate([colors, self.support[..., None]], axis=-1, dtype=np.float32)
-        left, right, bottom, top = self.cut.limits.ravel().tolist()
-        return Image(framed(colors, 3), (left, right, bottom, top), smooth=True, name="posterior")
-
-    def dots(self) -> Points:
-        """The rows, which pale as the slice moves away from them."""
-        rows = self.cut.rows
-        dots, X = rows.dots(self.cut.plane), rows.X[rows.some()]
-        assert dots.color is not None
-        colors = np.tile(rgba(dots.color), (len(self.views), 1, 1))
-        colors[..., 3] = [0.2 + 0.8 * cut.nearness(X) for _, cut in self.views]
-        return replace(dots, color=framed(colors, 2), alpha=1)
+        return Image(
+            framed(colors, 3), self.cut.limits.ravel().tolist(), smooth=True, name="posterior"
+        )
 
     def layers(self, scale: float | None = None, strength: float = 0.6) -> list[Layer]:
         """The shading under segments and ellipses, of which `GLYPHS` shows one kind."""

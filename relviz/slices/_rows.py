@@ -138,6 +138,11 @@ class Rows:
         offsets = points[..., list(variables)] - centre
         return centre + offsets / np.abs(offsets / half).max(axis=-1, keepdims=True).clip(1)
 
+    def rounded(self, point: Array, variables: Sequence[int]) -> tuple[float, ...]:
+        """A point in those variables, to a thousandth of a unit or so, for use as a setting."""
+        decimals = 3 - np.log10(self.unit.take(variables)) // 1
+        return tuple(map(round, point.tolist(), map(int, decimals)))
+
     def some(self, n: int = 700) -> Indices:
         """At most n of the rows, evenly spaced."""
         return np.linspace(0, len(self.X) - 1, min(len(self.X), n)).astype(int)

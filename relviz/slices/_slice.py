@@ -76,7 +76,7 @@ class Slice:
         )
         return Panel(name, across, up, layers, aspect=1, **options)
 
-    def border(self, **style: Any) -> Lines:
+    def border(self, dashed: bool = False) -> Lines:
         """The line on which the likeliest class truly changes."""
         assert self.rows.truth
         p = self.rows.truth.predict_proba(self.lift(self.grid(80))).T.reshape(-1, 80, 80)
@@ -86,7 +86,7 @@ class Slice:
         for c in range(len(p) - 1):
             lead = p[c] - np.delete(p, c, axis=0).max(axis=0)
             lines += contour_generator(across, up, lead, line_type="Separate").lines(1e-9)
-        return replace(Lines(with_gaps(lines), "muted", 0.09, name="border"), **style)
+        return Lines(with_gaps(lines), "muted", 0.09, dashed=dashed, name="border")
 
     def support(self, n: int) -> Array:
         """From 0 where no row is near to 1 among rows, in each of n x n cells."""
@@ -94,13 +94,9 @@ class Slice:
             return np.ones((n, n))
         X = self.rows.X[self.rows.some(2000)]
         across, up = (self._near(X, *pair) for pair in zip(self.plane, self.ticks(n), strict=True))
-        return 1 - np.exp(-2 * up @ (across * self.nearness(X)).T)
-
-    def nearness(self, X: Array) -> Array:
-        """From 1 for a row on the slice to 0 for one far from it in `depth`."""
-        if self.depth is None:
-            return np.ones(len(X))
-        return self._near(X, self.depth, self.point[self.depth]) ** 0.25  # twice as wide
+        if self.depth is not None:  # a kernel twice as wide, since the slice moves along it
+            across *= self._near(X, self.depth, self.point[self.depth]) ** 0.25
+        return 1 - np.exp(-2 * up @ across.T)
 
     def _near(self, X: Array, variable: int, values: ArrayLike) -> Array:
         """A Gaussian kernel from each value to each row, as wide as Scott's rule makes it."""

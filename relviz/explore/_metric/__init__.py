@@ -186,8 +186,7 @@ def _ranked(metric: Metric, rows: Rows) -> list[int]:
     if rows.world and not rows.is_wide:
         order = np.argsort(rows.world.feature_importances_ < FAINT, kind="stable").tolist()
         return sorted(order[:2]) + order[2:]
-    importances = (rows.truth or metric).feature_importances_
-    return np.argsort(-importances.round(9), kind="stable").tolist()
+    return shared.ranked((rows.truth or metric).feature_importances_)
 
 
 def _full_names(rows: Rows) -> list[str]:

@@ -65,7 +65,7 @@ def backgrounds(fields: list[Field]) -> list[list[Layer]]:
         learned = replace(learned, shades=fields[-1].shades)
     layers = learned.layers(fields[-1].scale() / _zoom(fields))
     if not learned.cut.rows.world:
-        layers.insert(1, learned.dots())
+        layers.insert(1, learned.cut.rows.dots(learned.cut.plane))
     return [layers, *(field.layers() for field in others)]
 
 
@@ -133,7 +133,7 @@ def _ramp(rows: Rows) -> plot.Key:
 
 
 def _bars(rows: Rows, shares: Array) -> Panel:
-    shown = shared.most_relevant(shares, MOST_BARS)
+    shown = shared.ranked(shares)[:MOST_BARS]
     ends = np.column_stack([shares[shown], range(len(shown))])
     layers: list[Layer] = [plot.bars(shares[shown], "muted", flat=True, name="shares")]
     layers += [Text(end, percent(end[0]), offset=(0.3, 0)) for end in ends]

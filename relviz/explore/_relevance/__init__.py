@@ -15,7 +15,7 @@ from relviz.explore._relevance._models import (
     fit_network,
 )
 from relviz.explore._relevance._probe import Probe, ProbeResult, check_probe, moved_probe, run_probe
-from relviz.explore._relevance._rows import DATA, get_rows, most_relevant, world_of
+from relviz.explore._relevance._rows import DATA, get_rows, most_relevant, ranked, world_of
 from relviz.explore._relevance._scores import (
     beats_guessing,
     has_true_metric,
@@ -55,6 +55,7 @@ __all__ = [
     "most_relevant",
     "moved_probe",
     "no_pattern",
+    "ranked",
     "run_probe",
     "useless_share",
     "world_of",

@@ -48,9 +48,8 @@ def cloud(
 def centre_marks(xy: Array, shares: Array | None = None) -> Points:
     """Centres in the colours of their p(c|v). Both may have a first axis of frames."""
     colors = WHITE if shares is None else framed(class_shades(shares) ** 1.5, 2)
-    return Points(
-        framed(xy, 2), colors, 0.95 if xy.shape[-2] <= 16 else 0.65, BLACK, name="centres"
-    )
+    size = min(0.95, 3.8 / np.sqrt(xy.shape[-2]))  # many centres share the ink of sixteen
+    return Points(framed(xy, 2), colors, size, BLACK, name="centres")
 
 
 def border(rows: Rows, variables: Sequence[int]) -> list[Layer]:

@@ -80,30 +80,27 @@ def fit_model(rows: Rows, model: Model, seed: int) -> Metric:
 
 def _named(name: str, n_rows: int) -> BaseEstimator:
     """The unfitted model of that name, with settings that give a smooth p(c|x) on so many rows."""
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.neighbors import NeighborhoodComponentsAnalysis
+    from sklearn.neural_network import MLPClassifier
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
     check_choice("model", name, tuple(MODELS))
-    if name == "logistic regression":
-        from sklearn.linear_model import LogisticRegression
-
-        return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
-    if name == "forest":
-        from sklearn.ensemble import RandomForestClassifier
-
-        return RandomForestClassifier(30, min_samples_leaf=max(3, n_rows // 150), max_samples=0.5)
-    if name == "mlp":
-        from sklearn.neural_network import MLPClassifier
-
-        network = MLPClassifier((24,), "tanh", solver="lbfgs", alpha=1, max_iter=150)
-        return make_pipeline(StandardScaler(), network)
-    if name == "nca":
-        from sklearn.neighbors import NeighborhoodComponentsAnalysis
-
-        return LinearMetric(NeighborhoodComponentsAnalysis())
-    if name == "euclidean":
-        return LinearMetric(FunctionTransformer())
-    return LinearMetric() if name == "lda" else RelevanceMetric()
+    mlp = MLPClassifier((24,), "tanh", solver="lbfgs", alpha=1, max_iter=150)
+    models = {
+        "network": RelevanceMetric(),
+        "logistic regression": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+        "forest": RandomForestClassifier(
+            30, min_samples_leaf=max(3, n_rows // 150), max_samples=0.5
+        ),
+        "mlp": make_pipeline(StandardScaler(), mlp),
+        "lda": LinearMetric(),
+        "nca": LinearMetric(NeighborhoodComponentsAnalysis()),
+        "euclidean": LinearMetric(FunctionTransformer()),
+    }
+    return models[name]
 
 
 def fit_network(

@@ -10,6 +10,7 @@ from scipy.ndimage import map_coordinates
 
 from relviz.equations import Array
 from relviz.explore._base import Gesture
+from relviz.explore._relevance._rows import ranked
 from relviz.metric import FisherMetric, Metric, Section
 from relviz.plot import (
     ACCENT,
@@ -66,9 +67,7 @@ def moved_probe(probe: Probe, gesture: Gesture, cut: Slice, k: int = 0) -> Probe
     """A drag moves its point. A click on slice k adds B to A, or else starts again."""
     if gesture.kind == "escape":
         return ()
-    decimals = 2 - np.floor(np.log10(cut.span / 5)).astype(int)
-    inside = np.clip(gesture.point, *(cut.limits + np.outer(cut.span, (0.01, -0.01))).T)
-    xy = tuple(map(round, inside.tolist(), decimals.tolist()))
+    xy = cut.rows.rounded(np.clip(gesture.point, *cut.limits.T), cut.plane)
     point = (*xy, k) if k else xy
     if gesture.kind == "drag":
         return tuple(point if "AB"[i] == gesture.key else old for i, old in enumerate(probe))
@@ -103,15 +102,15 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
         Lines(framed(padded, 3), ACCENT, 0.07, alpha=0.8, name="rings"),
     ]
     if routed:
-        line = Lines(framed(routes, 2), WHITE, 0.5)
-        straight = Lines(ends, BLACK, dashed=True)
-        layers[homes[0]] += [straight, line, Lines(line.xy, ACCENT, 0.26, name="route")]
+        layers[homes[0]] += [
+            Lines(ends, BLACK, dashed=True),
+            Lines(framed(routes, 2), WHITE, 0.5),
+            Lines(framed(routes, 2), ACCENT, 0.26, name="route"),
+        ]
     for letter, k, xy in zip("AB", homes, ends, strict=False):
         tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
         layers[k] += [Points([xy], ACCENT, 0.95, WHITE, name=letter), tag, Handle(letter, [xy])]
     summary, details, headline = (framed(column, 0) for column in zip(*texts, strict=True))
-    if not np.array_equal(ends, [point[:2] for point in probe]):
-        summary = summary, " A point off the slice was moved to its edge."
     return ProbeResult(layers, summary, details, headline if routed else "")
 
 
@@ -181,8 +180,7 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
     local = geometry.local_distances(Z[:1], Z[1:2], metric.blend_).item()
     details += (
         f"\nA to B: Euclidean {number(apart, 2)} sd, local {number(local, 2)}, path "
-        f"{number(path, 2)}. The Euclidean blend alone would give "
-        f"{number(np.sqrt(metric.blend_) * apart, 2)}."
+        f"{number(path, 2)}."
     )
     if not len(route):
         return f"A to B: {number(path, 2)} straight.", details, ""
@@ -193,5 +191,4 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
 
 
 def _largest(names: Sequence[str], shares: Array) -> str:
-    order = np.argsort(-shares, kind="stable")
-    return ", ".join(f"{names[i]}: {percent(shares[i])}" for i in order[:3])
+    return ", ".join(f"{names[i]}: {percent(shares[i])}" for i in ranked(shares)[:3])

@@ -19,11 +19,14 @@ MOST_COLUMNS = 1000
 MOST_CLASSES = 100
 
 
+def ranked(importances: Array, decimals: int = 9) -> list[int]:
+    """The variables, most relevant first. Those that agree to so many decimals keep their order."""
+    return np.argsort(-importances.round(decimals), kind="stable").tolist()
+
+
 def most_relevant(importances: Array, n: int = 3) -> list[int]:
-    """The variables to show: up to three in their own order, or else the n most relevant."""
-    if len(importances) <= 3:
-        return list(range(len(importances)))
-    return np.argsort(-importances, kind="stable")[:n].tolist()
+    """The variables to show: the n most relevant, or if there are no more, all in their order."""
+    return ranked(importances)[:n] if len(importances) > n else list(range(len(importances)))
 
 
 def get_rows(

@@ -42,6 +42,4 @@ def facts(metric: Metric, rows: Rows) -> str:
     if isinstance(metric, RelevanceMetric):
         neurons, sigma = len(metric.centers_), number(metric.sigma_, 2)
         sentences.append(f"{neurons} neurons (the big dots), with σ = {sigma} sd.")
-    if rows.classes and len(rows.X_test):
-        sentences.append(f"{'I(C;X)' if rows.truth else 'H(C)'} = {number(rows.information)} nats.")
     return " ".join(sentences)

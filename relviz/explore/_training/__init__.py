@@ -25,7 +25,7 @@ from relviz.explore._relevance import Probe
 from relviz.explore._training._replay import Replay, replays
 from relviz.explore._training._scene import SLICES, picture
 from relviz.metric import RelevanceMetric
-from relviz.plot import Layer, Scene, Shapes
+from relviz.plot import Layer, Scene
 from relviz.slices import Field, Rows, Slice, measure
 
 RECORD = (*range(30), *np.geomspace(30, 100_000, 48).astype(int).tolist())
@@ -164,8 +164,7 @@ def training(
 
     def respond(gesture: Gesture) -> Settings:
         if gesture.key == "centre":
-            decimals = (3 - np.floor(np.log10(rows.unit))).astype(int).tolist()
-            moved = [tuple(map(round, w, decimals)) for w in dragged(gesture).tolist()]
+            moved = [rows.rounded(centre, range(len(centre))) for centre in dragged(gesture)]
             return {"init": moved, "frame": 0}
         k = int(gesture.panel == SLICES[1])
         return {"probe": shared.moved_probe(probe, gesture, fields[k].cut, k)}
@@ -213,13 +212,8 @@ def _variables(rows: Rows, model: RelevanceMetric) -> list[int]:
 
 
 def _ground(rows: Rows, variables: Sequence[int]) -> list[Layer]:
-    """The rows and the true border, with the sheet on which the slice from above lies."""
-    layers = [rows.dots(variables, 500), *shared.border(rows, variables)]
-    if len(variables) == 2 or rows.fades:
-        return layers
-    turn = np.linspace(0, 2 * np.pi, 48)
-    rim = np.column_stack([np.cos(turn), np.sin(turn), 0 * turn]) * 0.96 * rows.limits.max()
-    return [Shapes(rim, "faint", 0.2, name="sheet"), *layers]
+    """The rows and the true border."""
+    return [rows.dots(variables, 500), *shared.border(rows, variables)]
 
 
 def _fields(replay: Replay, variables: Sequence[int], frame: int | None = None) -> list[Field]:

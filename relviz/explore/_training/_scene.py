@@ -44,7 +44,7 @@ def picture(
     title = "Your rule" if right else "Centres among the rows" if flat else ""
     subject = cloud("cloud", title, ours, _handle(ours, variables), *_update(ours, variables))
     main = Column([subject, plot.Legend(plot.class_keys(rows.classes))], weight=subject.weight)
-    curve = _curve(replays, tall=flat or bool(right))
+    curve = _curve(replays)
     if right:
         body = Row([main, cloud("right", "The right rule", right), curve])
     elif flat:
@@ -113,7 +113,7 @@ def _update(replay: Replay, variables: Sequence[int]) -> list[Layer]:
     ]
 
 
-def _curve(replays: Sequence[Replay], tall: bool) -> Panel:
+def _curve(replays: Sequence[Replay]) -> Panel:
     across, places = plot.step_axis(np.array([s.metric.n_iter_ for s in replays[-1].states]))
     layers = [plot.level(1, across), Text((0, 1), "all there is", "muted", offset=(0.3, -0.7))]
     styles = [("yours", ACCENT), ("right", "ink")] if replays[1:] else [("", "ink")]
@@ -121,10 +121,8 @@ def _curve(replays: Sequence[Replay], tall: bool) -> Panel:
         shares = [state.information for state in replay.states]
         labels = [f"{name} {plot.percent(share)}".strip() for share in shares]
         layers += plot.growing(places, shares, color, by(labels, "frame"), name=name or "kept")
-    titles = [f"Class information I(C;V): from {labels[0]} to {label}" for label in labels]
-    title = "Information I(C;V)" if tall else by(titles, "frame")
+    title, up = "Class information I(C;V)", plot.bare((-0.04, 1.2))
     across = replace(across, ticks={**(across.ticks or {}), 0.0: "step 0"})
-    up = plot.bare((-0.04, 1.14 if tall else 1.22))
     return Panel(
         "information", across, up, layers, title, height=8.5, weight=0.9, least=13, frame="axes"
     )

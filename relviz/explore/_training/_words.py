@@ -45,8 +45,7 @@ def equation(replay: Replay, k: int) -> str:
     """The update that led to frame k, with its own numbers."""
     model, rows, update = replay.model, replay.rows, replay.states[k].update
     if not k:
-        where = "from k-means" if model.init is None else "where you put them"
-        return f"The centres start {where}."
+        return "The centres are at their start."
     if not update:
         goal = "eq. 4" if model.rule == "batch" else "the likelihood, and not I(C;V)"
         return f"L-BFGS, on all rows, climbs {goal}."
@@ -56,11 +55,9 @@ def equation(replay: Replay, k: int) -> str:
         return f"{drawn} w{j} twice: log 1 = 0, and nothing moves."
     second = "stays, as printed" if model.rule == "paper" else f"−= r (x − w{rival})"
     rule = f"w{j} += r (x − w{j}) and w{rival} {second}"
-    moves = np.linalg.norm((update.after - update.before) / rows.unit, axis=1)
     return (
         f"{drawn} w{j} and w{rival}.\nr = α log(p(c|v{j}) / p(c|v{rival})) = "
         f"{number(update.rate)} × log({update.p_j:.3f} / {update.p_l:.3f}) = "
         f"{number(update.rate * np.log(update.p_j / update.p_l))}\n"
-        f"{'Your rule acts' if callable(model.rule) else rule}: "
-        f"they move by {number(moves[0], 2)} and {number(moves[1], 2)} sd."
+        f"{'Your rule acts' if callable(model.rule) else rule}."
     )

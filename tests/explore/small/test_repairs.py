@@ -5,7 +5,8 @@ import pytest
 from scipy.special import expit
 
 from relviz import datasets, explore
-from relviz.plot import GREEN, percent, rgba
+from relviz.plot import GREEN, rgba
+from tests.explore.counts import percents
 from tests.explore.looks import check_opening, headline, panels
 from tests.explore.small.drawn import drawn
 
@@ -13,10 +14,12 @@ from tests.explore.small.drawn import drawn
 def test_each_network_is_drawn_under_its_own_name():
     with closing(explore.repairs()) as view:
         check_opening(view)
-        assert "wrongly learns that z matters" in headline(view)
+        printed, repaired = (m.feature_importances_[2] for m in (view.printed_model, view.model))
+        assert percents(headline(view)) == pytest.approx([printed, 0], abs=0.006)
+        assert percents(view.scene.note)[0] == pytest.approx(repaired, abs=0.006)
+        assert printed > max(0.02, 2 * repaired)
         for name, model in {"as printed": view.printed_model, "repaired": view.model}.items():
             assert model.rule == ("online" if name == "repaired" else "paper")
-            assert f"{name} {percent(model.feature_importances_[2])}" in view.scene.note
             inside = np.abs(model.centers_[:, [0, 2]]).max(axis=1) < 2.8
             assert inside.any()
             marks = drawn(view, name, "centres")
@@ -26,7 +29,8 @@ def test_each_network_is_drawn_under_its_own_name():
 def test_only_the_repaired_map_lies_flat():
     with closing(explore.repairs("som")) as view:
         check_opening(view)
-        assert "repaired, it lies flat" in headline(view)
+        kept = percents(headline(view))
+        assert kept[1] > kept[0] + 0.05
         assert (view.printed_model.rule, view.model.rule) == ("paper", "online")
         printed, repaired = (som.codebook_ for som in (view.printed_model, view.model))
         assert printed[:, 2].std() > 0.7 > 0.25 > repaired[:, 2].std()
@@ -36,11 +40,11 @@ def test_only_the_repaired_map_lies_flat():
 def test_the_headline_and_the_axes_follow_the_world():
     world = datasets.World(lambda X: expit(X @ [1, 3]), 2, ["dose", "age"])
     with closing(explore.repairs(world=world, n_samples=100)) as view:
-        assert headline(view).startswith("Here the")
+        assert percents(headline(view))[1] == pytest.approx(0.1, abs=0.006)
         panel = view.scene.panels()["repaired"]
         assert (panel.x.label, panel.y.label) == ("age", "dose")
         view.update(world="noise")
-        assert "pure chance" in headline(view)
+        assert "coin tosses" in headline(view)
 
 
 def test_a_class_that_never_occurs_colours_no_centre():

@@ -55,11 +55,11 @@ def test_the_eraser_takes_all_that_it_passes_over(view):
 @pytest.mark.parametrize(
     ("points", "words"),
     [
-        ([], "empty"),
+        ([], "Nothing to learn"),
         ([(0, 0, 2), (1, 1, 2)], "only one class"),
-        ([(-1, 0, 0), (1, 0, 1)], "One point of each class"),
-        ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "a guess"),
-        ([(-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1)], "a guess"),
+        ([(-1, 0, 0), (1, 0, 1)], "Nothing to learn"),
+        ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "across a border"),
+        ([(-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1)], "no clear border"),
         ([(k % 3 - 1, k // 3 - 1, c) for k in range(9) for c in (0, 1)], "no clear border"),
     ],
 )
