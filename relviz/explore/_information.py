@@ -182,7 +182,7 @@ def _classes(profile: Profile, step: float) -> Panel:
 def _doubt(profile: Profile) -> Panel:
     before, after = profile.entropy, profile.entropy - profile.information
     band = [(-3, after), (3, after), (3, before), (-3, before)]
-    removed = "removed" if profile.information > 0.04 else ""  # a thinner band has no room
+    removed = f"{percent(profile.information / before)} removed"
     layers: list[Layer] = [
         Shapes(_xy(FINE, 0.14 * np.exp(-(FINE**2) / 2)), "faint", 0.5),
         Text((0, 0.03), "how common each x is", "muted", "center"),

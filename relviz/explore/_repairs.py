@@ -118,7 +118,7 @@ def _networks(models: list[RelevanceMetric], world: World, side: Slice) -> plot.
     return plot.Scene(
         f"As printed, {printed} of the relevance goes to {rows.names[up]}, which truly has {true}",
         plot.Column([plot.Row(panels), plot.Legend([*plot.class_keys(rows.classes), *KEYS])]),
-        f"Repaired, {repaired} does. Class information kept: {kept[0]} and {kept[1]}.",
+        f"Repaired, {repaired} does. Class information kept: {kept[0]}; repaired, {kept[1]}.",
         plot.Label(CHANGES["training"]),
         choices=[GLYPHS],
         description="One slice of the true metric and of two learned ones.",

@@ -14,7 +14,7 @@ from relviz.slices import GLYPHS, Rows, Slice, measure
 CLASSES = ("c₁", "c₂", "c₃", "c₄")
 PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True)
 EDGE = 3
-NIB = 0.14  # the points' spacing along a stroke, and their scatter around it
+NIB = 0.15  # the points' spacing along a stroke, and their scatter around it
 ERASER = 0.3  # its reach
 FAINT = 0.25  # a class's probability must vary by more than this to show a border
 

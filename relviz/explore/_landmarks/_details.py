@@ -44,8 +44,6 @@ def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
         "The error is the RMSE over all outputs, in "
         f"{'standard deviations' if np.ndim(data.unit) else 'their own units'}."
     )
-    if data.truth and data.X is not None:
-        facts += f" The true model's is {plot.number(data.truth.noise_floor)}."
     row = Row([_rules(race.rules, across), plot.Stack(lower)])
     choice = plot.Choice("lower", "Show", [GAINS, EXPANSION, OPTIMUM][: len(lower)])
     return plot.Column([row, plot.Label(facts, "muted")]), choice

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from contourpy import contour_generator
-from scipy.ndimage import map_coordinates
+from scipy.interpolate import interpn
 
 from relviz.equations import Array
 from relviz.explore._base import Gesture
@@ -67,7 +67,7 @@ def moved_probe(probe: Probe, gesture: Gesture, cut: Slice, k: int = 0) -> Probe
     """A drag moves its point. A click on slice k adds B to A, or else starts again."""
     if gesture.kind == "escape":
         return ()
-    xy = cut.rows.rounded(np.clip(gesture.point, *cut.limits.T), cut.plane)
+    xy = cut.rows.rounded(np.clip(gesture.point, *cut.ticks(50)[:, [0, -1]].T), cut.plane)  # inside
     point = (*xy, k) if k else xy
     if gesture.kind == "drag":
         return tuple(point if "AB"[i] == gesture.key else old for i, old in enumerate(probe))
@@ -111,6 +111,8 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
         tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
         layers[k] += [Points([xy], ACCENT, 0.95, WHITE, name=letter), tag, Handle(letter, [xy])]
     summary, details, headline = (framed(column, 0) for column in zip(*texts, strict=True))
+    if not np.array_equal(ends, [point[:2] for point in probe]):
+        summary = summary, " A point off the slice was moved to its edge."
     return ProbeResult(layers, summary, details, headline if routed else "")
 
 
@@ -148,8 +150,8 @@ def _search(
 
 def _read(section: Section, values: Array, xy: Array) -> Array:
     """Values on a section's grid, interpolated at those points."""
-    steps = (xy - section.grid[0]) / np.ptp(section.grid, axis=0) * (len(values) - 1)
-    return map_coordinates(values.T, steps.T, order=1, mode="nearest")
+    axes = section.across, section.up
+    return interpn(axes, values.T, xy, bounds_error=False, fill_value=None)
 
 
 def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[str, str, str]:

@@ -32,7 +32,6 @@ from relviz.som import RULES
 
 MOST_UNITS = 400
 ONLINE_COLUMNS = 20  # with more, steps along J carry the units far from the rows
-MANY_CLASSES = 12
 
 PRESETS = {
     "the rule as printed": Preset(
@@ -153,7 +152,7 @@ def som(
     if several and (callable(rule) or maps != "auto" or classes or variables):
         raise ValueError("Several columns of y go with neither a rule of your own nor other maps.")
 
-    usual, schedule = _schedules([*questions.values()], thumbnails, shape, rule, seed)
+    usual, schedule = _schedules(last, thumbnails, shape, rule, seed)
     plain = run.keep(train, run, rows, None, usual)
     shown = {k: run.keep(train, run, q.rows, q.metric, schedule) for k, q in questions.items()}
     if callable(rule):
@@ -194,7 +193,7 @@ def _labels_by_title(y: Any) -> dict[str, ArrayLike]:
 
 
 def _schedules(
-    questions: list[Question],
+    question: Question,
     thumbnails: Thumbnails | None,
     shape: int | tuple[int, int] | str,
     rule: MapRule,
@@ -206,7 +205,7 @@ def _schedules(
     in a few batches, unless an online rule is asked for. The shape is by default the paper's
     10 x 10, or less if held-out rows are few or thumbnails need room.
     """
-    rows, metric = questions[0].rows, questions[0].metric
+    rows, metric = question.rows, question.metric
     most = 10 if not thumbnails else 5 if thumbnails.images is None else 8
     auto = int(np.clip(np.sqrt(len(rows.X_test)), 4, most))
     pair = shape if isinstance(shape, tuple) else (shape, shape)
@@ -221,9 +220,8 @@ def _schedules(
         named = "batch" if len(rows.names) > ONLINE_COLUMNS and not thumbnails else "online"
     # Every frame is scored, so there are fewer where a frame costs much.
     foreign = isinstance(metric, FisherMetric)
-    costly = foreign or thumbnails or max(len(q.rows.classes) for q in questions) > MANY_CLASSES
     n_iter = 20 if named == "batch" else 15 * max(100, a * b)
-    usual = Schedule((a, b), named, n_iter, seed, 11 if costly else 21)
+    usual = Schedule((a, b), named, n_iter, seed, 11 if foreign or thumbnails else 21)
     if foreign and rule in ("auto", "batch"):
         return usual, usual._replace(rule="batch", n_iter=10, n_rows=1000)
     return usual, usual

@@ -25,7 +25,7 @@ def headline(replays: dict[str, MapReplay], frame: int, scored_on: str) -> str:
         return f"{'Your' if own_rule else 'The'} rule throws the units away from the data"
     if own_rule and np.allclose(last.units[frame], first.units[frame], atol=1e-4 * last.rows.unit):
         return "Your rule moves the units just as the right one does"
-    if not (last.real or any(replay.real for replay in maps)):
+    if not any(replay.real for replay in reversed(maps)):
         return f"On {len(last.rows.X_test):,} {scored_on}, no trained map does better than chance"
     if first.rows is not last.rows:
         return "Each question gives its own map of the same rows"

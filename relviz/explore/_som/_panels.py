@@ -37,16 +37,6 @@ def flat_map(
     return Panel(name.lower(), *axes, layers, title, aspect=aspect, least=least)
 
 
-def plane_view(name: str, rows: Rows, plane: list[int], layers: list[Layer], title: Words) -> Panel:
-    """Two variables, named inside the panel so that it can be larger."""
-    across, up = map(plot.bare, limits := rows.limits[plane])
-    names = [
-        Text(np.diag(limits[:, ::-1]), rows.names[plane[0]], "muted", "right", (-0.3, -0.8)),
-        Text(np.diag(limits), rows.names[plane[1]], "muted", "left", (0.3, 0.8)),
-    ]
-    return Panel(name.lower(), across, up, [*layers, *names], title, aspect=1, least=6)
-
-
 def net(replay: MapReplay, rows: Rows, variables: Sequence[int]) -> list[Layer]:
     """The lattice among the rows, with each unit in the colour of the fresh rows that it wins."""
     units = rows.pinned(replay.units, variables)
@@ -74,15 +64,13 @@ def step_marks(replay: MapReplay, rows: Rows, variables: Sequence[int]) -> list[
         if update := replay.update(k):
             ends[k] = units[k, update.winner], rows.pinned(rows.X[update.row], variables)
             glow[k, :, 3] = 0.45 * neighborhood(replay.shape, update.winner, update.width)
-    winner, sample = ends.swapaxes(0, 1)
-    tag = winner.copy()  # above or below the winner, away from the sample
-    tag[:, -1] += np.copysign(0.07 * np.ptp(rows.limits[variables[-1]]), (winner - sample)[:, -1])
+    winner, sample = (by(xy, "frame") for xy in ends.swapaxes(0, 1))
     return [
         Points(by(units, "frame"), by(glow, "frame"), 1.5, name="neighbours"),
         Lines(by(ends, "frame"), ACCENT, 0.12),
-        Points(by(winner, "frame"), ACCENT, 0.8, WHITE, name="winner"),
-        Points(by(sample, "frame"), "ink", 1.2, WHITE, "star", name="sample"),
-        Text(by(tag, "frame"), "winner", ACCENT, "center", bold=True, halo=True),
+        Points(winner, ACCENT, 0.8, WHITE, name="winner"),
+        Points(sample, "ink", 1.2, WHITE, "star", name="sample"),
+        Text(winner, "winner", ACCENT, "center", (0, -1.3), bold=True, halo=True),
     ]
 
 

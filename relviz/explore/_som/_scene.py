@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from relviz import plot
-from relviz.explore._relevance import cloud
+from relviz.explore._relevance import cloud, ranked
 from relviz.explore._som._headlines import caption, headline, step_equation, unit_readouts
 from relviz.explore._som._map_views import MapView
-from relviz.explore._som._panels import backdrop, cells, flat_map, net, plane_view, step_marks
+from relviz.explore._som._panels import backdrop, cells, flat_map, net, step_marks
 from relviz.explore._som._replay import MapReplay
 from relviz.explore._som._thumbnails import Thumbnails
 from relviz.plot import (
@@ -43,7 +43,7 @@ class MapComparison:
         importances = metric.feature_importances_ if metric else np.zeros(len(self.rows.names))
         if self.rows.world:  # variables that matter about equally keep their order
             importances = np.round(4 * importances)
-        self.ranked = np.argsort(-importances, kind="stable").tolist()
+        self.ranked = ranked(importances)
         self.variables = sorted(self.ranked[:2]) + self.ranked[2:][-1:]
 
         # The same rows, with limits drawn in toward where the units end.
@@ -89,7 +89,9 @@ class MapComparison:
             behind = backdrop(rows, plane)
             for name, replay in self.replays.items():
                 layers = [*behind, *net(replay, rows, plane)]
-                lines[name].append(plane_view(f"{name} {view}", rows, plane, layers, title))
+                lines[name].append(
+                    cloud(f"{name.lower()} {view}", rows, plane, layers, title=title, least=6)
+                )
         for name in lines:
             lines[name].append(self._flat_map(name, "The map"))
         return self._lines(lines, plot.class_keys(rows.classes))
@@ -100,7 +102,9 @@ class MapComparison:
         for name, replay in self.replays.items():
             marks = step_marks(replay, rows, [0, 1])
             layers = [rows.dots([0, 1]), *marks[:1], *net(replay, rows, [0, 1]), *marks[1:]]
-            panels.append(plane_view(f"{name} above", rows, [0, 1], layers, self._title(name)))
+            panels.append(
+                cloud(f"{name.lower()} above", rows, [0, 1], layers, title=self._title(name))
+            )
         if len(panels) == 1:
             panels.append(self._flat_map(name, "The map"))
         if marks:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import comb
+from scipy.stats import binom
 
 from relviz import plot
 from relviz.explore import _relevance as shared
@@ -88,8 +88,7 @@ def _centres(replay: Replay, variables: Sequence[int]) -> Layer:
 def _trails(replay: Replay, variables: Sequence[int]) -> list[Layer]:
     """A Bézier curve through each centre's past, which smooths away the jitter of its updates."""
     xy = replay.rows.pinned(replay.centres, variables)
-    t, powers = np.linspace(0, 1, BENDS)[:, None], np.arange(BENDS)
-    weights = comb(BENDS - 1, powers) * t**powers * (1 - t) ** powers[::-1]
+    weights = binom.pmf(range(BENDS), BENDS - 1, np.linspace(0, 1, BENDS)[:, None])
     stops = np.linspace(0, np.arange(len(xy)), BENDS).T.round().astype(int)
     lowest = xy[0, xy[0, :, -1].argmin()]
     return [
