@@ -48,7 +48,10 @@ class Field:
         if self.cut.rows.fades:
             colors = np.concatenate([colors, self.support[..., None]], axis=-1, dtype=np.float32)
         return Image(
-            framed(colors, 3), self.cut.limits.ravel().tolist(), smooth=True, name="posterior"
+            framed(colors, 3),
+            tuple(self.cut.limits.ravel().tolist()),
+            smooth=True,
+            name="posterior",
         )
 
     def layers(self, scale: float | None = None, strength: float = 0.6) -> list[Layer]:
