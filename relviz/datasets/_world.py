@@ -206,7 +206,11 @@ class World(Metric):
         return check_finite(rows, names)
 
     def _quadrature(self) -> tuple[Array, Array]:
-        """Standardised points, and weights that make a sum over them a mean over x."""
+        """Standardised points, and weights that make a sum over them a mean over x.
+
+        A grid gives the built-in worlds' truth to more digits than draws do, but it needs a known
+        density and few features.
+        """
         d = self.n_features
         if self.sampler or d not in GRID_SIDES:
             return self.standardize(self._draws), np.full(DRAWS, 1 / DRAWS)

@@ -6,6 +6,7 @@ Units are numbered row by row on a lattice of `shape` = (rows, columns).
 from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from relviz.equations._arrays import Array, Indices
@@ -38,13 +39,18 @@ def neighborhood(shape: tuple[int, int], winner: ArrayLike, width: ArrayLike) ->
     """
     if not (np.isscalar(winner) and np.isscalar(width)):
         return np.array([neighborhood(shape, *each) for each in np.broadcast(winner, width)])
-    return np.exp(_squared_distances(*shape, winner) * (-0.5 / width**2))
+    squares = _squared_distances(*shape)[divmod(winner, shape[1])]  # (rows, columns)
+    return np.exp(squares.ravel() * (-0.5 / width**2))
 
 
-@lru_cache(maxsize=512)  # a map asks about the same winners thousands of times
-def _squared_distances(rows: int, columns: int, winner: int) -> Array:
-    places = lattice((rows, columns))
-    return np.sum((places - places[winner]) ** 2, axis=1)
+@lru_cache(maxsize=8)  # a map asks at every step
+def _squared_distances(rows: int, columns: int) -> Array:
+    """From each unit to every unit: (rows, columns, rows, columns).
+
+    Only the offset counts, so each unit's distances are a window on one small table.
+    """
+    down, across = np.ogrid[1.0 - rows : rows, 1.0 - columns : columns]
+    return sliding_window_view(down**2 + across**2, (rows, columns))[::-1, ::-1]
 
 
 def som_update(

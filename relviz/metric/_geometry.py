@@ -1,6 +1,10 @@
 """From a posterior to J, and from J to distances: eqs. 8 and 9, and the paths of section 4.
 
 Rows are standardised and nothing is checked. `Metric` has the same methods in the user's units.
+
+One identity carries this file. As √p ∇ log p = ∇ 2√p, the J of eq. 8 is FᵀF with F = ∇ 2√p. So
+dzᵀ J dz = ‖d 2√p‖²: a step is as long as the change that it makes in 2√p. The paper has no λ. It is
+added because J has rank below the number of classes, so that far points could be zero apart.
 """
 
 from collections.abc import Callable
@@ -16,7 +20,8 @@ from relviz.metric._arrays import by_blocks, mirror, smallest, squared_distances
 from relviz.metric._differences import WIDE_STEP, central_differences
 
 STOPS = np.linspace(0, 1, 6)  # a straight path is measured in T = 5 segments
-END_WEIGHTS = np.column_stack([1 - STOPS, STOPS])
+END_WEIGHTS = np.column_stack([1 - STOPS, STOPS])  # the stop at t is (1 − t) a + t b
+BATCH = 16 * CACHE  # numbers at once, where each call has a price that outweighs the cache
 ROUNDING = 1e-20  # a tr J below this is the noise of arithmetic
 
 
@@ -50,7 +55,7 @@ class Geometry:
     @property
     def block(self) -> int:
         """How many points to work on at once: many, as each call of a model has its price."""
-        return 1 + 16 * CACHE // (len(self.step) + self.n_outputs)
+        return 1 + BATCH // (len(self.step) + self.n_outputs)
 
     def posteriors(self, Z: Array) -> Array:
         """p(c|z), (points, classes)."""
@@ -86,7 +91,7 @@ class Geometry:
             # Eq. 9: δᵀ (J + λI) δ = ‖Fδ‖² + λ‖δ‖², and exactly zero for δ = 0.
             return np.sqrt(squared_norms(moved.swapaxes(0, 1)) + blend * squares) * (squares > 0)
 
-        return by_blocks(from_rows, A, 1 + 16 * CACHE // (self.n_outputs * sum(B.shape)))
+        return by_blocks(from_rows, A, BATCH, self.n_outputs * sum(B.shape))
 
     def path_lengths(
         self, A: Array, B: Array, pairs: tuple[Indices, Indices] | None = None
@@ -97,13 +102,14 @@ class Geometry:
         """
         if pairs is not None:
             return self._listed_lengths(A, B, *pairs)
-        side = 16 + isqrt(CACHE // (self.n_outputs + 4))  # of a tile that fits the cache
+        # The pairs are measured in square tiles, whose posteriors fit the processor's cache.
+        side = 16 + isqrt(CACHE // (len(STOPS) * self.n_outputs))
         if len(A) * len(B) <= side**2 and A is not B:  # one tile, as in each step of a map
             return self._all_lengths(A, B)
         lengths = np.empty((len(A), len(B)))
         for rows in blocks(len(A), min(len(B), side), side**2):
             for columns in blocks(len(B), min(len(A), side), side**2):
-                if A is not B or columns.start >= rows.start:
+                if A is not B or columns.start >= rows.start:  # the rest is mirrored
                     lengths[rows, columns] = self._all_lengths(A[rows], B[columns])
         if A is B:
             mirror(lengths)
@@ -117,18 +123,21 @@ class Geometry:
         targets = 2 * self.roots(B)
 
         def search(rows: Array) -> Indices:
+            # 1. A lower bound on each squared length: one segment, as in `embed`. (rows, B)
             flat = self.blend * squared_distances(rows, B)
-            bounds = flat + squared_distances(2 * self.roots(rows), targets)  # as in `embed`
-            lengths = np.full(bounds.shape, np.inf)
-            # A long line tends to cross more than its ends show, so guesses favour near rows.
+            bounds = flat + squared_distances(2 * self.roots(rows), targets)
+            # 2. Measure k guesses. Long lines cross more than their ends show, so prefer near rows.
             guesses = np.arange(len(rows)).repeat(k), smallest(bounds + 3 * flat, k).ravel()
-            lengths[guesses], bounds[guesses] = self.path_lengths(rows, B, guesses), np.inf
-            radii = lengths[guesses].reshape(-1, k).max(axis=1, keepdims=True)
-            rivals = np.divmod(np.flatnonzero(bounds < radii**2), len(B))
+            lengths = np.full(bounds.shape, np.inf)
+            lengths[guesses] = self.path_lengths(rows, B, guesses)
+            # 3. Measure every other row whose bound is below the worst guess.
+            worst = lengths[guesses].reshape(-1, k).max(axis=1, keepdims=True)
+            bounds[guesses] = np.inf
+            rivals = np.divmod(np.flatnonzero(bounds < worst**2), len(B))  # np.nonzero, quicker
             lengths[rivals] = self.path_lengths(rows, B, rivals)
             return smallest(lengths, k)
 
-        return by_blocks(search, A, 32 + 8 * self.block // (len(B) + 8))
+        return by_blocks(search, A, 32 + max(CACHE, 8 * self.block) // len(B))
 
     def _lift(self, Z: Array) -> Array:
         """What `model` takes. It must be affine in Z, so that straight paths stay straight."""
@@ -139,21 +148,26 @@ class Geometry:
         return 2 * central_differences(self.roots, Z, self.step, self.limits)
 
     def _from_factors(self, function: Callable[[Array], Array], Z: Array) -> Array:
-        size = 1 + 4 * CACHE // (self.n_outputs * Z.shape[1] + 64)
-        return by_blocks(lambda rows: function(self._factors(rows)), Z, size)
+        """`function(F)` at every row, without holding all the factors at once."""
+        width = self.n_outputs * Z.shape[1] + 64  # a row's F, and room for the model's own work
+        return by_blocks(lambda rows: function(self._factors(rows)), Z, 4 * CACHE, width)
 
     def _all_lengths(self, A: Array, B: Array) -> Array:
         i, j = np.indices((len(A), len(B)))
         return self._listed_lengths(A, B, i.ravel(), j.ravel()).reshape(i.shape)
 
     def _listed_lengths(self, A: Array, B: Array, i: Indices, j: Indices) -> Array:
-        """The plain way: ask the model at the T + 1 stops of each path, and sum."""
-        a, b = self._lift(A).T, self._lift(B).T  # points as columns, for speed
+        """The plain way: ask the model at the T + 1 stops of each path, and sum.
+
+        Points are columns here, as numpy is quickest along the last axis.
+        """
+        a, b = self._lift(A).T, self._lift(B).T
         lengths = np.empty(len(i))
         for part in blocks(len(i), len(STOPS), self.block):
             start, end = i[part], j[part]
-            points = END_WEIGHTS @ np.stack([a.take(start, 1), b.take(end, 1)], axis=1)
-            p = self.model(points.reshape(len(a), -1).T).T.reshape(-1, len(STOPS), len(start))
+            ends = np.stack([a.take(start, 1), b.take(end, 1)], axis=1)  # (features, 2, paths)
+            stops = (END_WEIGHTS @ ends).reshape(len(a), -1)  # (features, (T + 1) × paths)
+            p = self.model(stops.T).T.reshape(-1, len(STOPS), len(start))  # (classes, T + 1, paths)
             euclidean = np.sqrt(squared_norms((A.take(start, 0) - B.take(end, 0)).T))
             lengths[part] = path_length(p.T, euclidean, self.blend, gaussian=self.gaussian)
         return lengths

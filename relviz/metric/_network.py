@@ -43,6 +43,7 @@ class NetworkGeometry(Geometry):
         self.slopes, self.intercepts = np.vstack(slopes), np.vstack(intercepts)
         ends = [0, *accumulate(map(len, centers))]
         self.members = list(map(slice, ends, ends[1:]))  # each network's own neurons
+        # For `_all_lengths`: each class's L, then ones. (classes + 1, 1, 1, neurons)
         self.summands = np.vstack([self.L.T, np.ones(len(self.L))])[:, None, None]
         d = self.slopes.shape[1]
         super().__init__(self._from_logits, self.L.shape[1], np.full(d, 1e-4), no_limits(d))
@@ -52,7 +53,10 @@ class NetworkGeometry(Geometry):
         return 64 + CACHE // sum(self.L.shape)
 
     def _lift(self, Z: Array) -> Array:
-        return (self.slopes @ Z.T + self.intercepts).T
+        """The logits of eq. 3, log G_j(z) up to a constant: (points, neurons)."""
+        logits = self.slopes @ Z.T
+        logits += self.intercepts
+        return logits.T
 
     def _from_logits(self, logits: Array) -> Array:
         """p(c|z). The logits are overwritten."""
@@ -63,7 +67,7 @@ class NetworkGeometry(Geometry):
 
     def _factors(self, Z: Array) -> Array:
         p = self.posteriors(Z)
-        # Eq. 10, then centred, as the log of the normalised eq. 7 is.
+        # Eq. 10, averaged over the networks, and centred on their joint p: (points, classes, d).
         b = sum(log_posterior_gradients(Z, *n) for n in self.networks) / len(self.networks)
         return fisher_factor(p, b - p[:, None] @ b)
 
@@ -75,11 +79,16 @@ class NetworkGeometry(Geometry):
         logits = self._lift(np.concatenate([A, B])).T
         if np.abs(logits).max() > LARGEST_LOGIT:
             return super()._all_lengths(A, B)
-        G = np.exp(STOPS[:, None, None] * logits)  # (T + 1, neurons, A and B)
-        left, right = self.summands * G[::-1, :, : len(A)].mT, G[:, :, len(A) :]
+        G = np.exp(STOPS[:, None, None] * logits)  # G^t: (T + 1, neurons, A and B)
+        left = self.summands * G[::-1, :, : len(A)].mT  # L_jc G_j(a)^(1−t), by reversing the stops
+        right = G[:, :, len(A) :]  # G_j(b)^t
         # Σ_j L_jc G_j for each class, and last Σ_j G_j: (classes + 1, T + 1, A, B).
-        sums = (left[..., neurons] @ right[:, neurons] for neurons in self.members)
-        p = softmax_in_place(reduce(np.add, (s[:-1] * (1 / s[-1]) for s in sums)))
+        scores = []
+        for neurons in self.members:
+            sums = left[..., neurons] @ right[:, neurons]
+            sums[:-1] *= 1 / sums[-1]  # eq. 3's division, which leaves Σ_j L_jc y_j
+            scores.append(sums[:-1])
+        p = softmax_in_place(reduce(np.add, scores))  # eq. 7
         return path_length(p.transpose(2, 3, 1, 0), cdist(A, B), self.blend)
 
 
@@ -114,7 +123,10 @@ class NetworkMetric(ClassifierMixin, MetricTransformer):
         return NetworkGeometry(self._networks)
 
     def _set_blend(self, share: float, counted: np.ndarray) -> Self:
-        """Make λ a share of J's mean eigenvalue over the `counted` features. The rest fade."""
+        """Make λ a share of J's mean eigenvalue over the `counted` features. The rest fade.
+
+        J is zero along the rest, but λI is not. A larger unit shrinks them in every distance.
+        """
         units = self.scale_ * np.where(counted, 1, DROPPED_UNIT)
         self.units_, self._rows = units, self._rows * (self.units_ / units)
         self._blend_share = share / counted.mean()

@@ -11,9 +11,9 @@ from relviz.fitting import guarded
 from relviz.metric._history import NeuronUpdate, Plan, State
 
 BLOCK = 100  # the most steps that share one reading of the activations and of p(c|v)
-LEAK = 0.005
+LEAK = 0.005  # the rate at which p̂(c|v) follows the samples: the "leaky integration" of eq. 5
 LEAST_PROBABILITY = 1e-3  # bounds the log ratio
-FARTHEST = 1e9
+FARTHEST = 1e9  # standard deviations from the data, at which training has diverged
 
 Trajectory = Callable[[int], Array]  # the centres after the first t steps of a block
 
@@ -22,10 +22,10 @@ class Draws(NamedTuple):
     """For each step of a block: its number, sample and α, neurons j and l, and their p(c|v)."""
 
     steps: Indices
-    X: Array
+    X: Array  # (steps, features)
     rates: Array
-    neurons: Indices
-    p: Array
+    neurons: Indices  # (steps, 2)
+    p: Array  # (steps, 2), of the sample's own class
 
 
 @np.errstate(over="ignore", invalid="ignore")  # divergence has its own error
@@ -40,6 +40,9 @@ def train_online(
 ) -> list[State]:
     """Draw a row and two neurons, and move the neurons by eq. 5, or by `rule` in its place.
 
+    The paper draws two distinct neurons and moves only j, which is biased. Unless `as_printed`,
+    they are drawn independently and both move, so that the mean step is the gradient of eq. 4.
+
     The activations, the leak and the weight decay are worked out once for each block of steps. The
     decay is the gradient of `train_batch`'s penalty. A user's rule ends early if the centres flee.
     """
@@ -52,24 +55,19 @@ def train_online(
         # Draw a sample (x, c) for each step, and two neurons j and l from y(x).
         rows = rng.integers(len(Z), size=len(steps))
         X, classes = Z.take(rows, axis=0), labels.take(rows)
-        y = activations(X, centers, sigma)
+        y = activations(X, centers, sigma)  # eq. 3: (steps, neurons)
         neurons = _draw_pairs(y, rng, distinct=as_printed)
         p = np.maximum(estimates[neurons, classes[:, None]], LEAST_PROBABILITY)
         rates = plan.learning_rate * (1 - (steps - 1) / plan.n_iter)
 
-        # Move them.
+        # Move them. `after(t)` gives the centres after the block's first t steps.
         draws = Draws(steps, X, rates, neurons, p)
         if rule:
             after = _by_rule(centers, draws, rule, plan)
         else:
             after = _by_eq_5(centers, draws, as_printed)
         for step in sorted(keep.intersection(steps.tolist())):
-            t = step - steps[0]
-            new, pair, (p_j, p_l) = after(t + 1), neurons[t].tolist(), p[t].tolist()
-            update = NeuronUpdate(
-                int(rows[t]), pair[0], pair[1], float(rates[t]), p_j, p_l, after(t)[pair], new[pair]
-            )
-            states.append(State(step, new, update))
+            states.append(_recorded(step, rows, draws, after))
         centers = after(len(steps))
         if not np.abs(centers).max() < FARTHEST:
             if rule:  # a wrong rule is there to be watched
@@ -79,12 +77,22 @@ def train_online(
                 f"away from the data. Lower learning_rate, which is {plan.learning_rate:g}."
             )
 
-        # The weight decay, and the leaky integration of p̂(c|v).
+        # The weight decay: the product of each step's 1 − 2α decay / neurons.
         centers = centers * np.exp(-2 * plan.weight_decay * rates.sum() / len(centers))
-        seen = LEAK * y.T @ onehot.take(classes, axis=0)
+        # Leaky integration, p̂(·|v_j) += LEAK y_j (one-hot c − p̂(·|v_j)), summed over the block.
+        seen = LEAK * y.T @ onehot.take(classes, axis=0)  # (neurons, classes)
         estimates += seen - seen.sum(axis=1, keepdims=True) * estimates
         plan.report(int(steps[-1]) / plan.n_iter)
     return states
+
+
+def _recorded(step: int, rows: Indices, draws: Draws, after: Trajectory) -> State:
+    """The state after one step of a block, with the move that led to it."""
+    t = step - draws.steps[0]
+    new, pair, (p_j, p_l) = after(t + 1), draws.neurons[t].tolist(), draws.p[t].tolist()
+    row, rate = int(rows[t]), float(draws.rates[t])
+    update = NeuronUpdate(row, pair[0], pair[1], rate, p_j, p_l, after(t)[pair], new[pair])
+    return State(step, new, update)
 
 
 def _by_eq_5(centers: Array, draws: Draws, as_printed: bool) -> Trajectory:
@@ -121,11 +129,13 @@ def _blocks(n_steps: int) -> Iterator[Indices]:
 def _draw_pairs(y: Array, rng: np.random.Generator, distinct: bool) -> Indices:
     """Neurons j and l for each row, drawn with the probabilities y: (rows, 2)."""
 
-    def draw(chances: Array) -> Indices:  # (neurons, rows)
+    def draw(chances: Array) -> Indices:
+        """For each column of (neurons, rows), where a uniform number falls in its running sum."""
         running = chances.cumsum(axis=0)
         return (running[:-1] <= rng.random(len(y)) * running[-1]).sum(axis=0)
 
-    first, chances = draw(y.T), y.T + np.finfo(float).tiny
+    first = draw(y.T)
+    chances = y.T + np.finfo(float).tiny  # so that one is left when the first has all of y
     if distinct:
         chances[first, np.arange(len(y))] = 0
     return np.column_stack([first, draw(chances)])

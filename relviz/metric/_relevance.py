@@ -1,4 +1,8 @@
-"""RelevanceMetric: Gaussian neurons learn p(c|x), and its Fisher information is the metric."""
+"""RelevanceMetric: Gaussian neurons learn p(c|x), and its Fisher information is the metric.
+
+This file checks the settings and keeps the states. The training itself is in `_rules.py`. A state's
+weights are its centres, (neurons, features), with L beside them if the rule learns it.
+"""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -228,7 +232,7 @@ class RelevanceMetric(NetworkMetric):
         auto = usual if self.init is None else max(2, len(np.atleast_2d(self.init)))
         k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, auto)
         is_free = self.n_neurons == "auto" and self.init is None and self.rule == "likelihood"
-        if is_free and k <= MORE_NEURONS / 2:
+        if is_free and k <= MORE_NEURONS / 2:  # a second try must at least double them
             Z = self._train(rule, plan, support, k, lambda done: report(done / 2))
             if leaves_a_pattern(Z, labels, self._make_geometry().posteriors(self._rows)):
                 self._train(rule, plan, support, MORE_NEURONS, lambda done: report((1 + done) / 2))
@@ -243,7 +247,7 @@ class RelevanceMetric(NetworkMetric):
         """Start k neurons, and train them on the columns of the support, which are returned."""
         Z, labels = self._rows.compress(support, axis=1), self._labels
         check_size("The activations", (len(Z), k + len(self.classes_)), "Use a sample of the rows.")
-        if self.init is None:
+        if self.init is None:  # the information rules start blind to the class
             groups = labels if self.rule == "likelihood" else np.zeros_like(labels)
             start = start_centers(Z, groups, k, plan.rng)
         else:
@@ -277,7 +281,8 @@ class RelevanceMetric(NetworkMetric):
         centers, shape = np.asarray(centers, dtype=float), (k, self.n_features_in_)
         if centers.shape != shape or not np.isfinite(centers).all():
             raise ValueError(f"{name} must be finite, of shape {shape}; got {centers.shape}.")
-        return (centers - self.mean_) / self.scale_ * (self.units_ == self.scale_)
+        in_support = self.units_ == self.scale_  # `_set_blend` enlarged the other units
+        return (centers - self.mean_) / self.scale_ * in_support
 
     def _history(self, states: list[State], support: np.ndarray) -> MetricHistory:
         """The recorded states, in the caller's units."""
@@ -299,7 +304,7 @@ class RelevanceMetric(NetworkMetric):
         if not L.size:
             self.neuron_classes_ = neuron_classes(self._rows, self._labels, centers, self.sigma_)
             L = np.log(self.neuron_classes_)
-        self._networks = [(centers.copy(), self.sigma_, L.copy())]
+        self._networks = [(centers.copy(), self.sigma_, L.copy())]  # one; a tuned metric has three
         self.centers_, self.n_iter_ = centers * self.scale_ + self.mean_, int(step)
 
     def _in_state(self, step: int, weights: Array, exact: bool) -> Self:

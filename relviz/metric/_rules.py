@@ -32,7 +32,7 @@ CELLS = 48  # in which the errors of a fit are pooled
 
 
 def default_neurons(n_classes: int, each: int = 3, least: int = 8) -> int:
-    """Three neurons a class, and at least eight."""
+    """As many neurons for every class: `each`, or more if that makes fewer than `least` in all."""
     return min(n_classes * max(each, ceil(least / n_classes)), MOST_AUTO_NEURONS)
 
 
@@ -41,13 +41,14 @@ def start_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
     classes = np.unique(labels)
     if k < len(classes):
         return _cluster_centers(Z, k, rng)
+    # Deal the k centres round the classes, like cards.
     counts = zip(classes, np.bincount(np.arange(k) % len(classes)), strict=True)
     return np.vstack([_cluster_centers(Z[labels == c], n, rng) for c, n in counts])
 
 
 def _cluster_centers(Z: Array, k: int, rng: RandomState) -> Array:
     """k-means centres. If Z has too few distinct rows, the rest are near copies."""
-    from sklearn.cluster import kmeans_plusplus
+    from sklearn.cluster import kmeans_plusplus  # scipy's own start takes time in k²
 
     Z = Z[rng.permutation(len(Z))[:CLUSTERED_ROWS]]
     seeds = kmeans_plusplus(Z, min(k, len(Z)), random_state=rng)[0]
@@ -77,12 +78,13 @@ def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
     """
     errors, rows = np.eye(p.shape[1])[labels] - p, np.arange(len(Z))
     cells = nearest_rows(Z, Z[np.random.default_rng(0).permutation(len(Z))[:CELLS]])
-    members = coo_array((np.ones(len(Z)), (cells, rows)))
-    alone = members @ np.square(errors).sum(axis=1)
-    shared = np.square(members @ errors).sum(axis=1) - alone  # zero on average, if errors are noise
+    members = coo_array((np.ones(len(Z)), (cells, rows)))  # (cells, rows): sums over each cell
     sizes = np.bincount(cells).clip(min=1)
-    significant = (shared / sizes).sum() > 3 * np.sqrt(2) * np.linalg.norm(alone / sizes)
-    return bool(significant and (shared / sizes).sum() > 0.015 * alone.sum())
+    # In a cell, ‖Σ e‖² − Σ ‖e‖² is the sum of e_m · e_n over its pairs: zero on average for noise.
+    alone = members @ np.square(errors).sum(axis=1)
+    shared = np.sum((np.square(members @ errors).sum(axis=1) - alone) / sizes)
+    standard_error = np.sqrt(2) * np.linalg.norm(alone / sizes)
+    return bool(shared > max(3 * standard_error, 0.015 * alone.sum()))
 
 
 def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan) -> list[State]:
@@ -90,7 +92,7 @@ def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Pla
 
     def loss(centers: Array) -> tuple[float, Array]:
         information, gradient = information_gradient(Z, labels, centers, sigma)  # eqs. 1 and 4
-        pull = plan.weight_decay * centers / (len(centers) * sigma**2)
+        pull = plan.weight_decay * centers / (len(centers) * sigma**2)  # the penalty's gradient
         return np.sum(pull * centers) / 2 - information, pull - gradient
 
     return _descend(loss, start, plan)
@@ -101,6 +103,7 @@ def train_likelihood(
 ) -> list[State]:
     """Maximise the penalised likelihood of eq. 7 over the weights [centres | L].
 
+    This rule is not in the paper, where L is log p(c|v). Here it is free, (neurons, classes).
     The penalty is on the slopes of the neurons' logits, which grow as 1/σ². Close-set neurons are
     narrow, and without `LEAST_WIDTH` they would pay so much that they gave up and merged.
     """
@@ -110,8 +113,9 @@ def train_likelihood(
     def loss(weights: Array) -> tuple[float, Array]:
         centers, L = weights[:, : Z.shape[1]], weights[:, Z.shape[1] :]
         # The penalty 0.15 ‖U‖² + sparsity Σ_f ‖U_f‖ + 0.05 ‖L‖², and its gradient.
-        U = (centers - centers.mean(axis=0)) / variance
-        norms = np.sqrt(np.square(U).sum(axis=0) + 1e-4)  # one a feature: this turns noise off
+        U = (centers - centers.mean(axis=0)) / variance  # the slopes, (neurons, features)
+        # ‖U_f‖, with its corner at zero rounded. As in a group lasso, it turns whole features off.
+        norms = np.sqrt(np.square(U).sum(axis=0) + 1e-4)
         value = 0.15 * np.square(U).sum() + plan.sparsity * norms.sum() + 0.05 * np.square(L).sum()
         slopes = np.hstack([(0.3 + plan.sparsity / norms) * U / variance, 0.1 * L])
         value, slopes = plan.weight_decay * value, plan.weight_decay * slopes
@@ -124,7 +128,7 @@ def train_likelihood(
 
 
 def _descend(loss: Callable[[Array], tuple[float, Array]], start: Array, plan: Plan) -> list[State]:
-    """Minimise `loss` by L-BFGS."""
+    """Minimise `loss`, which gives its value and its gradient, by L-BFGS."""
     states = [State(0, start)]
 
     def flat_loss(flat: Array) -> tuple[float, Array]:
@@ -132,7 +136,9 @@ def _descend(loss: Callable[[Array], tuple[float, Array]], start: Array, plan: P
         return value, gradient.ravel()
 
     def visit(flat: Array) -> None:
-        step = (states[-1] if plan.keep else states.pop()).step + 1
+        step = states[-1].step + 1
+        if not plan.keep:  # only the last state is wanted
+            states.clear()
         states.append(State(step, flat.reshape(start.shape).copy()))
         plan.report(step / plan.n_iter)
 

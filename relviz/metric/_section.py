@@ -88,11 +88,14 @@ class Grid(Graph):
 
     def __init__(self, geometry: Geometry, nodes: Array) -> None:
         self.geometry, self.nodes, size = geometry, nodes, isqrt(len(nodes))
-        ends, before, after = _stencil(size)
+        ends, before, after = _stencil(size)  # each (nodes, directions)
         points = geometry.embed(nodes).T.copy()  # (classes + 2, nodes)
-        roots, chords = points[:-2], points.take(ends, axis=1) - points[:, :, None]
+        roots = points[:-2]  # 2√p, without the plane's own two coordinates
+        chords = points.take(ends, axis=1) - points[:, :, None]  # (classes + 2, nodes, directions)
+        # The leeway is how much 2√p can change within `BENDING` of a cell about each node.
         slopes = np.gradient(roots.reshape(-1, size, size), axis=(1, 2))
         leeway = BENDING * np.sqrt(np.square(slopes).sum(axis=(0, 1)))
+        # A bulge is twice the way from the mean of an edge's ends to its middle: there and back.
         bulges = roots.take(before, axis=1) + roots.take(after, axis=1)
         bulges -= 2 * roots[:, :, None] + chords[:-2]
         detours = np.sqrt(squared_norms(bulges)) - leeway.take(before) - leeway.take(after)
@@ -100,6 +103,7 @@ class Grid(Graph):
         self.edges = edge_matrix(ends, lengths, size**2)
 
     def neighbours(self, Z: Array) -> Indices:
+        """The nodes that lie nearest in the picture, within about `CELLS` cells."""
         span = np.ptp(self.nodes, axis=0)
         return cdist(Z / span, self.nodes / span).argsort(axis=1)[:, : 4 * CELLS**2]
 
@@ -110,5 +114,7 @@ def _stencil(size: int) -> list[Indices]:
     places = np.indices((size, size)).reshape(2, -1, 1)
     moves = np.indices((2 * CELLS + 1,) * 2).reshape(2, 1, -1) - CELLS
     moves = moves[:, :, np.gcd(*moves[:, 0]) == 1]  # one edge in each direction
+    # A move that would leave the grid becomes no move.
     moves = moves * ((places + moves >= 0) & (places + moves < size)).all(axis=0)
+    # From (up, across) to a node's number, up × size + across.
     return [np.tensordot([size, 1], places + m, 1) for m in (moves, moves // 2, moves - moves // 2)]

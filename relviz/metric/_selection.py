@@ -1,13 +1,18 @@
-"""The parts of RelevanceMetricCV's search: folds, and the candidate features, fits and blends."""
+"""The parts of RelevanceMetricCV's search: folds, and the candidate features, fits and blends.
+
+None of this is in the paper. `RelevanceMetricCV.fit` gives the order. `held` is always a mask of
+the rows that a fit may not see, and a support is a mask of the features that it may use.
+"""
 
 import warnings
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import RandomState
 from numpy.typing import ArrayLike
+from sklearn.utils import check_array, check_consistent_length
 
 from relviz.equations import Array, Indices
+from relviz.evaluation import assign_folds
 from relviz.metric._relevance import MORE_NEURONS, RelevanceMetric
 from relviz.metric._rules import default_neurons
 
@@ -32,16 +37,14 @@ def candidate_settings(n_classes: int, n_iter: int) -> list[Settings]:
 
 
 def held_out_rows(
-    labels: Indices, groups: ArrayLike | None, n_folds: int, rng: RandomState
+    labels: Indices, groups: ArrayLike | None, n_folds: int, seed: int
 ) -> list[np.ndarray]:
     """Stratified folds, as masks. A class within one fold is not held out, so every fit sees it."""
-    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
-
-    kind = StratifiedKFold if groups is None else StratifiedGroupKFold
-    splitter = kind(min(n_folds, np.bincount(labels).max()), shuffle=True, random_state=rng)
-    with warnings.catch_warnings(action="ignore"):  # of classes with fewer rows than folds
-        tests = [test for _, test in splitter.split(labels, labels, groups)]
-    folds = [np.isin(np.arange(len(labels)), test) for test in tests]
+    groups = np.arange(len(labels)) if groups is None else groups
+    owners = check_array(groups, ensure_2d=False, dtype=None, input_name="groups").ravel()
+    check_consistent_length(labels, owners)
+    fold_of_row = assign_folds(labels, n_folds, groups=owners, seed=seed)
+    folds = [fold_of_row == fold for fold in range(n_folds)]
     folds = [held & np.isin(labels, labels[~held]) for held in folds]
     if not np.any(folds):
         raise ValueError("Every class lies within one group, so no rows can be held out.")
@@ -66,7 +69,8 @@ class Candidate(RelevanceMetric):
         self._set_blend(blend, np.asarray(self.support) | all_count)._measure()
         k, onehot = min(VOTERS, len(self._rows)), np.eye(len(self.classes_))
         near = self.geometry_.nearest(self.standardize(Z), self._rows, k)
-        return -np.square(onehot[self._labels[near]].mean(axis=1) - onehot[labels]).sum(axis=1)
+        votes = onehot[self._labels[near]].mean(axis=1)  # (rows, classes)
+        return -np.square(votes - onehot[labels]).sum(axis=1)
 
 
 def fit_all(Z: Array, labels: Indices, settings: Settings) -> Candidate:
@@ -85,7 +89,7 @@ def telling_alone(Z: Array, labels: Indices) -> np.ndarray:
     from sklearn.feature_selection import f_classif
 
     with warnings.catch_warnings(action="ignore"):  # of constant features, whose p-value is NaN
-        _, p_values = f_classif(np.hstack([Z, np.abs(Z)]), labels)
+        _, p_values = f_classif(np.hstack([Z, np.abs(Z)]), labels)  # |z| measures the spread
     return (p_values < SIGNIFICANCE).reshape(2, -1).any(axis=0)
 
 
@@ -98,7 +102,8 @@ def candidate_supports(
     """
     pilot, d = Candidate(**settings).fit(Z, labels), Z.shape[1]
     alone, everything = telling_alone(Z, labels), np.ones(d, dtype=bool)
-    nested = alone, alone | (pilot.feature_importances_ > 1 / d), everything
+    relied_on = pilot.feature_importances_ > 1 / d  # more than an even share
+    nested = alone, alone | relied_on, everything
     return [support if support.any() else everything for support in nested], pilot
 
 
@@ -120,7 +125,10 @@ def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settin
 
 
 def first_good_enough(scores: Array, slack: float = 0.0) -> int:
-    """The first candidate (row) within two paired standard errors, and `slack`, of the best."""
+    """The first candidate within two paired standard errors, and `slack`, of the best.
+
+    `scores` is (candidates, held-out rows), with the plainest candidate first.
+    """
     gaps = scores[scores.mean(axis=1).argmax()] - scores
     errors = gaps.std(axis=1) / np.sqrt(gaps.shape[1])
     return int(np.argmax(gaps.mean(axis=1) <= 2 * errors + slack))

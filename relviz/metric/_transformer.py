@@ -63,6 +63,7 @@ class MetricTransformer(Metric, ClassNamePrefixFeaturesOutMixin, TransformerMixi
     def _measure(self, stride: int = 1) -> Self:
         """The last step of a fit: λ and the importances, from one row in `stride`."""
         self.__dict__ = self._uncached() | {"_stride": stride}
+        # Reading a cached property stores it, so that a fitted metric never changes when used.
         self.geometry_, self.feature_importances_  # noqa: B018
         return self
 

@@ -94,10 +94,11 @@ class RelevanceMetricCV(NetworkMetric):
         """
         n_folds = check_number("cv", self.cv, 2, 100)
         n_iter = check_number("n_iter", self.n_iter, 1, 10**9)
-        report, rng = reporter(self.progress, "RelevanceMetricCV"), check_seed(self.random_state)
+        report = reporter(self.progress, "RelevanceMetricCV")
+        seed = check_seed(self.random_state).randint(2**30)
         Z = self._keep_rows(X)
         self.classes_, labels = check_classes(y, len(Z))
-        folds, seed = selection.held_out_rows(labels, groups, n_folds, rng), rng.randint(2**30)
+        folds = selection.held_out_rows(labels, groups, n_folds, seed)
 
         def run(work: Callable[..., T], tasks: list[tuple], start: float, end: float) -> list[T]:
             """`work` on each task, while the progress goes from `start` to `end`."""
@@ -112,20 +113,22 @@ class RelevanceMetricCV(NetworkMetric):
         plain = {"n_neurons": grid[0]["n_neurons"], "n_iter": n_iter, "random_state": seed}
         support = selection.telling_alone(Z, labels)
         fold_supports = [support] * len(folds)  # what each fold finds without its held rows
-        if not support.all():
+        if not support.all():  # otherwise the three sets are the same
             found = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
-            size = selection.first_good_enough(np.hstack([fits for _, fits in found]), NEGLIGIBLE)
-            support = selection.candidate_supports(Z, labels, plain)[0][size]
-            fold_supports = [supports[size] for supports, _ in found]
+            nested_by_fold, likelihoods = zip(*found, strict=True)
+            choice = selection.first_good_enough(np.hstack(likelihoods), NEGLIGIBLE)
+            nested, _ = selection.candidate_supports(Z, labels, plain)
+            support, fold_supports = nested[choice], [sets[choice] for sets in nested_by_fold]
 
         # 2. The settings: those with the best held-out likelihood.
         common = {"support": support, "random_state": seed}
         trials = [(held, settings | common) for settings in grid for held in folds]
         totals = run(selection.score_settings, trials, 0.2, 0.75)
-        scores = np.reshape(totals, (len(grid), -1)).sum(axis=1) / np.sum(folds)
+        scores = np.reshape(totals, (len(grid), -1)).sum(axis=1) / np.sum(folds)  # a held row
         best = [grid[i] for i in np.argsort(-scores, kind="stable")[:MEMBERS]]
 
-        # 3. The blend: bold if held-out rows' neighbours then vote clearly better.
+        # 3. The blend: bold if held-out rows' neighbours then vote clearly better. Each fold
+        # uses its own support, as the final one has seen the held rows and would flatter them.
         own = (best[0] | common | {"support": features} for features in fold_supports)
         votes = run(selection.compare_blends, list(zip(folds, own, strict=True)), 0.75, 0.85)
         beats_euclidean = selection.first_good_enough(np.hstack(votes)) > 0

@@ -178,6 +178,7 @@ class SelfOrganizingMap(
         Z, codes = self._training
         hits = self._count(self._space.winners(Z, self._units), codes, len(self.classes_))
         nearby = spread(hits.astype(float), max(1.0, max(self._shape) / 20))
+        # The neighbours add half a vote in all, so they can only settle ties.
         votes = hits + nearby / (2 * nearby.sum(axis=2, keepdims=True))
         predicted = self.classes_[votes.argmax(axis=2).ravel()[winners]]
         return float(np.mean(predicted == check_labels(y, len(winners))))
@@ -230,6 +231,7 @@ class SelfOrganizingMap(
         auto = 20 if self.rule == "batch" else max(10_000, 25 * a * b)
         n_iter = check_number("n_iter", self.n_iter, 1, 10**7, auto)
         last = check_number("final_width", self.final_width, 0.01, 1e3)
+        # Spaced from the last width and reversed, so that a single epoch takes `final_width`.
         return (a, b), np.geomspace(last, max(a / 2, b / 2, last), n_iter)[::-1]
 
     def _recorded_steps(self, n_iter: int) -> list[int]:
@@ -237,6 +239,7 @@ class SelfOrganizingMap(
         if isinstance(self.record, bool | np.bool_):
             return fitting.recorded_steps(n_iter) if self.record else [0, n_iter]
         last = min(check_number("record", self.record, 2, 1000) - 1, n_iter)
+        # Geometrically spaced, but at least one step apart.
         return [0, *(max(k, int(n_iter ** (k / last))) for k in range(1, last + 1))]
 
     def _fit_metric(self, X: ArrayLike, y: ArrayLike | None, seed: int) -> Metric | None:
@@ -245,7 +248,7 @@ class SelfOrganizingMap(
             check_choice("metric, unless it is a metric or a model,", metric, METRICS)
             metric = RelevanceMetric() if metric == "relevance" else None
         if hasattr(metric, "fit") and y is not None:
-            metric = clone(metric)
+            metric = clone(metric)  # unfitted, so that it learns from y, unless it is frozen
         return None if metric is None else fit_metric(metric, X, y, seed)
 
     def _fit_classes(self, y: ArrayLike | None, Z: Array) -> None:

@@ -34,7 +34,11 @@ def train_online(
     order: Indices,
     own_update: "OwnUpdate | None",
 ) -> Iterator[tuple[Array, Step]]:
-    """Learn from one row at a time, in `order`. Yields the units, and the step that moved them."""
+    """Learn from one row at a time, in `order`. Yields the units, and the step that moved them.
+
+    `units` are the paper's model vectors m_i, (units, features). `widths`, `rates` and `order` have
+    an entry for each step. J is the metric at the step's row, or None if Euclidean.
+    """
     units = np.asfortranarray(units)  # numpy is quicker along the units than along the features
     matrices = space.step_matrices(Z, order)
     for row, rate, width, J in zip(
@@ -61,6 +65,7 @@ class OwnUpdate:
     ) -> None:
         self.places, self.step = lattice(shape), 0
         self.call = guarded(function, (len(self.places), n_features))
+        # The lesson's exercise is (codebook, x, rate, apart, width): it works out h for itself.
         self.as_in_the_lesson = list(signature(function).parameters)[3:5] == ["apart", "width"]
         self.takes_J, self.needs_J = _accepts(function, 5), not _accepts(function, 4)
 

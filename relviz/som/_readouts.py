@@ -95,9 +95,10 @@ class MapReadouts:
         """
         check_is_fitted(self)
         grid = np.arange(len(self._units)).reshape(self._shape)
+        # Each edge of the lattice once, from i to j: first those down, then those across.
         i = np.append(grid[:-1], grid[:, :-1])
         j = np.append(grid[1:], grid[:, 1:])
-        ends = np.concatenate([i, j])
+        ends = np.concatenate([i, j])  # an edge counts at both of its units
         lengths = np.tile(self._space.lengths(self._units, self._units, (i, j)), 2)
         degrees = np.maximum(np.bincount(ends, minlength=grid.size), 1)
         return (np.bincount(ends, lengths, grid.size) / degrees).reshape(self._shape)

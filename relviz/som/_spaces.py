@@ -24,6 +24,7 @@ class FactoredMatrix:
     __array_ufunc__ = None  # so that `array @ self` is left to the method below
 
     def __rmatmul__(self, rows: Array) -> Array:
+        """`rows @ self`, as (rows Fᵀ) F + flat · rows. The transposes are only for speed."""
         return (self.F.T.dot(self.F.dot(rows.T)) + self.flat * rows.T).T
 
 
@@ -74,7 +75,8 @@ class PathSpace(Space):
         """
         median, blend = np.median(self.geometry.tensor_diagonal(Z).sum(axis=1)), self.geometry.blend
         for F in self._factors(Z, order):
-            bounds = np.maximum(np.sum(F**2, axis=(1, 2)), median) + blend
+            traces = np.sum(F**2, axis=(1, 2))  # tr FᵀF, which no eigenvalue of J exceeds
+            bounds = np.maximum(traces, median) + blend
             scaled, flats = F / np.sqrt(bounds)[:, None, None], blend / bounds
             yield from map(FactoredMatrix, scaled, flats.tolist())
 
@@ -95,7 +97,7 @@ class PaperSpace(PathSpace):
         return np.concatenate([self.distances(Z[rows], units).argmin(axis=1) for rows in parts])
 
     def winner(self, x: Array, units: Array, J: FactoredMatrix | None) -> int:
-        offsets = units - x
+        offsets = units - x  # δ, and eq. 9 is δᵀ J δ
         return int(np.vecdot(offsets @ J, offsets).argmin())  # type: ignore[operator]
 
     def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix]:

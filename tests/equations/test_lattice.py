@@ -40,3 +40,10 @@ def test_several_winners_or_widths_give_a_row_each():
 
 def test_the_step_takes_lists():
     assert_allclose(eq.som_update([[0, 0]], [2, 4], 0.5, [1], [[1, 0], [0, 0]]), [[1, 0]])
+
+
+def test_every_corner_of_a_large_lattice_has_its_own_neighbourhood():
+    places = eq.lattice((300, 200))
+    for winner in (0, 199, 59_800, 59_999):
+        squares = np.square(places - places[winner]).sum(axis=1)
+        assert_allclose(eq.neighborhood((300, 200), winner, 50), np.exp(-squares / 5000))

@@ -50,6 +50,8 @@ def test_a_group_stays_in_one_fold():
     assert apart < np.log(0.55) < np.log(0.8) < mixed
     with pytest.raises(ValueError, match="within one group"):
         RelevanceMetricCV(cv=2).fit(X, y, groups=y)
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        RelevanceMetricCV().fit(X, y, groups=person[1:])
 
 
 @pytest.mark.parametrize("seed", [10, 11])
