@@ -22,7 +22,7 @@ LAYERS = [
         "estimators",
         "datasets",
     ),
-    *("som", "landmarks", "metric", "fitting", "equations"),
+    *("som", "landmarks", "metric", "evaluation", "fitting", "equations"),
 ]
 CORE = LAYERS[LAYERS.index("estimators") :]
 FORBIDDEN = dict.fromkeys(CORE, frozenset({"matplotlib", "ipywidgets"})) | {
