@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.image import BboxImage
 from matplotlib.markers import MarkerStyle
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform, TransformedBbox
+from matplotlib.transforms import Bbox, IdentityTransform, Transform, TransformedBbox
 
 from relviz.plot._colors import colormap, rgba
 from relviz.plot._layers import Colors, Ellipses, Image, Layer, Lines, Points, Shapes, Surface
@@ -17,7 +19,7 @@ from relviz.plot._scene import Panel
 from relviz.plot._state import Numbers, State
 
 MARKERS = {"circle": "o", "square": "s", "diamond": "D", "star": "*"}
-ARROWHEAD = Path([(0.15, 0), (-0.5, 0.3), (-0.5, -0.3)])  # in ems, pointing right
+ARROWHEAD = "-|>, head_length=0.65, head_width=0.3"  # in ems
 SHADES = 6  # of a surface, from face-on to edge-on
 
 
@@ -67,7 +69,7 @@ class Marks:
             case Lines():
                 yield self._lines(layer)
                 if layer.arrow:
-                    yield self._arrowheads(layer)
+                    yield from self._arrowheads(layer)
             case Ellipses():
                 yield self._lines(_outlines(layer))
             case Shapes():
@@ -112,14 +114,13 @@ class Marks:
             transform=self.transform,
         )
 
-    def _arrowheads(self, layer: Lines) -> Artist:
-        """Each is a point at the end of its line, whose marker turns the way that the line goes."""
+    def _arrowheads(self, layer: Lines) -> Iterator[Artist]:
         lines = self.project(layer.xy)[:, : layer.upto]
-        heads = self._points(Points(np.empty(0), layer.color, 1, alpha=layer.alpha))
-        last = self.transform.transform(lines[:, -2:].reshape(-1, 2)).reshape(len(lines), -1, 2)
-        turns = [Affine2D().rotate(np.arctan2(dy, dx)) for dx, dy in last[:, -1] - last[:, 0]]
-        heads.set(paths=[ARROWHEAD.transformed(turn) for turn in turns], offsets=lines[:, -1])
-        return heads
+        for line, color in zip(lines, cycle(_colors(layer.color, layer.alpha))):
+            if np.isfinite(line[-2:]).all() and len(line) > 1:
+                head = FancyArrowPatch(*line[-2:], arrowstyle=ARROWHEAD, shrinkB=0)
+                head.set(mutation_scale=self.em, color=color, lw=0, transform=self.transform)
+                yield head
 
     def _surface(self, layer: Surface) -> Iterator[Artist]:
         """Faces that look alike are filled as one path, which leaves no seams between them."""

@@ -52,14 +52,13 @@ def wrap(text: str, width: float, bold: bool = False, most: int | None = None) -
         if text_width(paragraph, bold) <= width:
             lines.append(paragraph)
             continue
-        line, used = "", 0.0
+        line = ""
         for word in re.split("(?= )", paragraph):  # each keeps the space before it
             for piece in [word] if text_width(word.lstrip(), bold) <= width else word:
-                if line and used + text_width(piece, bold) > width:
+                if line and text_width(line + piece, bold) > width:
                     lines.append(line)
-                    line, used, piece = "", 0, piece.lstrip()
+                    line, piece = "", piece.lstrip()
                 line += piece
-                used += text_width(piece, bold)
         lines.append(line)
     if most and len(lines) > most:
         lines[most - 1 :] = [_head(lines[most - 1], width - 1, bold) + "…"]

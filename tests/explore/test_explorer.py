@@ -36,8 +36,11 @@ def test_the_other_controls_and_panels_wait_behind_details():
     assert view.panels == ["board", "canvas", "cube"]
 
 
-def test_an_argument_opens_the_view_that_shows_it():
-    assert "cube" in toy(azimuth=10).panels
+def test_an_option_that_chooses_among_the_details_opens_them():
+    parts = [plot.Label(name, when={"lower": name}) for name in "ab"]
+    choices = [plot.Choice("lower", "Lower", ["a", "b"])]
+    scene = plot.Scene("", plot.Label("above"), details=plot.Stack(parts), choices=choices)
+    assert explore.explorer()(lambda: scene)(lower="b").view["details"]
     assert "cube" not in toy(walker="hidden", corner=1).panels
 
 
@@ -327,3 +330,12 @@ def test_an_explorer_inside_another_widget_keeps_working():
     gc.collect()
     control(box, "Size").value = 4
     assert box.children[0].model == {"size": 4}
+
+
+def test_an_explorer_reaches_the_browser_as_any_box_does():
+    view = toy().add_class("mine")
+    view.layout = {"width": "50%"}
+    (name,) = ipywidgets.VBox([view]).get_state()["children"]
+    shown = ipywidgets.widget_serialization["from_json"](name, None)
+    assert (shown.children, shown.layout.width) == (view.children, "50%")
+    assert "mine" in shown.get_state()["_dom_classes"]

@@ -27,10 +27,6 @@ def spelled(value: object) -> str:
     return getattr(value, "__name__", type(value).__name__)
 
 
-def _labelled(kind: type[Widget], label: str, **options: object) -> Widget:
-    return kind(description=label, style={"description_width": "initial"}, **options)
-
-
 def _pairs(options: Iterable[object]) -> list[tuple[str, object]]:
     named = options if isinstance(options, Mapping) else {spelled(k): k for k in options}
     values = [NOTHING if value is None else value for value in named.values()]
@@ -45,7 +41,7 @@ class Control:
         raise NotImplementedError
 
     def show(self, widget: Widget, value: object) -> None:
-        widget.value = value
+        """Put a setting's value on the widget, if it has a place for one."""
 
     def read(self, widget: Widget) -> object:
         """The setting that the widget stands at."""
@@ -70,7 +66,7 @@ class Menu(Control):
     options: Iterable[object]
 
     def make(self, view: "Explorer") -> Widget:
-        return _labelled(ipywidgets.Dropdown, self.label, options=_pairs(self.options))
+        return ipywidgets.Dropdown(description=self.label, options=_pairs(self.options))
 
     def show(self, widget: Widget, value: object) -> None:
         label, value = shorten(spelled(value), 18), NOTHING if value is None else value
@@ -111,14 +107,12 @@ class Slider(Control):
         return all(isinstance(k, int) for k in (self.low, self.high, self.step))
 
     def make(self, view: "Explorer") -> Widget:
-        look = {"continuous_update": False, "readout_format": ".0f" if self._whole else ".2f"}
-        if not self.log:
-            kind = ipywidgets.IntSlider if self._whole else ipywidgets.FloatSlider
-            return _labelled(kind, self.label, min=self.low, max=self.high, step=self.step, **look)
-        if not self._whole:
-            look["readout_format"] = ".3g"
-        ends = {"min": log10(self.low), "max": log10(self.high), "step": 0.01}
-        return _labelled(ipywidgets.FloatLogSlider, self.label, **ends, **look)
+        digits = ".0f" if self._whole else ".3g" if self.log else ".2f"
+        look = {"continuous_update": False, "readout_format": digits}
+        if self.log:
+            ends = {"min": log10(self.low), "max": log10(self.high)}
+            return ipywidgets.FloatLogSlider(**ends, step=0.01, **look)
+        return ipywidgets.FloatSlider(min=self.low, max=self.high, step=self.step, **look)
 
     def show(self, widget: Widget, value: object) -> None:
         if isinstance(value, int | float) and (value > 0 or not self.log):
@@ -151,7 +145,7 @@ class Tick(Control):
     label: str
 
     def make(self, view: "Explorer") -> Widget:
-        return _labelled(ipywidgets.Checkbox, self.label, indent=False)
+        return ipywidgets.Checkbox(description=self.label, indent=False)
 
     def show(self, widget: Widget, value: object) -> None:
         widget.value = bool(value)
@@ -164,7 +158,7 @@ class Entry(Control):
     label: str
 
     def make(self, view: "Explorer") -> Widget:
-        return _labelled(ipywidgets.Text, self.label, continuous_update=False)
+        return ipywidgets.Text(description=self.label, continuous_update=False)
 
     def show(self, widget: Widget, value: object) -> None:
         widget.value = str(value or "")
@@ -181,8 +175,7 @@ class Picks(Control):
     options: Iterable[object]
 
     def make(self, view: "Explorer") -> Widget:
-        pairs = _pairs(self.options)
-        return _labelled(ipywidgets.SelectMultiple, self.label, options=pairs, rows=4)
+        return ipywidgets.SelectMultiple(description=self.label, options=_pairs(self.options))
 
     def show(self, widget: Widget, value: object) -> None:
         known = [option for _, option in widget.options]
@@ -197,9 +190,6 @@ class Custom(Control):
 
     def make(self, view: "Explorer") -> Widget:
         return self.widget(view)
-
-    def show(self, widget: Widget, value: object) -> None:
-        pass
 
 
 @dataclass(frozen=True)
@@ -222,9 +212,6 @@ class Action(Control):
 
     def make(self, view: "Explorer") -> Widget:
         return ipywidgets.Button(description=self.label)
-
-    def show(self, widget: Widget, value: object) -> None:
-        pass
 
 
 NEW_SEED = Action("New seed", lambda view: {"random_state": view.settings["random_state"] + 1})

@@ -9,11 +9,10 @@ from time import monotonic
 
 from anywidget import AnyWidget
 from IPython import get_ipython
-from IPython.display import DisplayHandle, display
-from ipywidgets import HTML, Widget
+from IPython.display import HTML, DisplayHandle, display
+from ipywidgets import Widget
 from traitlets import Bytes, Dict, Float, Int, List
 
-from relviz.explore._base._lifetime import close_whole
 from relviz.plot import SCRIPT, STYLE
 
 PATIENCE = 1.0  # seconds before a first fit shows its progress
@@ -46,9 +45,7 @@ class Player(AnyWidget):
 
 def reference(widget: Widget) -> dict[str, object]:
     """The entry that shows a widget, which ipywidgets 7 has no method for."""
-    if widget.comm is None:  # closed
-        return {}
-    return {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
+    return {WIDGET: widget.get_view_spec()} if widget.comm else {}
 
 
 def show(widget: Widget, still: Callable[[], tuple[dict, dict]]) -> None:
@@ -68,19 +65,16 @@ def show(widget: Widget, still: Callable[[], tuple[dict, dict]]) -> None:
 def waiting() -> Iterator[Callable[[str, float], None]]:
     """A listener that shows a slow first fit's progress, and leaves no trace of it."""
     start = monotonic()
-    shown: list[tuple[HTML, DisplayHandle]] = []
+    output: DisplayHandle | None = None
 
     def listen(message: str, done: float) -> None:
-        if monotonic() - start < PATIENCE or not hasattr(get_ipython(), "kernel"):
-            return
-        if not shown:
-            bar = HTML()
-            shown.append((bar, display(reference(bar), raw=True, display_id=True)))
-        shown[0][0].value = f'<progress value="{done:.2f}"></progress> {escape(message)}'
+        nonlocal output
+        if monotonic() - start > PATIENCE and hasattr(get_ipython(), "kernel"):
+            output = output or display(HTML(""), display_id=True)
+            output.update(HTML(f'<progress value="{done:.2f}"></progress> {escape(message)}'))
 
     try:
         yield listen
     finally:
-        for bar, handle in shown:
-            handle.update({"text/html": ""}, raw=True)
-            close_whole(bar)
+        if output:
+            output.update(HTML(""))

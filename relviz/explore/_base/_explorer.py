@@ -13,7 +13,7 @@ from weakref import proxy
 
 import numpy as np
 import traitlets
-from ipywidgets import HTML, VBox, Widget
+from ipywidgets import HTML, Widget
 from matplotlib.figure import Figure
 
 from relviz import plot
@@ -21,7 +21,7 @@ from relviz._files import check_writable, write_file
 from relviz.explore._base._controls import Action, Control
 from relviz.explore._base._display import Player, reference, show, waiting
 from relviz.explore._base._exhibit import Exhibit, Gesture, Live, Preset
-from relviz.explore._base._lifetime import close_whole, hold_while_shown, make_collectable, weakly
+from relviz.explore._base._lifetime import CollectableBox, close_whole, hold_while_shown, weakly
 from relviz.explore._base._panel import ControlPanel
 from relviz.explore._base._run import Run
 from relviz.explore._base._settings import Changes, Settings, is_literal, plain_settings
@@ -100,7 +100,7 @@ class ReadOnly(traitlets.TraitType):
         )
 
 
-class Explorer(VBox):
+class Explorer(CollectableBox):
     """An interactive picture of a fitted model. The functions of `relviz.explore` make these.
 
     It lives while you hold it or a cell shows it, and then closes itself.
@@ -136,10 +136,14 @@ class Explorer(VBox):
         view: Any = proxy(self)
         self._panel = ControlPanel(view, spec, weakly(self._choose), weakly(self._download))
         self._player, self._lesson, self._below = self._new_player(), HTML(), HTML()
-        super().__init__(
-            [self._panel.front, self._player, self._lesson, self._panel.back, self._below]
-        )
-        make_collectable(self)
+        super().__init__()
+        self.children = [
+            self._panel.front,
+            self._player,
+            self._lesson,
+            self._panel.back,
+            self._below,
+        ]
         self.add_class("relviz-explorer")
         self._present(self._state)
 
@@ -271,8 +275,8 @@ class Explorer(VBox):
         """
         if hasattr(self, "_run"):
             self._run.forget()
-        if self.comm is not None:
-            close_whole(self)
+        if hasattr(self, "twin"):
+            close_whole(self.twin)
 
     # In a notebook
 
@@ -287,11 +291,11 @@ class Explorer(VBox):
     def _repr_mimebundle_(self, **options: object) -> tuple[dict, dict]:
         """The widget, and a still for readers with no kernel."""
         bundle, metadata = self._still()
-        return bundle | reference(self), metadata
+        return bundle | reference(self.twin), metadata
 
     def _ipython_display_(self, within: Widget | None = None) -> None:
         """`within` is a widget that holds this one, to show in its place."""
-        show(within or self, self._still)
+        show(within or self.twin, self._still)
 
     def _display_(self) -> Player:
         """For marimo, which runs the player but no ipywidgets."""
@@ -364,7 +368,7 @@ class Explorer(VBox):
             return page().encode()
         return plot.export(self.scene, suffix, self.frame, self.view, **options)
 
-    def _download(self, suffix: str, panel: str | None = None, **options: object) -> None:
+    def _download(self, suffix: str, panel: str | None, **options: object) -> None:
         with self._changing():
             self._report("Saving…", 0)
             name = "-".join(filter(None, [self._spec.build.__name__, panel])) + suffix
@@ -396,9 +400,7 @@ class Explorer(VBox):
 
     def _on_message(self, _: Player, message: Changes, buffers: list[bytes]) -> None:
         with self._changing():
-            if message["kind"] == "close":
-                self._player.status = {}
-            elif message["kind"] == "deaf":
+            if message["kind"] == "deaf":
                 now, old, self._player = self._now(), self._player, self._new_player()
                 self._present(now)
                 self.children = [self._player if k is old else k for k in self.children]

@@ -1,17 +1,17 @@
 """How long an explorer lives: while somebody holds it, or a cell shows it.
 
-ipywidgets keeps every widget for good, and IPython keeps every cell's result, so each run of a
-cell would leave its fits behind. Here both let go, and a widget that is freed closes itself.
+ipywidgets keeps every open widget for good, and IPython keeps every cell's result, so each run of
+a cell would leave its fits behind. Here neither holds the explorer, which closes once it is freed.
 """
 
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakMethod, proxy
+from weakref import WeakMethod
 
+import traitlets
 from IPython import get_ipython
-from ipywidgets import Widget
-from ipywidgets.widgets import widget as registry
+from ipywidgets import VBox, Widget
 
 SHOWN: dict[str | None, list[Widget]] = defaultdict(list)  # by cell; None is outside any
 
@@ -22,11 +22,24 @@ def weakly(method: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *args, **options: reference()(*args, **options)  # type: ignore[misc]
 
 
-def make_collectable(widget: Widget) -> None:
-    """Weaken the two references that ipywidgets has to a widget. It has no public way to."""
-    widget.comm.on_msg(weakly(widget._handle_msg))
-    instances = registry._instances if hasattr(registry, "_instances") else Widget.widgets  # 8, 7
-    instances[widget.model_id] = proxy(widget)
+class CollectableBox(VBox):
+    """A box that is never opened, so ipywidgets does not keep it. A plain `twin` shows for it."""
+
+    def __init__(self) -> None:
+        self.twin = VBox()
+        super().__init__(layout=self.twin.layout)
+
+    def open(self) -> None:
+        """Leave the browser to the twin."""
+
+    @property
+    def model_id(self) -> str:
+        return self.twin.model_id
+
+    @traitlets.observe(traitlets.All)
+    def _copy_to_twin(self, change: traitlets.Bunch) -> None:
+        if change.name in self.twin.keys:
+            setattr(self.twin, change.name, change.new)
 
 
 def close_whole(widget: Widget) -> None:

@@ -26,7 +26,7 @@ def _row(*widgets: Widget) -> HBox:
 class ControlPanel:
     """Keeps a widget for each control, and the buttons that take a view away as a file or as code.
 
-    It calls `choose(name, value)` when somebody moves a control, and `save(suffix, **options)`.
+    It calls `choose(name, value)` when somebody moves a control, and `save(suffix, panel, ...)`.
     """
 
     def __init__(
@@ -39,15 +39,13 @@ class ControlPanel:
         self._view, self._spec, self._choose, self._save = view, spec, choose, save
         self._made: dict[str, tuple[Control, Widget]] = {}
         self._syncing = False
-        self._panel, self._suffix, self._slide = (
-            control.make(view)
-            for control in (Menu("Panel", ["all"]), Menu("As", SUFFIXES), Tick("For a slide"))
-        )
+        self._panel = Menu("Panel", ["all"]).make(view)
+        self._suffix = Menu("As", SUFFIXES).make(view)
+        self._slide = Tick("For a slide").make(view)
         self._code, self._listing = ToggleButton(description="Code"), HTML()
         button = Button(description="Save")
         button.on_click(weakly(self._on_save))
-        for widget in self._code, self._suffix:
-            widget.observe(weakly(self._refresh_tools), "value")
+        self._code.observe(weakly(self._list_code), "value")
         tools = _row(self._code, button, self._panel, self._suffix, self._slide)
         for widget in tools.children:
             if not spec.offers("code" if widget is self._code else "save"):
@@ -81,7 +79,7 @@ class ControlPanel:
         options = ("all", ""), *((name, name) for name in scene.panels(shown))
         if options != self._panel.options:
             self._panel.options, self._panel.index = options, 0
-        self._refresh_tools()
+        self._list_code()
 
     def _controls(self, state: ExplorerState) -> Mapping[str, Control]:
         spec = self._spec
@@ -112,16 +110,11 @@ class ControlPanel:
             control, widget = self._made[name]
             self._choose(name, control if isinstance(control, Action) else control.read(widget))
 
-    def _refresh_tools(self, _: object = None) -> None:
-        self._panel.disabled = self._slide.disabled = self._suffix.value == ".html"
+    def _list_code(self, _: object = None) -> None:
         cell = self._spec.code(self._state)[1] if self._code.value else ""
         self._listing.value = cell and f"<pre>{escape(cell)}</pre>"
 
     def _on_save(self, _: Button) -> None:
         panel = self._panel.value or None
-        if self._panel.disabled:
-            self._save(self._suffix.value)
-        elif self._slide.value:  # all the panels take the largest type at which they fit
-            self._save(self._suffix.value, panel=panel, size=(10, 5.6), font_size=panel and 20)
-        else:
-            self._save(self._suffix.value, panel=panel)
+        slide = {"size": (10, 5.6), "font_size": panel and 20}  # all panels take what type fits
+        self._save(self._suffix.value, panel, **(slide if self._slide.value else {}))

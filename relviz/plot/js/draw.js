@@ -114,12 +114,8 @@ class Painter extends Marks {
   }
 }
 
-function inkLayer({ points, color }) {
-  return { kind: "points", xy: { data: points.flat() }, color, size: 0.55 };
-}
-
 /** Draws what shows, with the strokes that the kernel has yet to answer. Returns the text. */
-export function draw(context, { em, panels, texts }, state, theme, strokes) {
+export function draw({ context, em, theme, panels, texts }, state, strokes) {
   const painter = new Painter(context, em, state, theme);
   context.fillStyle = theme.paper;
   context.fillRect(0, 0, 1e5, 1e5);
@@ -127,7 +123,7 @@ export function draw(context, { em, panels, texts }, state, theme, strokes) {
     painter.write(painter.wrap(words(box.text, state), box.width, box.lines, box), box);
   }
   for (const panel of panels.filter((panel) => shows(panel, state))) {
-    const ink = strokes.filter((stroke) => stroke.panel === panel.name).map(inkLayer);
+    const ink = strokes.filter((stroke) => stroke.panel === panel.name);
     painter.panel(panel, ink);
   }
   return painter.written.filter(Boolean);

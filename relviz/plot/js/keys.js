@@ -1,16 +1,10 @@
 // The keyboard: the frames and the camera, and a stop for the Tab key wherever a pointer can act.
-import { clamp } from "./draw.js";
-import { turned } from "./hands.js";
+import { turned, within } from "./hands.js";
 import { runs, toPixels } from "./marks.js";
-import { layersOf, shows } from "./unpack.js";
+import { layersOf } from "./unpack.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CLICKER = { PageUp: [-1, 0], PageDown: [1, 0] };
-
-/** The point, kept inside a box; with no point, the box's middle. */
-function within([left, top, width, height], [x, y] = [left + width / 2, top + height / 2]) {
-  return [clamp(x, left + 1, left + width - 1), clamp(y, top + 1, top + height - 1)];
-}
 
 /** A key pressed anywhere in the player: it plays, moves the frame or turns the camera. */
 export function press(event, hands) {
@@ -36,8 +30,7 @@ export function press(event, hands) {
 function makeStop(hands) {
   const stop = Object.assign(document.createElement("div"), { tabIndex: 0, role: "application" });
   Object.assign(stop, { className: "relviz-stop", index: 0 });
-  stop.dataset.lmSuppressShortcuts = "true";
-  const letGo = () => hands.held?.stop === stop && hands.release(stop.point);
+  const letGo = () => hands.held?.stop === stop && hands.release();
   stop.onkeydown = (event) => {
     const { panel, layer, index } = stop;
     const [, , width, height] = panel.box;
@@ -48,7 +41,7 @@ function makeStop(hands) {
       stop.index += 1;
     } else if (event.key === "Enter") {
       hands.press(stop.point);
-      hands.release(stop.point);
+      hands.release();
     } else if (right === undefined) return;
     else {
       if (layer && !hands.held) {
@@ -83,7 +76,7 @@ function makeStop(hands) {
 export function placeStops(parent, hands) {
   const { state, live } = hands.playback;
   const old = new Map([...parent.children].map((stop) => [stop.ariaLabel, stop]));
-  for (const panel of hands.layout().panels.filter((panel) => shows(panel, state))) {
+  for (const panel of hands.panels) {
     const layers = layersOf(panel, state).filter((layer) => layer.key && layer.xy.data.length);
     const handles = layers.filter((layer) => live && layer.kind === "handle");
     const points = (live && panel.action) || layers.some((layer) => layer.kind === "targets");

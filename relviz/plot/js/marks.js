@@ -5,25 +5,25 @@ const SHADES = 6; // of a surface, from face-on to edge-on
 /** A flat list, cut into runs of `size` numbers. */
 export const runs = (values, size) =>
   Array.from({ length: values.length / size }, (_, k) => values.slice(size * k, size * (k + 1)));
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const dot = (a, b) => a.reduce((sum, x, j) => sum + x * b[j], 0);
 const cross = ([a, b, c], [d, e, f]) => [b * f - c * e, c * d - a * f, a * e - b * d];
 
-/** The screen's right and up in a cube's coordinates. */
-export function camera({ azimuth, elevation }) {
+/** The screen's right and up in a panel's coordinates. Only a cube turns with the camera. */
+export function camera({ solid }, { azimuth, elevation }) {
+  if (!solid) return [[1, 0], [0, 1]];
   const [a, e] = [(azimuth * Math.PI) / 180, (elevation * Math.PI) / 180];
   const up = [Math.sin(e) * Math.sin(a), Math.sin(e) * Math.cos(a), Math.cos(e)];
   return [[Math.cos(a), -Math.sin(a), 0], up];
 }
 
 /** Fractions of a panel's axes as pixels: x, y, x, y, … */
-export function toPixels({ box: [left, top, width, height], solid }, data, state) {
-  const [right, up] = camera(state);
+export function toPixels(panel, data, state) {
+  const [left, top, width, height] = panel.box;
+  const [right, up] = camera(panel, state);
+  const along = (axis, k) => axis.reduce((sum, share, j) => sum + share * (data[k + j] - 0.5), 0);
   const pixels = [];
-  for (let k = 0; k < data.length; k += solid ? 3 : 2) {
-    const centred = solid && [data[k] - 0.5, data[k + 1] - 0.5, data[k + 2] - 0.5];
-    const u = solid ? 0.5 + dot(centred, right) : data[k];
-    const v = solid ? 0.5 + dot(centred, up) : data[k + 1];
-    pixels.push(left + u * width, top + (1 - v) * height);
+  for (let k = 0; k < data.length; k += right.length) {
+    pixels.push(left + (0.5 + along(right, k)) * width, top + (0.5 - along(up, k)) * height);
   }
   return pixels;
 }
@@ -99,9 +99,11 @@ export class Marks {
 
   /** At (x, y), pointing away from (x0, y0). */
   arrowhead(x0, y0, x, y) {
-    const [u, v] = [x - x0, y - y0].map((d) => d / Math.hypot(x - x0, y - y0));
-    const corners = ARROWHEAD.map(([a, b]) => [a * u - b * v, -a * v - b * u]);
-    this.points({ color: this.c.strokeStyle, size: 1, corners }, [x, y]);
+    this.c.save();
+    this.c.translate(x, y);
+    this.c.rotate(Math.atan2(y - y0, x - x0));
+    this.points({ color: this.c.strokeStyle, size: 1, corners: ARROWHEAD }, [0, 0]);
+    this.c.restore();
   }
 
   /** Each is the unit circle, with its two semi-axes as the axes of the canvas. */
@@ -132,8 +134,8 @@ export class Marks {
   }
 
   /** Faces that look alike are filled as one path, which leaves no seams between them. */
-  surface({ xy: { shape, data }, color, alpha }, xy) {
-    const [sight, n, paths] = [cross(...camera(this.state)), shape[1], new Map()];
+  surface({ xy: { shape, data }, color, alpha }, xy, panel) {
+    const [sight, n, paths] = [cross(...camera(panel, this.state)), shape[1], new Map()];
     runs(xy, 2 * n).forEach((corners, face) => {
       const side = (a, b) =>
         [0, 1, 2].map((j) => data[3 * (n * face + a) + j] - data[3 * (n * face + b) + j]);

@@ -2,7 +2,7 @@
 // The kernel hears of the state only when it settles, so playing sends nothing.
 import { unpack } from "./unpack.js";
 
-const TRAITS = ["scene", "preview", "frame", "view", "version", "answered"];
+const TRAITS = ["scene", "preview", "frame", "view", "version", "answered", "status"];
 
 function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));
@@ -10,7 +10,8 @@ function download(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export class Playback extends EventTarget {
+export class Playback {
+  views = new Set(); // a function for each, which repaints it
   base = null;
   preview = null; // stands in for the base scene during a drag
   frame = 0;
@@ -26,7 +27,6 @@ export class Playback extends EventTarget {
   read = {};
 
   constructor(model) {
-    super();
     this.model = model;
     this.live = Boolean(model.send);
     this.loading = Promise.resolve();
@@ -34,7 +34,6 @@ export class Playback extends EventTarget {
     const catchUp = () =>
       (this.loading = this.loading.then(() => this.catchUp()).catch(reportError));
     for (const name of TRAITS) model.on(`change:${name}`, catchUp);
-    model.on("change:status", () => this.dispatchEvent(new Event("status")));
     model.on("msg:custom", ({ name }, [bytes]) => download(name, bytes));
     catchUp();
     // If a busy browser takes two seconds to load a widget, anywidget passes it no message again.
@@ -77,7 +76,7 @@ export class Playback extends EventTarget {
   }
 
   changed() {
-    this.dispatchEvent(new Event("change"));
+    for (const repaint of this.views) repaint();
   }
 
   get scene() {
@@ -109,13 +108,21 @@ export class Playback extends EventTarget {
   settle(changes = {}) {
     this.look(changes);
     this.sent = { ...this.sent, view: this.view, ...(this.clock ? {} : { frame: this.frame }) };
-    for (const [name, value] of Object.entries(this.sent)) this.model.set(name, value);
+    this.save(this.sent);
+  }
+
+  save(traits) {
+    for (const [name, value] of Object.entries(traits)) this.model.set(name, value);
     this.model.save_changes();
   }
 
-  jump(frame) {
+  scrub(frame) {
     this.stop();
     this.show(frame);
+  }
+
+  jump(frame) {
+    this.scrub(frame);
     this.settle();
   }
 

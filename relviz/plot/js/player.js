@@ -5,12 +5,13 @@ import { placeStops, press } from "./keys.js";
 import { Playback } from "./playback.js";
 import { shows } from "./unpack.js";
 
-const TEMPLATE = `
+// The data attribute keeps JupyterLab from taking the arrow keys.
+const TEMPLATE = `<div class="relviz-player" data-lm-suppress-shortcuts="true">
   <div class="relviz-choices"></div>
   <div class="relviz-picture">
     <canvas role="img" tabindex="0"></canvas>
     <div class="relviz-stops"></div>
-    <div class="relviz-status" role="status" hidden><span></span><progress></progress><button>Close</button></div>
+    <div class="relviz-status" role="status"><span></span><progress></progress><button>Close</button></div>
   </div>
   <div class="relviz-bar">
     <div class="relviz-transport">
@@ -21,7 +22,8 @@ const TEMPLATE = `
     <div class="relviz-choices"></div>
   </div>
   <div class="relviz-details"></div>
-  <div class="relviz-text"></div>`;
+  <div class="relviz-text"></div>
+</div>`;
 const PACES = { usual: 1, slow: 0.3, crawl: 0.08 };
 
 /** Assigns only what differs: even an unchanged value makes the browser restyle the page. */
@@ -32,7 +34,6 @@ function set(node, values) {
 function selector(label, options, choose) {
   const select = Object.assign(document.createElement("select"), { ariaLabel: label });
   select.append(...options.map((option) => new Option(option)));
-  select.dataset.lmSuppressShortcuts = "true";
   select.onchange = () => choose(options[select.selectedIndex]);
   const wrapper = document.createElement("label");
   wrapper.append(label, select);
@@ -52,54 +53,43 @@ function chooseForm(forms, width, screenHeight, details) {
 }
 
 function mount(el, playback) {
-  const root = Object.assign(document.createElement("div"), { className: "relviz-player" });
-  root.innerHTML = TEMPLATE;
-  el.append(root);
-  for (const node of root.querySelectorAll("button, input, canvas")) {
-    node.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
-  }
+  el.innerHTML = TEMPLATE;
+  const root = el.firstChild;
   const part = (name) => root.querySelector(`.relviz-${name}`);
-  const [canvas, slider] = [root.querySelector("canvas"), root.querySelector("input")];
+  const [canvas, message, meter, slider] = root.querySelectorAll("canvas, span, progress, input");
   const [front, back] = root.querySelectorAll(".relviz-choices");
   const [close, rewind, play, step, details, present] = root.querySelectorAll("button");
   const speed = selector("Speed", Object.keys(PACES), (name) => (playback.pace = PACES[name]));
-  const hands = new Hands(playback, () => layout);
-  let layout, selectors, furnished, pending;
+  const hands = new Hands(playback);
+  let selectors, furnished, pending, stale;
 
-  function furnish({ choices, description }) {
-    if (furnished !== (furnished = JSON.stringify(choices))) {
-      selectors = choices.map(({ key, label, options }) =>
+  function updateControls({ scene, state, model }) {
+    if (furnished !== JSON.stringify(scene.choices)) {
+      furnished = JSON.stringify(scene.choices);
+      selectors = scene.choices.map(({ key, label, options }) =>
         selector(label, options, (option) => playback.settle({ [key]: option })),
       );
-      front.replaceChildren(...selectors.filter((_, k) => choices[k].front));
-      back.replaceChildren(...selectors.filter((_, k) => !choices[k].front), speed);
+      front.replaceChildren(...selectors.filter((_, k) => scene.choices[k].front));
+      back.replaceChildren(...selectors.filter((node) => !node.parentNode), speed);
     }
-    set(canvas, { ariaLabel: description });
-    set(slider, { max: String(playback.last) });
-    for (const node of [part("transport"), speed]) set(node, { hidden: !playback.last });
-  }
-
-  function updateControls() {
-    const { scene, state, model } = playback;
     scene.choices.forEach((choice, k) => {
-      set(selectors[k], {
-        hidden: !shows(choice, state) || model.get("hidden").includes(choice.key),
-      });
+      const hidden = !shows(choice, state) || model.get("hidden").includes(choice.key);
+      set(selectors[k], { hidden });
       set(selectors[k].lastChild, { selectedIndex: state[choice.key] });
     });
+    set(canvas, { ariaLabel: scene.description });
+    for (const node of [part("transport"), speed]) set(node, { hidden: !playback.last });
     // Replacing a button's text between a press and its release would lose the click.
     set(play.firstChild, { data: playback.clock ? "Pause" : "Play" });
-    set(slider, { value: String(state.frame), ariaValueText: scene.captions[state.frame] });
+    set(slider, { max: String(playback.last), valueAsNumber: state.frame });
+    set(slider, { ariaValueText: scene.captions[state.frame] });
     const more = playback.live || playback.last || scene.forms[0].below || back.children.length > 1;
     set(details, { ariaExpanded: String(Boolean(state.details)), hidden: !more });
-    set(back, { hidden: !state.details });
-    const { message = "", progress = 0, failed = false } = model.get("status") ?? {};
-    set(part("status"), { hidden: !message });
-    set(part("status").firstChild, { textContent: message });
-    set(close.previousSibling, { hidden: failed, value: progress });
-    set(close, { hidden: !failed });
-    root.classList.toggle("relviz-stale", failed);
-    set(root, { ariaBusy: String(Boolean(message) && !failed) });
+    const status = model.get("status") ?? {};
+    set(message, { textContent: status.message ?? "" });
+    set(meter, { value: status.progress ?? 0 });
+    set(root, { ariaBusy: String("progress" in status) });
+    root.classList.toggle("relviz-stale", "failed" in status);
   }
 
   /** The form, the canvas and the theme. Finding them costs a page layout. */
@@ -108,39 +98,29 @@ function mount(el, playback) {
     const { form, em } = chooseForm(scene.forms, root.clientWidth || 840, screenHeight, open);
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
     const [gap, below] = [part("bar").offsetHeight, open ? form.below * em : 0];
-    const [width, height] = [form.width * em, form.height * em + (below && gap + below)];
+    const height = form.height * em + (below && gap + below);
     part("picture").style.height = `${form.height * em}px`;
     part("details").style.height = `${below}px`;
-    const density = devicePixelRatio;
-    set(canvas, { width: Math.round(width * density), height: Math.round(height * density) });
-    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    canvas.width = Math.round(form.width * em * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
     const context = canvas.getContext("2d");
-    context.setTransform(density, 0, 0, density, 0, 0);
+    context.scale(devicePixelRatio, devicePixelRatio);
     const { color: ink, backgroundColor: paper } = getComputedStyle(root);
     const mixed = (share) => `color-mix(in srgb, ${ink} ${share}%, ${paper})`;
     const theme = { ink, paper, muted: mixed(70), faint: mixed(32) };
-    return {
-      ...inPixels(scene, form, em, gap),
-      width: form.width,
-      scene,
-      open,
-      density,
-      context,
-      theme,
-    };
+    return { ...inPixels(scene, form, em, gap), width: form.width, scene, open, context, theme };
   }
 
   function repaint() {
     pending = null;
-    const { scene, strokes } = playback;
-    if (!scene) return;
-    const { state } = playback;
-    if (scene !== layout?.scene) furnish(scene);
-    updateControls();
-    const stale = scene !== layout?.scene || layout.stale || layout.density !== devicePixelRatio;
-    if (stale || layout.open !== state.details)
-      root.layout = layout = measure(scene, state.details);
-    const written = draw(layout.context, layout, state, layout.theme, strokes);
+    if (!playback.scene) return;
+    const { scene, state, strokes } = playback;
+    updateControls(playback);
+    if (stale || scene !== hands.layout?.scene || state.details !== hands.layout.open) {
+      root.layout = hands.layout = measure(scene, state.details);
+      stale = false;
+    }
+    const written = draw(hands.layout, state, strokes);
     if (!playback.clock) {
       set(part("text"), { textContent: written.join("\n") });
       placeStops(part("stops"), hands);
@@ -149,8 +129,11 @@ function mount(el, playback) {
   }
 
   const schedule = () => (pending ??= Promise.resolve().then(repaint));
-  const remeasure = () => layout && ((layout.stale = true), schedule());
-  close.onclick = () => playback.ask({ kind: "close" });
+  function remeasure() {
+    stale = true;
+    schedule();
+  }
+  close.onclick = () => playback.save({ status: {} });
   rewind.onclick = () => playback.jump(0);
   play.onclick = () => playback.toggle();
   step.onclick = () => playback.jump(playback.frame + 1);
@@ -163,10 +146,7 @@ function mount(el, playback) {
     canvas.focus({ preventScroll: true });
     remeasure();
   };
-  slider.oninput = () => {
-    playback.stop();
-    playback.show(Number(slider.value));
-  };
+  slider.oninput = () => playback.scrub(slider.valueAsNumber);
   slider.onchange = () => playback.settle();
   root.onkeydown = (event) => press(event, hands);
   followPointer(canvas, hands);
@@ -175,15 +155,14 @@ function mount(el, playback) {
   const theming = new MutationObserver(remeasure);
   resizing.observe(root);
   theming.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
-  const listening = new AbortController();
-  playback.addEventListener("change", schedule, { signal: listening.signal });
-  playback.addEventListener("status", () => layout && schedule(), { signal: listening.signal });
-  addEventListener("resize", remeasure, { signal: listening.signal });
+  playback.views.add(schedule);
+  addEventListener("resize", remeasure);
   schedule();
   return () => {
     resizing.disconnect();
     theming.disconnect();
-    listening.abort();
+    playback.views.delete(schedule);
+    removeEventListener("resize", remeasure);
   };
 }
 
