@@ -47,7 +47,7 @@ def solve(
     if height is None:
         selectors = 2.2 if any(choice.front for choice in scene.choices) else 0
         most = TALLEST - selectors if width > TALLEST else np.inf  # a narrow screen scrolls
-        main, _ = _shrunk(_page(scene, like or scene), inner, most, [SHRUNK])
+        main, _ = _shrunk(_page(scene, like), inner, most, [SHRUNK])
         height = main.height + 2 * GAP
     else:
         main = _within(scene, inner, height)
@@ -61,8 +61,9 @@ def solve(
     return Form(width, height, below, panels, [box for box in boxes if isinstance(box, TextBox)])
 
 
-def _page(scene: Scene, like: Scene) -> Node:
+def _page(scene: Scene, like: Scene | None = None) -> Node:
     """The headline, the note, the body, and a footer of the frame's caption and the hint."""
+    like = like or scene
     headline = Label(scene.headline, bold=True, size=1.3, room_for=like.headline)
     note = Label(scene.note, "muted", room_for=like.note)
     footer = []
@@ -76,11 +77,9 @@ def _page(scene: Scene, like: Scene) -> Node:
 def _within(scene: Scene, width: float, height: float) -> Block:
     """The page in a fixed height. If it is cramped, the note goes and rows break less readily."""
     scales = [0.05, SHRUNK]
-    block, scale = _shrunk(_page(scene, scene), width, height, scales)
+    block, scale = _shrunk(_page(scene), width, height, scales)
     if scale < CRAMPED:
-        terse = replace(scene, note="")
-        tries = (_shrunk(_page(terse, terse), width, height, scales, k) for k in (1, 0.7, 0.4))
-        block, scale = max(tries, key=lambda tried: (tried[1], -tried[0].height))
+        block, scale = _shrunk(_page(replace(scene, note="")), width, height, scales, squeeze=0.7)
     if block.height > height:
         raise ValueError(f"The text alone overfills this size. {ADVICE}")
     if scale < CRAMPED and len(scene.panels()) > 1:
