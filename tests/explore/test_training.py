@@ -68,7 +68,7 @@ def test_a_call_and_a_drag_each_fit_once(source, wine, monkeypatch):
     assert (after.x.label, after.y.label) == (before.x.label, before.y.label)
 
 
-def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
+def test_each_frame_moves_a_centre_visibly_and_names_its_step(default):
     history = default.model.history_
     moves = np.linalg.norm(np.diff(history.centers, axis=0), axis=2).max(axis=1)
     assert len(history) == default.n_frames
@@ -76,9 +76,8 @@ def test_each_step_moves_a_centre_visibly_and_counts_what_it_passed(default):
     first_second = history.centers[int(default.scene.speed)] - history.centers[0]
     assert np.linalg.norm(first_second, axis=1).max() > 0.1
     for k in (10, 30):
-        passed = history.steps[k] - history.steps[k - 1] - 1
         counts = re.findall(r"\d+", default.scene.captions[k].replace(",", ""))
-        assert list(map(int, counts)) == [history.steps[k], passed]
+        assert list(map(int, counts)) == [history.steps[k]]
 
 
 @pytest.mark.parametrize("frame", [0, 30, -1])

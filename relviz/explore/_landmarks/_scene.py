@@ -54,10 +54,10 @@ def _outputs(race: Race, board: Board) -> Node:
 
 
 def _pictures(race: Race, board: Board) -> Node:
-    """A held-out row, the same rebuilt, and what each output would add or else the rival's try."""
+    """The first held-out row, the same rebuilt, and what each output would add or a rival's try."""
     data, shown, counts, rival = race.data, race.shown, race.counts, race.opponent
-    row = _typical_row(rival or shown, race)
-    low, high = data.Y_test[row].min(), data.Y_test[row].max()
+    row = data.Y_test[0]
+    low, high = row.min(), row.max()
     if signed := low < 0 < high:
         low, high = -max(-low, high), max(-low, high)
 
@@ -66,7 +66,7 @@ def _pictures(race: Race, board: Board) -> Node:
         return board.image(shades, "RdBu_r" if signed else "Greys", "row", *keys)
 
     def rebuilt(picker: Picker) -> Layer:
-        steps = [picker.outputs.rebuild(picker.picks[:n], data.test_rows[[row]]) for n in counts]
+        steps = [picker.outputs.rebuild(picker.picks[:n], data.test_rows[:1]) for n in counts]
         return picture(np.vstack(steps), "frame")
 
     truth = "The true temperatures" if data.plate else "A held-out row"
@@ -81,19 +81,11 @@ def _pictures(race: Race, board: Board) -> Node:
     either = [Row([third], when={"landmark": NONE}), Row([pointed], when={"landmark": ANY})]
     return Row(
         [
-            board.panel("truth", truth, [picture(data.Y_test[row])]),
+            board.panel("truth", truth, [picture(row)]),
             board.panel("rebuilt", title, [rebuilt(shown), *_marks(race, board)]),
             plot.Stack(either),
         ]
     )
-
-
-def _typical_row(picker: Picker, race: Race) -> int:
-    """The held-out row of median relative error, half way through the sweep."""
-    Y, outputs = race.data.Y_test, picker.outputs
-    rebuilt = outputs.rebuild(picker.picks[: len(picker.picks) // 2], race.data.test_rows)
-    misses = _ratio(np.linalg.norm(rebuilt - Y, axis=1), np.linalg.norm(Y - outputs.mean, axis=1))
-    return misses.argsort()[len(Y) // 2]
 
 
 def _gains(race: Race, board: Board) -> Panel:

@@ -9,7 +9,7 @@ from relviz import plot
 from relviz.equations import Array
 from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Model, ProbeResult
-from relviz.metric import FisherMetric, LinearMetric, Metric, RelevanceMetric
+from relviz.metric import FisherMetric, LinearMetric, Metric
 from relviz.plot import Column, Label, Layer, Panel, Row, Scene, Text, percent
 from relviz.slices import GLYPHS, Field, Rows
 
@@ -74,9 +74,6 @@ def picture(
 ) -> Scene:
     model, cut = fields[0].views[0]
     rows, linear, probed = cut.rows, isinstance(model, LinearMetric), bool(probes[0].summary)
-    if isinstance(model, RelevanceMetric):
-        centres = shared.centre_marks(rows.pinned(model.centers_, cut.plane))
-        layers = [[*layers[0], replace(centres, when={"details": 1})], *layers[1:]]
     title, zoom = "One shape everywhere" if linear else "Learned", _zoom(fields)
     if zoom > 1:
         title += f", magnified {plot.number(zoom, 2)} times"

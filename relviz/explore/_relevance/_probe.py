@@ -20,7 +20,6 @@ from relviz.plot import (
     Layer,
     Lines,
     Points,
-    Shapes,
     Text,
     Words,
     number,
@@ -96,11 +95,7 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
 
     most = max(len(xy) for outlines in rings for xy in outlines)
     padded = np.array([[xy.take(range(most), 0, mode="clip") for xy in k] for k in rings])
-    joined = np.where(np.isnan(padded), ends[0], padded)  # islands and holes meet at A, in no area
-    layers[homes[0]] += [
-        Shapes(framed(joined, 3), ACCENT, 0.08),
-        Lines(framed(padded, 3), ACCENT, 0.07, alpha=0.8, name="rings"),
-    ]
+    layers[homes[0]].append(Lines(framed(padded, 3), ACCENT, 0.07, name="rings"))
     if routed:
         layers[homes[0]] += [
             Lines(ends, BLACK, dashed=True),
@@ -140,12 +135,8 @@ def _search(
     if ends[1:]:  # the rings cut the route into equal parts, and the last passes through B
         route = fine.geodesic(ends[0], ends[1], rounds)[0]
         levels = _read(fine, distances, route[:: len(route) // RINGS])
-    tracer: Any = contour_generator(fine.across, fine.up, distances, fill_type="OuterOffset")
-    outlines = []
-    for level in levels[1:]:
-        pieces = zip(*tracer.filled(-1, level), strict=True)
-        outlines.append(with_gaps(k for xy, starts in pieces for k in np.split(xy, starts[1:-1])))
-    return outlines, route
+    tracer: Any = contour_generator(fine.across, fine.up, distances, line_type="Separate")
+    return [with_gaps(tracer.lines(level)) for level in levels[1:]], route
 
 
 def _read(section: Section, values: Array, xy: Array) -> Array:

@@ -41,5 +41,5 @@ def facts(metric: Metric, rows: Rows) -> str:
         sentences.append("Other variables are held at their means.")
     if isinstance(metric, RelevanceMetric):
         neurons, sigma = len(metric.centers_), number(metric.sigma_, 2)
-        sentences.append(f"{neurons} neurons (the big dots), with σ = {sigma} sd.")
+        sentences.append(f"{neurons} neurons, with σ = {sigma} sd.")
     return " ".join(sentences)

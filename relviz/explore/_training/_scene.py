@@ -42,7 +42,7 @@ def picture(
         layers = probe.over([*layers, _centres(ours, cut.plane), _handle(ours, cut.plane)], k)
         slices.append(cut.panel(SLICES[k], layers, title=titles[k], action="click", weight=1.15))
     title = "Your rule" if right else "Centres among the rows" if flat else ""
-    subject = cloud("cloud", title, ours, _handle(ours, variables), *_update(ours, variables))
+    subject = cloud("cloud", title, ours, _handle(ours, variables))
     main = Column([subject, plot.Legend(plot.class_keys(rows.classes))], weight=subject.weight)
     curve = _curve(replays)
     if right:
@@ -98,20 +98,6 @@ def _trails(replay: Replay, variables: Sequence[int]) -> list[Layer]:
     ]
 
 
-def _update(replay: Replay, variables: Sequence[int]) -> list[Layer]:
-    """The row of each frame's update, joined to the two neurons that it drew. For Details."""
-    rows, when = replay.rows, {"details": 1}
-    points = np.full((len(replay.states), 3, len(rows.names)), np.nan)
-    for k, state in enumerate(replay.states):
-        if update := state.update:
-            points[k] = update.after[0], rows.X[update.row], update.after[1]
-    xy = rows.pinned(points, variables)
-    return [
-        Lines(framed(xy, 2), ACCENT, 0.12, dashed=True, name="drawn", when=when),
-        Points(framed(xy[:, 1:2], 2), ACCENT, 1, plot.WHITE, "star", name="row", when=when),
-    ]
-
-
 def _curve(replays: Sequence[Replay]) -> Panel:
     across, places = plot.step_axis(np.array([s.metric.n_iter_ for s in replays[-1].states]))
     layers = [plot.level(1, across), Text((0, 1), "all there is", "muted", offset=(0.3, -0.7))]
@@ -120,7 +106,7 @@ def _curve(replays: Sequence[Replay]) -> Panel:
         shares = [state.information for state in replay.states]
         labels = [f"{name} {plot.percent(share)}".strip() for share in shares]
         layers += plot.growing(places, shares, color, by(labels, "frame"), name=name or "kept")
-    title, up = "Class information I(C;V)", plot.bare((-0.04, 1.2))
+    title, up = "Information I(C;V)", plot.bare((-0.04, 1.2))
     across = replace(across, ticks={**(across.ticks or {}), 0.0: "step 0"})
     return Panel(
         "information", across, up, layers, title, height=8.5, weight=0.9, least=13, frame="axes"

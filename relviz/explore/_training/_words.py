@@ -35,10 +35,8 @@ def note(replay: Replay, k: int) -> str:
 
 
 def caption(replay: Replay, k: int) -> str:
-    step = replay.states[k].metric.n_iter_
-    text = f"{'Step' if replay.states[-1].update else 'Iteration'} {step:,}"
-    passed = step - replay.states[k - 1].metric.n_iter_ - 1
-    return f"{text} ({passed:,} before it not shown)" if passed > 0 else text
+    name = "Step" if replay.states[-1].update else "Iteration"
+    return f"{name} {replay.states[k].metric.n_iter_:,}"
 
 
 def equation(replay: Replay, k: int) -> str:
