@@ -3,7 +3,6 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
@@ -27,18 +26,12 @@ document.querySelectorAll("[data-relviz]").forEach(standAlone);
 </script>"""
 
 
-def embed(
-    scene: Scene,
-    frame: int | None = None,
-    view: View | None = None,
-    hidden: Sequence[str] = (),
-) -> str:
+def embed(scene: Scene, frame: int | None = None, view: View | None = None) -> str:
     """One player. A page may hold any number of these, and needs `ASSETS` once."""
     traits = {
         "scene": b64encode(pack(replace(scene, hint=""))).decode(),
         "frame": scene.opening if frame is None else frame,
         "view": dict(view or {}),
-        "hidden": list(hidden),
     }
     return f'<div data-relviz="{escape(json.dumps(traits))}"></div>'
 

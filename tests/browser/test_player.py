@@ -135,6 +135,20 @@ def test_pointing_pinning_and_letting_go(page):
     expect(player.text).to_contain_text("east")
 
 
+def test_targets_can_count_one_direction_only(page):
+    side = plot.bare((0, 10))
+    panel = plot.Panel("p", side, side, [plot.Targets([(2, 1), (8, 1)], "side", along="x")])
+    player = opened(page, plot.Scene(plot.by(["west", "east"], "side"), panel))
+    page.mouse.move(*player.at("p", (8, 9)))
+    expect(player.text).to_contain_text("east")
+
+
+def test_a_selector_that_is_not_offered_is_not_shown(page):
+    for controls, count in (True, 1), (False, 0):
+        player = opened(page, toy(controls=controls).scene, view={"details": True})
+        expect(player.root.get_by_role("combobox", name="Walker")).to_have_count(count)
+
+
 def test_touch_and_a_dense_screen(browser):
     with projector(browser, has_touch=True, device_scale_factor=2) as page:
         player = opened(page, toy().scene)

@@ -36,18 +36,20 @@ def test_the_other_controls_and_panels_wait_behind_details():
     assert view.panels == ["board", "canvas", "cube"]
 
 
-def test_an_option_that_chooses_among_the_details_opens_them():
+def test_an_argument_opens_the_view_that_shows_it():
     parts = [plot.Label(name, when={"lower": name}) for name in "ab"]
     choices = [plot.Choice("lower", "Lower", ["a", "b"])]
     scene = plot.Scene("", plot.Label("above"), details=plot.Stack(parts), choices=choices)
     assert explore.explorer()(lambda: scene)(lower="b").view["details"]
+    assert "cube" in toy(azimuth=10).panels
     assert "cube" not in toy(walker="hidden", corner=1).panels
 
 
 def test_a_lecturer_chooses_the_controls():
     chosen, bare = toy(controls=["size", "walker"]), toy(controls=False, details=True)
     assert (labels(chosen), chosen.scene.choices[0].front) == (["Size"], True)
-    assert (labels(bare), player(bare).hidden) == ([], ["walker"])
+    assert labels(bare) == []
+    assert not bare.scene.shows(bare.scene.choices[0].when, bare.scene.state())
 
 
 def test_controls_and_settings_follow_each_other():

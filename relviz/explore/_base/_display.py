@@ -11,7 +11,7 @@ from anywidget import AnyWidget
 from IPython import get_ipython
 from IPython.display import HTML, DisplayHandle, display
 from ipywidgets import Widget
-from traitlets import Bytes, Dict, Float, Int, List
+from traitlets import Bytes, Dict, Float, Int
 
 from relviz.plot import SCRIPT, STYLE
 
@@ -38,7 +38,6 @@ class Player(AnyWidget):
     preview = Bytes().tag(sync=True)  # stands in for the scene during a drag
     frame = Int().tag(sync=True)
     view: Dict = Dict().tag(sync=True)
-    hidden: List = List().tag(sync=True)  # the choices whose selectors are not offered
     status: Dict = Dict().tag(sync=True)  # empty, or a message with `progress` or `failed`
     answered = Float().tag(sync=True)  # the number of the last gesture dealt with
 

@@ -262,8 +262,7 @@ class Explorer(CollectableBox):
 
     def html(self) -> str:
         """A player of this view that needs no kernel, for a page that has `plot.ASSETS`."""
-        player = plot.embed(self.scene, self.frame, self.view, self._player.hidden)
-        return player + self._below.value
+        return plot.embed(self.scene, self.frame, self.view) + self._below.value
 
     def close(self) -> None:
         """Close the explorer and every widget inside it, and forget its earlier fits.
@@ -320,7 +319,6 @@ class Explorer(CollectableBox):
         with player.hold_sync(), player.hold_trait_notifications():
             player.scene, player.preview, player.view = state.packed, b"", state.view
             player.status = {"message": problem, "failed": True} if problem else {}
-            player.hidden = [k.key for k in self.scene.choices if not self._spec.offers(k.key)]
             player.version += 1
             self.frame = player.frame = state.frame
         preset = self._spec.presets.get(state.preset or "")

@@ -14,6 +14,7 @@ from relviz.explore._base._view import check_view, frame_index, valid_part
 from relviz.plot import Scene, pack
 
 RULE_FAILED = "Your rule failed, so the picture shows the right one"
+NEVER = {"frame": -1}  # a condition that no state meets
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,8 +119,15 @@ class ExplorerSpec:
         return self._state(run, was.settings | changes, preset, view, was)
 
     def decorated(self, scene: Scene, error: str, settings: Settings) -> Scene:
-        """The scene with its error, and with the selectors that were asked for by name in front."""
-        choices = [replace(k, front=k.front or k.key in (self.named or ())) for k in scene.choices]
+        """The scene with its error. Selectors that were named stand in front, and others go."""
+        choices = scene.choices
+        if self.named is not None:
+            choices = [
+                replace(k, front=True)
+                if self.offers(k.key)
+                else replace(k, front=False, when=NEVER)
+                for k in choices
+            ]
         headline = RULE_FAILED if error and callable(settings.get("rule")) else scene.headline
         return replace(scene, headline=headline, choices=choices, note=error or scene.note)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from relviz.explore._base._exhibit import Exhibit
 from relviz.explore._base._settings import Changes, Settings
-from relviz.plot import CAMERA, Scene
+from relviz.plot import CAMERA, Panel, Scene, Varying
 
 
 class UnknownName(ValueError):
@@ -35,7 +35,7 @@ def valid_part(scene: Scene, view: Changes) -> Settings:
 
 
 def check_view(scene: Scene, view: Changes, settings: Iterable[str]) -> Settings:
-    """A view that was asked for, with Details open if it chooses among the panels there."""
+    """A view that was asked for, with Details open if nothing else would show it."""
     options = view_options(scene)
     for key, value in view.items():
         if key not in options:
@@ -44,8 +44,7 @@ def check_view(scene: Scene, view: Changes, settings: Iterable[str]) -> Settings
         if not _allows(options[key], value):
             wanted = f"one of {options[key]}" if options[key] else "an angle in degrees"
             raise ValueError(f"{key} must be {wanted}, not {value!r}.")
-    switched = [when for _, when in scene.leaves if when.keys() & view.keys()]
-    if switched and all("details" in when for when in switched):
+    if view.keys() & _keys_shown(scene, True) - _keys_shown(scene, False):
         return {"details": True, **view}
     return dict(view)
 
@@ -54,3 +53,18 @@ def _allows(options: Sequence[object] | None, value: object) -> bool:
     if options is None:
         return isinstance(value, int | float) and np.isfinite(value)
     return isinstance(value, int | str) and value in options
+
+
+def _keys_shown(scene: Scene, details: bool) -> set[str]:
+    """The parts of the view that change the picture behind Details, or the one above it."""
+    keys = set[str]()
+    for leaf, when in scene.leaves:
+        if ("details" in when) != details:
+            continue
+        keys.update(when)
+        if isinstance(leaf, Panel):
+            keys.update(CAMERA if leaf.z else ())
+            for layer in leaf.layers:
+                varying = [v.keys for v in vars(layer).values() if isinstance(v, Varying)]
+                keys.update(layer.when, [getattr(layer, "key", "")], *varying)
+    return keys

@@ -20,10 +20,14 @@ export function camera({ solid }, { azimuth, elevation }) {
 export function toPixels(panel, data, state) {
   const [left, top, width, height] = panel.box;
   const [right, up] = camera(panel, state);
-  const along = (axis, k) => axis.reduce((sum, share, j) => sum + share * (data[k + j] - 0.5), 0);
   const pixels = [];
   for (let k = 0; k < data.length; k += right.length) {
-    pixels.push(left + (0.5 + along(right, k)) * width, top + (0.5 - along(up, k)) * height);
+    let [u, v] = [0.5, 0.5];
+    for (let j = 0; j < right.length; j++) {
+      u += right[j] * (data[k + j] - 0.5);
+      v += up[j] * (data[k + j] - 0.5);
+    }
+    pixels.push(left + u * width, top + (1 - v) * height);
   }
   return pixels;
 }

@@ -73,8 +73,7 @@ function mount(el, playback) {
       back.replaceChildren(...selectors.filter((node) => !node.parentNode), speed);
     }
     scene.choices.forEach((choice, k) => {
-      const hidden = !shows(choice, state) || model.get("hidden").includes(choice.key);
-      set(selectors[k], { hidden });
+      set(selectors[k], { hidden: !shows(choice, state) });
       set(selectors[k].lastChild, { selectedIndex: state[choice.key] });
     });
     set(canvas, { ariaLabel: scene.description });
