@@ -10,6 +10,7 @@ from sklearn.impute import MissingIndicator
 from sklearn.preprocessing import OneHotEncoder
 
 from relviz.fitting import blocks, standard_units
+from relviz.tables._regressor import mean_filled
 from relviz.tables._variables import MISSING, Variables
 
 RARE = 3  # a category, or a gap, needs so many rows to get a feature
@@ -28,12 +29,11 @@ class Scores(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: np.ndarray, y: None = None) -> Self:
         self.knots_ = []
-        for column in X.T:
+        for column, mean, unit in zip(X.T, *standard_units(mean_filled(X)), strict=True):
             known = column[~np.isnan(column)]
-            values, counts = np.unique(known if known.size else 0.0, return_counts=True)
-            scores = ndtri((counts.cumsum() - counts / 2) / counts.sum()) if self.ranks else values
-            mean, unit = standard_units(scores.repeat(counts)[:, None])
-            self.knots_.append((values, (scores - mean) / unit))
+            values, counts = np.unique(known if known.size else mean, return_counts=True)
+            ranks = (counts.cumsum() - counts / 2) / counts.sum()
+            self.knots_.append((values, ndtri(ranks) if self.ranks else (values - mean) / unit))
         return self
 
     def transform(self, X: np.ndarray) -> np.ndarray:
