@@ -51,8 +51,12 @@ class Analysis(ABC):
 
         self.members = problem.groups.members if problem.groups else None
         self._cross_validate(progress)
-        kind = "consecutive" if self.series or options.folds == "blocks" else "shuffled"
-        self._decisions.append(Decision("folds", f"{self.folds.max() + 1} of {kind} rows", "folds"))
+        kind = (
+            "blocks of consecutive rows"
+            if self.series or options.folds == "blocks"
+            else "interleaved folds"
+        )
+        self._decisions.append(Decision("folds", f"{self.folds.max() + 1} {kind}", "folds"))
 
         progress("Fitting on all rows, and shuffling each variable", 0.8)
         self.ranking = pd.DataFrame(columns=["relevance", "spread", "noise", "group"])

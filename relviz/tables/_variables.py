@@ -67,7 +67,7 @@ def choose_variables(
 def note_gaps(table: pd.DataFrame) -> list[Decision]:
     gaps = table.isna().sum()
     return [
-        Decision(name, f"{counted(count, 'missing cell')}, taken as a value of its own", "missing")
+        Decision(name, f"{counted(count, 'missing cell')}; such rows were kept", "missing")
         for name, count in gaps[gaps > 0].items()
     ]
 

@@ -97,7 +97,8 @@ def table(
         Rows with the same value there are held out and shuffled together. By default, that is the
         repeating column within whose values the target is fixed, if there is one.
     missing : "fill" or "drop"
-        Whether a missing cell is a value of its own, or its row is set aside.
+        With "fill", a missing number counts as a middling one, and a column with three gaps or
+        more gets a flag for them. "drop" sets those rows aside.
     bins : int
         How many bins colour a quantity. It makes any numeric target a quantity.
     min_class_size : int

@@ -84,7 +84,7 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
         by(headlines, "frame"),
         [plot.Row([panel, plot.Column([Label(by(list(slabs), "frame")), legend])])],
         captions=[f"slice {k + 1} of {len(cuts)}" for k in range(len(cuts))],
-        opening=len(cuts) // 2,
+        opening=(len(cuts) - 1) // 2,
         speed=1,
         choices=[GLYPHS],
         description=f"A cross-section of {' and '.join(names)}, shaded by the class probabilities.",
