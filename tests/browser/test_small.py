@@ -43,7 +43,7 @@ def overtaken(player, held, first, second, before):
 
 def test_no_stroke_is_lost_or_moved(far):
     lab, player, held = far
-    overtaken(player, held, ("c₁", -2), ("c₂", 2), before="empty")
+    overtaken(player, held, ("c₁", -2), ("c₂", 2), before="Nothing to learn yet")
     stroke(player, "c₃", 0)  # and one that is over before the last is answered
     lab.until("2 in w.y")
     X, y = np.array(lab.value("w.X.tolist()")), np.array(lab.value("w.y.tolist()"))

@@ -39,7 +39,7 @@ def test_the_gallery_opens_on_the_plate_and_builds_each_explorer_once():
     assert gallery.children[-1] is plate
     assert not isinstance(gallery, ipywidgets.Tab)  # which Colab cannot draw
     gallery.close()
-    assert [explorer.comm for explorer in gallery.explorers.values()] == [None, None]
+    assert [explorer.twin.comm for explorer in gallery.explorers.values()] == [None, None]
 
 
 def test_a_failure_in_the_gallery_is_shown_as_text(monkeypatch):

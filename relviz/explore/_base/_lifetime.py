@@ -4,6 +4,7 @@ ipywidgets keeps every open widget for good, and IPython keeps every cell's resu
 a cell would leave its fits behind. Here neither holds the explorer, which closes once it is freed.
 """
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
@@ -31,6 +32,10 @@ class CollectableBox(VBox):
 
     def open(self) -> None:
         """Leave the browser to the twin."""
+
+    def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not is_finalizing():  # as Python exits, the modules that `close` needs are gone
+            self.close()
 
     @property
     def model_id(self) -> str:
