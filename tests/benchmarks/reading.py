@@ -23,6 +23,9 @@ def files():
         for k in range(15)
     }
     yield "mostly text", numbers.iloc[:, :2].assign(**words), {}
+    digits = pd.DataFrame(rng.integers(0, 16, numbers.shape)).add_prefix("x")
+    yield "small integers", digits, {}
+    yield "quoted commas", clean.assign(kind=clean["kind"] + ", milled"), {}
     yield "wide", pd.DataFrame(rng.normal(size=(1000, 3000)).round(4)).add_prefix("x"), {}
 
 

@@ -43,15 +43,12 @@ def test_a_review_with_no_label_is_no_footnote(read):
     "first",
     [
         "a,<0.1,<0.1",
-        "a,n.d.,n.d.",
-        "a,ND,<LOD",
         "a,NA,NA",
         "a,,",
         "a,lost,3",
         "m,,",
         "a,-,-",
         "m,-,-",
-        "a,N/D,N/D",
     ],
 )
 def test_a_first_row_without_plain_numbers_is_kept(read, first):
@@ -59,8 +56,19 @@ def test_a_first_row_without_plain_numbers_is_kept(read, first):
     assert table["site"].tolist() == [first[0], "b", "c", "d"]
 
 
-def test_a_headerless_first_row_below_detection_is_kept(read):
-    assert len(read("a,<0.1,n.d.\n" + SITES)) == 4
+@pytest.mark.parametrize("first", ["a,n.d.,n.d.", "a,ND,<LOD", "a,lost,lost"])
+def test_a_first_row_of_words_asks_and_the_advice_keeps_it(read, first):
+    content = f"site,lead,zinc\n{first}\n{SITES}"
+    with pytest.raises(ValueError, match=r"Line 2.*to 1 if it is data"):
+        read(content)
+    assert len(read(content, header=1)) == 4
+
+
+@pytest.mark.parametrize("first", ["a,<0.1,n.d.", "a,lost,3"])
+def test_a_first_line_of_both_words_and_numbers_asks(read, first):
+    with pytest.raises(ValueError, match=r"Line 1.*option header"):
+        read(f"{first}\n{SITES}")
+    assert len(read(f"{first}\n{SITES}", header=None)) == 4
 
 
 def test_several_lines_of_words_ask_and_a_list_settles_it(read):
@@ -182,7 +190,7 @@ def test_the_decimal_option_is_obeyed(read):
         ("Saint Kitts and Nevis,7,,", 4),
         ("Saint Kitts and Nevis,7", 4),
         ("Alien: Covenant,high,,", 4),
-        ("Source: the census,2020,,", 3),
+        ("Source: the census,,,", 3),
         ("\nFigures are rounded", 3),
     ],
 )

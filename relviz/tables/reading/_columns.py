@@ -44,15 +44,18 @@ def type_columns(
         raise ValueError(f"decimal must be '.' or ',', not {mark!r}.")
     if both := set(numeric) & set(text):
         raise ValueError(f"{listing(sorted(both))} cannot be both text and numeric.")
-    typed = dict(cells.items())
-    columns = [TextColumn(c) for name, c in typed.items() if name in text or not is_typed(c)]
+    columns = [
+        TextColumn(cells[name])
+        for name, kind in cells.dtypes.items()
+        if name in text or not _is_typed(kind)
+    ]
     for column in columns:
         if column.name not in text:
             column.find_numbers(column.name in numeric)
     mark = mark or decimal_mark(chain.from_iterable(c.numbers.values() for c in columns))
     if mark == ",":
         notes.append(Note("Read commas as decimal marks", "decimal"))
-    units = {}
+    typed, units = {}, {}
     for column in columns:
         name = column.name
         if name in numeric or column.holds_numbers(mark, notes):
@@ -60,11 +63,12 @@ def type_columns(
             typed[name] = column.as_numbers(mark, units[name], notes)
         else:
             typed[name] = column.as_words({""} if name in text else MISSING, notes)
-    return Typed(pd.DataFrame(typed, cells.index), mark, units)
+    parts = [cells.drop(columns=list(typed)), pd.DataFrame(typed, cells.index)]
+    return Typed(pd.concat(parts, axis=1)[cells.columns], mark, units)
 
 
-def is_typed(column: pd.Series) -> bool:
-    return types.is_any_real_numeric_dtype(column) or types.is_datetime64_any_dtype(column)
+def _is_typed(kind: np.dtype) -> bool:
+    return types.is_any_real_numeric_dtype(kind) or types.is_datetime64_any_dtype(kind)
 
 
 class TextColumn:
@@ -129,7 +133,9 @@ class TextColumn:
         lost = self.words() + [cell for cell in self.numbers if cell not in numbers]
         self._note(lost, "missing", notes, is_loss=True)
         values = [numbers[cell].value(mark) if cell in numbers else nan for cell in self.cells]
-        return np.array([*values, nan])[self.codes]
+        column = np.array([*values, nan])[self.codes]
+        is_whole = (column == column.round()) & (abs(column) < 2**53)  # a float's exact range
+        return column.astype(int) if is_whole.all() else column
 
     def as_words(self, missing: set[str], notes: list[Note]) -> np.ndarray:
         """The cells as text, with NaN for those in `missing`."""

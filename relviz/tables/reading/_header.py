@@ -1,7 +1,7 @@
 """Which line names the columns, and where the data start."""
 
 import re
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from statistics import median, mode
 
 import numpy as np
@@ -13,7 +13,6 @@ Head = dict[int, list[str]]  # a file's first filled lines as cells, by line num
 
 IN_ORDER = 6  # fewer numbers than this may be in order by chance
 REMARK = re.compile(r"(#+|%+|\*+|//|!)(\s|$)|##|```|[†©]|\(\d+ rows|(?i:sources?|notes?):")
-_NOT_DETECTED = re.compile(r"(?i)n[./]?d\.?|bdl|trace|<.*")
 
 
 def split_head(head: Head, header: Header) -> tuple[int | None, int, int]:
@@ -47,35 +46,34 @@ def _find_header(rows: Head, sample: list[list[str]], start: int) -> int | None:
     columns = [[c for c in cells if not is_gap(c)] for cells in zip_longest(*sample, fillvalue="")]
     numeric = {k for k, cells in enumerate(columns) if 2 * len(_numbers(cells)) > len(cells)}
 
-    def measurements(line: int) -> list[str]:
-        cells = (cell for k, cell in enumerate(rows[line]) if k in numeric)
-        return [cell for cell in cells if not (is_gap(cell) or _NOT_DETECTED.fullmatch(cell))]
-
-    def has_words(line: int) -> bool:
-        return not all(map(read_number, measurements(line)))
-
-    def has_numbers(line: int) -> bool:
-        return any(map(read_number, measurements(line)))
+    # What each of the first lines has above those columns: how many numbers, and how many words.
+    n_numbers, n_words = {}, {}
+    for line, row in islice(rows.items(), SAMPLE + list(rows).index(start)):
+        cells = [cell for k, cell in enumerate(row) if k in numeric and not is_gap(cell)]
+        n_numbers[line] = len(_numbers(cells))
+        n_words[line] = len(cells) - n_numbers[line]
+    only_words = [line for line in n_words if n_words[line] and not n_numbers[line]]
 
     # An empty line sets titles and details apart from the header.
-    set_apart = [n for n in list(rows)[:SAMPLE] if n - 1 not in rows and not has_numbers(n)]
-    first = max(filter(has_words, set_apart), default=start)
-    if has_words(first):
-        end = next((n for n in rows if n > first and has_numbers(n)), max(rows))
-        if rival := next((n for n in rows if first < n < end and has_words(n)), None):
+    first = max((line for line in only_words if line - 1 not in rows), default=start)
+    if n_words[first] > n_numbers[first]:
+        end = next((n for n in n_numbers if n > first and n_numbers[n]), max(n_numbers))
+        if rival := next((n for n in only_words if first < n < end), None):
             advice = f"{list(range(first, end))} to skip it, to {rival} if it names the columns"
-            raise _unclear(rows, rival, f"{advice}, or else to {first}")
+            raise _unclear(rows, rival, f"{advice}, or to {first} if it is data")
         return first
     if not numeric:  # categories recur below, and names do not
         below = zip_longest(*(cells for line, cells in rows.items() if line > first))
         recurs = sum(cell in cells for cell, cells in zip(rows[first], below, strict=False))
         return None if 2 * recurs > len(columns) > 1 else first
     # Numbers are names if no other line runs in order, as years and wavelengths do.
-    if not _in_order(rows[first]) or any(map(_in_order, sample)):
-        return None
-    if len(numeric) <= 2 or len(numeric) == len(columns) < IN_ORDER:
+    in_order = _in_order(rows[first]) and not any(map(_in_order, sample))
+    is_narrow = len(numeric) <= 2 or len(numeric) == len(columns) < IN_ORDER
+    if in_order and not is_narrow:
+        return first
+    if in_order or n_words[first]:
         raise _unclear(rows, first, f"{first} if it names the columns, or else to none")
-    return first
+    return None
 
 
 def _numbers(cells: list[str]) -> list[float]:

@@ -1,12 +1,14 @@
 """From a file to its cells under their names, without what stands above and below them."""
 
 import re
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from relviz.tables.reading._file import MAX_ROWS, SAMPLE, File, Note, ReadOptions, check_size
+from relviz.tables.reading._columns import type_columns
+from relviz.tables.reading._file import SAMPLE, File, Note, ReadOptions, check_size
 from relviz.tables.reading._header import REMARK, split_head
 from relviz.tables.reading._names import counted, distinct_names, find_columns, listing
 from relviz.tables.reading._text import TextFile
@@ -31,21 +33,12 @@ def read_layout(file: File, options: ReadOptions, notes: list[Note]) -> Layout:
         raise ValueError(" ".join(["The table is empty.", *map(str, notes)]))
     check_size(columns=max(map(len, head.values())))
     header, start, width = split_head(head, options.header)
-    start = next((line for line in source.head if line >= start), start)  # a name may span lines
     if header is None:
         notes.append(Note("No header: the columns are named by position", "header"))
     if above := [line for line in head if line < start and line != header]:
         notes.append(Note(f"Skipped above the data: line {listing(above)}", "header"))
-    titles = head[header] if header else []
-    if len(titles) > width and titles[0] in ("#", "%"):
-        titles = titles[1:]
-    # R writes no name above its row names, which all differ and have no decimals.
     rows = [row for line, row in head.items() if line >= start]
-    row_names = {row[0] for row in rows if row[-1] and not re.match(r"-?\d*\.\d", row[0])}
-    if 0 < len(titles) == width - 1 and len(row_names) == len(rows):
-        titles = ["", *titles]
-        notes.append(Note("The header is one name short, so column 1 has none"))
-    titles = titles + [""] * (width - len(titles))
+    titles = _titles(head[header] if header else [], rows, width, notes)
     names = distinct_names(re.sub(r"^# (?!of )", "", title) for title in titles)
 
     data, others = _sort_lines(source, start, titles, notes)
@@ -56,33 +49,48 @@ def read_layout(file: File, options: ReadOptions, notes: list[Note]) -> Layout:
     return Layout(cells.drop(columns=unused), sorted(data + others), header, source.mark)
 
 
+def _titles(cells: list[str], rows: list[list[str]], width: int, notes: list[Note]) -> list[str]:
+    """The header's cells, each above its own column."""
+    if len(cells) > width and cells[0] in ("#", "%"):  # the mark of a comment names nothing
+        cells = cells[1:]
+    # R writes no name above its row names, which all differ and have no decimals.
+    row_names = {row[0] for row in rows if row[-1] and not re.match(r"-?\d*\.\d", row[0])}
+    if 0 < len(cells) == width - 1 and len(row_names) == len(rows):
+        cells = ["", *cells]
+        notes.append(Note("The header is one name short, so column 1 has none"))
+    return cells + [""] * (width - len(cells))
+
+
 def _sort_lines(
     source: TextFile | Worksheet, start: int, titles: list[str], notes: list[Note]
 ) -> tuple[list[int], list[int]]:
     """The lines of the rows that hold data, and of those that hold none. A blank line is no row."""
-    data: list[int] = []
-    empty, remarks, short, width = [], [], [], len(titles)
-    for line, cells in source.rows(start, width):
-        if cells is None:
-            data.append(line)
-        elif not "".join(cells).strip():
+    width = len(titles)
+    empty, remarks, short = [], [], []
+    skipped: set[int] = set()
+    for line in source.doubtful_lines(start, width):
+        if not source.lines[line]:
+            continue
+        cells = source.cells(line)
+        follows_gap = line - 1 in skipped or not source.lines[line - 1]
+        if not "".join(cells).strip():
+            skipped.add(line)
             if len(cells) >= width:
                 empty.append(line)
-        elif cells == titles or _is_remark(cells, width, follows_gap=line - 1 not in data[-1:]):
+        elif cells == titles or _is_remark(cells, width, follows_gap):
+            skipped.add(line)
             remarks.append(line)
         elif any(cells[width:]) or (len(cells) < width and source.separator == " "):
             raise ValueError(
                 f"Line {line} has {counted(len(cells), 'cell')}, but the table has {width}. Quote "
                 "any cell that holds the separator, or set the option separator or header."
             )
-        else:
-            data.append(line)
-            if len(cells) < width:
-                short.append(line)
-        if len(data) > MAX_ROWS:
-            check_size(rows=len(data))
-    if not data:
+        elif len(cells) < width:
+            short.append(line)
+    filled = compress(count(start), source.lines[start:])
+    if not (data := [line for line in filled if line not in skipped]):
         raise ValueError("The table has a header but no rows (option: header).")
+    check_size(rows=len(data))
     if remarks:
         notes.append(Note(f"Skipped remarks or repeats of the header: line {listing(remarks)}"))
     if short:
@@ -98,15 +106,16 @@ def _is_remark(cells: list[str], width: int, follows_gap: bool) -> bool:
     return is_footnote or bool(_RULE.fullmatch("".join(cells)))
 
 
-@np.errstate(all="ignore")  # a column may hold infinities
-def ends_in_total(cells: pd.DataFrame, numbers: pd.DataFrame, notes: list[Note]) -> bool:
+def ends_in_total(cells: pd.DataFrame, mark: str | None, notes: list[Note]) -> bool:
     """Whether the last row is called a total, and arithmetic bears it out. In doubt, it is data."""
     if not any(_TOTAL.match(str(label)) for label in cells.iloc[-1].dropna().iloc[:1]):
         return False
+    numbers = type_columns(cells, [], [], mark or ".", []).frame.select_dtypes("number")
     above = numbers[:-1]
     # Among a few rows, a class called "average" may hold the mean by chance.
-    summaries = np.array([above.sum(), above.mean() if len(above) > SAMPLE else above.sum()])
-    is_total = bool((abs(numbers.to_numpy()[-1] - summaries) < ROUNDING * abs(summaries)).any())
+    summaries = [above.sum(), above.mean()] if len(above) > SAMPLE else [above.sum()]
+    matches = np.isclose(numbers[-1:], summaries, rtol=ROUNDING, atol=0)
+    is_total = bool(np.any(matches, where=np.not_equal(summaries, 0)))
     fate = "Skipped a row of totals" if is_total else "Kept as data what may be totals"
     notes.append(Note(f"{fate}: line {cells.index[-1]}"))
     return is_total

@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api import types
 
 from relviz.tables.reading._columns import TextColumn, Typed, type_columns
-from relviz.tables.reading._file import SAMPLE, File, Header, Note, ReadOptions, check_size
+from relviz.tables.reading._file import File, Header, Note, ReadOptions, check_size
 from relviz.tables.reading._layout import ends_in_total, read_layout
 from relviz.tables.reading._names import (
     Names,
@@ -161,48 +161,39 @@ def load_table(data: Source, **reading: Any) -> Table:
     if (frame := _as_frame(data)) is None:
         file = File.at(data)
         typed, options = _read_file(file, options, notes)
-        name, frame, lines = (
-            file.name,
-            typed.frame.reset_index(drop=True),
-            typed.frame.index.to_numpy(),
-        )
+        name, lines = file.name, typed.frame.index.to_numpy()
+        frame = typed.frame.reset_index(drop=True)
     else:
-        options.refuse(["header", "text", "separator", "encoding", "sheet"], "a DataFrame")
-        check_size(*frame.shape)
-        name, frame, lines = (
-            "DataFrame",
-            frame.set_axis(distinct_names(frame.columns), axis=1),
-            None,
-        )
-        numeric = find_columns(options.numeric, list(frame))
-        # Categories are text, and so is all that `read_table` left as text.
-        kinds = ["category", "bool", "boolean"] + (
-            ["object", "str"] if "notes" in frame.attrs else []
-        )
-        text = [n for n, kind in frame.dtypes.items() if kind.name in kinds and n not in numeric]
-        typed = type_columns(_numbered(frame), numeric, text, options.decimal, notes)
+        name, lines = "DataFrame", None
+        frame = frame.set_axis(distinct_names(frame.columns), axis=1)
+        typed = _read_frame(frame, options, notes)
         notes = [n._replace(option="categorical") if n.option == "text" else n for n in notes]
     floats = _as_floats(typed.frame.reset_index(drop=True), notes)
-    return Table(
-        name, frame, floats, lines, notes, options._replace(decimal=typed.mark), typed.units
-    )
+    options = options._replace(decimal=typed.mark)
+    return Table(name, frame, floats, lines, notes, options, typed.units)
+
+
+def _read_frame(frame: pd.DataFrame, options: ReadOptions, notes: list[Note]) -> Typed:
+    """A DataFrame, with its columns of text read as a file's are."""
+    options.refuse(["header", "text", "separator", "encoding", "sheet"], "a DataFrame")
+    check_size(*frame.shape)
+    numeric = find_columns(options.numeric, list(frame))
+    kinds = ["category", "bool", "boolean"]
+    if "notes" in frame.attrs:  # what `read_table` left as text stays text
+        kinds += ["object", "str"]
+    text = [n for n, kind in frame.dtypes.items() if kind.name in kinds and n not in numeric]
+    return type_columns(_numbered(frame), numeric, text, options.decimal, notes)
 
 
 def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typed, ReadOptions]:
     """The typed rows by line number, and the options with the header that was found."""
     cells, _, header, mark = read_layout(file, options, notes)
+    if ends_in_total(cells, mark, notes):
+        cells = cells[:-1]
     numeric, text = (find_columns(names, list(cells)) for names in (options.numeric, options.text))
-    typed = type_columns(cells, numeric, text, mark, changes := list[Note]())
-    if ends_in_total(cells, typed.frame.select_dtypes("number"), notes):
-        typed = type_columns(cells[:-1], numeric, text, mark, changes := [])
-    notes += changes
-    floats = typed.frame.select_dtypes(float)
-    floats = floats.loc[:, (floats[:SAMPLE] % 1 == 0).all()]  # which spares the others a full check
-    is_whole = ((floats % 1 == 0) & (floats.abs() < 2**53)).all()
-    frame = typed.frame.astype(dict.fromkeys(floats.columns[is_whole], np.int64))
     if header is None or (options.header == "auto" and header == 1):
         options = options._replace(header=header)
-    return typed._replace(frame=frame), options
+    return type_columns(cells, numeric, text, mark, notes), options
 
 
 def _as_frame(data: object) -> pd.DataFrame | None:
@@ -226,12 +217,12 @@ def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _as_floats(frame: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
     """All numbers as finite floats or NaN, and all text as objects."""
-    columns = dict(frame.items())
-    for name, column in columns.items():
-        if types.is_any_real_numeric_dtype(column):
-            columns[name] = column.astype(float).replace([np.inf, -np.inf], np.nan)
-            if columns[name].count() < column.count():
-                notes.append(Note(f"In {name!r}, infinite cells became missing", column=name))
-        elif not types.is_datetime64_any_dtype(column):
-            columns[name] = column.astype(object)
-    return pd.DataFrame(columns, frame.index)
+    numbers = frame.select_dtypes("number")
+    values = numbers.to_numpy(float, na_value=np.nan)
+    is_infinite = np.isinf(values)
+    for name in numbers.columns[is_infinite.any(axis=0)]:
+        notes.append(Note(f"In {name!r}, infinite cells became missing", column=name))
+    floats = pd.DataFrame(np.where(is_infinite, np.nan, values), frame.index, numbers.columns)
+    words = frame.select_dtypes(exclude=["number", "datetime", "datetimetz"]).astype(object)
+    dates = frame.select_dtypes(["datetime", "datetimetz"])
+    return pd.concat([floats, words, dates], axis=1)[frame.columns]

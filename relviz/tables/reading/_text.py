@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from itertools import chain, groupby, islice, zip_longest
+from itertools import chain, count, groupby, islice, zip_longest
 
 import chardet
 import pandas as pd
@@ -31,59 +30,69 @@ class TextFile:
         text = _decode(file.content, options.encoding)
         if _OTHER_FORMAT.match(text):
             raise ValueError("The file is JSON, XML, HTML or ARFF. Save it as CSV, TSV or xlsx.")
-        self.lines = text.split("\n")
+        self.lines = ["", *text.split("\n")]  # so that they count from 1
         # A wide table's head is cut short, at a million characters.
-        n_head = min(HEAD, text.count("\n", 0, HEAD**2) + 1)
-        self.separator = options.separator or _find_separator(self.lines[:n_head])
+        head = self.lines[1 : min(HEAD, text.count("\n", 0, HEAD**2)) + 2]
+        self.separator = options.separator or _find_separator(head)
         if len(self.separator) != 1:
             raise ValueError(f"The separator must be one character, not {self.separator!r}.")
         if self.separator == " ":
             self.lines = [line.replace("\t", " ").strip() for line in self.lines]
-        n_quoted = sum(bool(_SINGLE_QUOTED.search(line)) for line in self.lines[:n_head])
-        self.quote = "'" if 2 * n_quoted > n_head and not options.separator else '"'
-        self.joined: dict[int, str] = {}  # the text of rows, as a quoted cell may span lines
-        self.head = {line: cells for line, cells in islice(self.rows(), n_head) if cells}
+        n_quoted = len(list(filter(_SINGLE_QUOTED.search, head)))
+        self.quote = "'" if 2 * n_quoted > len(head) and not options.separator else '"'
+        self.head = {n: self.cells(n) for n in range(len(head) + 1) if self.lines[n]}
         cells = dict.fromkeys(chain.from_iterable(reversed(self.head.values())))
         numbers = list(filter(None, map(read_number, islice(cells, HEAD))))
         if self.separator == ",":  # there, a quoted "1,3" does not outvote a bare 1.5
             numbers = [number for number in numbers if number.mark == "."] or numbers
         self.mark = options.decimal or decimal_mark(numbers)
 
-    def rows(self, start: int = 1, width: int = 0) -> Iterator[tuple[int, list[str] | None]]:
-        """Each row's first line and its cells, from line `start` on.
+    def cells(self, number: int) -> list[str]:
+        """The row that starts in a line. If a quoted cell runs on, its lines are joined there."""
+        line = self.lines[number]
+        if line.startswith("# "):  # in a comment, quotation marks are prose
+            line = line.replace('"', "")
+        following = ("\n" + self.lines[n] for n in range(number + 1, len(self.lines)))
+        reader = csv.reader(
+            chain([line], following),
+            delimiter=self.separator,
+            quotechar=self.quote,
+            skipinitialspace=True,
+            strict=True,  # pandas would let a stray quotation mark swallow rows
+        )
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            advice = 'Inside a quoted cell, write "" for "'
+            raise ValueError(
+                f"Check the quotation marks from line {number} on. {advice}."
+            ) from error
+        for n in range(number + 1, number + reader.line_num):
+            self.lines[number] += "\n" + self.lines[n]
+            self.lines[n] = ""
+        return cells
 
-        A line of `width` cells, with values in more than the first, is plainly data. It is left
-        for pandas to split, and has None.
+    def doubtful_lines(self, start: int, width: int) -> list[int]:
+        """The lines from `start` on that must be looked at one by one.
+
+        The others are plainly data, and are left to pandas: they have `width` cells, two of
+        which hold values, and are neither comments nor repeats of a line above the data.
         """
-        mark = re.escape(self.separator)
-        has_values = re.compile(rf'(?!"?(?:{REMARK.pattern}))\W*\w[^{mark}]*+({mark}+[^{mark}]|$)')
-        quoted = re.compile(f"{self.quote}[^{self.quote}]*{self.quote}")
-        titles = set(self.lines[: start - 1])
-        numbered = enumerate(self.lines[start - 1 :], start)
-        for number, line in numbered:
-            bare = quoted.sub("x", line) if self.quote in line else line
-            is_even = bare.count(self.separator) == width - 1 and self.quote not in bare
-            if is_even and has_values.match(line) and line not in titles:
-                yield number, None
-                continue
-            if line.startswith("# ") and not width:  # in a comment above, quotation marks are prose
-                line = line.replace('"', "")
-            reader = csv.reader(
-                chain([line], ("\n" + following for _, following in numbered)),
-                delimiter=self.separator,
-                quotechar=self.quote,
-                skipinitialspace=True,
-                strict=True,  # pandas would let a stray quotation mark swallow rows
-            )
-            try:
-                cells = next(reader)
-            except csv.Error as error:
-                advice = 'Inside a quoted cell, write "" for "'
-                raise ValueError(
-                    f"Check the quotation marks from line {number} on. {advice}."
-                ) from error
-            self.joined[number] = "\n".join(self.lines[number - 1 : number - 1 + reader.line_num])
-            yield number, cells
+        mark, quote, above = self.separator, self.quote, set(self.lines[:start])
+        lines = unquoted = self.lines[start:]
+        if quote in (text := "\0".join(lines)):
+            text = re.sub(f"{quote}[^{quote}\0]*{quote}", "x", text.replace(2 * quote, ""))
+            unquoted = text.split("\0")
+        padding = mark + " -=:"
+        return [
+            number
+            for number, line, bare in zip(count(start), lines, unquoted)
+            if bare.count(mark) != width - 1
+            or mark not in bare.strip(padding)
+            or quote in bare
+            or line[0] == "#"
+            or line in above
+        ]
 
     def frame(self, data: list[int], width: int, text: list[int]) -> pd.DataFrame:
         """The rows that start in the lines `data`. pandas converts the columns of plain numbers."""
@@ -91,7 +100,7 @@ class TextFile:
         columns = enumerate(set(cells) - MISSING for cells in zip_longest(*rows, fillvalue=""))
         text = text + [k for k, cells in columns if not all(map(_PLAIN.fullmatch, cells))]
         lines = [self.separator.join(map(str, range(width)))]
-        lines += [self.joined.get(line) or self.lines[line - 1] for line in data]
+        lines += [self.lines[line] for line in data]
         return pd.read_csv(
             io.BytesIO("\n".join(lines).encode()),
             sep=self.separator,

@@ -3,9 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from math import nan
 
 import pandas as pd
@@ -20,7 +18,7 @@ from python_calamine import (
 
 from relviz.tables.reading._file import HEAD, File, Note, ReadOptions
 from relviz.tables.reading._names import listing
-from relviz.tables.reading._numbers import as_text
+from relviz.tables.reading._numbers import Cell, as_text
 
 TABLE_ROWS = 6  # a sheet with fewer is passed over for one with more, as a cover sheet is
 Range = tuple[tuple[int, int], tuple[int, int]]
@@ -54,16 +52,26 @@ class Worksheet:
                 if len(rows[top]) - rows[top].count("") > 1:  # or else it is a title
                     row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
         margin = sheet.start[1] if sheet.start else 0
-        self.values = {line: row[margin:] for line, row in enumerate(rows, 1)}
-        self.head, self.mark = dict(islice(self.rows(), HEAD)), options.decimal
+        self.lines = [[], *(row[margin:] for row in rows)]  # so that they count from 1
+        self.head = {n: self.cells(n) for n in range(1, len(rows[:HEAD]) + 1)}
+        self.mark = options.decimal
 
-    def rows(self, start: int = 1, width: int = 0) -> Iterator[tuple[int, list[str]]]:
-        return ((n, list(map(as_text, row))) for n, row in self.values.items() if n >= start)
+    def cells(self, number: int) -> list[str]:
+        return list(map(as_text, self.lines[number]))
+
+    def doubtful_lines(self, start: int, width: int) -> range:
+        return range(start, len(self.lines))
 
     def frame(self, data: list[int], width: int, text: list[int]) -> pd.DataFrame:
         """The rows numbered `data`. A stored number stays one, so 1.234 is never 1234."""
-        rows = (self.values[line] for line in data)
-        return pd.DataFrame([[x if type(x) is float else str(x) or nan for x in r] for r in rows])
+        return pd.DataFrame([list(map(_stored, self.lines[line])) for line in data])
+
+
+def _stored(cell: object) -> Cell:
+    """A cell as a number or as text. A workbook stores whole numbers as floats too."""
+    if type(cell) is float:
+        return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
+    return cell if type(cell) is int else str(cell) or nan
 
 
 def _choose_sheet(
