@@ -22,6 +22,7 @@ SAVED = {
     "decimal commas": EUROPEAN,
     "tabs": CLEAN.to_csv(index=False, sep="\t"),
     "all quoted": CLEAN.to_csv(index=False, quoting=1, decimal=","),
+    "all quoted, with an empty row": CLEAN.to_csv(index=False, quoting=1) + '"","",""\n',
     "bom": CSV.encode("utf-8-sig"),
     "crlf": CSV.replace("\n", "\r\n"),
     "cr": CSV.replace("\n", "\r"),

@@ -63,6 +63,16 @@ def test_a_frame_is_typed_and_left_as_it_was():
     pd.testing.assert_frame_equal(frame, before)
 
 
+def test_columns_keep_their_order_and_infinities_are_noted():
+    frame = pd.DataFrame({"w": ["a", "b"], "x": [np.inf, 1], "d": pd.date_range("2024", periods=2)})
+    table = load_table(frame.assign(n=[1, 2]))
+    assert [(name, kind.kind) for name, kind in table.typed.dtypes.items()] == [
+        *zip("wxdn", "OfMf", strict=True)
+    ]
+    np.testing.assert_array_equal(table.typed["x"], [np.nan, 1])
+    assert [note.column for note in table.notes] == ["x"]
+
+
 def test_options_for_files_are_refused_with_a_frame():
     with pytest.raises(ValueError, match="option sheet"):
         load_table(pd.DataFrame({"a": [1]}), sheet="one")

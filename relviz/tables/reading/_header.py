@@ -18,6 +18,7 @@ REMARK = re.compile(r"(#+|%+|\*+|//|!)(\s|$)|##|```|[†©]|\(\d+ rows|(?i:sourc
 def split_head(head: Head, header: Header) -> tuple[int | None, int, int]:
     """The header's line if there is one, the line where the data start, and the table's width."""
     lines = {line: cells for line, cells in head.items() if not REMARK.match(cells[0])} or head
+    # Titles stand at the top, so the lower half shows what a row is like.
     lower_half = list(lines.values())[len(lines) // 2 :]
     sample = lower_half[:: 1 + len(lower_half) // SAMPLE]
     width = mode([len(cells) for cells in sample if len(cells) > 1] or [1])
@@ -28,7 +29,7 @@ def split_head(head: Head, header: Header) -> tuple[int | None, int, int]:
     if header == "auto":
         header = _find_header(rows, sample, start)
         if header is None and (above := head.get(start - 1)):
-            if start - 1 in lines:
+            if start - 1 in lines:  # a short line of words, which is no comment
                 advice = "none to skip it. For a single column, set the option separator to ';'"
                 raise _unclear(head, start - 1, advice)
             if width in (len(above), len(above) - (above[0] in "#%")):

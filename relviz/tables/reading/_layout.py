@@ -39,12 +39,14 @@ def read_layout(file: File, options: ReadOptions, notes: list[Note]) -> Layout:
         notes.append(Note(f"Skipped above the data: line {listing(above)}", "header"))
     rows = [row for line, row in head.items() if line >= start]
     titles = _titles(head[header] if header else [], rows, width, notes)
+    # "# time" is a name in a comment, but "# of legs" is a name.
     names = distinct_names(re.sub(r"^# (?!of )", "", title) for title in titles)
 
     data, others = _sort_lines(source, start, titles, notes)
     text = [names.index(name) for name in find_columns(options.text, names)]
     cells = source.frame(data, len(names), text)
     cells = cells.set_axis(names, axis=1).set_axis(pd.Index(np.array(data), name="line"))
+    # A separator at the end of every line leaves a column with no name and no values.
     unused = [n for n, title in zip(names, titles, strict=True) if not (title or cells[n].count())]
     return Layout(cells.drop(columns=unused), sorted(data + others), header, source.mark)
 

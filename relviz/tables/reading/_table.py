@@ -48,6 +48,7 @@ class Table:
         if not len(frame):
             raise ValueError("There are no new rows.")
         names = distinct_names(frame.columns)
+        # A name's exact spelling comes second, so that it wins over the plain one.
         places = {key: k for spell in (plain, str) for k, key in enumerate(map(spell, names))}
         found = {name: places.get(name, places.get(plain(name))) for name in columns}
         if absent := [name for name, place in found.items() if place is None]:
@@ -191,6 +192,7 @@ def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typ
     if ends_in_total(cells, mark, notes):
         cells = cells[:-1]
     numeric, text = (find_columns(names, list(cells)) for names in (options.numeric, options.text))
+    # New rows may then do without a header too, or have the same doubtful one.
     if header is None or (options.header == "auto" and header == 1):
         options = options._replace(header=header)
     return type_columns(cells, numeric, text, mark, notes), options

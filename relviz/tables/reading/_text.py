@@ -75,20 +75,22 @@ class TextFile:
     def doubtful_lines(self, start: int, width: int) -> list[int]:
         """The lines from `start` on that must be looked at one by one.
 
-        The others are plainly data, and are left to pandas: they have `width` cells, two of
-        which hold values, and are neither comments nor repeats of a line above the data.
+        The others are plainly data, and are left to pandas: they have `width` cells, values in
+        more than one, and are neither comments nor repeats of a line above the data.
         """
         mark, quote, above = self.separator, self.quote, set(self.lines[:start])
         lines = unquoted = self.lines[start:]
+        # A quoted cell becomes "x", so that the separators in it are not counted.
         if quote in (text := "\0".join(lines)):
             text = re.sub(f"{quote}[^{quote}\0]*{quote}", "x", text.replace(2 * quote, ""))
             unquoted = text.split("\0")
-        padding = mark + " -=:"
+        padding = mark + " -=:"  # all that an empty row or a rule of dashes holds
         return [
             number
             for number, line, bare in zip(count(start), lines, unquoted)
             if bare.count(mark) != width - 1
-            or mark not in bare.strip(padding)
+            or not (values := bare.strip(padding))
+            or (mark not in values and width > 1)
             or quote in bare
             or line[0] == "#"
             or line in above
@@ -96,6 +98,7 @@ class TextFile:
 
     def frame(self, data: list[int], width: int, text: list[int]) -> pd.DataFrame:
         """The rows that start in the lines `data`. pandas converts the columns of plain numbers."""
+        # It may do so only where the head shows that nothing would be lost.
         rows = [self.head[line] for line in data[:HEAD] if line in self.head]
         columns = enumerate(set(cells) - MISSING for cells in zip_longest(*rows, fillvalue=""))
         text = text + [k for k, cells in columns if not all(map(_PLAIN.fullmatch, cells))]
