@@ -37,10 +37,11 @@ def neighborhood(shape: tuple[int, int], winner: ArrayLike, width: ArrayLike) ->
     array([[1.  , 0.61, 0.14],
            [0.61, 0.37, 0.08]])
     """
-    if not (np.isscalar(winner) and np.isscalar(width)):
-        return np.array([neighborhood(shape, *each) for each in np.broadcast(winner, width)])
-    squares = _squared_distances(*shape)[divmod(winner, shape[1])]  # (rows, columns)
-    return np.exp(squares.ravel() * (-0.5 / width**2))
+    if not (isinstance(winner, int | np.integer) and isinstance(width, float | int | np.number)):
+        pairs = np.broadcast(np.asarray(winner, int), np.asarray(width, float))
+        return np.reshape([neighborhood(shape, *pair) for pair in pairs], (*pairs.shape, -1))
+    squares = _squared_distances(*shape)[divmod(int(winner), shape[1])]  # (rows, columns)
+    return np.exp(squares.ravel() * (-0.5 / float(width) ** 2))
 
 
 @lru_cache(maxsize=8)  # a map asks at every step

@@ -126,7 +126,7 @@ def test_the_kernel_answers_in_jupyterlab(firefox, tmp_path):
         firefox.driver.get(server.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
         firefox.until(lambda: firefox.script(KERNEL_READY))
         firefox.script("void jupyterapp.commands.execute('notebook:run-all-cells')")
-        firefox.says("empty")
+        firefox.says("Nothing to learn yet")
         firefox.drag("canvas")
         firefox.says("only one class")
         assert not any(
@@ -134,5 +134,5 @@ def test_the_kernel_answers_in_jupyterlab(firefox, tmp_path):
             for img in firefox.driver.find_elements("css selector", ".jp-OutputArea img")
         )
         firefox.find(".relviz-controls button").click()
-        firefox.says("empty")
+        firefox.says("Nothing to learn yet")
         firefox.driver.get("about:blank")
