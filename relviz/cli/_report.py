@@ -11,7 +11,7 @@ from relviz._files import check_writable, write_file
 GENERATOR = b'<meta name="generator" content="relviz report">'  # by which a report is known
 COLUMN_OPTIONS = {
     "drop": "leave this column out",
-    "keep": "use this column although it holds dates, or text that seldom repeats",
+    "keep": "use this column although it holds dates, row numbers, or text that seldom repeats",
     "numeric": "read this column as numbers; a target is then a quantity",
     "categorical": "take this column's values as categories, just as they are written",
     "text": "read this column as text, in which NA and ? are not missing",

@@ -1,8 +1,14 @@
-"""A table's analysis, in five steps: encode, split, search, test and rank, and give the verdict."""
+"""A table's analysis, in five steps. Each has its file, and `Analysis.__init__` runs them.
 
-import warnings
+1. Encode the variables, within each fold: `_encoding`.
+2. Split the rows, keeping together those that depend on each other: `_dependence`.
+3. Search a few settings of the model, on held-out rows: `_search`.
+4. Rank the variables, `_ranking`, and test the held-out predictions, `relviz.evaluation`.
+5. Say what was tested: `_verdict`.
+"""
+
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -10,36 +16,27 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from relviz.evaluation import assign_folds, auc, is_real, permutation_test, r2
-from relviz.fitting import standard_units
-from relviz.tables._dependence import follows_on, is_sorted, short_runs
-from relviz.tables._encoding import MOST_FEATURES, RARE
+from relviz.tables._dependence import follows_on, is_sorted, is_sweep, short_runs
+from relviz.tables._encoding import MOST_FEATURES
 from relviz.tables._options import Options
 from relviz.tables._problem import Problem
 from relviz.tables._ranking import Importances, near_copies
-from relviz.tables._regressor import mean_filled
 from relviz.tables._search import Progress, fit_settings, search
 from relviz.tables._variables import Decision
 from relviz.tables._verdict import Verdict
-from relviz.tables.reading import Source, distinct_names, listing
+from relviz.tables.reading import distinct_names
 
-TREES, TREE_ROWS, TREE_FEATURES = 50, 5000, 12
 GIVES_AWAY = 0.97  # a score, and a share of it, from which one variable nearly gives the target
-STAND_INS = 50  # rows whose cells, in turn, replace those that the model knows nothing of
 
 
 class Analysis(ABC):
     """What the analyses of one target and of several share."""
 
+    # The attributes that an explorer hands on to its user.
     results: tuple[str, ...] = (
-        "verdict",
-        "real",
-        "p_value",
-        "scores",
-        "quality",
-        "ranking",
-        "decisions",
+        *("verdict", "real", "p_value", "scores", "quality"),
+        *("ranking", "decisions", "inputs", "rows", "predict"),
     )
-    results += ("inputs", "rows", "predict")
     views: tuple[str, ...]
     scored: str  # what `scores` holds
 
@@ -50,15 +47,12 @@ class Analysis(ABC):
         self._decisions = list(problem.decisions)
 
         self.members = problem.groups.members if problem.groups else None
-        self._cross_validate(progress)
-        kind = (
-            "blocks of consecutive rows"
-            if self.series or options.folds == "blocks"
-            else "interleaved folds"
-        )
+        self._cross_validate(progress)  # steps 1 to 3
+        in_blocks = self.series or options.folds == "blocks"
+        kind = "blocks of consecutive rows" if in_blocks else "interleaved folds"
         self._decisions.append(Decision("folds", f"{self.folds.max() + 1} {kind}", "folds"))
 
-        progress("Fitting on all rows, and shuffling each variable", 0.8)
+        progress("Fitting on all rows, and shuffling each variable", 0.8)  # step 4
         self.ranking = pd.DataFrame(columns=["relevance", "spread", "noise", "group"])
         if self.names:
             self._fit_and_rank()
@@ -77,26 +71,9 @@ class Analysis(ABC):
     @cached_property
     def quality(self) -> pd.DataFrame:
         """The held-out scores, beside those of a random forest on the same folds and features."""
-        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor  # slow to load
+        from relviz.tables._forest import forest_predictions  # slow to load
 
-        truth = self.problem.truth
-        forest = np.zeros(truth.shape)
-        for held_out, features in self._fold_features():
-            settings = {"max_samples": min(TREE_ROWS, (~held_out).sum()), "random_state": self.seed}
-            if self.problem.is_quantity:
-                known = mean_filled(truth[~held_out])
-                mean, unit = standard_units(known)
-                trees = RandomForestRegressor(
-                    TREES, max_features=min(features.shape[1], TREE_FEATURES), **settings
-                )
-                trees.fit(features[~held_out], np.squeeze((known - mean) / unit))
-                forest[held_out] = mean + unit * trees.predict(features[held_out]).reshape(
-                    -1, len(unit)
-                )
-            else:
-                trees = RandomForestClassifier(TREES, **settings)
-                trees.fit(features[~held_out], self.problem.labels[~held_out])
-                forest[np.ix_(held_out, trees.classes_)] = trees.predict_proba(features[held_out])
+        forest = forest_predictions(self.problem, self._fold_features(), self.seed)
         both = {"relviz": self._judge(self.held_out), "forest": self._judge(forest)}
         return pd.DataFrame(both).rename_axis("held out")
 
@@ -174,12 +151,14 @@ class Analysis(ABC):
         else:
             self._split(labels, short_runs(len(truth), groups) if drifts else self.members)
         self.held_out = self._predict_folds(progress)
-        self.series = drifts and follows_on(truth - self.held_out, is_quantity, groups)
+        unexplained = drifts and follows_on(truth - self.held_out, is_quantity, groups)
+        self.series = unexplained and not (is_quantity and is_sweep(self.X, truth))
         if self.series and folds == "auto":
             self._split(block_strata, self.members, blocks=True)
             self.held_out = self._predict_folds(progress)
 
     def _split(self, strata: np.ndarray, together: np.ndarray | None, blocks: bool = False) -> None:
+        """Set `folds`, and `testable`: whether the target varies in each fold's training rows."""
         labels, truth = self.problem.labels, self.problem.truth
         self.folds = assign_folds(strata, groups=together, blocks=blocks, seed=self.seed)
         training = (truth[self.folds != fold] for fold in np.unique(self.folds))
@@ -226,9 +205,11 @@ class Analysis(ABC):
         )
 
     def _tested_predictions(self) -> np.ndarray:
+        """A hook: an analysis that reads some targets leaves those out of the test."""
         return self.held_out
 
     def _judge(self, predictions: np.ndarray) -> dict[str, float]:
+        """The scores by name. The first is the one that the verdict quotes."""
         truth, classes = self.problem.truth, self.problem.classes
         if self.problem.is_quantity or classes is None:
             return {"R²": r2(predictions, truth)}
@@ -240,34 +221,6 @@ class Analysis(ABC):
         return pd.DataFrame(
             self.encoder.transform(values), columns=distinct_names(self.encoder.names)
         )
-
-    def _ask(self, predict: Callable[[np.ndarray], np.ndarray], rows: Source) -> pd.DataFrame:
-        """`predict`, a function of values, for raw new rows.
-
-        A category or a gap that the analysis hardly met is unknown, and is taken for no known
-        value. Such a row gets the mean prediction over the values that other rows have there.
-        """
-        table = self.table.like(rows, self.names)
-        values, analysed = self.problem.variables.values(table), pd.DataFrame(self.X)
-        unknown = np.isnan(values) & (analysed.isna().sum().to_numpy() < RARE)
-        beyond = (analysed.min().to_numpy() > values) | (values > analysed.max().to_numpy())
-        for j, name in enumerate(self.names):
-            if name in self.problem.variables.levels:
-                counts = analysed[j].value_counts()
-                unknown[:, j] = ~np.isin(values[:, j], counts.index[counts >= RARE])
-                beyond[:, j] = ~np.isin(values[:, j], counts.index)
-        if beyond.any():
-            warnings.warn(
-                f"The analysis saw no such values of {listing(table.columns[beyond.any(axis=0)])}. "
-                "A number counts as the end of its range, and a category as unknown.",
-                stacklevel=3,
-            )
-        predictions, gappy = predict(values), unknown.any(axis=1)
-        if gappy.any():
-            others = np.random.default_rng(self.seed).permutation(self.X)[:STAND_INS]
-            guesses = (predict(np.where(unknown[gappy], other, values[gappy])) for other in others)
-            predictions[gappy] = sum(guesses) / len(others)
-        return pd.DataFrame(predictions, table.index)
 
 
 def _counts_rows(column: pd.Index) -> bool:

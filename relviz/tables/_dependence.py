@@ -1,6 +1,6 @@
-"""Rows that are not independent: groups, and series.
+"""Step 2: rows that are not independent, in groups or in a series.
 
-Only dependence in the target can spoil a permutation test, so nothing else is looked at.
+Only dependence in the target can spoil a permutation test, so that is what is looked for.
 """
 
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from relviz.evaluation import FOLDS, LEVEL
+from relviz.tables._targets import LEAST_ROWS
 from relviz.tables.reading import Names, Table, distinct_names, find_columns
 
 FOLLOWS = 0.2  # the least correlation between neighbouring rows' residuals in a series
@@ -57,6 +58,7 @@ def find_groups(
     match_by_chance = np.square(np.bincount(outcomes) / len(rows)).sum()
     for name, column in columns.drop(columns=targets.columns).items():
         codes = pd.factorize(column)[0]
+        # Each gap is a group of its own: ~k is negative, and differs from row to row.
         members = pd.factorize(np.where(column.isna(), ~np.arange(len(rows)), codes))[0]
         repeats = len(rows) - members.max() - 1
         is_beyond_chance = match_by_chance**repeats * columns.shape[1] < LEVEL
@@ -89,6 +91,40 @@ def follows_on(values: np.ndarray, is_quantity: bool, groups: Groups | None) -> 
     centred = (errors - errors.mean()).fillna(0).to_numpy()
     least = max(FOLLOWS, STANDARD_ERRORS / np.sqrt(len(centred)))
     return bool(np.vdot(centred[1:], centred[:-1]) > least * np.vdot(centred, centred))
+
+
+def is_sweep(X: np.ndarray, quantities: np.ndarray) -> bool:
+    """Whether just one variable drifts from row to row, and the target is a smooth curve of it.
+
+    Residuals then follow on because the model misses a bend, and no second series is there to
+    agree with the target by chance. A curve's steps are like their neighbours, unlike a walk's.
+    """
+    drifting = [column for column in X.T if follows_on(column, True, None)]
+    if len(drifting) != 1:
+        return False
+    curve = pd.DataFrame(quantities).groupby(drifting[0]).mean()
+    return follows_on(curve.diff().to_numpy(), False, None)
+
+
+def row_numbers(columns: pd.DataFrame, truth: np.ndarray, is_quantity: bool) -> list[str]:
+    """The columns that count the rows or subjects of a table that is sorted by its target.
+
+    The sorting alone makes them foretell the target. Counting starts at 0 or 1, or at 101 or the
+    like, and mostly goes up by one. Sorted values rise by jerks, so a quantity that rises evenly
+    was not sorted but swept, and its column is a measurement.
+    """
+    if not is_sorted(truth, is_quantity, None):
+        return []
+    steps = pd.DataFrame(truth).diff()
+    if is_quantity and (2 * steps.diff().abs().median() < steps.abs().median()).any():
+        return []
+
+    def counts(column: pd.Series) -> bool:
+        values = column.unique()
+        is_long = column.is_monotonic_increasing and len(values) >= LEAST_ROWS
+        return bool(is_long and values[0] % 100 in (0, 1) and np.median(np.diff(values)) == 1)
+
+    return [name for name, column in columns.select_dtypes("float").items() if counts(column)]
 
 
 def short_runs(n_rows: int, groups: Groups | None) -> np.ndarray:

@@ -20,6 +20,7 @@ from relviz.metric import FisherMetric, Metric
 from relviz.som import SelfOrganizingMap
 from relviz.tables._analysis import Analysis
 from relviz.tables._encoding import MOST_FEATURES
+from relviz.tables._new_rows import predict_new_rows
 from relviz.tables._options import Options
 from relviz.tables._problem import Problem
 from relviz.tables._regressor import BendingRidge
@@ -113,12 +114,12 @@ class RelevanceAnalysis(Analysis):
 
     def predict(self, rows: Source) -> pd.Series:
         """The class of raw new rows, or the number if the target is a quantity."""
-        predictions = self._ask(self._predict, rows)
+        predictions = predict_new_rows(self.problem, self._predict, rows, self.seed)
         return pd.Series(self._decide(predictions.to_numpy()), predictions.index, name=self.target)
 
     def predict_proba(self, rows: Source) -> pd.DataFrame:
         """The probability of each class or bin, for raw new rows: a DataFrame or a path."""
-        p = self._ask(lambda values: self.probabilities(self._predict(values)), rows)
+        p = predict_new_rows(self.problem, self._predict_proba, rows, self.seed)
         return p.set_axis(self.labels, axis=1)
 
     def probabilities(self, predictions: np.ndarray) -> np.ndarray:
@@ -195,6 +196,9 @@ class RelevanceAnalysis(Analysis):
 
     def _predict(self, values: np.ndarray) -> np.ndarray:
         return self.final.predict(self.encoder.transform(values))
+
+    def _predict_proba(self, values: np.ndarray) -> np.ndarray:
+        return self.probabilities(self._predict(values))
 
     def _decide(self, predictions: np.ndarray) -> np.ndarray:
         if self.problem.is_quantity:

@@ -1,13 +1,13 @@
 """From a table and the name of its target to the rows and columns that are analysed."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from relviz.tables._dependence import Groups, declared_groups, find_groups
+from relviz.tables._dependence import Groups, declared_groups, find_groups, row_numbers
 from relviz.tables._encoding import MOST_LEVELS
 from relviz.tables._options import Options
 from relviz.tables._targets import LEAST_ROWS, as_bins, as_classes, as_quantities, holds_classes
@@ -107,8 +107,25 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
         decisions.append(Decision("rows", f"learned from {len(rows):,} at random", "max_rows"))
     groups = find_groups(table, rows, targets, is_quantity, declared)
     values = variables.values(typed)
-    return Problem(
+    problem = Problem(
         table, variables, values, targets, classes, is_quantity, usable, rows, groups, decisions
+    )
+    return _without_row_numbers(problem, asked_for={*keep, *numeric, *categorical})
+
+
+def _without_row_numbers(problem: Problem, asked_for: set[str]) -> Problem:
+    """A table's only variable stays, and the verdict then names it."""
+    names, typed = problem.variables.names, problem.table.typed
+    counters = row_numbers(typed[names].iloc[problem.rows], problem.truth, problem.is_quantity)
+    kept = [name for name in names if name in asked_for or name not in counters]
+    if not kept or kept == names:
+        return problem
+    note = "set aside: it counts up through rows that are sorted by the target"
+    decisions = [d for d in problem.decisions if d.about in kept or d.about not in names]
+    decisions += [Decision(name, note, "keep") for name in names if name not in kept]
+    variables = replace(problem.variables, names=kept)
+    return replace(
+        problem, variables=variables, values=variables.values(typed), decisions=decisions
     )
 
 

@@ -15,6 +15,7 @@ from relviz.landmarks import (
     PredictedOutputs,
 )
 from relviz.tables._analysis import Analysis
+from relviz.tables._new_rows import predict_new_rows
 from relviz.tables._regressor import BendingRidge, mean_filled
 from relviz.tables._search import Fit, Progress
 from relviz.tables.reading import Source, distinct_names
@@ -67,7 +68,7 @@ class LandmarkAnalysis(Analysis):
 
     def predict(self, rows: Source) -> pd.DataFrame:
         """All targets of raw new rows: a DataFrame or a path."""
-        guesses = self._ask(lambda values: np.array(self.model.predict(self._inputs(values))), rows)
+        guesses = predict_new_rows(self.problem, self._predict, rows, self.seed)
         return guesses.set_axis(self.problem.targets.columns, axis=1)
 
     def sweep(self) -> pd.DataFrame:
@@ -117,6 +118,9 @@ class LandmarkAnalysis(Analysis):
         basis = _basis(self.final, self.encoder.transform(values))
         bends = [f"bend {k + 1}" for k in range(basis.shape[1] - len(self.encoder.names))]
         return pd.DataFrame(basis, columns=distinct_names([*self.encoder.names, *bends]))
+
+    def _predict(self, values: np.ndarray) -> np.ndarray:
+        return np.array(self.model.predict(self._inputs(values)))
 
     def _through_landmarks(self) -> pd.DataFrame:
         return self.model.predict(self.inputs)

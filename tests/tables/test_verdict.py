@@ -89,6 +89,28 @@ def test_a_sweep_is_a_variable_and_its_order_is_named():
     assert found.conclusion.counters == ["dose"]
 
 
+@pytest.mark.parametrize("count", [np.arange(120), 101 + np.arange(120) // 6])
+def test_numbering_sorted_rows_or_subjects_proves_nothing(count):
+    table = numbers(np.random.default_rng(0).normal(size=(120, 3)), no=count)
+    for y in np.repeat(["a", "b"], 60), np.sort(doses(120)["dose"])[count - count[0]]:
+        found = answer(table.assign(y=y), "y")
+        assert not found.real and "no" not in found.names
+        assert "no" in answer(table.assign(y=y), "y", keep="no").names
+
+
+@pytest.mark.parametrize("curve", [np.sin, np.sqrt, lambda x: np.exp(-((x - 4) ** 2))])
+def test_a_smooth_sweep_is_real(curve):
+    step, noise = np.arange(60), np.random.default_rng(0).normal(size=(2, 60))
+    table = pd.DataFrame({"step": step, "junk": noise[0], "y": curve(step / 6) + noise[1] / 500})
+    found = answer(table, "y")
+    assert found.real and not found.series and found.ranking.index[0] == "step"
+
+
+def test_a_walk_is_no_sweep_of_time():
+    found = answer(walks(d=1).assign(day=range(200)), "x0")
+    assert found.series and not found.real
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_unrelated_walks_prove_nothing(seed):
     table = walks(d=3 + 5 * seed, seed=seed)

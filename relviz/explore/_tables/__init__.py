@@ -89,7 +89,7 @@ def table(
     across, up : str
         The axes of the cross-section; by default the most relevant variables.
     drop, keep : columns
-        To leave out; and to use although they are dates, or text that seldom repeats.
+        To leave out; and to use although they are dates, row numbers, or text that seldom repeats.
     numeric, categorical : columns
         To take as numbers, and as categories. By default a numeric target holds classes if it has
         at most 30 whole values, and at least as many rows as the square of their number.
