@@ -24,5 +24,7 @@ def permutation_losses(
     for columns in variables:
         predictions = predict(np.where(columns, lenders, X).reshape(-1, X.shape[1]))
         losses.append(loss(predictions.reshape(len(lenders), len(X), -1), truth))
-    own, *shuffled = drawn = np.stack(losses, axis=-1)
-    return np.mean(shuffled, axis=0) - own, drawn.var(axis=0, ddof=1) * len(lenders) / len(donors)
+    drawn = np.stack(losses, axis=-1)  # (1 + repeats, rows, variables)
+    rise = drawn[1:].mean(axis=0) - drawn[0]
+    # If the variable says nothing, the row's own cell is one more draw: σ² (1 + 1 / repeats).
+    return rise, drawn.var(axis=0, ddof=1) * (1 + 1 / len(donors))

@@ -35,6 +35,7 @@ def permutation_test(
     """
     rng = np.random.default_rng(seed)
     guesses, targets = _standardized(predictions, folds), _standardized(truth)
+    # Many classes or targets are compared along the few axes on which the predictions vary most.
     axes = randomized_svd(guesses, COMPONENTS, random_state=0)[2].T
     guesses, targets = guesses @ axes, targets @ axes
     if series:
@@ -43,7 +44,7 @@ def permutation_test(
         agreements = _shuffle(guesses, targets, rng)
     else:
         agreements = _shuffle_groups(guesses, targets, pd.factorize(groups)[0], rng)
-    agreement, *by_chance = agreements.round(12)
+    agreement, *by_chance = agreements.round(12)  # so that ties stay ties
     if folds is not None:  # two folds teach each other's models, which can double the variance
         agreement /= np.sqrt(2)
     return float(1 + np.sum(by_chance >= agreement)) / (1 + SHUFFLES)
@@ -73,6 +74,7 @@ def _shuffle_groups(
     )
     between = _shuffle(mean_guess - mean_guess.mean(axis=0), mean_target, rng)
     rows, rest = np.argsort(members), targets - mean_target[members]
+    # Sorting by the group's number plus a random fraction shuffles the rows within each group.
     orders = (np.argsort(members + rng.random(len(members))) for _ in range(SHUFFLES))
     guesses = guesses[rows]
     within = np.array([np.vdot(guesses, rest[order]) for order in chain([rows], orders)])

@@ -130,9 +130,9 @@ class Analysis(ABC):
     @abstractmethod
     def scores(self) -> pd.DataFrame: ...
 
-    def selection(self, view: Mapping[str, object]) -> pd.DataFrame:
-        """The table's rows that were clicked in a picture."""
-        return self.table.frame.iloc[:0]
+    def clicked(self, view: Mapping[str, object]) -> np.ndarray:
+        """The positions in the table of the rows that were clicked in a picture."""
+        return self.problem.rows[:0]
 
     def _cross_validate(self, progress: Progress) -> None:
         """Choose the folds, predict each from the others, and find whether the rows are a series.

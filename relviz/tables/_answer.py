@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader
 from sklearn import config_context
@@ -46,8 +47,15 @@ def draw(analysis: Analysis, view: str, plane: Sequence[str] = ("auto", "auto"))
     return PICTURES[view](analysis, plane) if view == "sections" else PICTURES[view](analysis)
 
 
-def below(analysis: Analysis, view: str, rows: pd.DataFrame) -> str:
-    """The rows that were clicked; then the verdict, the figures and the decisions, folded."""
+def below(analysis: Analysis, view: str, clicked: np.ndarray) -> str:
+    """The rows that were clicked; then the verdict, the figures and the decisions, folded.
+
+    This goes into saved pages too, so it has the analysed columns alone, and not the index.
+    """
+    table = analysis.table
+    rows = table.frame.iloc[clicked][[*analysis.problem.targets, *analysis.names]]
+    name, places = ("position", clicked) if table.lines is None else ("line", table.lines[clicked])
+    rows.index = pd.Index(places, name=name)
     return TEMPLATES.get_template("below.html.j2").render(analysis=analysis, view=view, rows=rows)
 
 

@@ -187,12 +187,10 @@ class RelevanceAnalysis(Analysis):
         """The place of every row of the table on the map."""
         return self.som.predict(self.inputs.to_numpy())
 
-    def selection(self, view: Mapping[str, object]) -> pd.DataFrame:
+    def clicked(self, view: Mapping[str, object]) -> np.ndarray:
         if (unit := view.get("unit")) is not None:
-            rows = self.problem.usable[self.units[self.problem.usable] == unit]
-        else:
-            rows = self.problem.rows[self.shuffled][np.arange(len(self.X)) == view.get("row")]
-        return self.table.frame.iloc[rows]
+            return self.problem.usable[self.units[self.problem.usable] == unit]
+        return self.problem.rows[self.shuffled][np.arange(len(self.X)) == view.get("row")]
 
     def _predict(self, values: np.ndarray) -> np.ndarray:
         return self.final.predict(self.encoder.transform(values))

@@ -72,9 +72,10 @@ class Importances:
             sums = (losses - mean).groupby(groups.members[among]).sum()
             error = np.maximum(error, np.linalg.norm(sums, axis=0) / len(losses))
         gain = mean.clip(min=0)
+        # The garrote: a gain within SHRINK errors becomes 0, and a large one is nearly untouched.
         shrunk = (gain - (SHRINK * error) ** 2 / np.where(gain, gain, np.inf)).clip(min=0)
         noise = (CLEAR - SHRINK**2 / CLEAR) * error  # what a loss of CLEAR errors shrinks to
-        if not shrunk.any():
+        if not shrunk.any():  # nothing stands out, so the raw gains are shown
             shrunk, noise = gain, CLEAR * error
         by_fold = losses.groupby(self.folds[among]).mean().clip(lower=0).to_numpy()
         figures = {

@@ -121,7 +121,16 @@ def test_a_chosen_unit_gives_its_rows(shown):
     view.update(show="map")
     view.update(unit=unit)
     pd.testing.assert_frame_equal(view.selection, table[view.rows["unit"] == unit])
-    assert table.index[0] in below(view)
+    assert f"<td>{table['wing'].iloc[0]}</td>" in below(view)
+
+
+def test_clicked_rows_are_saved_without_the_index_or_unused_columns():
+    table = birds().assign(phone="0700 123", ring=[f"ring {k}" for k in range(60)])
+    view = explore.table(table, target="kind", drop="phone", show="map")
+    view.update(unit=int(view.rows["unit"].iloc[0]))
+    page = view.html()
+    assert f"<td>{table['wing'].iloc[0]}</td>" in page
+    assert not any(cell in page for cell in (table.index[0], "0700 123", "ring 0"))
 
 
 def test_an_upload_arrives_in_pieces_and_an_abandoned_one_is_ignored(host):

@@ -185,13 +185,15 @@ def _answer(
     shown = opening if show == "auto" else show
     extras = {name: Live(partial(_result, analysis, name)) for name in analysis.results}
     if "map" in analysis.views:
-        extras["selection"] = Live(lambda view: analysis.selection(view.view))
+        extras["selection"] = Live(
+            lambda view: analysis.table.frame.iloc[analysis.clicked(view.view)]
+        )
     return Exhibit(
         run.keep(tables.draw, analysis, shown, plane),
         analysis.model,
         extras,
         controls | view_controls(analysis, show, shown),
-        below=lambda view: tables.below(analysis, shown, analysis.selection(view.view)),
+        below=lambda view: tables.below(analysis, shown, analysis.clicked(view.view)),
         page=lambda: tables.report(analysis, plane),
     )
 
