@@ -8,6 +8,7 @@ from relviz.fitting._data import (
     encode,
     standard_units,
     text_columns,
+    unmasked,
     why_not_classes,
 )
 from relviz.fitting._guard import guarded
@@ -43,5 +44,6 @@ __all__ = [
     "reporter",
     "standard_units",
     "text_columns",
+    "unmasked",
     "why_not_classes",
 ]

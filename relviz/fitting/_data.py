@@ -16,12 +16,18 @@ MOST_CLASSES = 500
 def check_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Array:
     """X as a finite matrix of floats with the columns that the estimator was fitted on."""
     try:
+        X = unmasked(X)
         rows = validate_data(estimator, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
     except (TypeError, ValueError) as error:
         if text := text_columns(X):
             raise ValueError(f"X has columns that are not numbers: {text}. {error}") from error
         raise
     return check_finite(rows, getattr(X, "columns", None))
+
+
+def unmasked(X: ArrayLike) -> ArrayLike:
+    """X, with NaN in its masked cells. numpy's conversions would take what lies under the mask."""
+    return np.where(np.ma.getmask(X), np.nan, X) if np.ma.isMaskedArray(X) else X
 
 
 def text_columns(X: ArrayLike) -> list[Hashable]:
@@ -55,10 +61,11 @@ def check_labels(y: ArrayLike | None, n_rows: int) -> np.ndarray:
         raise ValueError(f"X has {n_rows} rows but y has {len(labels)} labels.")
     # As objects, since numpy has turned a NaN in a list of text into the label "nan".
     missing = ~np.isfinite(labels) if labels.dtype.kind == "f" else pd.isna(np.array(y, object))
+    missing = missing.ravel() | np.ravel(np.ma.getmask(y))
     if missing.any():
         raise ValueError(
-            f"y has a missing label (NaN, None or infinity), first at row {missing.argmax()}. "
-            "Drop the rows without a label."
+            f"y has a missing label (NaN, None, infinity or masked), first at row "
+            f"{missing.argmax()}. Drop the rows without a label."
         )
     return labels
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_random_state
 
-MOST_BYTES = 4e9  # for any one array
+MOST_BYTES = 1e9  # for any one array: with two working copies and Python itself, that fits in 4 GB
 CACHE = 2**16  # numbers in a block of work, so that it stays in the processor's cache
 
 Seed = int | np.random.RandomState | None
