@@ -14,6 +14,7 @@ from relviz.tables.reading import Names, Table, distinct_names, find_columns
 
 FOLLOWS = 0.2  # the least correlation between neighbouring rows' residuals in a series
 STANDARD_ERRORS = 2.5  # by which it must also exceed zero
+CURVE_STEPS = 30  # a sweep is judged in few, long steps, over which its curve outgrows its noise
 
 
 class Groups(NamedTuple):
@@ -103,7 +104,8 @@ def is_sweep(X: np.ndarray, quantities: np.ndarray) -> bool:
     if len(drifting) != 1:
         return False
     curve = pd.DataFrame(quantities).groupby(drifting[0]).mean()
-    return follows_on(curve.diff().to_numpy(), False, None)
+    stride = max(1, len(curve) // CURVE_STEPS)
+    return follows_on(curve.iloc[::stride].diff().to_numpy(), False, None)
 
 
 def row_numbers(columns: pd.DataFrame, truth: np.ndarray, is_quantity: bool) -> list[str]:
