@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from relviz.plot._html import embed, page
-from relviz.plot._paper import Size
+from relviz.plot._paper import Size, most_dpi
 from relviz.plot._scene import Scene
 from relviz.plot._state import View
 from relviz.plot._still import Still
@@ -52,7 +52,7 @@ def export(
 
 def _rasters(still: Still) -> Iterator[Image.Image]:
     """Each frame in turn, drawn on the one figure."""
-    still.figure.set_dpi(72)
+    still.figure.set_dpi(min(72, most_dpi(*still.figure.get_size_inches(), still.scene.n_frames)))
     canvas = FigureCanvasAgg(still.figure)
     for frame in range(still.scene.n_frames):
         artists = still.draw(still.state | {"frame": frame})

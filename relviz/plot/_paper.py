@@ -13,6 +13,8 @@ from relviz.plot._state import State
 
 Size = tuple[float, float | None]  # width and height, in inches
 
+MOST_BYTES = 1e9  # of memory, to make one file
+
 
 def select(scene: Scene, state: State, name: str | None) -> Scene:
     """All that is on show, or one panel with the legends nearest to it. There is no hint to click.
@@ -64,6 +66,14 @@ def fit(scene: Scene, size: Size | None, font: float | None, usual: float) -> tu
     if (width := 72 * wide / font) < 12:
         raise ValueError(f"{font:g} pt is too large for {wide:g} inches. Use a smaller font_size.")
     return solve(scene, width, high and 72 * high / font), font
+
+
+def most_dpi(width: float, height: float, n_frames: int) -> float:
+    """The finest resolution at which a picture of so many inches can be made within memory.
+
+    matplotlib takes about 60 bytes a pixel to draw shading, and a GIF's frames 6 bytes each.
+    """
+    return (MOST_BYTES / (60 + 6 * n_frames) / width / height) ** 0.5
 
 
 def _from_one_to(most: float, value: float) -> bool:

@@ -17,7 +17,7 @@ from relviz.plot._form import GAP, PanelBox, TextBox
 from relviz.plot._layers import Image, Text
 from relviz.plot._layout import NORMAL
 from relviz.plot._marks import Marks
-from relviz.plot._paper import Size, fit, select
+from relviz.plot._paper import Size, fit, most_dpi, select
 from relviz.plot._scene import Scene
 from relviz.plot._state import State, View, look_up
 from relviz.plot._text import FAMILY, LEADING, has_glyph, text_width, wrap
@@ -79,7 +79,7 @@ class Still:
         self.form, self.em = fit(self.scene, size, font, 32 if panel else NORMAL)
         width, height = self.form.width, self.form.height + self.form.below
         inches = width * self.em / 72, height * self.em / 72
-        self.figure = Figure(inches, dpi=144, facecolor=THEME["paper"])
+        self.figure = Figure(inches, min(144, most_dpi(*inches, 1)), facecolor=THEME["paper"])
         self.figure.set_layout_engine("none")  # whatever the user's rcParams ask for
         self.figure.suppressComposite = True  # or a PDF merges images, and loses their clipping
         self.to_figure = Affine2D().scale(1 / width, -1 / height).translate(0, 1)

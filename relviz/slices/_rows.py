@@ -152,5 +152,5 @@ class Rows:
         some = self.some(n)
         y = self.y[some] if self.classes else 1 * (self.y[some] < np.median(self.y))
         colors = np.array(class_colors(len(self.classes) or 2))[y]
-        size, alpha = (0.34, 0.8) if len(some) < 350 else (0.24, 0.55)
-        return Points(self.X[some][:, list(variables)], colors, size, alpha=alpha, name="rows")
+        size = min(0.34, 6 / len(some) ** 0.5)  # many rows share the ink of three hundred
+        return Points(self.X[some][:, list(variables)], colors, size, alpha=2.3 * size, name="rows")

@@ -79,3 +79,12 @@ def test_a_film_shows_each_frame_with_its_caption():
     scene = plot.Scene("Still", plot.Label("the same"), captions=["one", "two", "three"])
     with Image.open(BytesIO(plot.export(scene, ".gif"))) as film:
         assert film.n_frames == 3  # equal frames would have been merged
+
+
+@pytest.mark.parametrize(("suffix", "most_pixels"), [(".png", 16e6), (".gif", 3e6)])
+def test_a_huge_picture_keeps_its_shape_with_fewer_pixels(suffix, most_pixels, monkeypatch):
+    monkeypatch.setattr("relviz.plot._paper.MOST_BYTES", 1e7)  # a hundredth, to be quick
+    scene = plot.Scene("Still", plot.Label("the same"), captions=list(map(str, range(50))))
+    with Image.open(BytesIO(plot.export(scene, suffix, size=(60, 40)))) as image:
+        assert most_pixels / 200 < image.width * image.height < most_pixels / 100
+        assert image.width / image.height == pytest.approx(1.5, abs=0.02)
