@@ -21,4 +21,5 @@ def train_batch(
         # 3. Move each unit to the weighted mean of its rows, unless none reaches it.
         totals, weights = np.hsplit(sums, [-1])
         units = np.divide(totals, weights, out=units.copy(), where=weights > 1e-200)
+        units = space.with_every_class(Z, units)  # no class is left without a unit
         yield units, None

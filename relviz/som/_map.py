@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from typing import Self
 
@@ -55,7 +55,7 @@ class SelfOrganizingMap(
     shape : (rows, columns)
     metric : "euclidean", "relevance", a metric, a world, or a scikit-learn model
         "relevance" is a RelevanceMetric learned from y. An estimator is cloned and fitted to y.
-        One that is fitted is used as it is if there is no y, or inside FrozenEstimator.
+        One that is fitted is copied as it is if there is no y, or inside FrozenEstimator.
     rule : "batch", "online", "paper" or a function
         "batch" moves every unit to a weighted mean of the rows. "online" takes one sample at a
         time and steps along the metric. "paper" does so as printed, and may diverge. A
@@ -247,8 +247,9 @@ class SelfOrganizingMap(
         if not (hasattr(metric, "fit") or hasattr(metric, "metric_factor")):
             check_choice("metric, unless it is a metric or a model,", metric, METRICS)
             metric = RelevanceMetric() if metric == "relevance" else None
-        if hasattr(metric, "fit") and y is not None:
-            metric = clone(metric)  # unfitted, so that it learns from y, unless it is frozen
+        if hasattr(metric, "fit"):
+            # A clone learns from y, unless it is frozen. A copy outlives the caller's next fit.
+            metric = deepcopy(metric if y is None else clone(metric))
         return None if metric is None else fit_metric(metric, X, y, seed)
 
     def _fit_classes(self, y: ArrayLike | None, Z: Array) -> None:

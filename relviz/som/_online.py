@@ -40,7 +40,7 @@ def train_online(
     an entry for each step. J is the metric at the step's row, or None if Euclidean.
     """
     units = np.asfortranarray(units)  # numpy is quicker along the units than along the features
-    matrices = space.step_matrices(Z, order)
+    matrices, left = space.step_matrices(Z, order), len(order)
     for row, rate, width, J in zip(
         order.tolist(), rates.tolist(), widths.tolist(), matrices, strict=True
     ):
@@ -54,6 +54,9 @@ def train_online(
             units = own_update(units, x, rate, h, J, winner, width)
         else:
             units = som_update(units, x, rate, h, J)  # type: ignore[arg-type]
+        left -= 1
+        if left % len(Z) == 0:  # after each epoch's worth of steps, and after the last
+            units = space.with_every_class(Z, units)
         yield units, (row, winner, rate, width, before)
 
 

@@ -51,10 +51,14 @@ class Space:
         """The J of `som_update` for each row in `order`."""
         return repeat(None, len(order))
 
+    def with_every_class(self, Z: Array, units: Array) -> Array:
+        """The units, with one in each class that the metric knows."""
+        return units
+
 
 @dataclass
 class PathSpace(Space):
-    """The unit with the shortest path wins, and units move along (J + λI)(x − m)."""
+    """The unit with the shortest path wins, and units move along (J + d²λI)(x − m)."""
 
     geometry: Geometry
 
@@ -68,17 +72,38 @@ class PathSpace(Space):
         return self.geometry.path_lengths(Z, units, pairs)
 
     def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix]:
-        """J + λI over tr J + λ, so that no step overshoots; a small trace counts as the median.
+        """J + d²λI over tr J + d²λ, so that no step overshoots; a small trace counts as the median.
+
+        J moves a unit in a few of the d directions, and only I keeps it among the rows in the
+        others. So I must weigh more as d grows, while λ itself falls as 1/d.
 
         Dividing by the largest trace would freeze a map on well separated classes, where J is a
         thin, high wall.
         """
-        median, blend = np.median(self.geometry.tensor_diagonal(Z).sum(axis=1)), self.geometry.blend
+        median = np.median(self.geometry.tensor_diagonal(Z).sum(axis=1))
+        blend = Z.shape[1] ** 2 * self.geometry.blend
         for F in self._factors(Z, order):
             traces = np.sum(F**2, axis=(1, 2))  # tr FᵀF, which no eigenvalue of J exceeds
             bounds = np.maximum(traces, median) + blend
             scaled, flats = F / np.sqrt(bounds)[:, None, None], blend / bounds
             yield from map(FactoredMatrix, scaled, flats.tolist())
+
+    def with_every_class(self, Z: Array, units: Array) -> Array:
+        """A class that has rows but no unit takes the nearest that another class can spare.
+
+        Means of several classes can all fall within one. From outside it every path then crosses
+        the same wall and is about as long, so no winner could tell the other classes apart.
+        """
+        if self.geometry.gaussian:  # a quantity has no classes
+            return units
+        p, units = self.geometry.posteriors(Z), np.copy(units)
+        held = self.geometry.posteriors(units).argmax(axis=1)
+        for lost in np.setdiff1d(p.argmax(axis=1), held):
+            surest, spare = Z[p[:, [lost]].argmax(axis=0)], np.bincount(held)[held] > 1
+            if spare.any():
+                unit = np.flatnonzero(spare)[nearest_rows(surest, units[spare])]
+                units[unit], held[unit] = surest, lost
+        return units
 
     def _factors(self, Z: Array, order: Indices) -> Iterator[Array]:
         """F, where J = FᵀF, for one block of the rows in `order` after another."""
@@ -88,6 +113,8 @@ class PathSpace(Space):
 
 class PaperSpace(PathSpace):
     """As printed: the winner by eq. 9, with J at the row, and units move along J (x − m)."""
+
+    with_every_class = Space.with_every_class
 
     def distances(self, Z: Array, units: Array) -> Array:
         return self.geometry.local_distances(Z, units, 0.0)

@@ -262,7 +262,8 @@ def test_rows_are_called_fresh_only_if_the_model_cannot_have_seen_them(wrap, hel
 
 def test_a_fitted_metric_is_used_as_it_is_and_any_other_is_left_unfitted(wine):
     fitted = RelevanceMetric(n_iter=10, random_state=0).fit(*wine)
-    assert explore.som(*wine, metric=fitted, rule="batch").model.metric_ is fitted
+    used = explore.som(*wine, metric=fitted, rule="batch").model.metric_
+    assert_array_equal(used.centers_, fitted.centers_)
     unfitted = FisherMetric(LogisticRegression())
     assert explore.som(*tiny(), metric=unfitted).model.metric_.feature_importances_[2] > 0.8
     assert not hasattr(unfitted, "model_")
@@ -371,6 +372,8 @@ def test_an_index_of_text_names_the_rows_and_stays_text():
         ({"images": (2, 2)}, "images must be .* 48 rows"),
         ({"images": np.zeros((47, 4, 4))}, r"got shape \(47, 4, 4\)"),
         ({"images": np.full((48, 4, 4), np.nan)}, "finite"),
+        ({"images": [np.zeros((4, 4 + k % 2)) for k in range(48)]}, "all of one size"),
+        ({"images": []}, "images must be"),
         ({"names": ["one"]}, "one name for each of the 48 rows"),
         ({"X": None, "y": None, "images": (8, 8)}, "Give X and y too"),
         ({"y": pd.DataFrame(np.eye(48)[:, :4])}, "three columns"),
@@ -410,11 +413,12 @@ def test_strokes_on_a_blank_ground_are_inked_on_every_map_and_photographs_are_no
         assert np.allclose(red[alpha > 0], blue[alpha > 0]) != inked
 
 
-def test_large_images_are_not_copied_to_make_a_small_mosaic():
+@pytest.mark.parametrize("container", [np.asarray, list])
+def test_large_images_are_not_copied_to_make_a_small_mosaic(container):
     X, y = tiny(n_rows=600)
     images = np.random.default_rng(0).integers(256, size=(600, 256, 256, 3), dtype=np.uint8)
     tracemalloc.start()
-    view = explore.som(X, y, images=images, rule="batch", shape=4)
+    view = explore.som(X, y, images=container(images), rule="batch", shape=4)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert view.error is None and peak < images.nbytes

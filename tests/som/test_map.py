@@ -44,8 +44,8 @@ def test_recorded_updates_are_the_som_step(metric, rule):
         tensors = metric.metric_tensor(X) * np.outer(scale, scale)
     if metric != "euclidean" and rule == "online":
         traces = np.einsum("nii->n", tensors)
-        bounds = np.maximum(traces, np.median(traces)) + metric.blend_
-        tensors = (tensors + metric.blend_ * np.eye(3)) / bounds[:, None, None]
+        bounds = np.maximum(traces, np.median(traces)) + 9 * metric.blend_
+        tensors = (tensors + 9 * metric.blend_ * np.eye(3)) / bounds[:, None, None]
     for codebook, u in zip(history.codebooks[1:], history.updates[1:], strict=True):
         assert u.winner == distances(metric, rule, X[[u.row]], u.before).argmin()
         h = eq.neighborhood(SHAPE, u.winner, u.width)
@@ -115,7 +115,7 @@ def test_a_metric_is_cloned_unless_frozen():
     first, second = som(given, "batch"), som(given, "batch")
     assert first.metric_.rule == "batch" and not hasattr(given, "centers_")
     assert_array_equal(first.codebook_, second.codebook_)
-    assert som(METRIC, "batch").metric_.centers_ is METRIC.centers_
+    assert_array_equal(som(METRIC, "batch").metric_.centers_, METRIC.centers_)
     assert som().metric_ is None
     with pytest.raises(ValueError, match="2 features"):
         SelfOrganizingMap(metric=FrozenEstimator(METRIC)).fit(X[:, :2])
@@ -158,7 +158,8 @@ def test_a_classifier_gives_the_map_its_metric(wrap, rule):
 
 def test_a_fitted_metric_needs_no_labels_and_a_regressor_takes_numbers():
     fitted = FisherMetric(LogisticRegression()).fit(X, y)
-    assert SelfOrganizingMap(SHAPE, fitted, n_iter=2).fit(X).metric_ is fitted
+    used = SelfOrganizingMap(SHAPE, fitted, n_iter=2).fit(X[:50]).metric_
+    assert_array_equal(used.predict_proba(X), fitted.predict_proba(X))
     target = X[:, 2] + 0.01 * np.random.default_rng(0).normal(size=len(X))
     model = SelfOrganizingMap(SHAPE, FisherMetric(LinearRegression()), random_state=0)
     winners = model.fit(X, target).predict(X)

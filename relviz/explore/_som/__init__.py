@@ -31,7 +31,7 @@ from relviz.plot import short_names
 from relviz.som import RULES
 
 MOST_UNITS = 400
-ONLINE_COLUMNS = 20  # with more, steps along J carry the units far from the rows
+ONLINE_COLUMNS = 20  # with more, batches are quicker and leave fewer units empty
 
 PRESETS = {
     "the rule as printed": Preset(

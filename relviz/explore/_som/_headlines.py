@@ -11,7 +11,7 @@ SUBJECTS = {
     "Right rule": "The right rule",
     "Your rule": "Your rule",
 }
-STEP = "m += α h (J + λI)(x − m) / (t + λ), where t is tr J, or its median if that is larger"
+STEP = "m += α h (J + κI)(x − m) / (t + κ), where κ = λ × variables², and t = max(tr J, its median)"
 
 
 def headline(replays: dict[str, MapReplay], frame: int, scored_on: str) -> str:

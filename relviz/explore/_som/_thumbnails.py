@@ -14,13 +14,17 @@ from relviz.plot import BLACK, Layer, Text, by, class_colors, rgba, short_names
 
 MOSAIC_PIXELS = 260  # along the side of a map
 LINES = np.array([(0, 0), (0, 0.3), (0, -0.3)])  # where a unit's names go
+WANTED = (
+    "images must be a grey or RGB picture for each of the {:,} rows of X, all of one size and "
+    "finite; or the (height, width) into which a row of X folds"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Thumbnails:
     """An image or a name, or both, for each row of the caller's table."""
 
-    images: np.ndarray | None  # the caller's own, uncopied: (rows, height, width, channels)
+    images: list[ArrayLike] | None  # the caller's own, uncopied
     names: np.ndarray | None
 
     def layers(self, replay: MapReplay) -> list[Layer]:
@@ -53,22 +57,28 @@ def check_thumbnails(X: Any, images: Any, names: ArrayLike | None) -> Thumbnails
     return Thumbnails(None if images is None else _check_images(images, X), texts)
 
 
-def _check_images(images: Any, X: Any) -> np.ndarray:
-    wanted = (
-        f"images must be a grey or RGB picture for each of the {len(X):,} rows of X, all of one "
-        "size and finite; or the (height, width) into which a row of X folds"
-    )
+def _check_images(images: Any, X: Any) -> list[ArrayLike]:
+    """A picture for each row. None is read or copied until it is shown."""
     try:
-        pixels = np.asarray(images)
-        if pixels.ndim == 1:
-            pixels = np.asarray(X, dtype=float).reshape(len(X), *images)
-        finite = np.isfinite([pixels.min(), pixels.max()]).all()
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{wanted}. {error}") from error
-    channels = pixels.shape[3:] in ((), (1,), (3,), (4,))
-    if not (finite and channels and pixels.ndim > 2 and len(pixels) == len(X)):
-        raise ValueError(f"{wanted}; got shape {pixels.shape}.")
-    return pixels.reshape(*pixels.shape[:3], -1)[..., :3]
+        if np.ndim(next(iter(images))) == 0:
+            images = np.asarray(X, dtype=float).reshape(len(X), *images)
+        shape, *others = {(len(images), *np.shape(image)) for image in images}
+    except (TypeError, ValueError, StopIteration) as error:
+        raise ValueError(f"{WANTED.format(len(X))}. {error}") from error
+    channels = shape[3:] in ((), (1,), (3,), (4,))
+    if not (channels and len(shape) > 2 and len(images) == len(X)) or others:
+        raise ValueError(f"{WANTED.format(len(X))}; got shape {shape}.")
+    return list(images)
+
+
+def _small(images: list[ArrayLike], shown: Indices, side: int) -> np.ndarray:
+    """Those images, thinned to fit a map of that side: (*shown.shape, height, width, channels)."""
+    stride = ceil(max(np.shape(images[0])[:2]) * side / MOSAIC_PIXELS)
+    pictures = (np.atleast_3d(images[row]) for row in shown.flat)
+    thinned = np.array([picture[::stride, ::stride, :3] for picture in pictures], float)
+    if not np.isfinite(thinned).all():
+        raise ValueError(f"{WANTED.format(len(images))}.")
+    return thinned.reshape(shown.shape + thinned.shape[1:])
 
 
 def _typical_rows(replay: MapReplay) -> Indices:
@@ -85,12 +95,12 @@ def _typical_rows(replay: MapReplay) -> Indices:
     return typical
 
 
-def _mosaic(images: np.ndarray, shown: Indices, replay: MapReplay) -> np.ndarray:
+def _mosaic(images: list[ArrayLike], shown: Indices, replay: MapReplay) -> np.ndarray:
     """Each frame's square tiles as one RGBA image. Strokes on a blank ground get a class's ink."""
-    rows, stride = replay.rows, ceil(max(images.shape[1:3]) * max(replay.shape) / MOSAIC_PIXELS)
-    sample = images[:200, ::stride, ::stride].astype(np.float32)
+    rows, across = replay.rows, max(replay.shape)
+    sample = _small(images, np.arange(len(images))[:200], across)  # the same for every map
     levels = [sample.min(), sample.max()]
-    small = np.interp(images[shown, ::stride, ::stride], levels, [0, 1])
+    small = np.interp(_small(images, shown, across), levels, [0, 1])
     ground = np.interp(np.median(sample[:, 0, 0]), levels, [0, 1])  # the shade of a corner
     height, width, channels = small.shape[2:]  # after frames and units
     tiles = np.ones((*small.shape[:4], 4), np.float32)
