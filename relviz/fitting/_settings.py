@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_random_state
 
-MOST_BYTES = 1e9  # for any one array: with two working copies and Python itself, that fits in 4 GB
+MOST_BYTES = 4e9  # for any one array
 CACHE = 2**16  # numbers in a block of work, so that it stays in the processor's cache
 
 Seed = int | np.random.RandomState | None
@@ -42,13 +42,19 @@ def check_seed(random_state: Seed) -> np.random.RandomState:
 
 
 def check_size(what: str, shape: tuple[int, ...], advice: str) -> None:
-    """Refuse an array of floats that is over the limit, before any work is done."""
+    """Refuse an array of floats that is over the limit or finds no room, before any work."""
     size = 8 * np.prod(shape, dtype=float)
-    if size > MOST_BYTES:
-        raise ValueError(
-            f"{what} ({' x '.join(f'{n:,}' for n in shape)}) would take {size / 1e9:,.1f} GB "
-            f"of memory, and the limit is {MOST_BYTES / 1e9:g} GB. {advice}"
-        )
+    cause = f"the limit is {MOST_BYTES / 1e9:g} GB"
+    if size <= MOST_BYTES:
+        try:  # half as much again, to work in. Memory that is never written to costs nothing.
+            np.empty(int(1.5 * size), dtype=np.uint8)
+            return
+        except MemoryError:
+            cause = "this process has too little left"
+    raise ValueError(
+        f"{what} ({' x '.join(f'{n:,}' for n in shape)}) would take {size / 1e9:,.1f} GB "
+        f"of memory, and {cause}. {advice}"
+    )
 
 
 def blocks(length: int, width: int, budget: int = CACHE) -> Iterator[slice]:

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -29,6 +32,11 @@ def test_an_empty_mask_changes_nothing():
     assert np.array_equal(masked.transform(np.ma.array(X)), plain.transform(X))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_all_pairs_that_would_fill_a_small_machine_are_refused():
-    with pytest.raises(ValueError, match=r"22,000 x 22,000.*3\.9 GB"):
-        LinearMetric().fit(X, y).pairwise_distances(np.zeros((22_000, 3)))
+    code = (
+        "import resource; resource.setrlimit(resource.RLIMIT_AS, (4 * 2**30,) * 2);"
+        "from relviz.datasets import Slab; Slab().pairwise_distances(Slab().sample(22_000, 0)[0])"
+    )
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert "ValueError: The distances (22,000 x 22,000) would take 3.9 GB" in run.stderr
