@@ -1,6 +1,6 @@
 """A few landmark outputs that stand for all the others, after Pandey and Vaze."""
 
-from relviz.landmarks._checks import check_outputs
+from relviz.landmarks._checks import Columns, check_outputs
 from relviz.landmarks._outputs import MeasuredOutputs, Outputs, PredictedOutputs
 from relviz.landmarks._regressor import LandmarkRegressor
 from relviz.landmarks._rules import RULES, Rule, select_landmarks
@@ -8,6 +8,7 @@ from relviz.landmarks._selector import LandmarkSelector
 
 __all__ = [
     "RULES",
+    "Columns",
     "LandmarkRegressor",
     "LandmarkSelector",
     "MeasuredOutputs",

@@ -1,30 +1,53 @@
 """Checks of the outputs, and of the sizes that a choice of landmarks is asked to work on."""
 
+from collections.abc import Hashable, Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from relviz.equations import Array
-from relviz.fitting import check_finite, check_number, check_size, text_columns
+from relviz.fitting import check_finite, check_number, check_size, text_columns, unmasked
 from relviz.landmarks._rules import Rule
 
 MOST_LANDMARKS = 2_000  # also the most outputs for the group lasso, where each may be one
 
+Columns = Sequence[str | int] | None  # by name or by position
 
-def check_outputs(Y: ArrayLike, fewest_rows: int = 3) -> tuple[Array, np.ndarray]:
-    """Y as a finite vector or matrix of floats, and the names of its columns."""
+
+def check_outputs(
+    Y: ArrayLike, fewest_rows: int = 3, gaps: bool = False
+) -> tuple[Array, np.ndarray]:
+    """Y as a vector or matrix of floats, finite but for any `gaps`, and its columns' names."""
     try:
         outputs = check_array(
-            Y, dtype=float, ensure_2d=False, ensure_all_finite=False, ensure_min_samples=fewest_rows
+            unmasked(Y),
+            dtype=float,
+            ensure_2d=False,
+            ensure_all_finite=False,
+            ensure_min_samples=fewest_rows,
         )
     except ValueError as error:
         if text := text_columns(Y):
             raise ValueError(f"Y has columns that are not numbers: {text}. {error}") from error
         raise
     columns = getattr(Y, "columns", None)
-    table = check_finite(outputs.reshape(len(outputs), -1), columns, "Y")
+    table = outputs.reshape(len(outputs), -1)
+    if not gaps or np.isinf(table).any():
+        check_finite(np.where(np.isnan(table), 0, table) if gaps else table, columns, "Y")
     names = [f"y{k}" for k in range(table.shape[1])] if columns is None else map(str, columns)
     return outputs, np.array(list(names), dtype=object)
+
+
+def check_columns(setting: str, given: Columns, labels: Sequence[Hashable]) -> list[int]:
+    """The positions of columns that are given by label or, failing that, by position."""
+    places = {label: k for k, label in enumerate(labels)}
+    places = {k: k for k in range(len(labels))} | places
+    columns = np.array(() if given is None else given, dtype=object, ndmin=1)
+    for column in columns:
+        if isinstance(column, bool) or column not in places:
+            raise ValueError(f"{setting} has {column!r}, which is no column's name or position.")
+    return list(dict.fromkeys(places[column] for column in columns))
 
 
 def check_count(name: str, count: int | str, rule: Rule, n_outputs: int, auto: int | None) -> int:

@@ -1,5 +1,6 @@
 """How many landmarks a problem needs: one rule, for predicted and for measured outputs."""
 
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
@@ -22,8 +23,10 @@ def automatic_count(
     seed: Seed,
     most: int,
     report: Report,
+    keep: Sequence[int] = (),
+    exclude: Sequence[int] = (),
 ) -> int:
-    """The count, up to `most`, with the least held-out RMSE + `PRICE` x count.
+    """The count, from that of `keep` up to `most`, with the least held-out RMSE + `PRICE` x count.
 
     Landmarks are read from `rows`, and errors in Y are counted in `unit`. Each of five folds refits
     `outputs` and picks its own. They are blocks of rows, so that a time series is not scored on its
@@ -33,10 +36,14 @@ def automatic_count(
     variance, saved = 0.0, np.zeros(most)
     for train, test in KFold(min(5, len(Y))).split(Y):
         fold = outputs.refit(rows[train], Y[train])
-        picks = fold.pick("information" if callable(rule) else rule, most, copy(seed))
+        picks = fold.pick(
+            "information" if callable(rule) else rule, most, copy(seed), None, keep, exclude
+        )
         variance += np.sum(((Y[test] - fold.mean) / unit) ** 2)
         saved += len(test) * fold.savings(picks, rows[test], Y[test], unit).sum(axis=1)
         del fold  # before the next is fitted, since it is as large as Y
         report(0.6 * int(test[-1]) / len(Y))
     rmse = np.sqrt(np.clip(1 - saved.cumsum() / (variance or 1), 0, None))
-    return 1 + int(np.argmin(rmse + PRICE * np.arange(most)))
+    cost = rmse + PRICE * np.arange(most)
+    cost[: len(keep)][:-1] = np.inf
+    return 1 + int(cost.argmin())

@@ -1,5 +1,7 @@
 """Landmarks that explain the most of all outputs' variance."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from relviz.equations import Array, Indices
@@ -23,37 +25,43 @@ class Coverage:
         """The variance that each output would explain, beyond what `chosen` do."""
         return self._explained(self._left(chosen) ** 2)
 
-    def greedy(self, n: int) -> Indices:
-        """`n` outputs, each of which explains the most of what the ones before it leave."""
+    def greedy(self, n: int, keep: Sequence[int] = (), exclude: Sequence[int] = ()) -> Indices:
+        """`n` outputs: `keep`, then each that explains the most of what those before it leave."""
         left, picks = self.signal.copy(), np.empty(n, dtype=np.intp)
         # Outputs that would explain the same amount, or nothing more, go in order of variance.
         tie_break = 1e-12 * np.sum(left**2, axis=1)
         for step in range(n):
             squares = left**2
             gains = self._explained(squares) + tie_break
-            gains[picks[:step]] = -np.inf
-            picks[step] = k = gains.argmax()
+            gains[[*picks[:step], *exclude]] = -np.inf
+            picks[step] = k = keep[step] if step < len(keep) else gains.argmax()
             slopes = left @ left[k] / (left[k] @ left[k] + self.floor * 1e-14)
             left -= np.outer(slopes, left[k], out=squares)
         return picks
 
-    def swapped(self, n: int) -> Indices:
+    def swapped(self, n: int, keep: Sequence[int] = (), exclude: Sequence[int] = ()) -> Indices:
         """`n` outputs that no single swap improves: the better of two searches.
 
         Greedy's first picks are compromises, which later picks make redundant. So one search
         starts from its first `n`, and the other from its first 2n, thinned to `n`.
         """
-        rank = int(np.sum(self.scatter > self.floor))
+        rank = min(int(np.sum(self.scatter > self.floor)), len(self.signal) - len(exclude))
         most_swaps = int(MOST_SWAP_WORK / (self.signal.size * n))
-        if most_swaps == 0 or n >= rank:  # too slow, or nothing is left to explain
-            return self.greedy(n)
-        picks = thinned = self.greedy(min(2 * n, rank))
+        if most_swaps == 0 or not len(keep) < n < rank:  # too slow, or nothing to gain
+            return self.greedy(n, keep, exclude)
+        picks = thinned = self.greedy(min(2 * n, rank), keep, exclude)
         while len(thinned) > n:
-            thinned = np.delete(thinned, np.argmin(self.scatter @ self._own(thinned) ** 2))
-        searches = (self._swap(start.copy(), most_swaps) for start in (picks[:n], thinned))
+            loss = self.scatter @ self._own(thinned) ** 2
+            thinned = np.delete(thinned, len(keep) + loss[len(keep) :].argmin())
+        searches = (
+            self._swap(start.copy(), most_swaps, len(keep), exclude)
+            for start in (picks[:n], thinned)
+        )
         return min(searches, key=lambda search: search[0])[1]
 
-    def _swap(self, picks: Indices, most_swaps: int) -> tuple[float, Indices]:
+    def _swap(
+        self, picks: Indices, most_swaps: int, n_kept: int, exclude: Sequence[int]
+    ) -> tuple[float, Indices]:
         """Make the best swap while one helps. Returns the variance left, and the picks."""
         least, best, scatter = np.inf, picks, self.scatter
         for _ in range(most_swaps + 1):
@@ -68,7 +76,7 @@ class Coverage:
             overlap = 2 * left @ (scatter[:, None] * own) + along * loss
             explained = (squares @ scatter)[:, None] + along * overlap
             gains = explained / (squares.sum(axis=1, keepdims=True) + along**2 + self.floor) - loss
-            gains[picks] = -np.inf
+            gains[[*picks, *exclude]] = gains[:, :n_kept] = -np.inf
             newcomer, place = np.unravel_index(gains.argmax(), gains.shape)
             picks[place] = newcomer
         return least, best

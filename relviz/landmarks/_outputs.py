@@ -1,6 +1,7 @@
 """What training rows say of the outputs: any rule's picks, and their errors at every count."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils.extmath import randomized_svd
 from relviz.equations import Array, Indices, candidate_gains
 from relviz.fitting import Seed, blocks, check_seed, standard_units
 from relviz.landmarks._coverage import Coverage
+from relviz.landmarks._gaps import failures_rebuilt, gaps_drawn, precision
 from relviz.landmarks._rules import Report, Rule, greedy_picks, group_lasso_picks, own_picks
 
 FACTORS = 200  # principal components that a large table is reduced to
@@ -43,17 +45,32 @@ class Outputs(ABC):
     def coverage(self) -> Coverage:
         return Coverage(self.signal, self.negligible)
 
-    def pick(self, rule: Rule, n: int, seed: Seed = None, report: Report | None = None) -> Indices:
-        """A rule's first `n` landmarks. `report` hears how far a user's function has come."""
-        if callable(rule):
-            return own_picks(rule, self.channel, n, report)
-        if rule == "random":
-            return check_seed(seed).permutation(len(self.mean))[:n]
-        if rule == "group_lasso":
-            return group_lasso_picks(self.observed, n)
+    def pick(
+        self,
+        rule: Rule,
+        n: int,
+        seed: Seed = None,
+        report: Report | None = None,
+        keep: Sequence[int] = (),
+        exclude: Sequence[int] = (),
+    ) -> Indices:
+        """A rule's first `n` landmarks, which begin with `keep` and hold none of `exclude`.
+
+        `report` hears how far a user's function has come.
+        """
         if rule == "coverage":
-            return self.coverage.greedy(n)
-        return greedy_picks(self.channel, n)  # "paper" and "information" differ in the channel
+            return self.coverage.greedy(n, keep, exclude)
+        if rule in ("random", "group_lasso"):
+            if rule == "random":
+                order = check_seed(seed).permutation(len(self.mean))
+            else:
+                order = group_lasso_picks(self.observed)
+            return np.array([*keep, *order[~np.isin(order, [*keep, *exclude])]][:n])
+        allowed = np.setdiff1d(range(len(self.mean)), exclude)
+        W, first = self.channel[allowed], np.searchsorted(allowed, keep).tolist()
+        if callable(rule):
+            return allowed[own_picks(rule, W, n, first, report)]
+        return allowed[greedy_picks(W, n, first)]  # "paper" and "information" differ in the channel
 
     def gains(self, rule: Rule | None, chosen: Indices) -> Array:
         """What each output would add to `chosen`: variance under "coverage", otherwise nats."""
@@ -141,19 +158,20 @@ class MeasuredOutputs(Outputs):
     Eq. 5 assumes noise of 0.1 standard units on each. No row counts for more than four average
     ones, so that one wild row does not choose the landmarks. A table with far more than `factors`
     rows and columns is reduced to that many components. Without `standardize`, all outputs share
-    one unit.
+    one unit. NaN is a gap.
     """
 
     negligible = 1e-10
 
     def __init__(self, Y: Array, standardize: bool = True, factors: int = FACTORS) -> None:
-        self.standardize = standardize
+        self.standardize, Y = standardize, gaps_drawn(Y)
         parts = blocks(Y.shape[1], len(Y), 2**19)  # so that Y is not copied whole
         mean, self.spread = np.hstack([standard_units(Y[:, columns]) for columns in parts])
         self.scale, varies = self.spread, np.ptp(Y, axis=0) > 0
         if not standardize and varies.any():
             self.scale = np.full(len(mean), self.spread[varies].mean())
-        Z = Y - mean
+        large = min(Y.shape) > 1.5 * factors  # then single precision halves the time and the memory
+        Z = np.subtract(Y, mean, out=np.empty_like(Y, np.float32 if large else float))
         Z /= self.scale
         sizes = np.einsum("nk,nk->n", Z, Z)
         weights = 1 / sizes.clip(min=4 * sizes.mean() or 1)
@@ -162,8 +180,7 @@ class MeasuredOutputs(Outputs):
         Z -= shift
         Z *= np.sqrt(self.weights)[:, None]
 
-        if min(Z.shape) > 1.5 * factors:
-            Z = Z.astype(np.float32)  # half the time and the memory
+        if large:
             _, lengths, axes = randomized_svd(Z, factors, n_iter=2, random_state=0)
             root = lengths[:, None] * axes.astype(float)
         else:
@@ -186,9 +203,13 @@ class MeasuredOutputs(Outputs):
         return np.where(np.isnan(rows), self.mean, rows)
 
     def rebuild(self, picks: Indices, rows: Array) -> Array:
-        """A landmark is taken as it was measured."""
+        """A landmark is taken as it was measured, or rebuilt from the others if it is NaN."""
+        P = precision(self.fitted[:, picks].astype(float), self.penalty)
+        P /= np.outer(self.scale[picks], self.scale[picks])
+        rows = rows.copy()
+        rows[:, picks] = failures_rebuilt(rows[:, picks], self.mean[picks], P)
         rebuilt = super().rebuild(picks, rows)
-        rebuilt[:, picks] = self.read(rows)[:, picks]
+        rebuilt[:, picks] = rows[:, picks]
         return rebuilt
 
     def errors(self, picks: Indices, rows: Array, Y: Array, unit: Array | float = 1) -> Array:

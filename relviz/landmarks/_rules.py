@@ -1,6 +1,6 @@
 """The rules that pick landmarks by eq. 5 and by eq. 4."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,18 +43,18 @@ def select_landmarks(B: ArrayLike, n: int) -> tuple[Indices, Array]:
     return picks, landmark_gains(W, picks)
 
 
-def greedy_picks(W: Array, n: int) -> Indices:
-    """The paper's algorithm: `greedy_step`, `n` times."""
+def greedy_picks(W: Array, n: int, first: Iterable[int] = ()) -> Indices:
+    """The paper's algorithm: `greedy_step`, until there are `n` rows with the `first`."""
     channel = Channel(W)
-    chosen: list[int] = []
+    chosen = list(first)
     while len(chosen) < n:
         chosen.append(greedy_step(channel, chosen))
     return np.array(chosen)
 
 
-def own_picks(step: Step, W: Array, n: int, report: Report | None) -> Indices:
+def own_picks(step: Step, W: Array, n: int, first: Iterable[int], report: Report | None) -> Indices:
     """The same loop round a user's function, whose every answer is checked."""
-    chosen: list[int] = []
+    chosen = list(first)
 
     def complaint(row: Array) -> str | None:
         if row % 1 or not 0 <= row < len(W):
@@ -69,11 +69,11 @@ def own_picks(step: Step, W: Array, n: int, report: Report | None) -> Indices:
     return np.array(chosen)
 
 
-def group_lasso_picks(observed: Array, n: int) -> Indices:
-    """The outputs with the largest rows in eq. 4. X plays no part."""
+def group_lasso_picks(observed: Array) -> Indices:
+    """All outputs, by the size of their rows in eq. 4. X plays no part."""
     gram = observed @ observed.T
     if not gram.any():
-        return np.arange(n)
+        return np.arange(len(gram))
     gram /= gram.max()
     # Eq. 4 takes the noise of eq. 3 to be equal on all outputs. Rescale them so that it is: an
     # output's noise is what the other outputs cannot explain.
@@ -82,4 +82,4 @@ def group_lasso_picks(observed: Array, n: int) -> Indices:
     gram /= gram.diagonal().mean()
     A = group_lasso(gram, GROUP_SHARE * np.linalg.norm(gram, axis=1).max())
     pull = np.linalg.norm(gram - gram @ A, axis=1)  # rows of zeros go by how near they are to entry
-    return np.lexsort((-pull, -np.linalg.norm(A, axis=1)))[:n]
+    return np.lexsort((-pull, -np.linalg.norm(A, axis=1)))

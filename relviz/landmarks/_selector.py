@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.linear_model import RidgeCV
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_scalar, validate_data
 
 from relviz.equations import Array, Indices
@@ -14,22 +14,23 @@ from relviz.fitting import (
     Progress,
     Seed,
     all_or_nothing,
-    blocks,
     check_choice,
+    check_finite,
     check_size,
     reporter,
+    unmasked,
 )
-from relviz.landmarks._checks import check_count, check_outputs
+from relviz.landmarks._checks import Columns, check_columns, check_count, check_outputs
 from relviz.landmarks._count import automatic_count
+from relviz.landmarks._expansion import fit_expansion
+from relviz.landmarks._gaps import failures_rebuilt, gaps_drawn
 from relviz.landmarks._outputs import FACTORS, MeasuredOutputs
 from relviz.landmarks._rules import RULES, Rule
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-PENALTIES = np.logspace(-8, 4, 13)
 MOST_AUTOMATIC = 100
-BLOCK = 2**19  # numbers of Y that ridge works on at a time
 
 
 class LandmarkSelector(SelectorMixin, BaseEstimator):
@@ -53,6 +54,10 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         Used by the rule "random" alone.
     progress : bool or callable
         True prints to stderr; a function is called with the fraction done.
+    keep, exclude : lists of columns, optional
+        Those that must be landmarks, and those that must not. Each goes by its name or, if no
+        column has that name, by its position. `keep` counts towards `n_landmarks`. Excluded columns
+        are still rebuilt; a function for `rule` gets the channel without their rows.
 
     Attributes
     ----------
@@ -60,7 +65,9 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
     landmarks_ : (L,) columns of Y, in rising order, as `transform` gives them
     landmark_names_ : (L,) their names if Y was a DataFrame, otherwise "y0", "y1", ...
     order_ : (L,) the same columns, in order of picking
-    errors_ : (outputs,) each output's leave-one-out RMSE, in Y's units; 0 for a landmark
+    errors_ : (outputs,) each output's RMSE on held-out blocks of consecutive rows, in Y's units
+        It is 0 for a landmark.
+    errors_without_ : (L, outputs) `errors_` if that one of `landmarks_` fails
     expansion_ : (L, outputs) weights from centred landmarks to centred outputs, in Y's units
     mean_, scale_ : (outputs,) each output's centre, and the unit in which its error is counted
     channel_ : (outputs, factors) the matrix whose rows eq. 5 selects from
@@ -76,6 +83,9 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
     True
     """
 
+    keep: Columns = None  # as in pickles that were made without these settings
+    exclude: Columns = None
+
     def __init__(
         self,
         n_landmarks: int | str = "auto",
@@ -85,6 +95,8 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         swap: bool = True,
         random_state: Seed = None,
         progress: Progress = False,
+        keep: Columns = None,
+        exclude: Columns = None,
     ) -> None:
         self.n_landmarks = n_landmarks
         self.rule = rule
@@ -92,6 +104,8 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         self.swap = swap
         self.random_state = random_state
         self.progress = progress
+        self.keep = keep
+        self.exclude = exclude
 
     @all_or_nothing
     def fit(self, Y: ArrayLike, y: None = None) -> Self:
@@ -100,6 +114,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         Parameters
         ----------
         Y : (samples, outputs)
+            NaN and masked cells are gaps.
         y : unused; it is there for pipelines
 
         Returns
@@ -112,22 +127,34 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         check_scalar(self.standardize, "standardize", (bool, np.bool_))
         check_scalar(self.swap, "swap", (bool, np.bool_))
         table, names = self._check(Y, reset=True)
+        self._columns = getattr(Y, "columns", None)  # `feature_names_in_` is only for strings
+        check_finite(np.fmax.reduce(table, keepdims=True), self._columns, "Y")  # no empty column
         count = check_count("n_landmarks", self.n_landmarks, self.rule, len(names), auto=0)
+        keep, exclude = self._check_constraints(names, count)
+        known, table = ~np.isnan(table), gaps_drawn(table)
         outputs = MeasuredOutputs(table, self.standardize, max(FACTORS, 2 * count))
         if not count:
-            columns = _sample_columns(table)
+            columns = _sample_columns(table, keep, exclude)
             sample, unit = table[:, columns], outputs.scale[columns]
-            most = min(*sample.shape, MOST_AUTOMATIC)
-            count = automatic_count(outputs, sample, sample, unit, self.rule, seed, most, report)
+            kept = np.searchsorted(columns, keep).tolist()
+            barred = np.flatnonzero(np.isin(columns, exclude)).tolist()
+            most = max(len(keep), min(len(table), len(columns) - len(barred), MOST_AUTOMATIC))
+            count = automatic_count(
+                outputs, sample, sample, unit, self.rule, seed, most, report, kept, barred
+            )
         if self.swap and self.rule == "coverage":
-            picks = outputs.coverage.swapped(count)
+            picks = outputs.coverage.swapped(count, keep, exclude)
         else:
-            picks = outputs.pick(self.rule, count, seed, lambda at: report(0.6 + at / 3))
+            picks = outputs.pick(
+                self.rule, count, seed, lambda at: report(0.6 + at / 3), keep, exclude
+            )
         self.n_landmarks_, self.order_, self.landmarks_ = count, picks, np.sort(picks)
         self.landmark_names_ = names[self.landmarks_]
         self.mean_, self.scale_, self.channel_ = outputs.mean, outputs.scale, outputs.channel
-        self._columns = getattr(Y, "columns", None)  # `feature_names_in_` is only for strings
-        self._fit_expansion(table, outputs.spread, outputs.weights)
+        self.expansion_, self._precision, errors = fit_expansion(
+            table, known, self.landmarks_, outputs
+        )
+        self.errors_, self.errors_without_ = errors[0], errors[1:]
         report(1)
         return self
 
@@ -138,20 +165,20 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         ----------
         X : (samples, L)
             Its columns go as in `landmarks_`. After a fit on a DataFrame, a DataFrame's are matched
-            by name.
+            by name. NaN is a failed sensor: its row is rebuilt from the others.
 
         Returns
         -------
-        (samples, outputs): a DataFrame if columns were matched by name, otherwise an array.
+        (samples, outputs): a pandas DataFrame if one was matched by name, otherwise an array.
         """
         check_is_fitted(self, "expansion_")
-        measured, names = check_outputs(X, fewest_rows=1)
+        measured, names = check_outputs(X, fewest_rows=1, gaps=True)
         if measured.shape[1:] != (self.n_landmarks_,):
             raise ValueError(
                 f"The measurements have shape {measured.shape}, but need a row for each sample "
                 f"and a column for each of the {self.n_landmarks_} landmarks."
             )
-        if self._columns is None or not hasattr(X, "iloc"):
+        if self._columns is None or not hasattr(X, "columns"):
             return self._rebuilt(measured)
         known = [self.landmark_names_, self.get_feature_names_out()]
         if not hasattr(self, "feature_names_in_"):
@@ -162,6 +189,8 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
             raise ValueError(f"The measurements lack the landmark columns named {missing}.")
         if list(names) != wanted:  # names may repeat
             measured = measured[:, [list(names).index(name) for name in wanted]]
+        if not hasattr(X, "iloc"):
+            return self._rebuilt(measured)
         frame = cast("DataFrame", X)
         return type(frame)(self._rebuilt(measured), frame.index, self._columns)
 
@@ -176,37 +205,47 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         Returns
         -------
         The share of Y's variance about `mean_` that is rebuilt, in units of `scale_`.
+        Gaps are not scored.
         """
         check_is_fitted(self, "expansion_")
         table = self._check(Y, reset=False)[0]
-        error = np.linalg.norm((self._rebuilt(table[:, self.landmarks_]) - table) / self.scale_)
-        return float(1 - (error / (np.linalg.norm((table - self.mean_) / self.scale_) or 1)) ** 2)
+        error = np.nansum(((self._rebuilt(table[:, self.landmarks_]) - table) / self.scale_) ** 2)
+        return float(1 - error / (np.nansum(((table - self.mean_) / self.scale_) ** 2) or 1))
+
+    def transform(self, X: ArrayLike) -> "Array | DataFrame":
+        """The landmarks' columns of X, with NaN in masked cells."""
+        return super().transform(unmasked(X))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
 
     def _check(self, Y: ArrayLike, reset: bool) -> tuple[Array, np.ndarray]:
-        table, names = check_outputs(Y, fewest_rows=3 if reset else 1)
+        table, names = check_outputs(Y, fewest_rows=3 if reset else 1, gaps=True)
         if table.ndim == 1:
             raise ValueError("Y must have a column for each output. Reshape your data to 2-D.")
         validate_data(self, Y, reset=reset, skip_check_array=True)
         return table, names
 
-    def _fit_expansion(self, Y: Array, spread: Array, weights: Array) -> None:
-        """Ridge from the landmarks to each output, with its penalty by leave-one-out error."""
-        R = self.landmarks_
-        landmarks = (Y[:, R] - self.mean_[R]) / spread[R]
-        A, squared_errors = np.empty((len(R), len(spread))), np.empty(len(spread))
-        for block in blocks(len(spread), len(Y), BLOCK):
-            ridge = RidgeCV(PENALTIES, alpha_per_target=True, store_cv_results=True)
-            ridge.fit(landmarks, (Y[:, block] - self.mean_[block]) / spread[block], weights)
-            A[:, block] = ridge.coef_.reshape(-1, len(R)).T
-            squares = ridge.cv_results_.reshape(len(Y), -1, len(PENALTIES))  # times the weights
-            plain = np.tensordot(1 / weights, squares, axes=1) / len(Y)
-            squared_errors[block] = plain[range(len(plain)), squares.sum(axis=0).argmin(axis=1)]
-        A[:, R], squared_errors[R] = np.eye(len(R)), 0
-        self.expansion_ = A * spread / spread[R, None]
-        self.errors_ = np.sqrt(squared_errors) * spread
+    def _check_constraints(self, names: np.ndarray, count: int) -> tuple[list[int], list[int]]:
+        labels = list(names if self._columns is None else self._columns)
+        keep = check_columns("keep", self.keep, labels)
+        exclude = check_columns("exclude", self.exclude, labels)
+        if both := [names[k] for k in keep if k in exclude]:
+            raise ValueError(f"keep and exclude both have {both}.")
+        if 0 < count < len(keep):
+            raise ValueError(f"keep has {len(keep)} columns, but n_landmarks is only {count}.")
+        if (left := len(names) - len(exclude)) < (count or 1):
+            raise ValueError(f"exclude leaves {left} columns: too few for n_landmarks.")
+        return keep, exclude
 
     def _rebuilt(self, measured: Array) -> Array:
         check_size("The outputs", (len(measured), len(self.mean_)), "Rebuild batches of rows.")
+        if np.isnan(measured).any():
+            stale = "This selector was saved by an older relviz. Fit it again to rebuild from NaN."
+            check_is_fitted(self, "_precision", msg=stale)
+            measured = failures_rebuilt(measured, self.mean_[self.landmarks_], self._precision)
         outputs = (measured - self.mean_[self.landmarks_]) @ self.expansion_
         outputs += self.mean_
         outputs[:, self.landmarks_] = measured
@@ -217,7 +256,9 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         return np.isin(np.arange(self.n_features_in_), self.landmarks_)
 
 
-def _sample_columns(Y: Array) -> Indices:
-    """At most 2,000 columns, at random. Blank ones are the last to be taken."""
+def _sample_columns(Y: Array, keep: list[int], exclude: list[int]) -> Indices:
+    """At most 2,000 columns, at random but for `keep`. Blank and excluded ones come last."""
     lots = np.random.default_rng(0).random(Y.shape[1]) + (np.ptp(Y, axis=0) == 0)
+    lots[exclude] += 1
+    lots[keep] = -1
     return np.sort(lots.argsort()[:2000])

@@ -16,7 +16,7 @@ from relviz.landmarks import (
 )
 from relviz.tables._analysis import Analysis
 from relviz.tables._new_rows import predict_new_rows
-from relviz.tables._regressor import BendingRidge, mean_filled
+from relviz.tables._regressor import BendingRidge
 from relviz.tables._search import Fit, Progress
 from relviz.tables.reading import Source, distinct_names
 
@@ -136,11 +136,11 @@ class SensorAnalysis(LandmarkAnalysis):
 
     @cached_property
     def model(self) -> LandmarkSelector:
-        return LandmarkSelector().fit(self._named(mean_filled(self.problem.truth)))
+        return LandmarkSelector().fit(self._named(self.problem.truth))
 
     def predict(self, rows: Source) -> pd.DataFrame:
         """All targets of raw new rows that hold the landmarks."""
-        return self._rebuilt(self.table.like(rows, list(self.model.landmark_names_)))
+        return self.model.inverse_transform(self.table.like(rows, list(self.model.landmark_names_)))
 
     def _predict_folds(self, progress: Progress) -> np.ndarray:
         progress("Testing on held-out rows", 0)
@@ -158,7 +158,7 @@ class SensorAnalysis(LandmarkAnalysis):
     def _fold_outputs(self) -> Iterator[tuple[np.ndarray, Outputs, np.ndarray]]:
         truth = self.problem.truth
         for held_out in self.folds == np.unique(self.folds)[:, None]:
-            yield held_out, MeasuredOutputs(mean_filled(truth[~held_out])), truth[held_out]
+            yield held_out, MeasuredOutputs(truth[~held_out]), truth[held_out]
 
     def _fold_features(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         for held_out, outputs, _, picks in self._by_fold:
@@ -168,10 +168,7 @@ class SensorAnalysis(LandmarkAnalysis):
         return pd.DataFrame(values)
 
     def _through_landmarks(self) -> pd.DataFrame:
-        return self._rebuilt(self.problem.targets[self.model.landmark_names_])
-
-    def _rebuilt(self, measured: pd.DataFrame) -> pd.DataFrame:
-        return self.model.inverse_transform(measured.fillna(self.problem.targets.mean()))
+        return self.model.inverse_transform(self.problem.targets[self.model.landmark_names_])
 
 
 def _basis(fit: Fit, features: np.ndarray) -> np.ndarray:

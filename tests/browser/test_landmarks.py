@@ -17,3 +17,15 @@ def test_quick_clicks_all_count_and_race_the_rule(lab):
 
     player.press("Back to the rule")
     expect(player.text).to_contain_text("of what all 64 would")
+
+
+def test_the_rule_goes_on_from_a_hand_and_a_thermometer_is_knocked_out(lab):
+    player = lab.show("explore.landmarks(scenario='plate', n_outputs=81, n_samples=60, picks=[40])")
+    player.press("Let the rule go on")
+    expect(player.text).to_contain_text("12 thermometers")
+    player.click("rebuilt", (4, 4))
+    expect(player.text).to_contain_text("With 1 of 12 thermometers out")
+    assert lab.value("[w.settings['keep'], w.settings['failed']]") == [[40], [40]]
+
+    player.root.get_by_role("application", name="pointer in rebuilt").press("Enter")  # the middle
+    lab.until("w.settings['failed'] == ()")

@@ -131,6 +131,44 @@ def test_clicks_race_the_rule_and_can_be_taken_back():
     assert view.error is None and "gains" in view.panels
 
 
+def test_the_rule_goes_on_from_your_thermometers():
+    view = explore.landmarks(picks=[0, 1], **SMALL_PLATE)
+    assert control(view, "Rule") is None
+    control(view, "Let the rule go on").click()
+    order = list(view.model.order_)
+    assert order[:2] == view.model.keep == [0, 1] and list(dots(view, "rebuilt") @ [1, 8]) == order
+    assert order[2] == equations.greedy_step(view.model.channel_, [0, 1])
+    assert leader(view) == "greedy" and headline(eval(view.code)) == headline(view)
+    check_opening(view)
+    gesture(view, "click", "rebuilt", [2, 0])
+    assert view.settings["picks"] == (0, 1, 2) and view.error is None
+
+
+def test_a_thermometer_is_knocked_out_and_mended():
+    view = explore.landmarks(**SMALL_PLATE)
+    whole, spot, k = headline(view), dots(view, "rebuilt")[1], view.model.order_[1]
+    gesture(view, "click", "rebuilt", spot)
+    fresh = datasets.make_landmarks("plate", 100, n_outputs=64, random_state=0).sample(1000, 0)[1]
+    rest = LandmarkSelector(5, keep=np.delete(view.model.order_, 1), standardize=False)
+    rest.fit(datasets.make_landmarks("plate", 100, n_outputs=64, random_state=0).Y)
+    shares = [100 * model.score(fresh) for model in (rest, view.model)]
+    assert numbers(headline(view)) == pytest.approx([1, 6, *shares], abs=1)
+    assert view.settings["failed"] == (k,)
+    assert panels(view)["gains"]["gains"].values.ravel()[k] > 0.5
+    assert headline(eval(view.code)) == headline(view)
+    check_opening(view)
+    gesture(view, "click", "rebuilt", spot)
+    assert headline(view) == whole
+
+
+def test_the_row_on_show_has_a_typical_error(plate):
+    fresh = datasets.make_landmarks("plate", random_state=0).sample(1000, 0)[1]
+    truth = panels(plate)["truth"]["row"].values.ravel()
+    row = np.corrcoef(truth, fresh)[0, 1:].argmax()
+    errors = np.std(plate.model.inverse_transform(plate.model.transform(fresh)) - fresh, axis=1)
+    assert 0.4 < np.mean(errors < errors[row]) < 0.6
+
+
 def test_a_click_anywhere_on_a_dot_takes_it_back():
     view = explore.landmarks(scenario="plate", n_samples=40, max_landmarks=3, picks=[5, 330])
     gesture(view, "click", "rebuilt", [10.7, 10])
@@ -244,6 +282,8 @@ def test_one_pair_of_like_outputs_among_noise_is_found():
         SMALL_PLATE | {"picks": [27, 0, 63, 1]},
         {"scenario": "decoys", "rule": "paper", "n_outputs": 20, "n_landmarks": 3},
         {"scenario": "loners"},
+        SMALL_PLATE | {"rule": lambda W, chosen: np.argsort(-np.sum(W**2, axis=1))[len(chosen)]},
+        SMALL_PLATE | {"keep": [0, 1], "failed": [1]},
     ],
 )
 def test_labels_stand_in_the_order_of_their_curves_and_each_has_its_number(settings):
@@ -287,6 +327,7 @@ def test_the_scenario_menu_takes_nothing_along_that_would_not_fit():
         ({"Y": Y, "n_landmarks": 5, "max_landmarks": 4}, "n_landmarks must be .* from 1 to 4"),
         ({"Y": Y, "grid": (3, 3)}, "for 8 outputs"),
         ({"Y": Y, "picks": [1, 1]}, "different outputs"),
+        ({"X": X, "Y": Y, "keep": [1]}, "need measured landmarks"),
         ({"Y": Y, "picks": [8]}, "from 0 to 7"),
         ({"Y": Y[:, 0]}, "takes 2 to 20,000"),
         ({"n_outputs": 10**6}, "from 2 to 2,500"),

@@ -163,7 +163,15 @@ def test_awkward_tables_give_finite_results(case, standardize):
 @pytest.mark.parametrize(
     ("settings", "table", "message"),
     [
-        ({}, TABLE.assign(s=TABLE.s.shift()), "NaN.*'s'"),
+        ({}, TABLE.assign(s=np.nan), "'s' of Y is empty"),
+        ({}, TABLE.assign(s=np.inf, z=TABLE.z.shift()), "infinity.*'s'"),
+        ({"keep": ["z", "a"]}, TABLE, "keep has 'a'"),
+        ({"exclude": [12]}, Y, "exclude has 12"),
+        ({"keep": [True] * 12}, Y, "keep has True"),
+        ({"keep": ["y"], "exclude": [1]}, TABLE, r"both have \['y'\]"),
+        ({"keep": [0, 1], "n_landmarks": 1}, Y, "keep has 2 .* only 1"),
+        ({"exclude": range(10), "n_landmarks": 3}, Y, "exclude leaves 2"),
+        ({"exclude": range(12)}, Y, "exclude leaves 0"),
         ({}, TABLE.assign(v="high"), "numbers.*'v'"),
         ({}, Y[:2], "2 sample.* 3"),
         ({}, Y[:, 0], "a column for each output"),

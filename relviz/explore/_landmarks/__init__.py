@@ -6,7 +6,6 @@ from warnings import warn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relviz.equations import Indices
 from relviz.explore._base import (
     NEW_SEED,
     Action,
@@ -24,7 +23,7 @@ from relviz.explore._base import (
 from relviz.explore._landmarks._board import Board
 from relviz.explore._landmarks._data import simulate, split
 from relviz.explore._landmarks._details import OPTIMUM, details
-from relviz.explore._landmarks._race import run_race
+from relviz.explore._landmarks._race import knock_out, run_race
 from relviz.explore._landmarks._scene import race_scene
 from relviz.fitting import check_choice, check_number
 from relviz.landmarks import RULES, Rule
@@ -55,8 +54,10 @@ PRESETS = {
 
 def _revise(settings: Settings, changes: Settings) -> Settings:
     """Picks belong to one problem, and the plate has sizes of its own."""
-    if {"scenario", "n_outputs"} & set(changes) and settings["picks"] is not None:
-        changes = {"picks": ()} | changes
+    if {"scenario", "n_outputs"} & set(changes):
+        changes = {"picks": None if settings["picks"] is None else (), "keep": ()} | changes
+    if {"scenario", "n_outputs", "rule", "picks", "keep", "random_state"} & set(changes):
+        changes = {"failed": ()} | changes
     if ((settings | changes)["scenario"] == "plate") != (settings["scenario"] == "plate"):
         changes = {"n_outputs": "auto", "n_landmarks": "auto", "grid": None} | changes
     return changes
@@ -66,14 +67,17 @@ def _revise(settings: Settings, changes: Settings) -> Settings:
     controls={
         "scenario": Menu("Scenario", ("paper", "decoys", "loners", "plate")),
         "rule": Menu("Rule", ("auto", *RULES)),
-        "picks": Action("Pick by hand", lambda _: {"picks": ()}),
+        "picks": Action("Pick by hand", lambda view: {"picks": view.settings["keep"], "keep": ()}),
+        "keep": Action(
+            "Let the rule go on", lambda view: {"keep": view.settings["picks"], "picks": None}
+        ),
         "random_state": NEW_SEED,
         "n_landmarks": Slider("True count", 2, 30, auto=15),
         "n_outputs": Slider("Outputs", 16, 200, auto=100),
         "noise": Slider("Noise", 0, 4, 0.05),
         "n_samples": Slider("Samples", 30, 2000, log=True),
     },
-    front=("scenario", "rule", "picks"),
+    front=("scenario", "rule", "keep", "picks"),
     data=("X", "Y"),
     presets=PRESETS,
     revise=_revise,
@@ -92,6 +96,8 @@ def landmarks(
     max_landmarks: int | str = "auto",
     grid: tuple[int, int] | None = None,
     picks: Sequence[int] | None = None,
+    keep: Sequence[int] = (),
+    failed: Sequence[int] = (),
     random_state: int = 0,
 ) -> Exhibit:
     """Add landmark outputs one by one, and watch the rest follow. Frame k has k + 1 landmarks.
@@ -112,6 +118,8 @@ def landmarks(
     max_landmarks : where the sweep ends, at most 60
     grid : (rows, columns), if the outputs form a picture
     picks : outputs picked by hand, which race the rule; `[]` starts with none
+    keep : measured outputs that are placed first; the rule goes on from them
+    failed : the rule's measured picks that give no reading, so that the rest stand in
     random_state : int
     preset : "too few landmarks", "the rule as printed" or "a small problem", optional
     controls : bool, or the names of the controls to offer
@@ -143,34 +151,45 @@ def landmarks(
         if not plate:
             sizes["n_landmarks"], count = n_landmarks, "auto"
         data = run.keep(simulate, scenario, plate and rule != "paper", grid, seed, **sizes)
-    mine, error = None if picks is None else _check_picks(picks, len(data.names)), ""
+    measured, size, error = data.X is None, len(data.names), ""
+    mine = None if picks is None else np.array(_check_picks("picks", picks, size), dtype=np.intp)
+    keep, failed = _check_picks("keep", keep, size), _check_picks("failed", failed, size)
+    if (keep or failed) and (mine is not None or not measured):
+        raise ValueError("keep and failed need measured landmarks, as on the plate, and no picks.")
     try:
-        race = run_race(run, data, rule, mine, count, max_landmarks, seed)
+        race = run_race(run, data, rule, mine, keep, count, max_landmarks, seed)
     except ValueError as fault:
         if not callable(rule):
             raise
-        race = run_race(run, data, "information", mine, count, max_landmarks, seed)
+        race = run_race(run, data, "information", mine, keep, count, max_landmarks, seed)
         error = str(fault)
-    board = Board(data)
+    race, board = knock_out(race, failed), Board(data)
 
     def respond(gesture: Gesture) -> Changes | None:
-        """A click adds the nearest output to your picks, or takes it back."""
+        """A click knocks out a rule's measured pick, or adds to yours. A second undoes it."""
         if gesture.kind != "click":
             return None
-        before = list(picks or ())
-        output = board.nearest(gesture.point, before)
-        after = [k for k in before if k != output] if output in before else [*before, output]
-        return {"picks": after, "frame": -1}
+        placed = race.shown.picks[: gesture.frame + 1].tolist() if measured and mine is None else []
+        before = list(picks or keep)
+        output = board.nearest(gesture.point, placed or before)
+        if output in placed:
+            return {"failed": _toggled(failed, output)}
+        return {"picks": _toggled(before, output), "keep": (), "frame": -1}
 
     idle = ("n_landmarks", *SIMULATED) if own else ("n_landmarks", "n_outputs") if plate else ()
     controls: dict[str, Control | None] = {"rule": Menu("Rule", rules), **dict.fromkeys(idle)}
+    controls["rule" if measured and picks else "keep"] = None  # they share a place
     if picks is not None:
         controls["picks"] = Action("Back to the rule", lambda _: {"picks": None})
     scene = race_scene(race, board, *details(run, race))
     return Exhibit(scene, race.model, {}, controls, respond, error=error)
 
 
-def _check_picks(picks: Sequence[int], n_outputs: int) -> Indices:
+def _toggled(outputs: Sequence[int], output: int) -> list[int]:
+    return [k for k in outputs if k != output] if output in outputs else [*outputs, output]
+
+
+def _check_picks(name: str, picks: Sequence[int], n_outputs: int) -> list[int]:
     if np.ndim(picks) != 1 or len(set(picks)) < len(picks):
-        raise ValueError(f"picks must be a list of different outputs' numbers; got {picks!r}.")
-    return np.array([check_number("Each pick", k, 0, n_outputs - 1) for k in picks], dtype=np.intp)
+        raise ValueError(f"{name} must be a list of different outputs' numbers; got {picks!r}.")
+    return [check_number(f"Each of {name}", k, 0, n_outputs - 1) for k in picks]

@@ -15,7 +15,11 @@ def headline(race: Race, count: int) -> str:
     data, shown, some = race.data, race.shown, counted(race, count)
     if not count:
         return f"With {some}, nothing is known yet"
-    if not race.opponent:
+    if race.rival and (out := count - len(shown.working(count))):
+        rest, whole = race.score_text(shown, count), race.score_text(race.rival, count)
+        error = "" if race.in_shares else "error "
+        return f"With {out} of {some} out: {error}{rest}, where it was {whole}"
+    if not (race.opponent or shown.keep):
         if not race.real:
             source = "landmarks tell the others" if data.X is None else "inputs tell the outputs"
             return f"On {len(data.Y_test):,} held-out rows, the {source} no better than chance"
@@ -40,6 +44,10 @@ def note(race: Race, count: int) -> str:
     data = race.data
     if race.in_shares:
         method = METHODS.get(str(race.shown.rule), "Scores are shares of what all outputs tell.")
+        if race.shown.keep:
+            method = "Yellow dots are yours, and the rule placed the rest."
+        if race.shown.failed:
+            method = "A white dot gives no reading; click it to mend it."
         if data.plate:
             return f"A plate is warm (red) and cold (blue). {method}"
         predicted = percent(1 - race.floor / race.chance.error[0])

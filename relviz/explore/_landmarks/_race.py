@@ -1,6 +1,7 @@
 """Each rule's picks, and their held-out error at every count."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from relviz.explore._landmarks._data import OutputData
 from relviz.fitting import check_number
 from relviz.landmarks import (
     RULES,
+    Columns,
     LandmarkRegressor,
     LandmarkSelector,
     MeasuredOutputs,
@@ -36,10 +38,16 @@ class Picker:
     picks: Indices
     outputs: Outputs
     errors: Array  # (counts from 0, outputs): held-out mean squares
+    keep: Sequence[int] = ()  # the first picks, if a hand made them and the rule went on
+    failed: Sequence[int] = ()  # picks that give no reading
 
     @cached_property
     def error(self) -> Array:
         return self.errors.mean(axis=1)
+
+    def working(self, count: int) -> Indices:
+        """The first `count` picks, less those that have failed."""
+        return np.setdiff1d(self.picks[:count], self.failed, assume_unique=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +60,7 @@ class Race:
     rules: list[Picker]
     floor: float  # the mean squared error with every output as a landmark
     real: bool  # whether landmarks tell anything of the other outputs
+    typical: int  # the held-out row with the median error, under the usual rule
 
     @property
     def opponent(self) -> Picker | None:
@@ -82,6 +91,7 @@ def run_race(
     data: OutputData,
     rule: Rule,
     picks: Indices | None,
+    keep: list[int],
     count: int | str,
     most: int | str,
     seed: int,
@@ -93,6 +103,8 @@ def run_race(
     run.stage("Choosing landmarks…", 0, 0.3)
     model, most = run.keep(_suggest, data, usual if callable(rule) else rule, count, most, seed)
 
+    usual_count = model.n_landmarks_
+
     def picker(rule: Rule, name: str) -> Picker:
         outputs = run.keep(_outputs, data, rule == "paper")
         return run.keep(_picker, run, data, outputs, rule, name, most, seed)
@@ -101,11 +113,14 @@ def run_race(
     rival = None
     if rule != usual:
         shown, rival = picker(rule, rule if isinstance(rule, str) else "your rule"), greedy
+    if len(keep if picks is None else picks) > most:
+        raise ValueError(f"The sweep ends at {most} picks. Take one back, or raise max_landmarks.")
+    if keep and picks is None:
+        order = shown.outputs.pick(rule, most, seed, keep=keep)
+        model = _fit(data, rule, max(model.n_landmarks_, len(keep)), seed, keep)
+        errors = _errors(data, shown.outputs, order)
+        shown, rival = Picker("your start", rule, order, shown.outputs, errors, keep), shown
     if picks is not None:
-        if len(picks) > most:
-            raise ValueError(
-                f"The sweep ends at {most} picks. Take one back, or raise max_landmarks."
-            )
         errors = _errors(data, greedy.outputs, picks)
         shown, rival = Picker("you", None, picks, greedy.outputs, errors), shown
     if len(shown.picks) and not isinstance(shown.rule, str):
@@ -115,7 +130,20 @@ def run_race(
     left_out = {"paper": data.X is None, "group_lasso": len(data.names) > MOST_GROUPED}
     rules = [picker(name, name) for name in RULES if name == rule or not left_out.get(name)]
     chance, floor, real = run.keep(_baselines, data, greedy, seed)
-    return Race(data, model, shown, rival, chance, rules, floor, real)
+    typical = run.keep(_typical_row, data, greedy, usual_count)
+    return Race(data, model, shown, rival, chance, rules, floor, real, typical)
+
+
+def knock_out(race: Race, failed: list[int]) -> Race:
+    """The race of the shown picks, of which some give no reading, against the same picks whole."""
+    whole = race.shown
+    if not np.isin(failed, whole.picks).any():
+        return race
+    broken = replace(whole, name="the rest", failed=failed)
+    errors = _errors(race.data, whole.outputs, broken.working(len(whole.picks)))
+    n_working = np.cumsum([0, *~np.isin(whole.picks, failed)])
+    shown, rival = replace(broken, errors=errors[n_working]), replace(whole, name="none out")
+    return replace(race, shown=shown, rival=rival)
 
 
 def _suggest(
@@ -132,10 +160,10 @@ def _suggest(
     return model, min(limit, most or max(end, model.n_landmarks_ + 8))
 
 
-def _fit(data: OutputData, rule: Rule, count: int | str, seed: int) -> Model:
+def _fit(data: OutputData, rule: Rule, count: int | str, seed: int, keep: Columns = None) -> Model:
     """The estimator. With no swaps, its picks begin those of any larger count."""
     if data.X is None:
-        model = LandmarkSelector(count, rule, standardize=not data.grid, swap=False)
+        model = LandmarkSelector(count, rule, standardize=not data.grid, swap=False, keep=keep)
         return model.set_params(random_state=seed).fit(data.table)
     regressor = LandmarkRegressor(count, rule, seed).fit(data.table, data.Y)
     regressor.landmark_names_ = np.array(data.names, dtype=object)[regressor.landmarks_]
@@ -171,6 +199,13 @@ def _baselines(data: OutputData, greedy: Picker, seed: int) -> tuple[Picker, flo
     errors = np.mean([_errors(data, outputs, picks) for picks in draws], axis=0)
     floor = np.square((outputs.read(data.test_rows) - data.Y_test) / data.unit).mean()
     return Picker("at random", "random", draws[0], outputs, errors), floor, _is_real(data, greedy)
+
+
+def _typical_row(data: OutputData, greedy: Picker, count: int) -> int:
+    misses = (
+        greedy.outputs.rebuild(greedy.picks[:count], data.test_rows) - data.Y_test
+    ) / data.unit
+    return int(np.linalg.norm(misses, axis=1).argsort()[len(misses) // 2])
 
 
 def _is_real(data: OutputData, greedy: Picker) -> bool:

@@ -1,5 +1,7 @@
 """The opening picture: the outputs, and one curve."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from relviz import plot
@@ -11,6 +13,7 @@ from relviz.explore._landmarks._race import Picker, Race
 from relviz.plot import ANY, NONE, Column, Layer, Node, Panel, Points, Row, Text, by
 
 UNKNOWN, EXPLAINED = ("#e9e7f3", "#8c7fce"), ("#eaf3ea", "#31a354")
+YELLOW = "#ffd92f"
 MOST_LISTED = 10
 
 
@@ -22,6 +25,7 @@ def race_scene(race: Race, board: Board, details: Node, lower: plot.Choice) -> p
         body = Row([curve(race), _outputs(race, board)])
     headlines = [headline(race, count) for count in counts]
     opening = (race.model.n_landmarks_ if race.shown.rule else len(counts)) - 1
+    knock = ", or a dot to knock it out" if race.data.X is None and race.shown.rule else ""
     return plot.Scene(
         by(headlines, "frame"),
         body,
@@ -30,7 +34,7 @@ def race_scene(race: Race, board: Board, details: Node, lower: plot.Choice) -> p
         captions=[counted(race, count) for count in counts],
         opening=opening,
         choices=[lower],
-        hint=f"Click {'the plate' if race.data.plate else 'outputs'} to pick your own.",
+        hint=f"Click {'the plate' if race.data.plate else 'outputs'} to pick your own{knock}.",
         description=f"{headlines[opening]}. The landmarks are marked among the outputs.",
         speed=3,
     )
@@ -54,9 +58,9 @@ def _outputs(race: Race, board: Board) -> Node:
 
 
 def _pictures(race: Race, board: Board) -> Node:
-    """The first held-out row, the same rebuilt, and what each output would add or a rival's try."""
+    """A held-out row, the same rebuilt, and what each output would add or a rival's try."""
     data, shown, counts, rival = race.data, race.shown, race.counts, race.opponent
-    row = data.Y_test[0]
+    row = data.Y_test[race.typical]
     low, high = row.min(), row.max()
     if signed := low < 0 < high:
         low, high = -max(-low, high), max(-low, high)
@@ -66,7 +70,10 @@ def _pictures(race: Race, board: Board) -> Node:
         return board.image(shades, "RdBu_r" if signed else "Greys", "row", *keys)
 
     def rebuilt(picker: Picker) -> Layer:
-        steps = [picker.outputs.rebuild(picker.picks[:n], data.test_rows[:1]) for n in counts]
+        steps = [
+            picker.outputs.rebuild(picker.working(n), data.test_rows[[race.typical]])
+            for n in counts
+        ]
         return picture(np.vstack(steps), "frame")
 
     truth = "The true temperatures" if data.plate else "A held-out row"
@@ -91,21 +98,32 @@ def _pictures(race: Race, board: Board) -> Node:
 def _gains(race: Race, board: Board) -> Panel:
     """What each output would add next, in the rule's own terms, and the rule's next pick."""
     shown, picks = race.shown, race.shown.picks
-    gains = np.array([shown.outputs.gains(shown.rule, picks[:count]) for count in race.counts])
+    gains = np.array(
+        [shown.outputs.gains(shown.rule, shown.working(count)) for count in race.counts]
+    )
     coming = np.vstack([board.spots[picks[1:]], [np.nan, np.nan]])
     layers = [
         board.image(_ratio(gains, gains.max(axis=1, keepdims=True)), "Purples", "gains", "frame"),
-        board.dots(picks, race.counts),
-        Points(by(coming[:, None], "frame"), "#ffd92f", 1.5, plot.BLACK, "star", name="next"),
+        _dots(race, board),
+        Points(by(coming[:, None], "frame"), YELLOW, 1.5, plot.BLACK, "star", name="next"),
         Text(by(coming, "frame"), "next", offset=(0, 1.3), align="center", bold=True, halo=True),
     ]
     return board.panel("gains", "What one more would add", layers)
 
 
+def _dots(race: Race, board: Board) -> Points:
+    """The picks so far: yellow if a hand started with them, and white if they have failed."""
+    shown = race.shown
+    colors = dict.fromkeys(shown.keep, YELLOW) | dict.fromkeys(shown.failed, plot.WHITE)
+    dots = board.dots(shown.picks, race.counts)
+    fills = [colors.get(k, plot.BLACK) for k in shown.picks]
+    return replace(dots, color=fills, edge="#888888") if colors else dots
+
+
 def _marks(race: Race, board: Board) -> list[Layer]:
-    """The picks so far. A hand's cannot be pointed at, since the pointer rests on each new one."""
-    dots = board.dots(race.shown.picks, race.counts)
-    if not race.shown.rule:
+    """After a click no pick can be pointed at, since the pointer rests on one."""
+    dots = _dots(race, board)
+    if not race.shown.rule or race.shown.failed:
         return [dots]
     ring = Points(by(board.spots[race.shown.picks, None], "landmark"), None, 1.4, plot.ACCENT)
     return [dots, ring, plot.Targets(dots.xy, "landmark", 0.7)]
@@ -114,7 +132,7 @@ def _marks(race: Race, board: Board) -> list[Layer]:
 def _explained(race: Race, board: Board) -> list[Layer]:
     """For the pick that is pointed at: its name, its gain, and what it took from each error."""
     picks, errors = race.shown.picks, race.shown.errors
-    if not race.shown.rule:
+    if not race.shown.rule or race.shown.failed:
         return []
     shares = _ratio(-np.diff(errors, axis=0), errors[0])
     shares = _ratio(shares, shares.max(axis=1, keepdims=True))
