@@ -1,6 +1,7 @@
 """Checks of the outputs, and of the sizes that a choice of landmarks is asked to work on."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,7 @@ from relviz.landmarks._rules import Rule
 
 MOST_LANDMARKS = 2_000  # also the most outputs for the group lasso, where each may be one
 
-Columns = Sequence[str | int] | None  # by name or by position
+Columns = Collection[Hashable] | None  # by name or by position
 
 
 def check_outputs(
@@ -41,11 +42,10 @@ def check_outputs(
 
 def check_columns(setting: str, given: Columns, labels: Sequence[Hashable]) -> list[int]:
     """The positions of columns that are given by label or, failing that, by position."""
-    places = {label: k for k, label in enumerate(labels)}
-    places = {k: k for k in range(len(labels))} | places
-    columns = np.array(() if given is None else given, dtype=object, ndmin=1)
+    places = {k: k for k in range(len(labels))} | {label: k for k, label in enumerate(labels)}
+    columns = () if given is None else [given] if isinstance(given, str | Integral) else given
     for column in columns:
-        if isinstance(column, bool) or column not in places:
+        if isinstance(column, bool | np.bool_) or column not in places:
             raise ValueError(f"{setting} has {column!r}, which is no column's name or position.")
     return list(dict.fromkeys(places[column] for column in columns))
 

@@ -11,20 +11,19 @@ from relviz.landmarks._outputs import MeasuredOutputs
 
 PENALTIES = np.logspace(-8, 4, 13)
 BLOCK = 2**19  # numbers of Y that ridge works on at a time
-FOLDS = 3  # long blocks, so that a slow drift shows; with ten, it is missed by a third
+FOLDS = 3  # long blocks, so that a slow drift shows
 
 
 def fit_expansion(
     Y: Array, known: Array, R: Indices, outputs: MeasuredOutputs
-) -> tuple[Array, Array, Array]:
-    """The expansion, the landmarks' precision matrix and the RMSE, all in Y's units.
+) -> tuple[Array, Array]:
+    """The expansion and its RMSE, in Y's units.
 
     The RMSE has a first row with every landmark, then a row for the failure of each. It is scored
     on the `known` cells of blocks of consecutive rows, each held out in turn.
     """
     mean, spread, weights = outputs.mean, outputs.spread, outputs.weights
     landmarks = (Y[:, R] - mean[R]) / spread[R]
-    weighted = landmarks * np.sqrt(weights)[:, None]
     A, squares = np.empty((len(R), len(mean))), np.zeros((1 + len(R), len(mean)))
     for block in blocks(len(mean), len(Y), BLOCK):
         Z = (Y[:, block] - mean[block]) / spread[block]
@@ -35,9 +34,9 @@ def fit_expansion(
             slopes, scored = fold.coef_.reshape(-1, len(R)).T, known[test, block]
             residuals = (Z[test] - landmarks[test] @ slopes - fold.intercept_) * scored
             # When landmark j fails, residuals grow by slopes[j] times what the others miss of it.
-            centre = np.average(landmarks[train], axis=0, weights=weights[train])
-            P = precision(weighted[train] - centre, outputs.penalty)
-            missed = (landmarks[test] - centre) @ P / P.diagonal()
+            centred = landmarks - landmarks[train].mean(axis=0)
+            P = precision(centred[train], outputs.penalty)
+            missed = centred[test] @ P / P.diagonal()
             squares[:, block] += np.sum(residuals**2, axis=0)
             squares[1:, block] += slopes * (
                 2 * missed.T @ residuals + missed.T**2 @ scored * slopes
@@ -45,5 +44,4 @@ def fit_expansion(
     errors = np.sqrt(squares.clip(min=0) / known.sum(axis=0)) * spread
     A[:, R] = np.eye(len(R))
     errors[:, R] *= np.eye(1 + len(R), len(R), -1)  # a landmark that works has no error
-    P = precision(weighted, outputs.penalty) / np.outer(spread[R], spread[R])
-    return A * spread / spread[R, None], P, errors
+    return A * spread / spread[R, None], errors

@@ -151,9 +151,8 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         self.n_landmarks_, self.order_, self.landmarks_ = count, picks, np.sort(picks)
         self.landmark_names_ = names[self.landmarks_]
         self.mean_, self.scale_, self.channel_ = outputs.mean, outputs.scale, outputs.channel
-        self.expansion_, self._precision, errors = fit_expansion(
-            table, known, self.landmarks_, outputs
-        )
+        self._precision = outputs.precision(self.landmarks_)
+        self.expansion_, errors = fit_expansion(table, known, self.landmarks_, outputs)
         self.errors_, self.errors_without_ = errors[0], errors[1:]
         report(1)
         return self
@@ -213,7 +212,16 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         return float(1 - error / (np.nansum(((table - self.mean_) / self.scale_) ** 2) or 1))
 
     def transform(self, X: ArrayLike) -> "Array | DataFrame":
-        """The landmarks' columns of X, with NaN in masked cells."""
+        """The landmarks' columns of X, with NaN in masked cells.
+
+        Parameters
+        ----------
+        X : (samples, outputs)
+
+        Returns
+        -------
+        (samples, L), as in `landmarks_`.
+        """
         return super().transform(unmasked(X))
 
     def __sklearn_tags__(self) -> Tags:

@@ -132,7 +132,7 @@ def regression_tables(folder):
         yield "digits", *np.hsplit(load_digits().data, 2)
         return
     for path in sorted(folder.rglob("*.csv")):
-        table = pd.read_csv(path)
+        table = pd.read_csv(path, usecols=lambda name: name.startswith(("x_", "y_")))
         X, Y = table.filter(regex="^x_"), table.filter(regex="^y_")
         if X.size and Y.size:
             yield path.stem, X.to_numpy(float), Y.to_numpy(float)

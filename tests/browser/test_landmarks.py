@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import projector
+from tests.browser.driver import Lab
+
 
 def test_quick_clicks_all_count_and_race_the_rule(lab):
     player = lab.show("explore.landmarks(scenario='plate', n_outputs=64, n_samples=60, picks=[])")
@@ -29,3 +32,11 @@ def test_the_rule_goes_on_from_a_hand_and_a_thermometer_is_knocked_out(lab):
 
     player.root.get_by_role("application", name="pointer in rebuilt").press("Enter")  # the middle
     lab.until("w.settings['failed'] == ()")
+
+
+def test_a_finger_knocks_a_thermometer_out(browser, server):
+    with projector(browser, has_touch=True) as page:
+        lab = Lab(page, server)
+        player = lab.show("explore.landmarks(scenario='plate', n_outputs=81, keep=[40])")
+        player.touch("rebuilt", (4, 4))
+        expect(player.text).to_contain_text("With 1 of 12 thermometers out")

@@ -103,14 +103,12 @@ def run_race(
     run.stage("Choosing landmarks…", 0, 0.3)
     model, most = run.keep(_suggest, data, usual if callable(rule) else rule, count, most, seed)
 
-    usual_count = model.n_landmarks_
-
     def picker(rule: Rule, name: str) -> Picker:
         outputs = run.keep(_outputs, data, rule == "paper")
         return run.keep(_picker, run, data, outputs, rule, name, most, seed)
 
     shown = greedy = picker(usual, "greedy" if rule == usual or callable(rule) else usual)
-    rival = None
+    rival, typical = None, run.keep(_typical_row, data, greedy, model.n_landmarks_)
     if rule != usual:
         shown, rival = picker(rule, rule if isinstance(rule, str) else "your rule"), greedy
     if len(keep if picks is None else picks) > most:
@@ -130,7 +128,6 @@ def run_race(
     left_out = {"paper": data.X is None, "group_lasso": len(data.names) > MOST_GROUPED}
     rules = [picker(name, name) for name in RULES if name == rule or not left_out.get(name)]
     chance, floor, real = run.keep(_baselines, data, greedy, seed)
-    typical = run.keep(_typical_row, data, greedy, usual_count)
     return Race(data, model, shown, rival, chance, rules, floor, real, typical)
 
 
