@@ -5,6 +5,7 @@ in the user's units. `_network.py` is the paper's posterior; `_rules.py` and `_o
 """
 
 from relviz.metric._arrays import nearest_rows
+from relviz.metric._columns import Columns
 from relviz.metric._differences import choose_step
 from relviz.metric._fisher import FisherMetric
 from relviz.metric._geometry import Geometry, no_limits
@@ -19,6 +20,7 @@ from relviz.metric._tuned import RelevanceMetricCV
 
 __all__ = [
     "RULES",
+    "Columns",
     "FisherMetric",
     "Geometry",
     "LinearMetric",

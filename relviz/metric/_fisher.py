@@ -1,43 +1,69 @@
-"""FisherMetric: the metric of any scikit-learn classifier or regressor."""
+"""FisherMetric: the metric of any model that gives probabilities, or of a regressor."""
 
-from contextlib import suppress
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import ClassifierMixin, RegressorMixin, clone, is_regressor
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_regressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, get_tags
 from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from relviz.equations import Array
-from relviz.fitting import all_or_nothing, check_classes, check_number
-from relviz.metric._differences import SMALL_STEP, choose_step, usual_gap
-from relviz.metric._geometry import Geometry, no_limits
+from relviz.fitting import (
+    all_or_nothing,
+    check_classes,
+    check_finite,
+    check_number,
+    standard_units,
+    unmasked,
+)
+from relviz.metric._columns import Columns, ReleasedColumns, Rows, as_table
+from relviz.metric._differences import SMALL_STEP, choose_step
+from relviz.metric._geometry import no_limits
 from relviz.metric._linear import LinearMetric  # noqa: F401  pickles of 0.2.0 look for it here
+from relviz.metric._metric import BLEND
+from relviz.metric._noise import held_out_noise
+from relviz.metric._probing import ModelGeometry, holds_codes
 from relviz.metric._transformer import MetricTransformer
 
-MOST_LEVELS = 100  # of a column of codes
 MEASURED_ROWS = 1000  # enough for the mean of J
+SLACK = 1e-3  # in a sum of probabilities, for the rounding of half precision
+FINEST = 1e-6  # in standard deviations: a rise that is any steeper counts as a jump
+
+
+def is_estimator(model: object) -> bool:
+    """Whether scikit-learn can clone and fit this model."""
+    return hasattr(model, "get_params") and not isinstance(model, type)
 
 
 class FisherMetric(MetricTransformer):
-    """The Fisher metric of any classifier's probabilities, or of a regressor's predictions.
+    """The Fisher metric of any model's probabilities, or of a regressor's predictions.
+
+    The model is asked only about rows of the type, names and dtypes of X. Text, booleans,
+    categorical columns, and numbers that the model takes as names are categories: they have no
+    order, and a path switches them whole. A gap stays a gap.
 
     Parameters
     ----------
-    model : a scikit-learn classifier with `predict_proba`, a regressor, or a pipeline of either
-        It is cloned and fitted, unless it is wrapped in FrozenEstimator. For a regressor f,
-        J = ∇f ∇fᵀ / σ², where σ² is the variance of five-fold held-out residuals.
+    model : an estimator, a function from rows to probabilities, or an object with `predict_proba`
+        A scikit-learn estimator is cloned and fitted, unless it is wrapped in FrozenEstimator.
+        Anything else is used as it is. One probability a row is that of the second of two classes.
+        For a regressor f, J = ∇f ∇fᵀ / σ², where σ² is the variance of held-out residuals.
     step : float or "auto"
         The step of the central differences, in standard deviations. "auto" is 0.001 along a column
-        in which the model is smooth, and 0.5 along one in which it jumps, as trees and bins do. A
-        column that the model one-hot codes always steps from one of its values to the next.
+        in which the model is smooth, and 0.5 along one in which it jumps, as trees and bins do; a
+        linear model then gets its exact J. Integers step by whole numbers.
+    blend : float
+        λ, the weight of the Euclidean distance, as a share of J's mean eigenvalue.
 
     Attributes
     ----------
     model_ : the fitted model
+    levels_ : the values of each column of categories, by its position
     step_ : the step for each feature
     noise_ : a regressor's σ for each target
     classes_, feature_importances_, mean_, scale_, blend_ : as in RelevanceMetric
@@ -51,62 +77,80 @@ class FisherMetric(MetricTransformer):
     array([1., 0., 0.])
     """
 
-    def __init__(self, model: Any, step: float | Literal["auto"] = "auto") -> None:
+    _slopes: Array | None = None
+
+    def __init__(
+        self, model: Any, step: float | Literal["auto"] = "auto", *, blend: float = BLEND
+    ) -> None:
         self.model = model
         self.step = step
+        self.blend = blend
 
     @all_or_nothing
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+    def fit(self, X: Rows, y: ArrayLike | None = None) -> Self:
         """Fit the model, and choose the step of the differences.
 
         Parameters
         ----------
-        X : (samples, features)
-        y : class labels, a regressor's targets, or None for a frozen classifier
+        X : (samples, features), an array or a pandas or polars frame; or (samples,) texts
+        y : class labels, a regressor's targets, or None for a classifier that is used as it is
 
         Returns
         -------
         self
         """
-        step, Z = check_number("step", self.step, 1e-9, 10.0, auto=0.0), self._keep_rows(X)
-        for stale in ("classes_", "noise_"):
+        step = check_number("step", self.step, 1e-9, 10.0, auto=0.0)
+        self._blend_share = check_number("blend", self.blend, 0.0, 1e9)
+        for stale in ("classes_", "noise_", "_slopes"):
             self.__dict__.pop(stale, None)
-        if self._regresses:
-            self._fit_regressor(X, y)
+        X, y = unmasked(X), unmasked(y)
+        self._columns = columns = Columns(X)
+        rows = self._check(X, reset=True)
+        if not self._regresses:
+            self._fit_classifier(X, y, len(rows))
+        elif y is None:
+            raise ValueError(
+                "The noise of a regressor requires y to be passed, but the target y is None."
+            )
         else:
-            self._fit_classifier(X, y)
-        self._check_columns()
-        self._find_codes(np.asarray(X, dtype=float))
-        low, high = Z.min(axis=0), Z.max(axis=0)
-        self._limits = np.where(low < high, [low, high], no_limits(len(low)))
-        self.step_ = np.full(len(low), step)
-        if not step:
-            self.step_ = choose_step(self._make_geometry().roots, Z, SMALL_STEP)
-        self.step_[list(self._codes)] = [usual_gap(Z[:, j]) for j in self._codes]
-        return self._measure(stride=1 + len(Z) // MEASURED_ROWS)
+            self.model_ = clone(self.model).fit(X, y)
+        for j in [j for j in range(rows.shape[1]) if j not in columns.levels | columns.origins]:
+            if holds_codes(lambda rows: self._ask(self.decode(rows)), rows, j, columns.whole[j]):
+                columns.levels[j] = pd.Index([])
+        self._keep_encoded(columns.encode(X))
+        if self._regresses:
+            self.noise_ = held_out_noise(self.model_, X, y, self._rows[:, list(self.levels_)])
+        self._choose_step(step)
+        return self._measure()
+
+    @property
+    def levels_(self) -> dict[int, pd.Index]:
+        return self._columns.levels
+
+    def decode(self, rows: Array) -> Rows:
+        """The inverse of `encode`: rows of the type, names and dtypes that the fit was given."""
+        return self._columns.decode(rows)
 
     @available_if(lambda self: not self._regresses)
-    def predict_proba(self, X: ArrayLike) -> Array:
-        """The model's p(c|x), (samples, classes), in the order of `classes_`."""
-        return super().predict_proba(X)
+    def predict_proba(self, X: Rows) -> Array:
+        """The model's own p(c|x), (samples, classes), in the order of `classes_`."""
+        return self._answer(X)
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
+    def predict(self, X: Rows) -> np.ndarray:
         """The most probable class of each row, or a regressor's prediction."""
-        if not self._regresses:
-            return super().predict(X)
-        return self._ask(self.standardize(X) * self.units_ + self.mean_)
+        return self._answer(X) if self._regresses else super().predict(X)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict`, or R² for a regressor."""
         kind = RegressorMixin if self._regresses else ClassifierMixin
         return kind.score(self, X, y, sample_weight)
 
-    def at_codes(self, X: Array) -> Array:
-        """X, with any column that is known only at its codes moved to the nearest of them."""
-        X = X.copy() if self._codes else X
-        for column, known in self._codes.items():
-            X[:, column] = known[np.searchsorted((known[1:] + known[:-1]) / 2, X[:, column])]
-        return X
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_codes" in state:  # release 0.2.0
+            names = getattr(state["model_"], "feature_names_in_", state.get("feature_names_in_"))
+            columns = ReleasedColumns(state["_rows"], names, state.pop("_codes"))
+            state |= {"blend": BLEND, "_columns": columns}
+        super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -120,96 +164,118 @@ class FisherMetric(MetricTransformer):
 
     @property
     def _regresses(self) -> bool:
-        return hasattr(self.model, "__sklearn_tags__") and is_regressor(self.model)
+        return isinstance(self.model, BaseEstimator) and is_regressor(self.model)
 
-    def _fit_classifier(self, X: ArrayLike, y: ArrayLike | None) -> None:
-        if not hasattr(self.model, "predict_proba"):
+    def _fit_classifier(self, X: Rows, y: ArrayLike | None, n_rows: int) -> None:
+        model = self.model
+        if isinstance(model, type) or not (hasattr(model, "predict_proba") or callable(model)):
             raise ValueError(
-                f"{self.model!r} gives no class probabilities (predict_proba), and the metric is "
-                "made from them. Wrap a classifier in scikit-learn's CalibratedClassifierCV. For "
-                "a linear map such as NCA, use LinearMetric."
+                f"{model!r} is not a model that gives class probabilities (predict_proba), and the "
+                "metric is made from them. Wrap a classifier in scikit-learn's "
+                "CalibratedClassifierCV. For a linear map such as NCA, use LinearMetric."
             )
-        if not isinstance(self.model, FrozenEstimator):
-            classes, labels = check_classes(y, len(self._rows))
-            y = classes[labels]
-        self.model_ = clone(self.model).fit(X, y)
-        self.classes_ = np.asarray(self.model_.classes_)
+        if is_estimator(model) and not isinstance(model, FrozenEstimator):
+            classes, labels = check_classes(y, n_rows)
+            model = clone(model).fit(X, classes[labels])
+        self.model_ = model
+        count = self._ask(X).shape[1]
+        named = np.asarray(getattr(model, "classes_", [] if y is None else np.unique(y)))
+        self.classes_ = named if len(named) == count else np.arange(count)
 
-    def _fit_regressor(self, X: ArrayLike, y: ArrayLike | None) -> None:
-        from sklearn.model_selection import KFold, cross_val_predict
+    def _keep_encoded(self, rows: Array) -> None:
+        """Keep the rows and their units. A category keeps its code; a gap counts as the mean."""
+        filled = pd.DataFrame(rows).mean().fillna(0).to_numpy()
+        self.mean_, self.scale_ = standard_units(np.where(np.isnan(rows), filled, rows))
+        self.mean_[list(self.levels_)], self.scale_[list(self.levels_)] = 0, 1
+        self.units_, self._n_features_out = self.scale_, len(rows)
+        self._rows = self.scaled(rows)
+        low, high = self._rows.min(axis=0), self._rows.max(axis=0)
+        varies = (low < high) | self._columns.whole
+        self._limits = np.where(varies, [low, high], no_limits(len(low)))
 
-        if y is None:
-            raise ValueError(
-                "The noise of a regressor requires y to be passed, but the target y is None."
+    def _choose_step(self, step: float) -> None:
+        self.step_ = np.full(len(self.mean_), step or SMALL_STEP)
+        geometry, unit = self._make_geometry(), self._columns.whole / self.scale_
+        if not step:
+            self._slopes = geometry.find_slopes()
+        if not step and self._slopes is None:
+            finest = np.where(geometry.numeric, np.maximum(4 * unit, FINEST), np.inf)
+            self.step_ = choose_step(
+                geometry.roots, geometry.some_rows(MEASURED_ROWS), SMALL_STEP, finest
             )
-        self.model_ = clone(self.model).fit(X, y)
-        Y = np.asarray(y, dtype=float).reshape(len(self._rows), -1)
-        folds = KFold(np.clip(len(Y), 2, 5), shuffle=True, random_state=0)
-        targets = Y if Y.shape[1] > 1 else Y[:, 0]
-        held_out = cross_val_predict(self.model, X, targets, cv=folds).reshape(Y.shape)
-        noise, spread = np.sqrt(np.square(Y - held_out).mean(axis=0)), Y.std(axis=0)
-        self.noise_ = np.where(spread > 0, np.maximum(noise, 1e-3 * spread), 1.0)
+        units = np.ceil(self.step_ * self.scale_ - FINEST).clip(min=1)
+        self.step_ = np.where(self._columns.whole, units / self.scale_, self.step_)
 
-    def _make_geometry(self) -> Geometry:
-        if self._regresses:
-            return Geometry(self._means, len(self.noise_), self.step_, self._limits, gaussian=True)
-        return Geometry(self._probabilities, len(self.classes_), self.step_, self._limits)
+    @cached_property
+    def _mean_diagonal(self) -> Array:
+        geometry = self._make_geometry()
+        return geometry.tensor_diagonal(geometry.some_rows(MEASURED_ROWS)).mean(axis=0)
 
-    def _probabilities(self, Z: Array) -> Array:
-        return self._ask(Z * self.units_ + self.mean_).clip(min=0)
+    def _make_geometry(self) -> ModelGeometry:
+        return ModelGeometry(
+            self._posterior,
+            len(self.noise_ if self._regresses else self.classes_),
+            self.step_,
+            self._limits,
+            self._regresses,
+            categories=np.array(sorted(self.levels_), dtype=int),
+            rows=self._rows,
+            slopes=self._slopes,
+        )
 
-    def _means(self, Z: Array) -> Array:
-        """f/σ: the target given x is taken to be Gaussian about f(x), with a fixed σ."""
-        return self._ask(Z * self.units_ + self.mean_).reshape(len(Z), -1) / self.noise_
+    def _posterior(self, Z: Array) -> Array:
+        """p(c|z), or f/σ: a target is taken to be Gaussian about f(x), with a fixed σ."""
+        answer = self._ask(self.decode(self.unscaled(Z))).reshape(len(Z), -1)
+        return answer / self.noise_ if self._regresses else answer
 
-    def _ask(self, X: Array, snap: bool = True) -> Array:
+    def _answer(self, X: Rows) -> Array:
+        """The model is given X itself. Bare numbers first get the names that the fit had."""
+        rows = self._check(X)
+        bare = hasattr(self, "feature_names_in_") and not hasattr(X, "columns")
+        return self._ask(self.decode(rows) if bare else unmasked(X))
+
+    def _ask(self, X: Rows) -> Array:
         """The model's probabilities or predictions. Every question to the model passes here."""
-        method = "predict" if self._regresses else "predict_proba"
-        knows = hasattr(self.model_, "n_features_in_")
-        names = getattr(self.model_ if knows else self, "feature_names_in_", None)
-        X = self.at_codes(X) if snap else X
-        rows = X if names is None else pd.DataFrame(X, columns=names)
-        answer = np.asarray(getattr(self.model_, method)(rows), dtype=float)
+        method = getattr(
+            self.model_, "predict" if self._regresses else "predict_proba", self.model_
+        )
+        answer = np.asarray(method(X), dtype=float)
         if not np.isfinite(answer).all():
-            raise ValueError(f"The model's {method} gave NaN or infinity at a point between rows.")
-        return answer
+            raise ValueError("The model gave NaN or infinity, at a row or at a point between rows.")
+        return answer if self._regresses else _probabilities(answer, len(X))
 
-    def _check_columns(self) -> None:
-        """A frozen model must have been fitted on the columns of X."""
-        ours, theirs = (getattr(m, "feature_names_in_", None) for m in (self, self.model_))
-        if ours is not None and theirs is not None and list(ours) != list(theirs):
-            raise ValueError(
-                f"The model was fitted on the columns {list(theirs)}, but X has {list(ours)}. "
-                "Give the same names in the same order."
-            )
-
-    def _find_codes(self, X: Array) -> None:
-        """The levels of each column that the model knows only at those, as after one-hot coding."""
-        rows, levels = X[:50], [np.unique(column) for column in X.T]
-        exact = self._ask(rows, snap=False)
-
-        def answers_between(columns: list[int]) -> bool:
-            nudged = rows.copy()
-            nudged[:, columns] += 1e-9 * self.scale_[columns]
-            with suppress(ValueError):  # an encoder's, of an unknown category
-                return np.allclose(self._ask(nudged, snap=False), exact, 0, 1e-4 * exact.std())
-            return False
-
-        few = [j for j, known in enumerate(levels) if len(known) <= MOST_LEVELS]
-        suspects = [] if answers_between(few) else few
-        self._codes = {j: levels[j] for j in suspects if not answers_between([j])}
-
-    def _check(self, X: ArrayLike) -> Array:
-        """A code that the fit did not see may not pass for its neighbour."""
-        rows = super()._check(X)
-        for column, known in self._codes.items():
-            codes = rows[:, column]
-            for code in np.setdiff1d(codes[codes % 1 == 0], known):
-                given = self.at_codes(rows[codes == code])
-                given[:, column] = code
-                if not np.allclose(self._ask(given, snap=False), self._ask(given)):
-                    raise ValueError(
-                        f"Column {column} of X has the code {code:g}, which is not in the rows "
-                        "that the metric was fitted on. Fit it on rows that have every code."
-                    )
+    def _check(self, X: Rows, reset: bool = False) -> Array:
+        if not reset:
+            check_is_fitted(self)
+        table = as_table(X)
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        rows = self._columns.encode(table)
+        check_finite(np.where(np.isnan(rows), 0, rows), getattr(X, "columns", None))
         return rows
+
+    def _check_point(self, point: Rows) -> Array:
+        """One row: a frame, a Series, its values in order, or a text."""
+        check_is_fitted(self)
+        if isinstance(point, pd.Series):
+            point = point.to_frame().T
+        if hasattr(point, "columns") and hasattr(self, "feature_names_in_"):
+            rows = self._check(point)
+        else:
+            cells = np.array(unmasked(point), dtype=object).reshape(1, -1)
+            rows = self._columns.encode(cells) if cells.size == len(self.mean_) else cells
+        if rows.size != len(self.mean_):
+            raise ValueError(f"a and b must each be one point of {len(self.mean_)} features.")
+        return rows[0]
+
+
+def _probabilities(answer: Array, n_rows: int) -> Array:
+    """A model's answer as (rows, classes). One number a row is for the second of two classes."""
+    p = answer.reshape(-1, 1) if answer.ndim < 2 else answer
+    p = np.hstack([1 - p, p]) if p.shape[1] == 1 else p
+    if p.shape[:-1] != (n_rows,) or p.min() < -SLACK or np.abs(p.sum(axis=1) - 1).max() > SLACK:
+        raise ValueError(
+            f"The model must give probabilities: for each of {n_rows} rows, one for each class, "
+            f"from 0 to 1 and with a sum of 1. It gave shape {answer.shape}, from "
+            f"{answer.min():.3g} to {answer.max():.3g}. Pass logits or logs through a softmax."
+        )
+    return p.clip(min=0)

@@ -8,20 +8,21 @@ added because J has rank below the number of classes, so that far points could b
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import isqrt
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices, path_length, posterior_roots, squared_norms
 from relviz.fitting import CACHE, blocks
 from relviz.metric._arrays import by_blocks, mirror, smallest, squared_distances
-from relviz.metric._differences import WIDE_STEP, central_differences
+from relviz.metric._differences import WIDE_STEP, central_differences, shifts_for
 
 STOPS = np.linspace(0, 1, 6)  # a straight path is measured in T = 5 segments
 END_WEIGHTS = np.column_stack([1 - STOPS, STOPS])  # the stop at t is (1 − t) a + t b
 BATCH = 16 * CACHE  # numbers at once, where each call has a price that outweighs the cache
+GAP = 1e-100  # a missing cell in standard units: as far from others as the mean is
 ROUNDING = 1e-20  # a tr J below this is the noise of arithmetic
 
 
@@ -38,6 +39,7 @@ class Geometry:
     limits : the least and the greatest z at which differences and geodesics may ask `model`
     gaussian : whether `model` gives the means of Gaussians of unit variance, as a regressor does
     blend : λ
+    categories : the features that hold the codes of categories, which have no order
     """
 
     model: Callable[[Array], Array]
@@ -46,6 +48,12 @@ class Geometry:
     limits: Array
     gaussian: bool = False
     blend: float = 0.0
+    categories: Indices = field(default_factory=lambda: np.arange(0))
+
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        """Whether each feature is a number, and not a category."""
+        return ~np.isin(np.arange(len(self.step)), self.categories)
 
     @property
     def is_smooth(self) -> bool:
@@ -67,10 +75,24 @@ class Geometry:
 
     def embed(self, Z: Array) -> Array:
         """Points (2√p, √λ z). Their distance is a path of one segment, so no path is shorter."""
-        return np.hstack([2 * self.roots(Z), np.sqrt(self.blend) * Z])
+        return np.hstack([2 * self.roots(Z), np.sqrt(self.blend) * self.numeric * Z])
+
+    def between(self, A: Array, B: Array, t: Array | float) -> Array:
+        """The point a share t of the way from A to B. Categories and gaps switch half way."""
+        whole = ~self.numeric | (A == GAP) | (B == GAP)
+        return np.where(whole, np.where(t > 0.5, B, A), (1 - t) * A + t * B)
+
+    def differences(self, A: Array, B: Array) -> Array:
+        """B − A. Any two categories are √2 apart, as two standardised numbers are on average."""
+        steps = B - A
+        steps[..., self.categories] = np.sqrt(2) * (steps[..., self.categories] != 0)
+        return steps
 
     def factors(self, Z: Array) -> Array:
-        """F, (points, classes, features), such that J = FᵀF in eq. 8."""
+        """F, (points, classes, features), such that J = FᵀF in eq. 8.
+
+        Each column of categories adds a row of its own, after those of the classes.
+        """
         return self._from_factors(lambda F: F, Z)
 
     def tensors(self, Z: Array) -> Array:
@@ -86,12 +108,12 @@ class Geometry:
         """Eq. 9 from every row of A, with J taken there, to every row of B."""
 
         def from_rows(rows: Array) -> Array:
-            F, squares = self.factors(rows), cdist(rows, B, "sqeuclidean")
-            moved = F @ B.T - F @ rows[:, :, None]  # Fδ: (rows, classes, B)
-            # Eq. 9: δᵀ (J + λI) δ = ‖Fδ‖² + λ‖δ‖², and exactly zero for δ = 0.
-            return np.sqrt(squared_norms(moved.swapaxes(0, 1)) + blend * squares) * (squares > 0)
+            steps = self.differences(rows[:, None], B)  # δ: (rows, B, features)
+            moved = self.factors(rows) @ steps.mT  # Fδ: (rows, classes, B)
+            # Eq. 9: δᵀ (J + λI) δ = ‖Fδ‖² + λ‖δ‖².
+            return np.sqrt(squared_norms(moved.swapaxes(0, 1)) + blend * np.vecdot(steps, steps))
 
-        return by_blocks(from_rows, A, BATCH, self.n_outputs * sum(B.shape))
+        return by_blocks(from_rows, A, BATCH, (self.n_outputs + B.shape[1]) * len(B))
 
     def path_lengths(
         self, A: Array, B: Array, pairs: tuple[Indices, Indices] | None = None
@@ -124,7 +146,7 @@ class Geometry:
 
         def search(rows: Array) -> Indices:
             # 1. A lower bound on each squared length: one segment, as in `embed`. (rows, B)
-            flat = self.blend * squared_distances(rows, B)
+            flat = self.blend * squared_distances(rows * self.numeric, B * self.numeric)
             bounds = flat + squared_distances(2 * self.roots(rows), targets)
             # 2. Measure k guesses. Long lines cross more than their ends show, so prefer near rows.
             guesses = np.arange(len(rows)).repeat(k), smallest(bounds + 3 * flat, k).ravel()
@@ -144,8 +166,13 @@ class Geometry:
         return Z
 
     def _factors(self, Z: Array) -> Array:
-        """F = ∇ 2√p, since √p ∇ log p = 2 ∇√p."""
-        return 2 * central_differences(self.roots, Z, self.step, self.limits)
+        """F = ∇ 2√p, since √p ∇ log p = 2 ∇√p. Categories and gaps stay as they are."""
+        free, shifts = self.numeric & (Z != GAP), shifts_for(self.step)
+        return 2 * central_differences(self.roots, Z, self.step, self.limits, free, shifts)
+
+    def _stops(self, ends: Array) -> Array:
+        """From (features, 2, paths) to the T + 1 stops of each path, (features, T + 1, paths)."""
+        return END_WEIGHTS @ ends
 
     def _from_factors(self, function: Callable[[Array], Array], Z: Array) -> Array:
         """`function(F)` at every row, without holding all the factors at once."""
@@ -166,9 +193,9 @@ class Geometry:
         for part in blocks(len(i), len(STOPS), self.block):
             start, end = i[part], j[part]
             ends = np.stack([a.take(start, 1), b.take(end, 1)], axis=1)  # (features, 2, paths)
-            stops = (END_WEIGHTS @ ends).reshape(len(a), -1)  # (features, (T + 1) × paths)
+            stops = self._stops(ends).reshape(len(a), -1)  # (features, (T + 1) × paths)
             p = self.model(stops.T).T.reshape(-1, len(STOPS), len(start))  # (classes, T + 1, paths)
-            euclidean = np.sqrt(squared_norms((A.take(start, 0) - B.take(end, 0)).T))
+            euclidean = np.sqrt(squared_norms(self.differences(A.take(start, 0), B.take(end, 0)).T))
             lengths[part] = path_length(p.T, euclidean, self.blend, gaussian=self.gaussian)
         return lengths
 

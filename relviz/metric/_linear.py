@@ -8,8 +8,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from relviz.equations import Array
 from relviz.fitting import all_or_nothing, check_classes
+from relviz.metric._arrays import by_blocks
 from relviz.metric._differences import SMALL_STEP
-from relviz.metric._geometry import Geometry, no_limits
+from relviz.metric._geometry import BATCH, Geometry, no_limits
 from relviz.metric._transformer import MetricTransformer
 
 
@@ -74,7 +75,13 @@ class LinearMetric(ClassifierMixin, MetricTransformer):
         model = LinearDiscriminantAnalysis() if self.model is None else clone(self.model)
         mapped = np.asarray(model.fit(Z, labels).transform(Z))
         # Where the unit vectors go, and last the origin.
-        corners = np.asarray(model.transform(np.eye(Z.shape[1] + 1, Z.shape[1])))
+        d = Z.shape[1]
+        corners = by_blocks(
+            lambda axes: np.asarray(model.transform(np.eye(len(axes), d, axes[0]))),
+            np.arange(d + 1),
+            BATCH,
+            d,
+        )
         self._map = (corners[:-1] - corners[-1]).T
         if not np.allclose(mapped - corners[-1], Z @ self._map.T, atol=1e-6 * np.abs(mapped).max()):
             raise ValueError(f"{model!r} is not a linear map. For a classifier, use FisherMetric.")

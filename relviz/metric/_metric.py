@@ -4,12 +4,14 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from relviz.equations import Array, shares
-from relviz.fitting import check_choice, check_finite, check_size
+from relviz.fitting import check_choice, check_finite, check_size, unmasked
+from relviz.metric._columns import Rows
 from relviz.metric._geodesics import Graph, shortest_curve
-from relviz.metric._geometry import Geometry
+from relviz.metric._geometry import GAP, Geometry
 
 BLEND = 0.1  # λ as a share of J's mean eigenvalue
 LEAST_BLEND = 1e-6  # so that distinct points stay apart when the labels say nothing
@@ -50,11 +52,33 @@ class Metric:
 
     def standardize(self, X: ArrayLike) -> Array:
         """X, checked and in the standard units that λ and the relevances refer to."""
-        return (self._check(X) - self.mean_) / self.units_
+        return self.scaled(self._check(X))
+
+    @property
+    def levels_(self) -> dict[int, pd.Index]:
+        """The values of each column of categories, by its position."""
+        return {}
+
+    def encode(self, X: Rows) -> Array:
+        """X as floats in its own units. A category is its place in `levels_`, and a gap is NaN."""
+        return self._check(X)
+
+    def decode(self, rows: Array) -> Rows:
+        """The inverse of `encode`: rows of the user's own type."""
+        return rows
 
     def at_codes(self, X: Array) -> Array:
-        """X, with any column that is known only at its codes moved to the nearest of them."""
         return X
+
+    def scaled(self, rows: Array) -> Array:
+        """Encoded rows in standard units, which are always finite."""
+        return np.where(np.isnan(rows), GAP, (rows - self.mean_) / self.units_)
+
+    def unscaled(self, Z: Array) -> Array:
+        """The inverse of `scaled`."""
+        rows = Z * self.units_ + self.mean_
+        rows[Z == GAP] = np.nan
+        return rows
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """The class probabilities p(c|x).
@@ -194,7 +218,7 @@ class Metric:
         A = self.standardize(X)
         return self._distances(A, A if Y is None else self.standardize(Y), method)
 
-    def geodesic(self, a: ArrayLike, b: ArrayLike) -> tuple[Array, float]:
+    def geodesic(self, a: ArrayLike, b: ArrayLike) -> tuple[Rows, float]:
         """The shortest curve between two points: the minimal path of section 4.
 
         Parameters
@@ -203,7 +227,7 @@ class Metric:
 
         Returns
         -------
-        curve : (33, features), from a to b
+        curve : (33, features), from a to b. A `FisherMetric` gives rows of the type of its X.
         length : float
 
         Examples
@@ -217,9 +241,9 @@ class Metric:
         True
         """
         ends = np.array([self._check_point(a), self._check_point(b)])
-        straight = (ends - self.mean_) / self.units_
+        straight = self.scaled(ends)
         curve, length = shortest_curve(self.geometry_, [straight, self._graph.route(*straight)])
-        return np.vstack([ends[0], curve[1:-1] * self.units_ + self.mean_, ends[1]]), length
+        return self.decode(np.vstack([ends[0], self.unscaled(curve[1:-1]), ends[1]])), length
 
     def _make_geometry(self) -> Geometry:
         """The posterior in standard units, with λ = 0."""
@@ -230,7 +254,7 @@ class Metric:
         raise NotImplementedError
 
     def _check_point(self, point: ArrayLike) -> Array:
-        values = np.asarray(point, dtype=float).reshape(1, -1)
+        values = np.asarray(unmasked(point), dtype=float).reshape(1, -1)
         if values.size != len(self.mean_):
             raise ValueError(f"a and b must each be one point of {len(self.mean_)} features.")
         return check_finite(values)[0]

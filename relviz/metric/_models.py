@@ -9,7 +9,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from relviz.fitting import Seed
-from relviz.metric._fisher import FisherMetric
+from relviz.metric._fisher import FisherMetric, is_estimator
 from relviz.metric._linear import LinearMetric
 from relviz.metric._metric import Metric
 
@@ -22,8 +22,8 @@ def fit_metric(
     if isinstance(model, Metric) and is_fitted(model):
         model.standardize(X)  # refuses other columns
         return model
-    if isinstance(model, type) or not hasattr(model, "fit"):
-        raise ValueError(f"Give a metric or a scikit-learn model, such as SVR(); got {model!r}.")
+    if not is_estimator(model):
+        return FisherMetric(model).fit(X, y)
     if hasattr(model, "transform") and not hasattr(model, "predict"):
         model = LinearMetric(model)
     elif not isinstance(model, Metric):
@@ -35,7 +35,7 @@ def fit_metric(
 
 
 def is_fitted(model: Metric | BaseEstimator) -> bool:
-    """Whether a model is ready for use, as a world always is."""
+    """Whether a model is ready for use, as a world or a function always is."""
     with suppress(NotFittedError):
-        return not hasattr(model, "fit") or check_is_fitted(model) is None
+        return not is_estimator(model) or check_is_fitted(model) is None
     return False

@@ -109,10 +109,9 @@ def test_a_code_that_the_fit_did_not_see_does_not_pass_for_another(missing):
     coder = make_column_transformer((OneHotEncoder(), [1]), remainder="passthrough")
     model = make_pipeline(coder, LogisticRegression()).fit(rows, rows.sum(axis=1) + NOISE > 1)
     metric = FisherMetric(FrozenEstimator(model)).fit(rows[rows[:, 1] != missing])
-    for method in (metric.predict_proba, metric.metric_tensor, metric.transform):
-        with pytest.raises(ValueError, match=f"1.*code {missing}"):
-            method([[0, missing]])
-    assert_allclose(metric.predict_proba([[0, 0.2]]), model.predict_proba([[0, 0]]))
+    p = model.predict_proba([[0, missing]])
+    assert_array_equal(metric.predict_proba([[0, missing]]), p)
+    assert_allclose(metric.geometry_.posteriors(metric.standardize([[0, missing]])), p)
 
 
 def test_the_model_is_not_asked_outside_the_range_of_the_rows():

@@ -1,0 +1,125 @@
+"""Between a user's own rows and the matrix of floats that relviz computes with."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from narwhals.dependencies import is_polars_dataframe
+from sklearn.utils import check_array
+
+from relviz.equations import Array
+from relviz.fitting import unmasked
+
+Rows = Any  # a pandas or polars frame, an array, or a list or Series of texts
+TICK = pd.Timedelta(1, "ms")
+
+
+class Columns:
+    """The type, names and dtypes of X, so that any floats can be turned back into such rows.
+
+    As a float, a category is its position in `levels`, a date is the ticks since its column's
+    first, and a gap is NaN. Among categories, a gap is one more level.
+
+    Attributes
+    ----------
+    levels : the values of each column of categories, by position, in order of first appearance
+    whole : whether each column holds only whole numbers
+    """
+
+    def __init__(self, X: Rows) -> None:
+        self.empty = X.head(0) if hasattr(X, "head") else _as_array(X)[:0].copy()
+        self.as_list = isinstance(X, list) and self.empty.dtype == object
+        # A polars column of integers with gaps comes as floats, so its type is read without rows.
+        table = as_table(X)
+        self.dtypes = (as_table(self.empty) if is_polars_dataframe(X) else table).dtypes
+        kinds = np.array([dtype.kind for dtype in self.dtypes])
+        self.whole, self.least = kinds != "f", np.where(kinds == "u", 0, -np.inf)
+        self.origins = {j: table[j].min() for j, kind in enumerate(kinds) if kind in "Mm"}
+        self.levels = {
+            j: pd.Index([False, True] if kind == "b" else [], object)
+            for j, kind in enumerate(kinds)
+            if kind not in "Mmiuf"
+        }
+        self.encode(table)
+
+    def encode(self, X: Rows) -> Array:
+        """X as floats. A category that is new is added to `levels`."""
+        table = as_table(X)
+        for j, known in self.levels.items():
+            codes, self.levels[j] = known.append(pd.Index(table[j], dtype=object)).factorize(
+                use_na_sentinel=False
+            )
+            table[j] = codes[len(known) :]
+        for j, origin in self.origins.items():
+            table[j] = (table[j] - origin) / TICK
+        return table.to_numpy(float, na_value=np.nan, copy=True)
+
+    def decode(self, rows: Array) -> Rows:
+        """Rows of X's own type. Integers and categories are the nearest there are."""
+        rows = (
+            np.where(self.whole, rows.round().clip(self.least), rows) if self.whole.any() else rows
+        )
+        special = {j: known[rows[:, j].astype(int)] for j, known in self.levels.items()}
+        special |= {
+            j: first + pd.to_timedelta(rows[:, j], "ms") for j, first in self.origins.items()
+        }
+        if not isinstance(self.empty, np.ndarray):
+            return self._frame(rows, special)
+        if special or self.empty.dtype.kind != "f":
+            rows = self._table(rows, special).to_numpy(self.empty.dtype.type)
+        rows = rows.astype(self.empty.dtype.type, copy=False).reshape(-1, *self.empty.shape[1:])
+        return rows.tolist() if self.as_list else rows
+
+    def _table(self, rows: Array, special: dict[int, pd.Index]) -> pd.DataFrame:
+        table = pd.DataFrame(rows)
+        for j, values in special.items():
+            table[j] = values
+        # One cast of the whole table is much quicker than one for each column.
+        return table.astype(self.dtypes[0] if self.dtypes.nunique() == 1 else self.dtypes)
+
+    def _frame(self, rows: Array, special: dict[int, pd.Index]) -> Rows:
+        empty = self.empty.to_frame() if hasattr(self.empty, "to_frame") else self.empty
+        if is_polars_dataframe(empty):
+            cells = [
+                special[j].to_numpy(object, na_value=None).tolist() if j in special else column
+                for j, column in enumerate(rows.T)
+            ]
+            frame = type(empty)(cells, empty.columns, orient="col", nan_to_null=True)
+            frame = frame.cast(empty.schema)
+        else:
+            frame = self._table(rows, special).set_axis(empty.columns, axis=1)
+        return frame if empty is self.empty else frame[empty.columns[0]].rename(self.empty.name)
+
+
+def as_table(X: Rows) -> pd.DataFrame:
+    """Any rows as a new pandas frame, with its columns numbered. Texts alone are one column."""
+    X = X.to_frame() if hasattr(X, "to_frame") else X
+    if is_polars_dataframe(X):
+        X = {column.name: column.to_numpy() for column in X}
+    elif not isinstance(X, pd.DataFrame):
+        X = _as_array(X)
+    table = pd.DataFrame(X).infer_objects()
+    return table.set_axis(range(table.shape[1]), axis=1)
+
+
+def _as_array(X: Rows) -> np.ndarray:
+    cells = check_array(unmasked(X), dtype=None, ensure_all_finite=False, ensure_2d=False)
+    if isinstance(X, list) and cells.dtype.kind == "U":  # numpy has turned numbers to text too
+        cells = np.array(X, dtype=object)
+    if cells.ndim == 1 and isinstance(cells[0], str):
+        return cells
+    return check_array(cells, dtype=None, ensure_all_finite=False)
+
+
+class ReleasedColumns(Columns):
+    """How a pickle of release 0.2.0 asks its model: floats, and codes at the nearest known one."""
+
+    def __init__(self, rows: Array, names: np.ndarray | None, codes: dict[int, Array]) -> None:
+        super().__init__(rows if names is None else pd.DataFrame(rows, columns=names))
+        self.codes = codes
+
+    def decode(self, rows: Array) -> Rows:
+        rows = rows.copy()
+        for j, known in self.codes.items():
+            rows[:, j] = known[np.searchsorted((known[1:] + known[:-1]) / 2, rows[:, j])]
+        return super().decode(rows)

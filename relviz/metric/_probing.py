@@ -1,0 +1,111 @@
+"""What a model is like, found out by asking it about rows."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from relviz.equations import Array
+from relviz.metric._differences import central_differences
+from relviz.metric._geometry import GAP, STOPS, Geometry
+
+MOST_RIVALS = 32  # of a category: the commonest values of its column
+TRIED_ROWS = 50
+
+
+@dataclass
+class ModelGeometry(Geometry):
+    """The metric of a user's model, whose rows may have categories and gaps.
+
+    Attributes
+    ----------
+    rows : those of the fit, which say how common each category is
+    slopes : W, (outputs, features), if log p or a regressor's mean is linear in z, else None
+    """
+
+    rows: Array = field(kw_only=True)
+    slopes: Array | None = None
+
+    def some_rows(self, count: int) -> Array:
+        """At most so many of the rows, at random, and the same whatever their order was."""
+        order = (self.rows @ self.numeric).argsort(kind="stable")
+        return self.rows[np.random.default_rng(0).permutation(order)[:count]]
+
+    def find_slopes(self) -> Array | None:
+        """W, if the model is linear: read off at one row, and checked at others and among them."""
+        if not self.numeric.all():
+            return None
+        rows = self.some_rows(10 * TRIED_ROWS)
+        rows = np.vstack([rows, np.random.default_rng(0).permuted(rows, axis=0)])
+        answers = self.posteriors(rows)
+
+        def scores(Z: Array) -> Array:
+            return self.posteriors(Z) if self.gaussian else np.log(self.posteriors(Z))
+
+        with np.errstate(all="ignore"):  # a probability of zero leads to NaN, and so to None
+            base = rows[[answers.min(axis=1).argmax()]]  # the row of which it is least sure
+            across = np.ptp(self.rows, axis=0) + self.step  # from end to end of each feature
+            (W,) = central_differences(
+                scores, base, across, self.limits, np.True_, np.zeros((1, 1))
+            )
+            expected = scores(base) + (rows - base) @ W.T
+            expected = expected if self.gaussian else softmax(expected, axis=1)
+            return W if np.allclose(expected, answers, rtol=0, atol=1e-4) else None
+
+    def _factors(self, Z: Array) -> Array:
+        if self.slopes is None:
+            return np.hstack([super()._factors(Z), *(self._switch(Z, j) for j in self.categories)])
+        if self.gaussian:
+            return np.tile(self.slopes, (len(Z), 1, 1))
+        p = self.posteriors(Z)  # ∇ log p_c = w_c − Σ_k p_k w_k
+        return np.sqrt(p)[:, :, None] * (self.slopes - (p @ self.slopes)[:, None])
+
+    def _switch(self, Z: Array, j: int) -> Array:
+        """The row of F for a column of categories, (points, 1, features).
+
+        J_jj is half the mean of 4‖√p − √p′‖² when the category is drawn anew from its column. For
+        a number to which √p is linear, that is the J_jj of eq. 8 in standard units.
+        """
+        counts = pd.Series(self.rows[:, j]).value_counts().head(MOST_RIVALS)
+        own, column = self.roots(Z), np.arange(Z.shape[1]) == j
+        rivals = self.roots(np.vstack([np.where(column, code, Z) for code in counts.index]))
+        changes = np.square(rivals.reshape(-1, *own.shape) - own).sum(axis=2)
+        return np.sqrt(2 * np.average(changes, 0, counts))[:, None, None] * column
+
+    def _stops(self, ends: Array) -> Array:
+        if self.numeric.all() and not (ends == GAP).any():
+            return super()._stops(ends)
+        return self.between(ends.T[:, :1], ends.T[:, 1:], STOPS[:, None]).T
+
+
+def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, whole: bool) -> bool:
+    """Whether the model takes a column of numbers as names, as after one-hot coding.
+
+    It does if it refuses the values that no row has, or gives them all one answer of their own.
+    """
+    values = rows[~np.isnan(rows[:, j]), j]
+    known = np.unique(values)
+    if not 1 < len(known) < len(values):  # codes repeat
+        return False
+    some = rows[np.random.default_rng(0).choice(len(rows), TRIED_ROWS)]
+
+    def answer(values: Array | float) -> Array | None:
+        changed = some.copy()
+        changed[:, j] = values
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ask(changed)
+        except Exception:  # each library refuses in its own way
+            return None
+
+    hair = 1 if whole else np.diff(known).min() / 2
+    beside = np.nan_to_num(some[:, j], nan=known[0]) + hair
+    above = answer(np.where(np.isin(beside, known), known[-1] + hair, beside))
+    if above is None:
+        return True
+    below = answer(known[0] - hair)
+    alike = below is not None and np.allclose(below, above, rtol=1e-9, atol=0)
+    return alike and not np.allclose(ask(some), above, rtol=1e-9, atol=0)
