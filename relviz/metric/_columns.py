@@ -46,9 +46,13 @@ class Columns:
         """X as floats. A category that is new is added to `levels`."""
         table = as_table(X)
         for j, known in self.levels.items():
-            codes, self.levels[j] = known.append(pd.Index(table[j], dtype=object)).factorize(
-                use_na_sentinel=False
-            )
+            values = known.append(pd.Index(table[j], dtype=object))
+            try:
+                codes, self.levels[j] = values.factorize(use_na_sentinel=False)
+            except TypeError as error:
+                raise TypeError(
+                    f"Each cell of the argument must be a string, a date or a number ({error})."
+                ) from error
             table[j] = codes[len(known) :]
         for j, origin in self.origins.items():
             table[j] = (table[j] - origin) / TICK

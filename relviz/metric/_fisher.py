@@ -103,7 +103,7 @@ class FisherMetric(MetricTransformer):
         self._blend_share = check_number("blend", self.blend, 0.0, 1e9)
         for stale in ("classes_", "noise_", "_slopes"):
             self.__dict__.pop(stale, None)
-        X, y = unmasked(X), unmasked(y)
+        X, y = _plain(X), unmasked(y)
         self._columns = columns = Columns(X)
         rows = self._check(X, reset=True)
         if not self._regresses:
@@ -232,7 +232,7 @@ class FisherMetric(MetricTransformer):
         """The model is given X itself. Bare numbers first get the names that the fit had."""
         rows = self._check(X)
         bare = hasattr(self, "feature_names_in_") and not hasattr(X, "columns")
-        return self._ask(self.decode(rows) if bare else unmasked(X))
+        return self._ask(self.decode(rows) if bare else _plain(X))
 
     def _ask(self, X: Rows) -> Array:
         """The model's probabilities or predictions. Every question to the model passes here."""
@@ -266,6 +266,11 @@ class FisherMetric(MetricTransformer):
         if rows.size != len(self.mean_):
             raise ValueError(f"a and b must each be one point of {len(self.mean_)} features.")
         return rows[0]
+
+
+def _plain(X: Rows) -> Rows:
+    """X itself, with NaN in any masked cell. What has no rows to count is made an array."""
+    return unmasked(X) if hasattr(X, "__len__") else np.asarray(X)
 
 
 def _probabilities(answer: Array, n_rows: int) -> Array:
