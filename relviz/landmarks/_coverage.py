@@ -30,8 +30,9 @@ class Coverage:
         left, picks = self.signal.copy(), np.empty(n, dtype=np.intp)
         # Outputs that would explain the same amount, or nothing more, go in order of variance.
         tie_break = 1e-12 * np.sum(left**2, axis=1)
+        squares = np.empty_like(left)
         for step in range(n):
-            squares = left**2
+            np.square(left, out=squares)
             gains = self._explained(squares) + tie_break
             gains[[*picks[:step], *exclude]] = -np.inf
             picks[step] = k = keep[step] if step < len(keep) else gains.argmax()
@@ -65,17 +66,18 @@ class Coverage:
         """Make the best swap while one helps. Returns the variance left, and the picks."""
         least, best, scatter = np.inf, picks, self.scatter
         for _ in range(most_swaps + 1):
-            left = self._left(picks)
-            squares = left**2
-            if squares.sum() >= least * (1 - 1e-6):
+            left, own = self._left(picks), self._own(picks)
+            overlap = left @ (2 * scatter[:, None] * own)
+            left **= 2
+            variances, explained = left.sum(axis=1, keepdims=True), left @ scatter[:, None]
+            del left  # before the next is made, since it is as large as the signal
+            if variances.sum() >= least * (1 - 1e-6):
                 break
-            least, best = squares.sum(), picks.copy()
+            least, best = variances.sum(), picks.copy()
             # Without pick j, output k would have left[k] + along[k, j] own[:, j] unexplained.
-            own = self._own(picks)
             along, loss = self.signal @ own, scatter @ own**2
-            overlap = 2 * left @ (scatter[:, None] * own) + along * loss
-            explained = (squares @ scatter)[:, None] + along * overlap
-            gains = explained / (squares.sum(axis=1, keepdims=True) + along**2 + self.floor) - loss
+            explained = explained + along * (overlap + along * loss)
+            gains = explained / (variances + along**2 + self.floor) - loss
             gains[[*picks, *exclude]] = gains[:, :n_kept] = -np.inf
             newcomer, place = np.unravel_index(gains.argmax(), gains.shape)
             picks[place] = newcomer
@@ -84,7 +86,7 @@ class Coverage:
     def _left(self, picks: Indices) -> Array:
         """The part of each output's signal that the picks do not explain."""
         span = np.linalg.qr(self.signal[picks].T)[0]
-        return self.signal - self.signal @ span @ span.T
+        return self.signal @ span @ -span.T + self.signal
 
     def _explained(self, squares: Array) -> Array:
         """What each output would explain of all, given the squares of what is left."""

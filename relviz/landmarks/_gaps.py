@@ -16,7 +16,8 @@ def precision(Z: Array, penalty: float) -> Array:
 
     Given the other columns, column k has mean Z[:, k] − Z P[k] / P[k, k] and variance 1 / P[k, k].
     """
-    return np.linalg.inv(Z.T @ Z / len(Z) + penalty * np.eye(Z.shape[1]))
+    covariance = Z.T @ Z / len(Z) + penalty * np.eye(Z.shape[1])
+    return np.linalg.inv(covariance).astype(float)
 
 
 def failures_rebuilt(readings: Array, mean: Array, P: Array) -> Array:

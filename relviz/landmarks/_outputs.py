@@ -187,7 +187,10 @@ class MeasuredOutputs(Outputs):
             root = Z if len(Z) <= len(mean) else np.linalg.qr(Z, mode="r")
         self.mean, self.fitted = mean + shift * self.scale, Z
         self.signal = self.observed = np.transpose(root) / np.sqrt(len(Z))
-        self.channel = self.signal / 0.1
+
+    @cached_property
+    def channel(self) -> Array:  # type: ignore[override]
+        return self.signal / 0.1
 
     @cached_property
     def penalty(self) -> float:  # type: ignore[override]

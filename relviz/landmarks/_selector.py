@@ -131,7 +131,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         check_finite(np.fmax.reduce(table, keepdims=True), self._columns, "Y")  # no empty column
         count = check_count("n_landmarks", self.n_landmarks, self.rule, len(names), auto=0)
         keep, exclude = self._check_constraints(names, count)
-        known, table = ~np.isnan(table), gaps_drawn(table)
+        given, table = table, gaps_drawn(table)
         outputs = MeasuredOutputs(table, self.standardize, max(FACTORS, 2 * count))
         if not count:
             columns = _sample_columns(table, keep, exclude)
@@ -152,7 +152,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         self.landmark_names_ = names[self.landmarks_]
         self.mean_, self.scale_, self.channel_ = outputs.mean, outputs.scale, outputs.channel
         self._precision = outputs.precision(self.landmarks_)
-        self.expansion_, errors = fit_expansion(table, known, self.landmarks_, outputs)
+        self.expansion_, errors = fit_expansion(table, ~np.isnan(given), self.landmarks_, outputs)
         self.errors_, self.errors_without_ = errors[0], errors[1:]
         report(1)
         return self
