@@ -52,7 +52,7 @@ class Field:
 
     def layers(self, scale: float | None = None, strength: float = 0.6) -> list[Layer]:
         """The shading under segments and ellipses, of which `GLYPHS` shows one kind."""
-        cell = self.cut.span / np.sqrt(len(self.places))
+        cell = self.cut.numeric * self.cut.span / np.sqrt(len(self.places))
         sizes = np.sqrt(self.values[..., 1:]) / (scale or self.scale())
         half = 0.46 * sizes.clip(0.02, 1.5) * self.vectors[..., 1, :] * cell
         ends = framed(np.stack([self.places - half, self.places + half], axis=-2), 3)
@@ -69,16 +69,16 @@ def measure(
 ) -> Field:
     """The field of one metric and one slice for each frame. A single one serves every frame."""
     first, n = cuts[0], max(len(metrics), len(cuts))
-    places, cells = first.grid(density), first.grid(pixels)
+    places, cells = first.at_levels(first.grid(density)), first.grid(pixels)
     # In two dimensions borders are often thinner than a cell, so J is averaged over each.
     within = (first.grid(3 if len(first.point) == 2 else 1) - first.limits.mean(axis=1)) / density
-    spots = (places + within[:, None]).reshape(-1, 2)
+    spots = (places + first.numeric * within[:, None]).reshape(-1, 2)
     views = [(metrics[k % len(metrics)], cuts[k % len(cuts)]) for k in range(n)]
     shares, tensors, blends = [], [], []
     for metric, cut in views:
         shares.append(cut.rows.shares(metric, cut.lift(cells)).astype(np.float32))
         section = cut.section(metric, 2)
-        F = section.metric_factor(spots) * cut.span
+        F = section.metric_factor(spots) * cut.span * cut.numeric
         tensors.append((F.mT @ F).reshape(len(within), -1, 2, 2).mean(axis=0))
         blends.append([np.diag(metric.blend_ * (cut.span / section.units_) ** 2)])
     support = np.broadcast_to([cut.support(pixels) for cut in cuts], (n, pixels, pixels))

@@ -1,24 +1,29 @@
 """Labelled rows, and the space in which they are drawn."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from relviz.datasets import World
 from relviz.equations import Array, Indices, entropy, mutual_information
 from relviz.fitting import standard_units
-from relviz.metric import Metric
-from relviz.plot import Axis, Points, class_colors, short_names
+from relviz.metric import Columns, FisherMetric, Metric
+from relviz.plot import Axis, Points, class_colors, reading, short_names
 
 REACH = 3  # from the middle to the edge of a picture, in standard deviations
+MOST_LEVELS = 10  # of a category, along an axis
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Rows to learn from, rows to be scored on, and the space in which they are drawn."""
+    """Rows to learn from, rows to be scored on, and the space in which they are drawn.
+
+    X holds floats: a category is its position in `levels`, and a gap is NaN.
+    """
 
     X: Array
     y: np.ndarray  # indices into `labels`; or a quantity, where there are no labels
@@ -35,6 +40,7 @@ class Rows:
     shuffled: bool = False
     fades: bool = False  # whether the limits take in much that has no rows
     columns: Sequence[Hashable] | None = None  # those of the caller's DataFrame
+    coding: Columns | None = None  # between X and rows of the caller's own type
     index: Indices | None = None  # of X, and of X_test, in the caller's table
     test_index: Indices | None = None
 
@@ -44,14 +50,31 @@ class Rows:
 
         y holds indices into `labels`, or a quantity if `labels` is empty.
         """
-        middle, unit = standard_units(X)
-        low = np.maximum(X.min(axis=0), middle - (REACH + 1) * unit)
-        high = np.minimum(X.max(axis=0), middle + (REACH + 1) * unit)
-        margin = np.where(high - low < unit / 2, unit, 0)  # for a constant column
-        limits = np.column_stack([low - margin, high + margin])
         classes = [f"class {c}" if str(c).lstrip("-")[:1].isdigit() else str(c) for c in labels]
         names, classes = short_names(names, 10), short_names(classes, 10)
-        return cls(X, y, X[:0], y[:0], names, labels, classes, middle, unit, limits, fades=True)
+        return cls(X, y, X[:0], y[:0], names, labels, classes, *_space(X), fades=True)
+
+    def coded(self, coding: Columns) -> Self:
+        """The same rows in that coding. A category's middle is its commonest level."""
+        both = coding.encode(self.named(np.vstack([self.X, self.X_test])))
+        middle, unit, limits = _space(both)
+        for i, levels in coding.levels.items():
+            middle[i] = pd.Series(both[:, i]).value_counts().idxmax()
+            limits[i] = -0.49, min(len(levels), MOST_LEVELS) - 0.51
+        X, X_test = np.split(both, [len(self.X)])
+        rows = replace(self, X=X, X_test=X_test, unit=unit, limits=limits, coding=coding)
+        return replace(rows, middle=rows.real(middle[None])[0])
+
+    def seen_by(self, metric: Metric) -> Self:
+        """The rows as this metric codes them: its model may take whole numbers as categories."""
+        if self.coding and isinstance(metric, FisherMetric):
+            return self.coded(metric._columns)
+        return self
+
+    @property
+    def levels(self) -> dict[int, pd.Index]:
+        """The values of each variable that is a category."""
+        return self.coding.levels if self.coding else {}
 
     @property
     def truth(self) -> World | None:
@@ -98,17 +121,29 @@ class Rows:
         return np.quantile(self.y, [0.02, 0.98])
 
     def named(self, points: Array, model: Metric | None = None) -> Any:
-        """The points as the caller's table has them, or as this model saw them in its fit."""
-        columns = self.columns if model is None else getattr(model, "feature_names_in_", None)
-        if columns is None:
-            return points
-        import pandas as pd
+        """The points as rows of the caller's own type; for one of our networks, as named floats."""
+        if self.coding and isinstance(model, FisherMetric | None):
+            return self.coding.decode(points)
+        columns = getattr(model, "feature_names_in_", None)
+        return points if columns is None else pd.DataFrame(points, columns=columns)
 
-        return pd.DataFrame(points, columns=columns)
+    def real(self, points: Array) -> Array:
+        """The nearest points that could be rows: their categories and integers are whole."""
+        return self.coding.encode(self.coding.decode(points)) if self.coding else points
+
+    def reading(self, variable: int, value: float) -> str:
+        """A value of a variable in the caller's terms."""
+        if variable in self.levels:
+            return str(self.levels[variable][round(value)])
+        if self.coding and variable in self.coding.origins:
+            return str(self.coding.origins[variable] + pd.Timedelta(value // 1000, "s"))
+        if self.coding and self.coding.whole[variable]:
+            return str(round(value))
+        return reading(value, self.unit[variable])
 
     def shares(self, metric: Metric, points: Array) -> Array:
         """p(c|x) for each of `labels`. A quantity is like a class of high values."""
-        X = self.named(metric.at_codes(points), metric)
+        X = self.named(points, metric)
         if self.classes:
             return self.by_label(metric, metric.predict_proba(X))
         level = (metric.predict(X).ravel() - self.ends[0]) / (np.ptp(self.ends) or 1)
@@ -117,18 +152,22 @@ class Rows:
     def by_label(self, metric: Metric, p: Array) -> Array:
         """Shares of the metric's classes as shares of `labels`, of which it may have met fewer."""
         known = metric.classes_
-        if len(known) == len(self.labels):
-            return p
         same = known.astype(object)[:, None] == self.labels.astype(object)
-        if not same.any(axis=1).all():
+        if same.any(axis=1).all():
+            return p @ same
+        if len(known) != len(self.labels):
             raise ValueError(
                 f"The model knows the classes {known.tolist()}, "
                 f"but those of the rows are {self.labels.tolist()}."
             )
-        return p @ same
+        return p
 
     def axis(self, variable: int, ticks: bool = False) -> Axis:
         low, high = self.limits[variable].tolist()
+        if ticks and self.coding and variable in self.levels | self.coding.origins:
+            places = range(int(high) + 1) if variable in self.levels else (low, high)  # or dates
+            marks: dict[float, str] = {at: self.reading(variable, at) for at in places}
+            return Axis((low, high), self.names[variable], marks, names=True)
         return Axis((low, high), self.names[variable], None if ticks else {})
 
     def pinned(self, points: Array, variables: Sequence[int]) -> Array:
@@ -153,4 +192,17 @@ class Rows:
         y = self.y[some] if self.classes else 1 * (self.y[some] < np.median(self.y))
         colors = np.array(class_colors(len(self.classes) or 2))[y]
         size = min(0.34, 6 / len(some) ** 0.5)  # many rows share the ink of three hundred
-        return Points(self.X[some][:, list(variables)], colors, size, alpha=2.3 * size, name="rows")
+        xy = self.X[some][:, list(variables)]
+        spread = np.random.default_rng(0).uniform(-0.3, 0.3, xy.shape)  # across a level's band
+        xy += spread * np.isin(variables, list(self.levels))
+        return Points(xy, colors, size, alpha=2.3 * size, name="rows")
+
+
+def _space(X: Array) -> tuple[Array, Array, Array]:
+    """Each column's mean, unit and limits. A gap counts as the mean."""
+    X = np.where(np.isnan(X), pd.DataFrame(X).mean().fillna(0), X)
+    middle, unit = standard_units(X)
+    low = np.maximum(X.min(axis=0), middle - (REACH + 1) * unit)
+    high = np.minimum(X.max(axis=0), middle + (REACH + 1) * unit)
+    margin = np.where(high - low < unit / 2, unit, 0)  # for a constant column
+    return middle, unit, np.column_stack([low - margin, high + margin])

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
@@ -40,17 +41,33 @@ class Slice:
     def span(self) -> Array:
         return np.ptp(self.limits, axis=1)
 
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        """Whether each axis is a number. Along a category there are bands, and no directions."""
+        return ~np.isin(self.plane, list(self.rows.levels))
+
+    def at_levels(self, xy: Array) -> Array:
+        """Points of the plane, in the middle of any band that they lie in."""
+        return np.where(self.numeric, xy, xy.round())
+
     @property
     def point(self) -> Array:
         return self.rows.middle if self.through is None else self.through
 
     def sweep(self, depth: int, n: int) -> list[Self]:
-        """n slices from one end of a third variable to the other, by way of its median."""
-        rows, points = self.rows, np.tile(self.point, (n, 1))
-        middle = np.quantile(rows.X[:, depth], 0.5, method="nearest") if rows.fades else 0
+        """n slices from one end of a third variable to the other, by way of its median.
+
+        A category has a slice for each of its n commonest levels, the commonest first.
+        """
+        rows, column = self.rows, self.rows.X[:, depth]
+        middle = np.nanquantile(column, 0.5, method="nearest") if rows.fades else 0
         low, high = middle + (rows.limits[depth] - middle) * 5 / 6
-        points[:, depth] = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, middle, high))
-        return [replace(self, through=point, depth=depth) for point in points]
+        values = np.interp(np.linspace(-1, 1, n), (-1, 0, 1), (low, middle, high))
+        if depth in rows.levels:
+            values = pd.Series(column).value_counts().index[:n].to_numpy()
+        points = np.tile(self.point, (len(values), 1))
+        points[:, depth] = values
+        return [replace(self, through=point, depth=depth) for point in rows.real(points)]
 
     def ticks(self, n: int) -> Array:
         """The middles of n equal parts of each axis. Shape (2, n)."""
@@ -63,7 +80,7 @@ class Slice:
     def lift(self, xy: Array) -> Array:
         """Points of the plane, as points of the whole space."""
         points = np.tile(self.point, (len(xy), 1))
-        points[:, self.plane] = xy
+        points[:, self.plane] = self.at_levels(xy)
         return points
 
     def section(self, metric: Metric, size: int) -> Section:
@@ -99,6 +116,12 @@ class Slice:
         return 1 - np.exp(-2 * up @ across.T)
 
     def _near(self, X: Array, variable: int, values: ArrayLike) -> Array:
-        """A Gaussian kernel from each value to each row, as wide as Scott's rule makes it."""
+        """A Gaussian kernel from each value to each row, as wide as Scott's rule makes it.
+
+        In a category only the same level is near, and a gap is near to nothing.
+        """
+        offsets = np.nan_to_num(np.subtract.outer(values, X[:, variable]), nan=np.inf)
+        if variable in self.rows.levels:
+            return 1.0 * (offsets.round() == 0)
         width = np.ptp(self.rows.limits[variable]) * 0.14 * len(X) ** -0.2
-        return np.exp(-np.square(np.subtract.outer(values, X[:, variable]) / width) / 2)
+        return np.exp(-np.square(offsets / width) / 2)

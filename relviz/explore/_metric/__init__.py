@@ -92,19 +92,20 @@ def metric(
 
     Parameters
     ----------
-    X, y : array or DataFrame of shape (rows, variables), and a class or a quantity for each row
-        Your own data. None draws rows from `world`.
+    X, y : array, pandas or polars frame (rows, variables), and a class or a quantity for each row
+        Your own data. None draws rows from `world`. Text, categories and gaps need a model of
+        your own, which is asked only about rows of the type, names and dtypes of X.
     world : str or datasets.World
-    model : str, or any metric, classifier or regressor
+    model : str, any metric, or whatever `FisherMetric` takes
         "network", "logistic regression", "forest", "mlp", "lda", "nca" or "euclidean". An unfitted
         model learns from three quarters of your rows ("nca" from at most 600), and is scored on
-        the rest; the last three are scored by their nearest neighbours. A fitted model is shown as
-        it is, with no score, since it may have seen every row.
+        the rest; the last three are scored by their nearest neighbours. A model that is fitted,
+        is a function, or has such a part gets no score, since it may have seen every row.
     rule, n_neurons, sigma, weight_decay
         The settings of "network", as in `RelevanceMetric`. They are refused with any other model.
     plane : "auto", or two variables by name or position
-        Such as "xz" or ("alcohol", "auto"), where "auto" takes the most relevant. The frames move
-        the slice along the next most relevant.
+        Such as "xz" or ("alcohol", "auto"), where "auto" takes the most relevant number. The
+        frames move the slice along the most relevant of the rest, or through its levels.
     density : int
         The number of segments along a side.
     n_samples : int
@@ -113,6 +114,7 @@ def metric(
         Permute the labels, so that there is nothing to learn.
     random_state : int
     probe : one or two points (across, up) of the slice, or None
+        Along a category, a place is the position of a level on the axis, from 0.
     preset : str or None
         "the rule as printed", "no weight decay", "σ too small" or "σ too large".
     controls : bool or list of str
@@ -144,10 +146,12 @@ def metric(
         run, X, y, world, n_samples, shuffle, random_state, hold_out, numeric=numeric
     )
     fitted = run.keep(_fit, run, rows, model, random_state, **network)
+    rows = run.keep(Rows.seen_by, rows, fitted)
     summary = run.keep(summarize, model, fitted, rows)
 
     ranked = _ranked(fitted, rows)
-    cut = run.keep(Slice, rows, _axes(plane, rows, ranked))
+    numbers_first = sorted(ranked, key=lambda i: i in rows.levels)
+    cut = run.keep(Slice, rows, _axes(plane, rows, numbers_first))
     hidden = [i for i in ranked if i not in cut.plane][:1]
     n_frames = 15 if isinstance(fitted, FisherMetric) else 51  # a foreign model is slow to ask
     run.stage("Measuring each slice…", 0.7)
@@ -169,8 +173,8 @@ def metric(
     if model == "network":
         controls = {"n_neurons": replace(shared.NEURONS, auto=len(fitted.centers_))}
     controls["world"] = shared.DATA if rows.world else None
-    controls["model"] = None if numeric else shared.MODEL
-    controls["plane"] = _plane_menu(rows, ranked)
+    controls["model"] = None if numeric or shared.why_not_numbers(rows) else shared.MODEL
+    controls["plane"] = _plane_menu(rows, numbers_first)
     return Exhibit(draw(probe), fitted, controls=controls, respond=respond, preview=preview)
 
 

@@ -29,7 +29,7 @@ def summarize(model: Model, metric: Metric, rows: Rows) -> Summary:
     name = shared.MODELS[model] if isinstance(model, str) else "your model"
     warning = score = ""
     if shared.came_fitted(model):
-        rows = replace(rows, origin="The model came fitted, so no rows count as held out.")
+        rows = replace(rows, origin="The model may have seen any row, so none counts as held out.")
     elif not rows.world:
         value = shared.held_out_score(metric, rows)
         score = f"{percent(value)} right" if rows.classes else f"R² = {plot.number(value, 2)}"
@@ -99,15 +99,15 @@ def picture(
     hint, captions = "Drag the probe." if probed else "Click to probe it.", [""]
     if (i := cut.depth) is not None:
         hint = f"Play moves the slice. {hint}"
-        depths = (plot.reading(each.point[i], rows.unit[i]) for _, each in fields[0].views)
+        depths = (rows.reading(i, each.point[i]) for _, each in fields[0].views)
         captions = [f"Slice at {rows.names[i]} = {depth}" for depth in depths]
     return Scene(
         summary.headline if summary.is_warning else probes[0].headline or summary.headline,
         Row([*columns, Column(side, weight=1.2 if rows.truth else 2)]),
-        note=rings if probed else plot.by(notes, "glyph"),
+        note=rings if probed and cut.numeric.all() else plot.by(notes, "glyph"),
         details=Column([details, Label(summary.facts, "muted")]),
         captions=captions,
-        opening=len(captions) // 2,
+        opening=0 if cut.depth in rows.levels else len(captions) // 2,
         view={"glyph": "ellipses"} if linear else {},
         choices=[GLYPHS],
         hint=hint,

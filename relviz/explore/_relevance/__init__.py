@@ -15,7 +15,15 @@ from relviz.explore._relevance._models import (
     fit_network,
 )
 from relviz.explore._relevance._probe import Probe, ProbeResult, check_probe, moved_probe, run_probe
-from relviz.explore._relevance._rows import DATA, get_rows, most_relevant, ranked, world_of
+from relviz.explore._relevance._rows import (
+    DATA,
+    check_numbers,
+    get_rows,
+    most_relevant,
+    ranked,
+    why_not_numbers,
+    world_of,
+)
 from relviz.explore._relevance._scores import (
     beats_guessing,
     has_true_metric,
@@ -41,6 +49,7 @@ __all__ = [
     "border",
     "came_fitted",
     "centre_marks",
+    "check_numbers",
     "check_probe",
     "cloud",
     "facts",
@@ -58,5 +67,6 @@ __all__ = [
     "ranked",
     "run_probe",
     "useless_share",
+    "why_not_numbers",
     "world_of",
 ]

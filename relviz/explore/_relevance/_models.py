@@ -2,19 +2,22 @@
 
 import warnings
 from collections.abc import Callable
+from inspect import ismethod
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.frozen import FrozenEstimator
 
 from relviz.explore._base import Menu, Preset, Slider
+from relviz.explore._relevance._rows import check_numbers
 from relviz.fitting import Progress, check_choice
-from relviz.metric import LinearMetric, Metric, RelevanceMetric, fit_metric, is_fitted
+from relviz.metric import FisherMetric, LinearMetric, Metric, RelevanceMetric, fit_metric, is_fitted
 from relviz.slices import Rows
 
-Model: TypeAlias = str | Metric | BaseEstimator  # a name is one of MODELS
+Model: TypeAlias = str | Metric | BaseEstimator | Callable[..., ArrayLike]  # a name is in MODELS
 
 NCA_ROWS = 600  # its time grows with the square of the rows
 PAPER_SIGMA = 0.5
@@ -59,11 +62,22 @@ PRESETS = {
 
 
 def came_fitted(model: Model) -> bool:
-    """Whether the model, or a frozen part of it, has learned already, perhaps from any row."""
-    if isinstance(model, str | type):
-        return False
-    parts = model.get_params().values() if isinstance(model, BaseEstimator) else ()
-    return is_fitted(model) or any(isinstance(part, FrozenEstimator) for part in parts)
+    """Whether the model, or a part of it, may have learned already, perhaps from any row."""
+    return not isinstance(model, str | type) and (is_fitted(model) or _outlives_a_fit(model))
+
+
+def _outlives_a_fit(part: object) -> bool:
+    """Whether a new fit may leave knowledge in place, as it does in anyone's own function."""
+    if isinstance(part, BaseEstimator) and not isinstance(part, FrozenEstimator):
+        part = part.get_params(deep=False)
+    if isinstance(part, dict | list | tuple):
+        return any(map(_outlives_a_fit, part.values() if isinstance(part, dict) else part))
+    if isinstance(part, FrozenEstimator) or ismethod(part):
+        return True
+    is_stock = isinstance(part, type | np.ufunc) or str(getattr(part, "__module__", "")).startswith(
+        "sklearn"
+    )
+    return not is_stock and (callable(part) or hasattr(part, "predict_proba"))
 
 
 def fit_model(rows: Rows, model: Model, seed: int) -> Metric:
@@ -71,7 +85,11 @@ def fit_model(rows: Rows, model: Model, seed: int) -> Metric:
     if rows.world and getattr(model, "n_features_in_", len(rows.names)) != len(rows.names):
         raise ValueError("The model was fitted on other variables. Give its X and y too.")
     if not isinstance(model, str):
-        return fit_metric(model, rows.table, rows.answers, seed)
+        metric = fit_metric(model, rows.table, rows.answers, seed)
+        if not isinstance(metric, FisherMetric):
+            check_numbers(rows)
+        return metric
+    check_numbers(rows)
     some = rows.some(NCA_ROWS if model == "nca" else len(rows.X))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model = _named(model, len(some))
@@ -112,6 +130,7 @@ def fit_network(
     **settings: Any,
 ) -> RelevanceMetric:
     """In a normal world, "auto" gives the information rules the σ of the paper's Fig. 1."""
+    check_numbers(rows)
     normal = not (rows.fades or rows.is_wide)
     if sigma == "auto" and rule != "likelihood" and normal:
         sigma = PAPER_SIGMA

@@ -24,7 +24,6 @@ from relviz.plot import (
     Words,
     number,
     percent,
-    reading,
 )
 from relviz.slices import GLYPHS, Field, Slice, framed, with_gaps
 
@@ -79,8 +78,10 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
     if not probe:
         return ProbeResult(layers)
     homes = [int(point[2]) % len(fields) if point[2:] else 0 for point in probe]
-    ends = [np.clip(p[:2], *fields[k].cut.limits.T) for p, k in zip(probe, homes, strict=True)]
-    field, routed = fields[homes[0]], homes[1:] == homes[:1]
+    field, cuts = fields[homes[0]], [fields[k].cut for k in homes]
+    inside = [np.clip(p[:2], *cut.limits.T) for p, cut in zip(probe, cuts, strict=True)]
+    ends = [c.rows.real(c.lift(xy[None]))[0, c.plane] for c, xy in zip(cuts, inside, strict=True)]
+    routed = homes[1:] == homes[:1] and field.cut.numeric.all()
     rings, routes, texts, searched = [], [], [], None
     for k in range(len(field.views)) if frame is None else [frame]:
         metric, cut = field.views[k]
@@ -106,7 +107,7 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
         tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
         layers[k] += [Points([xy], ACCENT, 0.95, WHITE, name=letter), tag, Handle(letter, [xy])]
     summary, details, headline = (framed(column, 0) for column in zip(*texts, strict=True))
-    if not np.array_equal(ends, [point[:2] for point in probe]):
+    if not np.array_equal(inside, [point[:2] for point in probe]):
         summary = summary, " A point off the slice was moved to its edge."
     return ProbeResult(layers, summary, details, headline if routed else "")
 
@@ -122,8 +123,11 @@ def _search(
 ) -> tuple[list[Array], Array]:
     """The rings round the first end, and the route to any second.
 
-    A rough grid finds the box that holds them, and a fine grid in that box finds them.
+    A rough grid finds the box that holds them, and a fine grid in that box finds them. No curve
+    runs along a category, so there are none.
     """
+    if not cut.numeric.all():
+        return [with_gaps([])], np.empty((0, 2))
     rough = cut.section(metric, 21)
     distances = rough.distances(ends[0])
     reach = _read(rough, distances, ends[1][None])[0] if ends[1:] else 0.4 * distances.max()
@@ -148,7 +152,7 @@ def _read(section: Section, values: Array, xy: Array) -> Array:
 def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[str, str, str]:
     """The summary, the details and the headline of one frame."""
     rows, geometry = cut.rows, metric.geometry_
-    Z = (np.vstack([points, cut.lift(route)]) - metric.mean_) / metric.units_
+    Z = metric.scaled(np.vstack([points, cut.lift(route)]))
     F = geometry.factors(Z[:1])[0].round(9)
     weights = np.square(F).sum(axis=0)
     summary = "At A little matters: distance there is mostly the Euclidean blend."
@@ -158,7 +162,7 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
     shown = list(cut.plane if rows.is_wide else range(len(rows.names)))
     F = (F / metric.units_)[:, shown]
     J = "; ".join(", ".join(number(cell, 2) for cell in row) for row in F.T @ F)
-    where = ", ".join(f"{rows.names[i]} = {reading(points[0, i], rows.unit[i])}" for i in shown)
+    where = ", ".join(f"{rows.names[i]} = {rows.reading(i, points[0, i])}" for i in shown)
     if rows.classes:
         prediction = _largest(rows.classes, rows.shares(metric, points)[0])
     else:
@@ -169,7 +173,7 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
 
     starts = np.arange(len(Z) - 1)  # Z is A, B and then the route
     lengths = geometry.path_lengths(Z, Z, (starts, starts + 1))
-    path, apart = lengths[0], float(np.linalg.norm(Z[1] - Z[0]))
+    path, apart = lengths[0], float(np.linalg.norm(geometry.differences(Z[0], Z[1])))
     local = geometry.local_distances(Z[:1], Z[1:2], metric.blend_).item()
     details += (
         f"\nA to B: Euclidean {number(apart, 2)} sd, local {number(local, 2)}, path "

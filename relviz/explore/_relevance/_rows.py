@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
 
 from relviz.datasets import WORLDS, World
 from relviz.equations import Array
 from relviz.evaluation import hold_out as held_out_mask
 from relviz.explore._base import Menu, Run
-from relviz.fitting import check_choice, check_classes, check_labels, check_number, check_rows
+from relviz.fitting import check_choice, check_classes, check_finite, check_labels, check_number
+from relviz.metric import Columns
 from relviz.plot import subscript
 from relviz.slices import REACH, Rows
 
@@ -102,7 +102,9 @@ def _world_rows(world: World, n_samples: int, n_fresh: int, shuffle: bool, seed:
 
 
 def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
-    values = check_rows(BaseEstimator(), X, reset=True)
+    coding = Columns(X)
+    values = coding.encode(X)
+    check_finite(np.where(np.isnan(values), 0, values), getattr(X, "columns", None))
     n, width = values.shape
     labels, y = (np.empty(0), check_labels(y, n).astype(float)) if numeric else check_classes(y, n)
     if not 2 <= width <= MOST_COLUMNS:
@@ -114,7 +116,26 @@ def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
         )
     columns = getattr(X, "columns", None)
     names = [k if isinstance(k, str) else f"x{k}" for k in getattr(X, "columns", range(width))]
-    return replace(Rows.of(values, y, names, labels), columns=columns)
+    return replace(Rows.of(values, y, names, labels), columns=columns, coding=coding).coded(coding)
+
+
+def why_not_numbers(rows: Rows) -> str:
+    """The first column with a category or a gap, if any. Yes or no is a number: it has no order."""
+    for i, name in enumerate(rows.names if rows.columns is None else rows.columns):
+        if rows.coding and rows.coding.dtypes[i].kind not in "biuf":
+            return f"Column {name!r} has text, categories or dates"
+        if np.isnan(np.r_[rows.X[:, i], rows.X_test[:, i]]).any():
+            return f"Column {name!r} has gaps (NaN)"
+    return ""
+
+
+def check_numbers(rows: Rows) -> None:
+    """Refuse rows that only a model of the caller's could take."""
+    if why := why_not_numbers(rows):
+        raise ValueError(
+            f"{why}, and the built-in models take only numbers. Drop that column, use "
+            "explore.table, or give explore.metric a model of your own that takes it."
+        )
 
 
 def _split(rows: Rows, most: int, shuffle: bool, seed: int, hold_out: bool, stratify: bool) -> Rows:

@@ -206,7 +206,7 @@ def _variables(rows: Rows, model: RelevanceMetric) -> list[int]:
     if rows.truth:
         return shared.most_relevant(rows.truth.feature_importances_)
     members = np.eye(len(rows.labels))[rows.y]
-    sums = members.T @ (rows.X - rows.middle) / rows.unit
+    sums = members.T @ (rows.X - rows.X.mean(axis=0)) / rows.unit
     between = 1 / members.sum(axis=0).clip(1) @ sums**2 / len(rows.X)
     return shared.most_relevant(between + model.feature_importances_)
 
