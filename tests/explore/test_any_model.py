@@ -67,7 +67,7 @@ def test_a_function_is_asked_only_about_rows_like_the_users(plane):
         return wetness(rows)
 
     view = explore.metric(X, y, model=model, plane=plane, probe=[(0, 1), (1, 0)], density=5)
-    assert "leans most on soil" in headline(view)
+    assert X.columns[view.model.feature_importances_.argmax()] == "soil"
     assert "held-out" not in texts(view)
 
 
@@ -140,7 +140,9 @@ def test_a_pipeline_may_choose_its_columns_by_dtype():
     X, y = plots((1, 2, 3))
     model = coded(LogisticRegression(), make_column_selector(dtype_include="category"))
     view = explore.metric(X.astype({"soil": "category"}), y, model=model)
-    assert view.model.feature_importances_[2] > 0.8
+    by_name = explore.metric(*plots(), model=coded(LogisticRegression()))
+    assert headline(view) == headline(by_name)
+    assert "leans most on soil" in headline(view)
 
 
 def test_a_regressor_with_a_category():
