@@ -45,14 +45,16 @@ def gaps_drawn(Y: Array) -> Array:
     if not np.isnan(Y).any():
         return Y
     drawn, rng = Y.copy(), np.random.default_rng(0)
-    width = np.clip(len(Y) // 2, 2, WIDEST)  # so that there are rows enough to regress on
+    width = min(len(Y), WIDEST)  # so that there are rows enough to regress on
     for part in np.array_split(drawn, np.ceil(Y.shape[1] / width), axis=1):
         gaps = np.isnan(part)
         part[:, gaps.all(axis=0)] = 0
         scaler = StandardScaler()
         Z = np.c_[np.nan_to_num(scaler.fit_transform(part)), np.ones(len(Y))]
+        noise = 1.0  # the variance that the others leave of a typical column
         for _ in range(ROUNDS):
-            P = precision(Z, 1e-9)
+            P = precision(Z, noise * Z.shape[1] / (2 * len(Z)) + 1e-9)
+            noise = 1 / np.median(P.diagonal())
             for k in np.flatnonzero(gaps.any(axis=0)):
                 rows = gaps[:, k]
                 Z[rows, k] -= rng.normal(Z[rows] @ P[k] / P[k, k], P[k, k] ** -0.5)
