@@ -21,5 +21,8 @@ def train_batch(
         # 3. Move each unit to the weighted mean of its rows, unless none reaches it.
         totals, weights = np.hsplit(sums, [-1])
         units = np.divide(totals, weights, out=units.copy(), where=weights > 1e-200)
+        for column, codes in space.levels(Z).items():  # a category goes by weighted vote
+            votes = spread(unit_sums(winners, Z[:, [column]] == codes, shape), width)
+            units[:, column] = votes.argmax(axis=2).ravel()
         units = space.with_every_class(Z, units)  # no class is left without a unit
         yield units, None

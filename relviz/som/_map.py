@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from relviz import fitting
 from relviz.equations import Array, Indices, spread
@@ -53,7 +53,7 @@ class SelfOrganizingMap(
     Parameters
     ----------
     shape : (rows, columns)
-    metric : "euclidean", "relevance", a metric, a world, or a scikit-learn model
+    metric : "euclidean", "relevance", a metric, a world, or any model that FisherMetric takes
         "relevance" is a RelevanceMetric learned from y. An estimator is cloned and fitted to y.
         One that is fitted is copied as it is if there is no y, or inside FrozenEstimator.
     rule : "batch", "online", "paper" or a function
@@ -76,6 +76,8 @@ class SelfOrganizingMap(
     Attributes
     ----------
     codebook_ : (units, features), in the caller's units, row by row
+        A unit holds the category that wins a vote of its rows. In `history_` that is its position
+        in `metric_.levels_`.
     metric_ : the fitted metric, or None if Euclidean
     classes_ : the labels, if y held classes
     n_iter_ : the epochs or steps that were made
@@ -122,6 +124,7 @@ class SelfOrganizingMap(
         Parameters
         ----------
         X : (samples, features)
+            Numbers; or with a model as the metric, any rows that it takes.
         y : (samples,) or None
             Class labels name the units. Labels or numbers teach the metric, if it is learned.
 
@@ -131,17 +134,16 @@ class SelfOrganizingMap(
         """
         shape, widths = self._schedule()
         report = fitting.reporter(self.progress, "SelfOrganizingMap")
-        rows, n_units = fitting.check_rows(self, X, reset=True), shape[0] * shape[1]
-        steps = self._recorded_steps(len(widths))
-        size = (2 * len(steps), n_units, rows.shape[1])
+        validate_data(self, X, skip_check_array=True)  # keeps the number and names of the columns
+        steps, n_units = self._recorded_steps(len(widths)), shape[0] * shape[1]
+        size = (2 * len(steps), n_units, getattr(self, "n_features_in_", 1))
         fitting.check_size("The codebooks", size, "Use a smaller shape.")
         rng = fitting.check_seed(self.random_state)
-        self.metric_ = metric = self._fit_metric(X, y, seed=rng.randint(2**31))
-        self._mean, self._scale = (
-            fitting.standard_units(rows) if metric is None else (metric.mean_, metric.units_)
-        )
+        self.metric_ = self._fit_metric(X, y, seed=rng.randint(2**31))
+        if self.metric_ is None:
+            self._mean, self._scale = fitting.standard_units(fitting.check_rows(self, X))
         self._shape, self._as_printed, self._n_features_out = shape, self.rule == "paper", 2
-        Z = (rows - self._mean) / self._scale
+        Z = self._standardize(X)
         self._fit_classes(y, Z)
 
         start = Z[rng.choice(len(Z), n_units, replace=len(Z) < n_units)]
@@ -196,8 +198,9 @@ class SelfOrganizingMap(
         """
         check_is_fitted(self)
         history, past = fitting.recorded(self.history_), copy(self)
-        past.codebook_, past.n_iter_ = history.codebooks[k], int(history.steps[k])
-        past._units = (past.codebook_ - self._mean) / self._scale
+        units, metric = history.codebooks[k], self.metric_
+        past._units = metric.scaled(units) if metric else (units - self._mean) / self._scale
+        past.codebook_, past.n_iter_ = self._as_rows(units), int(history.steps[k])
         return past
 
     def recorded_winners(self, X: ArrayLike) -> Indices:
@@ -244,12 +247,13 @@ class SelfOrganizingMap(
 
     def _fit_metric(self, X: ArrayLike, y: ArrayLike | None, seed: int) -> Metric | None:
         metric = self.metric
-        if not (hasattr(metric, "fit") or hasattr(metric, "metric_factor")):
+        if isinstance(metric, str):
             check_choice("metric, unless it is a metric or a model,", metric, METRICS)
             metric = RelevanceMetric() if metric == "relevance" else None
         if hasattr(metric, "fit"):
             # A clone learns from y, unless it is frozen. A copy outlives the caller's next fit.
-            metric = deepcopy(metric if y is None else clone(metric))
+            learns = y is not None and hasattr(metric, "get_params")
+            metric = deepcopy(clone(metric) if learns else metric)
         return None if metric is None else fit_metric(metric, X, y, seed)
 
     def _fit_classes(self, y: ArrayLike | None, Z: Array) -> None:
@@ -289,7 +293,7 @@ class SelfOrganizingMap(
         return self._keep(steps, codebooks, updates)
 
     def _keep(self, steps: list[int], codebooks: Array, updates: list[MapUpdate | None]) -> Self:
-        self.codebook_, self.n_iter_ = codebooks[-1].copy(), steps[-1]
+        self.codebook_, self.n_iter_ = self._as_rows(codebooks[-1]), steps[-1]
         history = MapHistory(np.array(steps), codebooks, None if self.rule == "batch" else updates)
         self.history_ = history if self.record else None
         return self
@@ -299,7 +303,12 @@ class SelfOrganizingMap(
         return MapUpdate(row, winner, rate, width, self._in_callers_units(before), after)
 
     def _in_callers_units(self, units: Array) -> Array:
-        return units * self._scale + self._mean
+        return self.metric_.unscaled(units) if self.metric_ else units * self._scale + self._mean
+
+    def _as_rows(self, units: Array) -> np.ndarray:
+        """A copy, with the categories themselves in the place of their codes."""
+        metric = self.metric_
+        return np.array(metric.decode(units) if metric and metric.levels_ else units)
 
     def _advice(self) -> str:
         if callable(self.rule):

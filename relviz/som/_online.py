@@ -41,6 +41,8 @@ def train_online(
     """
     units = np.asfortranarray(units)  # numpy is quicker along the units than along the features
     matrices, left = space.step_matrices(Z, order), len(order)
+    levels = space.levels(Z)
+    votes = {column: 1.0 * (units[:, [column]] == codes) for column, codes in levels.items()}
     for row, rate, width, J in zip(
         order.tolist(), rates.tolist(), widths.tolist(), matrices, strict=True
     ):
@@ -54,6 +56,9 @@ def train_online(
             units = own_update(units, x, rate, h, J, winner, width)
         else:
             units = som_update(units, x, rate, h, J)  # type: ignore[arg-type]
+        for column, codes in levels.items():  # the same step moves a unit's votes for a category
+            votes[column] = som_update(votes[column], x[column] == codes, rate, h)
+            units[:, column] = votes[column].argmax(axis=1)
         left -= 1
         if left % len(Z) == 0:  # after each epoch's worth of steps, and after the last
             units = space.with_every_class(Z, units)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from relviz.equations import Array, Indices, lattice, shares
 from relviz.fitting import blocks, check_labels, check_rows, encode
@@ -146,8 +146,12 @@ class MapReadouts:
         return apart / len(Z)
 
     def _standardize(self, X: ArrayLike) -> Array:
-        check_is_fitted(self)
-        return (check_rows(self, X) - self._mean) / self._scale
+        check_is_fitted(self, "metric_")
+        if self.metric_ is None:
+            return (check_rows(self, X) - self._mean) / self._scale
+        Z = self.metric_.standardize(X)  # the metric says what rows it takes
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return Z
 
     @property
     def _space(self) -> Space:

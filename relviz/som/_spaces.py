@@ -55,6 +55,10 @@ class Space:
         """The units, with one in each class that the metric knows."""
         return units
 
+    def levels(self, Z: Array) -> dict[int, Array]:
+        """The codes of each column of categories. They have no mean, so rows vote on them."""
+        return {}
+
 
 @dataclass
 class PathSpace(Space):
@@ -105,6 +109,9 @@ class PathSpace(Space):
                 units[unit], held[unit] = surest, lost
         return units
 
+    def levels(self, Z: Array) -> dict[int, Array]:
+        return {column: np.arange(Z[:, column].max() + 1) for column in self.geometry.categories}
+
     def _factors(self, Z: Array, order: Indices) -> Iterator[Array]:
         """F, where J = FᵀF, for one block of the rows in `order` after another."""
         for block in blocks(len(order), 10 * Z.shape[1]):
@@ -124,7 +131,7 @@ class PaperSpace(PathSpace):
         return np.concatenate([self.distances(Z[rows], units).argmin(axis=1) for rows in parts])
 
     def winner(self, x: Array, units: Array, J: FactoredMatrix | None) -> int:
-        offsets = units - x  # δ, and eq. 9 is δᵀ J δ
+        offsets = self.geometry.differences(x, units)  # δ, and eq. 9 is δᵀ J δ
         return int(np.vecdot(offsets @ J, offsets).argmin())  # type: ignore[operator]
 
     def step_matrices(self, Z: Array, order: Indices) -> Iterator[FactoredMatrix]:
