@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from typing import Self
@@ -250,10 +251,10 @@ class SelfOrganizingMap(
         if isinstance(metric, str):
             check_choice("metric, unless it is a metric or a model,", metric, METRICS)
             metric = RelevanceMetric() if metric == "relevance" else None
-        if hasattr(metric, "fit"):
-            # A clone learns from y, unless it is frozen. A copy outlives the caller's next fit.
-            learns = y is not None and hasattr(metric, "get_params")
-            metric = deepcopy(clone(metric) if learns else metric)
+        if hasattr(metric, "get_params") and y is not None:
+            metric = clone(metric)  # unfitted, so that it learns from y, unless it is frozen
+        with suppress(TypeError):  # what holds a lock or a connection cannot be copied
+            metric = deepcopy(metric)  # so that the caller's next fit does not change the map
         return None if metric is None else fit_metric(metric, X, y, seed)
 
     def _fit_classes(self, y: ArrayLike | None, Z: Array) -> None:

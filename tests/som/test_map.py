@@ -171,7 +171,6 @@ def test_a_world_of_ones_own_is_a_metric():
     world = World(lambda X: 0.1 + 0.8 * np.exp(-np.abs(X[:, 0])), n_features=2)
     rows, _ = world.sample(1000, 0)
     model = SelfOrganizingMap((1, 8), world, random_state=0).fit(rows)
-    assert model.metric_ is world
     assert model.codebook_[:, 0].std() > 3 * model.codebook_[:, 1].std()
 
 

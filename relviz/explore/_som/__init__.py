@@ -19,7 +19,7 @@ from relviz.explore._base import (
     Tick,
     explorer,
 )
-from relviz.explore._relevance import DATA, get_rows
+from relviz.explore._relevance import DATA, get_rows, why_not_numbers
 from relviz.explore._som._map_views import MAPS, Names, map_views
 from relviz.explore._som._question import METRICS, MOST_ROWS, MetricSetting, Question, fit_question
 from relviz.explore._som._replay import MapRule, Schedule, train
@@ -109,9 +109,9 @@ def som(
     shape : int, (rows, columns) or "auto"
         At most 400 units. "auto" is 10 x 10, or less with few rows, or with images or names.
     rule : "auto", "online", "batch", "paper", or a function like `equations.som_update`
-        "auto" is "online", but "batch" above 20 columns with no images or names. Under either of
-        "auto" and "batch", the map of a `FisherMetric` learns in ten batches of at most 1,000 rows,
-        and the Euclidean map stays as it is. A function's map stands beside the right rule's.
+        "auto" is "online", but "batch" above 20 columns with no images or names, and with text or
+        gaps. Under either of "auto" and "batch", the map of a `FisherMetric` learns in ten batches
+        of at most 1,000 rows. A function's map stands beside the right rule's.
     metric : "likelihood", "information", "truth", a name in the Model menu, or any metric or model
         "euclidean" shows one plain map. A fitted model is used as it is, and since it may have
         seen any of your rows, the picture then says that the scores are not held out.
@@ -217,7 +217,8 @@ def _schedules(
     named = "online" if callable(rule) else rule
     check_choice("rule, unless it is a function,", named, ("auto", *RULES))
     if rule == "auto":
-        named = "batch" if len(rows.names) > ONLINE_COLUMNS and not thumbnails else "online"
+        wide = len(rows.names) > ONLINE_COLUMNS and not thumbnails
+        named = "batch" if wide or why_not_numbers(rows) else "online"
     # Every frame is scored, so there are fewer where a frame costs much.
     foreign = isinstance(metric, FisherMetric)
     n_iter = 20 if named == "batch" else 15 * max(100, a * b)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.dummy import DummyClassifier
 from sklearn.frozen import FrozenEstimator
 
 from relviz.equations import (
@@ -19,6 +20,7 @@ from relviz.equations import (
 )
 from relviz.evaluation import is_real, permutation_test
 from relviz.explore._base import Run
+from relviz.explore._relevance import why_not_numbers
 from relviz.fitting import recorded
 from relviz.metric import Metric
 from relviz.plot import class_shades
@@ -54,10 +56,13 @@ class MapReplay:
     def shape(self) -> tuple[int, int]:
         return self.model.shape
 
-    @property
+    @cached_property
     def units(self) -> Array:
-        """(frames, units, features)."""
-        return self.history.codebooks[self.states]
+        """(frames, units, features), with categories and dates coded as the rows are."""
+        units, metric, coding = self.history.codebooks, self.model.metric_, self.rows.coding
+        if metric and coding and (metric.levels_ or coding.origins):
+            units = np.array([coding.encode(metric.decode(state)) for state in units])
+        return units[self.states]
 
     @property
     def step_name(self) -> str:
@@ -116,6 +121,9 @@ class MapReplay:
 def train(run: Run, rows: Rows, metric: Metric | None, schedule: Schedule) -> MapReplay:
     shape, rule, n_iter, seed, n_frames, n_rows = schedule
     fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
+    if not metric and why_not_numbers(rows):
+        # A model that knows nothing has J = 0. That leaves Euclidean distance, on rows of any kind.
+        fixed, rule = DummyClassifier(), "online" if rule == "paper" else rule
     model = SelfOrganizingMap(shape, fixed, rule, n_iter, seed, record=n_frames)
     model.progress = run.stage("Training the maps…", 0.3, 0.9)
     if rule not in ("batch", "paper"):

@@ -48,8 +48,8 @@ class MapComparison:
 
         # The same rows, with limits drawn in toward where the units end.
         middle, arms = self.rows.middle[:, None], self.rows.limits - self.rows.middle[:, None]
-        ends = np.vstack([replay.model.codebook_ for replay in replays.values()])
-        needed = ((ends[..., None] - middle) / arms)[:, self.variables].max()
+        ends = np.vstack([replay.units[-1] for replay in replays.values()])
+        needed = np.nanmax(((ends[..., None] - middle) / arms)[:, self.variables])
         self.zoomed = replace(self.rows, limits=middle + np.clip(1.12 * needed, 0.5, 1) * arms)
 
     def scene(self, views: list[MapView], thumbnails: Thumbnails | None) -> Scene:

@@ -89,7 +89,7 @@ def _typical_rows(replay: MapReplay) -> Indices:
     for frame, winners in enumerate(replay.winners(X)):
         for unit in np.unique(winners):
             won = winners == unit
-            apart = np.square(X[won] - X[won].mean(axis=0)).sum(axis=1)
+            apart = np.nansum(np.square(X[won] - X[won].mean(axis=0)), axis=1)
             nearest = index[won][apart.argsort()[: len(LINES)]]
             typical[frame, unit, : len(nearest)] = nearest
     return typical
