@@ -84,12 +84,11 @@ class Columns:
     def _frame(self, rows: Array, special: dict[int, pd.Index]) -> Rows:
         empty = self.empty.to_frame() if hasattr(self.empty, "to_frame") else self.empty
         if is_polars_dataframe(empty):
-            cells = [
-                special[j].to_numpy(object, na_value=None).tolist() if j in special else column
-                for j, column in enumerate(rows.T)
-            ]
-            frame = type(empty)(cells, empty.columns, orient="col", nan_to_null=True)
-            frame = frame.cast(empty.schema)
+            cells = [np.asarray(special.get(j, column)) for j, column in enumerate(rows.T)]
+            for j in self.levels:
+                cells[j] = special[j].to_numpy(object, na_value=None).tolist()
+            named = dict(zip(empty.columns, cells, strict=True))
+            frame = type(empty)(named, nan_to_null=True).cast(empty.schema)
         else:
             frame = self._table(rows, special).set_axis(empty.columns, axis=1)
         return frame if empty is self.empty else frame[empty.columns[0]].rename(self.empty.name)

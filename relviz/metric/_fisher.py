@@ -1,5 +1,6 @@
 """FisherMetric: the metric of any model that gives probabilities, or of a regressor."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -114,9 +115,9 @@ class FisherMetric(MetricTransformer):
             )
         else:
             self.model_ = clone(self.model).fit(X, y)
-        for j in [j for j in range(rows.shape[1]) if j not in columns.levels | columns.origins]:
-            if holds_codes(lambda rows: self._ask(self.decode(rows)), rows, j, columns.whole[j]):
-                columns.levels[j] = pd.Index([])
+        numbers = set(range(rows.shape[1])) - {*columns.levels, *columns.origins}
+        coded = [j for j in numbers if holds_codes(self._ask_encoded, rows, j, columns.whole[j])]
+        columns.levels |= dict.fromkeys(coded, pd.Index([]))
         self._keep_encoded(columns.encode(X))
         if self._regresses:
             self.noise_ = held_out_noise(self.model_, X, y, self._rows[:, list(self.levels_)])
@@ -179,7 +180,9 @@ class FisherMetric(MetricTransformer):
             model = clone(model).fit(X, classes[labels])
         self.model_ = model
         count = self._ask(X).shape[1]
-        named = np.asarray(getattr(model, "classes_", [] if y is None else np.unique(y)))
+        named = np.asarray(
+            getattr(model, "classes_", [] if y is None else np.unique(np.asarray(y)))
+        )
         self.classes_ = named if len(named) == count else np.arange(count)
 
     def _keep_encoded(self, rows: Array) -> None:
@@ -194,17 +197,35 @@ class FisherMetric(MetricTransformer):
         self._limits = np.where(varies, [low, high], no_limits(len(low)))
 
     def _choose_step(self, step: float) -> None:
-        self.step_ = np.full(len(self.mean_), step or SMALL_STEP)
+        self._set_step(step or SMALL_STEP)
+        if step:
+            return
         geometry, unit = self._make_geometry(), self._columns.whole / self.scale_
-        if not step:
-            self._slopes = geometry.find_slopes()
-        if not step and self._slopes is None:
+        self._slopes = geometry.find_slopes(self._offered_slopes())
+        if self._slopes is None:
             finest = np.where(geometry.numeric, np.maximum(4 * unit, FINEST), np.inf)
-            self.step_ = choose_step(
-                geometry.roots, geometry.some_rows(MEASURED_ROWS), SMALL_STEP, finest
-            )
-        units = np.ceil(self.step_ * self.scale_ - FINEST).clip(min=1)
-        self.step_ = np.where(self._columns.whole, units / self.scale_, self.step_)
+            rows = geometry.some_rows(MEASURED_ROWS)
+            self._set_step(choose_step(geometry.roots, rows, SMALL_STEP, finest))
+
+    def _set_step(self, step: Array | float) -> None:
+        """Integers step by whole numbers."""
+        units = np.ceil(step * self.scale_ - FINEST).clip(min=1)
+        self.step_ = np.where(self._columns.whole, units / self.scale_, step)
+
+    def _offered_slopes(self) -> Array | None:
+        """The `coef_` of a linear model, after any scalers of a pipeline, in standard units."""
+        *scalers, last = dict(getattr(self.model_, "steps", [("", self.model_)])).values()
+        with suppress(Exception):  # it has none, or not one for each column
+            W, Z = np.atleast_2d(last.coef_), np.array([self._rows.min(0), self._rows.max(0)])
+            Z[1] += self.step_  # so that a constant column moves too
+            rows = self.decode(self.unscaled(Z))
+            for scaler in scalers:
+                rows = scaler.transform(rows)
+            W = W * np.diff(np.asarray(rows, float), axis=0) / (Z[1] - Z[0])
+            if self._regresses:
+                return W / self.noise_[:, None]
+            return np.pad(W, [(len(self.classes_) - len(W), 0), (0, 0)])  # two classes have one row
+        return None
 
     @cached_property
     def _mean_diagonal(self) -> Array:
@@ -225,7 +246,7 @@ class FisherMetric(MetricTransformer):
 
     def _posterior(self, Z: Array) -> Array:
         """p(c|z), or f/σ: a target is taken to be Gaussian about f(x), with a fixed σ."""
-        answer = self._ask(self.decode(self.unscaled(Z))).reshape(len(Z), -1)
+        answer = self._ask_encoded(self.unscaled(Z)).reshape(len(Z), -1)
         return answer / self.noise_ if self._regresses else answer
 
     def _answer(self, X: Rows) -> Array:
@@ -233,6 +254,9 @@ class FisherMetric(MetricTransformer):
         rows = self._check(X)
         bare = hasattr(self, "feature_names_in_") and not hasattr(X, "columns")
         return self._ask(self.decode(rows) if bare else _plain(X))
+
+    def _ask_encoded(self, rows: Array) -> Array:
+        return self._ask(self.decode(rows))
 
     def _ask(self, X: Rows) -> Array:
         """The model's probabilities or predictions. Every question to the model passes here."""

@@ -34,26 +34,32 @@ class ModelGeometry(Geometry):
         order = (self.rows @ self.numeric).argsort(kind="stable")
         return self.rows[np.random.default_rng(0).permutation(order)[:count]]
 
-    def find_slopes(self) -> Array | None:
-        """W, if the model is linear: read off at one row, and checked at others and among them."""
+    def find_slopes(self, offered: Array | None) -> Array | None:
+        """W, if the model is linear: as `offered`, or read off at one row, and then checked.
+
+        It must give the model's answers at the rows, and at rows of shuffled cells among them.
+        """
         if not self.numeric.all():
             return None
         rows = self.some_rows(10 * TRIED_ROWS)
         rows = np.vstack([rows, np.random.default_rng(0).permuted(rows, axis=0)])
         answers = self.posteriors(rows)
+        base = rows[[answers.min(axis=1).argmax()]]  # the row of which the model is least sure
 
         def scores(Z: Array) -> Array:
             return self.posteriors(Z) if self.gaussian else np.log(self.posteriors(Z))
 
-        with np.errstate(all="ignore"):  # a probability of zero leads to NaN, and so to None
-            base = rows[[answers.min(axis=1).argmax()]]  # the row of which it is least sure
-            across = np.ptp(self.rows, axis=0) + self.step  # from end to end of each feature
-            (W,) = central_differences(
-                scores, base, across, self.limits, np.True_, np.zeros((1, 1))
-            )
+        def holds(W: Array) -> bool:
             expected = scores(base) + (rows - base) @ W.T
             expected = expected if self.gaussian else softmax(expected, axis=1)
-            return W if np.allclose(expected, answers, rtol=0, atol=1e-4) else None
+            return np.allclose(expected, answers, rtol=0, atol=1e-4)
+
+        with np.errstate(all="ignore"):  # a probability of zero leads to NaN, which never holds
+            if offered is not None and holds(offered):
+                return offered
+            across = np.ptp(self.rows, axis=0) + self.step  # from end to end of each feature
+            (W,) = central_differences(scores, base, across, self.limits, True, np.zeros((1, 1)))
+            return W if holds(W) else None
 
     def _factors(self, Z: Array) -> Array:
         if self.slopes is None:

@@ -1,10 +1,13 @@
 """Processor time of the metric, on the cylinder unless said."""
 
+import tracemalloc
+
 import numpy as np
 from minisom import MiniSom
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
-from relviz import RelevanceMetric
+from relviz import FisherMetric, LinearMetric, RelevanceMetric
 from relviz.datasets import Cylinder
 from relviz.metric import Section
 from tests.benchmarks.measure import Row, seconds
@@ -18,6 +21,8 @@ def run(tables):
     )
     yield growth("2,000 x 10, 300 classes", "30 classes", clusters(300), clusters(30))
     yield from geodesics()
+    yield from (wide_logistic(d) for d in (100, 1000))
+    yield wide_linear_map()
 
 
 def fit_seconds(X, y, repeats=3):
@@ -60,3 +65,28 @@ def geodesics():
     yield Row("A geodesic half way round the cylinder", f"{1000 * curve:.0f} ms")
     probe = seconds(lambda: (section.distances([1.5, 0]), section.geodesic([1.5, 0], [-1.5, 0])))
     yield Row("The same on a slice, with distances to 41 x 41 points", f"{1000 * probe:.0f} ms")
+
+
+def wide(n_features):
+    X = np.random.default_rng(0).normal(size=(200, n_features))
+    return X, X[:, :10].sum(axis=1) > 0
+
+
+def wide_logistic(d):
+    small, large = (
+        seconds(lambda table=table: FisherMetric(LogisticRegression()).fit(*table))
+        for table in (wide(d), wide(10 * d))
+    )
+    cells = f"{large:.2f} s: {large / small:.1f} x the time", f"200 x {d:,} {small:.3f} s"
+    name = f"FisherMetric.fit, logistic regression, 200 x {10 * d:,}"
+    return Row(name, *cells, "≤ 15 x", large / small <= 15)
+
+
+def wide_linear_map():
+    table = wide(10_000)
+    tracemalloc.start()
+    LinearMetric().fit(*table)
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    cells = f"{peak:.0f} MB at the peak", f"X is {table[0].nbytes / 1e6:.0f} MB"
+    return Row("LinearMetric.fit, 200 x 10,000", *cells, "≤ 500 MB", peak <= 500)
