@@ -67,9 +67,6 @@ class Metric:
         """The inverse of `encode`: rows of the user's own type."""
         return rows
 
-    def at_codes(self, X: Array) -> Array:
-        return X
-
     def scaled(self, rows: Array) -> Array:
         """Encoded rows in standard units, which are always finite."""
         return np.where(np.isnan(rows), GAP, (rows - self.mean_) / self.units_)
