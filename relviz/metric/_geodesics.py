@@ -5,16 +5,18 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from relviz.equations import Array, Indices
+from relviz.equations import Array, Indices, squared_norms
 from relviz.fitting import blocks
-from relviz.metric._arrays import mirror
 from relviz.metric._geometry import Geometry
 
 MOST_NODES = 1000
 NEIGHBOURS = 24
-SEGMENTS = 32  # of a relaxed curve
-MOST_DIRECTIONS = 16  # in which a curve may bend
+MOST_PAIRS = 600**2  # each is a curve to relax, at about a millisecond
+SEGMENTS, TOLERANCE = 32, 1e-4  # of one curve, which rests when its energy falls by a smaller share
+QUICK = 12, 1e-2  # the same two, for each of many curves
+CHORDS = 12  # in which a segment is measured
 ROUNDS = 30
+STIFF_CLASSES = 6
 TRIALS = 0.4 ** np.arange(5)  # shares of a Gauss-Newton step
 
 
@@ -22,7 +24,7 @@ class Graph:
     """Rows joined to their neighbours in the metric by straight paths.
 
     A point that is asked about joins the graph by edges of its own that no other route may use,
-    so no answer depends on what else was asked. Pickles of release 0.2.0 name this class.
+    so no route depends on what else was asked. Pickles of release 0.2.0 name this class.
     """
 
     def __init__(self, geometry: Geometry, rows: Array) -> None:
@@ -33,28 +35,45 @@ class Graph:
         self.edges = edges.maximum(edges.T)
 
     def distances(self, A: Array, B: Array) -> Array:
-        """The best route from every row of A to every row of B: never longer than the straight."""
+        """The length of the shortest curve from every row of A to every row of B.
+
+        Each pair is relaxed on its own, as a single geodesic is, but less finely. Among the rows
+        of one table a way by a third row counts too, which gives the triangle inequality.
+        """
+        if len(A) * len(B) > MOST_PAIRS:
+            raise ValueError(
+                f"{len(A):,} x {len(B):,} geodesics would take too long: the limit is "
+                f'{MOST_PAIRS:,}. Use a sample of the rows, or method="path".'
+            )
         if len(A) > len(B):
             return self.distances(B, A).T
-        distances = self.geometry.path_lengths(A, B)
-        exits, last_legs = self.links(B)
-        for rows in blocks(len(A), max(len(B), len(self.nodes))):
-            reach = self.search(A[rows])[0]
-            for node, leg in zip(exits.T, last_legs.T, strict=True):
-                np.minimum(distances[rows], reach[:, node] + leg, out=distances[rows])
-        if A is B:  # the two directions differ by rounding
-            mirror(distances)
+        distances, (exits, legs) = np.zeros((len(A), len(B))), self.links(B)
+        for i, a in enumerate(A):
+            others = np.arange(i + 1 if A is B else 0, len(B))  # the rest is mirrored
+            for part in blocks(len(others), CHORDS * SEGMENTS, self.geometry.block):
+                j = others[part]
+                routes = self._routes(a, B[j], exits[j], legs[j])
+                starts = [routes[:, [0, -1]], routes]
+                distances[i, j] = _shortest_curves(self.geometry, starts, *QUICK, ROUNDS)[1]
+        if A is B:
+            distances += distances.T
+            for via in distances:  # Floyd and Warshall's shortest paths
+                np.minimum(distances, via[:, None] + via, out=distances)
         return distances
 
     def route(self, a: Array, b: Array) -> Array:
         """The corners of the shortest way from a to b through the nodes, ends included."""
+        return self._routes(a, b[None], *self.links(b[None]))[0]
+
+    def _routes(self, a: Array, B: Array, exits: Indices, legs: Array) -> Array:
+        """The same to each row of B, given its `links`: (rows, corners, features)."""
         (reach,), (previous,) = self.search(a[None])
-        (exits,), (last_legs,) = self.links(b[None])
-        stops, node = [], exits[np.argmin(reach[exits] + last_legs)]
-        while 0 <= node < len(self.nodes):
-            stops.append(node)
-            node = previous[node]
-        return np.vstack([a, self.nodes[stops[::-1]], b])
+        points, home = np.vstack([self.nodes, a]), len(self.nodes)
+        previous[previous < 0] = home  # so that a way of fewer corners waits at a
+        stops = [exits[np.arange(len(B)), np.argmin(reach[exits] + legs, axis=1)]]
+        while (stops[0] != home).any():
+            stops.insert(0, previous[stops[0]])
+        return np.hstack([points[np.transpose(stops)], B[:, None]])
 
     def search(self, Z: Array) -> tuple[Array, Indices]:
         """From each row, the distance to every node and the node before it on the way."""
@@ -88,63 +107,108 @@ def shortest_curve(
     geometry: Geometry, routes: list[Array], rounds: int = ROUNDS
 ) -> tuple[Array, float]:
     """The shortest of the curves into which these routes relax, and its length."""
-    curves = [_cut_evenly(geometry, corners) for corners in routes]
-    curves += [_relax(geometry, curve, rounds) for curve in curves]
-    lengths = [_length(geometry, curve) for curve in curves]
-    return curves[np.argmin(lengths)], min(lengths)
+    found = (_shortest_curves(geometry, [r[None]], SEGMENTS, TOLERANCE, rounds) for r in routes)
+    curves, lengths = min(found, key=lambda result: result[1])
+    return curves[0], lengths.item()
 
 
-def _length(geometry: Geometry, curve: Array) -> float:
-    """The sum of short chords. Where J is taken over wide steps they are no shorter than those."""
-    strides = np.linalg.norm(np.diff(curve, axis=0) / geometry.step, axis=1).sum()
-    places = np.linspace(0, SEGMENTS, 1 + int(np.clip(strides, 5, 5 * SEGMENTS)))
-    return float(_chords(geometry, _interpolate(curve, places)).sum())
+def _shortest_curves(
+    geometry: Geometry, starts: list[Array], segments: int, tolerance: float, rounds: int
+) -> tuple[Array, Array]:
+    """For each pair of ends, the curve into which its shortest start relaxes, and its length.
+
+    Each of `starts` holds a route for every pair, (pairs, corners, features). A posterior that
+    jumps has no true slope to follow, so there a route stays as it is.
+    """
+    cuts = [_cut_evenly(geometry, corners, segments) for corners in starts]
+    curves, lengths = _shortest_of(geometry, cuts)
+    if not geometry.is_smooth:
+        return curves, lengths
+    return _shortest_of(geometry, [curves, _relax(geometry, curves.copy(), tolerance, rounds)])
 
 
-def _chords(geometry: Geometry, points: Array) -> Array:
+def _shortest_of(geometry: Geometry, rivals: list[Array]) -> tuple[Array, Array]:
+    """For each pair of ends, the shortest of its curves, and that length."""
+    lengths = np.array([_lengths(geometry, curves) for curves in rivals])
+    return np.choose(lengths.argmin(axis=0)[:, None, None], rivals), lengths.min(axis=0)
+
+
+def _lengths(geometry: Geometry, curves: Array) -> Array:
+    """The sums of short chords. Where J is taken over wide steps they are no shorter than those."""
+    segments = curves.shape[1] - 1
+    strides = np.linalg.norm(np.diff(curves, axis=1) / geometry.step, axis=2).sum(axis=1)
+    counts = strides.clip(5, CHORDS * segments).astype(int)[:, None]
+    places = segments * np.minimum(np.arange(counts.max() + 1) / counts, 1)
+    return _chords(geometry, _interpolate(curves, places)).sum(axis=1)
+
+
+def _steps(geometry: Geometry, curves: Array) -> Array:
+    """From each point of each curve to the next, as `embed` places them."""
+    points = geometry.embed(curves.reshape(-1, curves.shape[-1]))
+    return np.diff(points.reshape(*curves.shape[:-1], -1), axis=-2)
+
+
+def _chords(geometry: Geometry, curves: Array) -> Array:
     """The length of each short step from one point to the next."""
-    return np.linalg.norm(np.diff(geometry.embed(points), axis=0), axis=1)
+    return np.sqrt(squared_norms(_steps(geometry, curves).T)).T
 
 
 def _interpolate(corners: Array, places: Array) -> Array:
-    """Points on the line through `corners`, which lie at the places 0, 1, …"""
-    legs = places.astype(int).clip(max=len(corners) - 2)
-    return corners[legs] + (places - legs)[:, None] * np.diff(corners, axis=0)[legs]
+    """Points on each line through its `corners`, which lie at the places 0, 1, …"""
+    lines, legs = (
+        np.arange(len(corners))[:, None],
+        places.astype(int).clip(max=corners.shape[1] - 2),
+    )
+    return corners[lines, legs] + (places - legs)[..., None] * np.diff(corners, axis=1)[lines, legs]
 
 
-def _cut_evenly(geometry: Geometry, corners: Array) -> Array:
-    """Points that cut the line through `corners` into `SEGMENTS` of equal length in the metric."""
-    fine = np.linspace(0, len(corners) - 1, 16 * SEGMENTS)
-    way = np.r_[0, _chords(geometry, _interpolate(corners, fine)).cumsum()]
-    return _interpolate(corners, np.interp(np.linspace(0, way[-1], SEGMENTS + 1), way, fine))
+def _cut_evenly(geometry: Geometry, corners: Array, segments: int) -> Array:
+    """Points that cut each line through its `corners` into segments of equal length."""
+    fine = np.linspace(0, corners.shape[1] - 1, CHORDS * segments)
+    ways = np.pad(_chords(geometry, _interpolate(corners, fine)), [(0, 0), (1, 0)]).cumsum(axis=1)
+    shares = np.linspace(0, 1, segments + 1)
+    return _interpolate(corners, np.array([np.interp(shares * way[-1], way, fine) for way in ways]))
 
 
-def _relax(geometry: Geometry, curve: Array, rounds: int) -> Array:
-    """The curve after Gauss-Newton steps on the energy Σ ‖e_{k+1} − e_k‖², where e is `embed`.
+def _relax(geometry: Geometry, curves: Array, tolerance: float, rounds: int) -> Array:
+    """The curves, moved by Gauss-Newton steps on the energy Σ ‖e_{k+1} − e_k‖², e being `embed`.
 
-    The energy is least for the shortest curve, cut evenly. The derivative of e is (F, √λ I).
+    The energy is least for the shortest curve, cut evenly.
     """
-    root_blend, n = np.sqrt(geometry.blend), SEGMENTS - 1  # the n inner points move
-    # They move within the few directions in which p or the curve itself changes most.
-    directions = np.vstack([*geometry.factors(curve), root_blend * (curve - curve[0])])
-    basis = np.linalg.svd(directions, full_matrices=False)[2][:MOST_DIRECTIONS].T  # (features, r)
-    chain = 2 * np.eye(n) - np.eye(n, k=1) - np.eye(n, k=-1)
-    springs = np.kron(chain, np.ones((basis.shape[1],) * 2))  # each point pulls its neighbours
-    low = np.minimum(geometry.limits[0], curve.min(axis=0))
-    high = np.maximum(geometry.limits[1], curve.max(axis=0))
-    chords = np.diff(geometry.embed(curve), axis=0)
+    low = np.minimum(geometry.limits[0], curves.min(axis=1, keepdims=True))
+    high = np.maximum(geometry.limits[1], curves.max(axis=1, keepdims=True))
+    live, steps = np.arange(len(curves)), _steps(geometry, curves)
     for _ in range(rounds):
-        slopes = np.hstack([geometry.factors(curve[1:-1]) @ basis, [root_blend * basis] * n])
-        pulls = np.einsum("ker,ke->kr", slopes, np.diff(chords, axis=0))  # slopes: (n, e, r)
-        columns = np.hstack([*slopes])
-        hessian = springs * (columns.T @ columns)
-        hessian += 1e-9 * hessian.diagonal().max() * np.eye(len(hessian))
-        move = np.linalg.solve(hessian, pulls.ravel()).reshape(n, -1) @ basis.T
-        # A line search: keep the share of the move that lowers the energy most.
-        trials = (curve + TRIALS[:, None, None] * np.pad(move, [(1, 1), (0, 0)])).clip(low, high)
-        tried = np.diff(np.split(geometry.embed(np.vstack(trials)), len(TRIALS)), axis=1)
-        energies = np.square(tried).sum(axis=(1, 2))
-        if energies.min() >= (1 - 1e-4) * np.square(chords).sum():
+        moves = np.pad(_moves(geometry, curves[live], steps), [(0, 0), (1, 1), (0, 0)])
+        # A line search: keep the share of each move that lowers the energy most.
+        trials = (curves[live] + np.multiply.outer(TRIALS, moves)).clip(low[live], high[live])
+        tried = _steps(geometry, trials)  # (trials, curves, segments, e)
+        energies = np.square(tried).sum(axis=(2, 3))
+        enough = (1 - tolerance) * np.square(steps).sum(axis=(1, 2))
+        better = np.flatnonzero(energies.min(axis=0) < enough)
+        if not better.size:
             break
-        curve, chords = trials[energies.argmin()], tried[energies.argmin()]
-    return curve
+        best, live = (energies.argmin(axis=0)[better], better), live[better]
+        curves[live], steps = trials[best], tried[best]
+    return curves
+
+
+def _moves(geometry: Geometry, curves: Array, steps: Array) -> Array:
+    """The Gauss-Newton step of each inner point, (curves, points, features).
+
+    The derivative of e is (F, √λ I). With T for the second difference along a curve, the Hessian is
+    λT + FᵀTF. Woodbury's identity inverts it by a system in the classes, not the features.
+    """
+    inner, blend = curves[:, 1:-1], geometry.blend
+    m, n, d = inner.shape
+    F = geometry.factors(inner.reshape(-1, d)).reshape(m, n, -1, d)
+    bends = np.diff(steps, axis=1)
+    pulls = np.einsum("mncd,mnc->mnd", F, bends[..., :-d]) + np.sqrt(blend) * bends[..., -d:]
+    # Only the few classes that change most along a curve stiffen it.
+    busiest = np.square(F).sum(axis=(1, 3)).argsort()[:, None, -STIFF_CLASSES:, None]
+    F = np.take_along_axis(F, busiest, axis=2)
+    K = np.linalg.inv(2 * np.eye(n) - np.eye(n, k=1) - np.eye(n, k=-1))  # T⁻¹
+    rows, same = F.reshape(m, -1, d), np.eye(F.shape[2])
+    system = np.kron(K, np.ones_like(same)) * (rows @ rows.mT) + blend * np.kron(K, same)
+    held = np.linalg.solve(system, np.einsum("mncd,mnd->mnc", F, K @ pulls).reshape(m, -1, 1))
+    return K @ (pulls - np.einsum("mncd,mnc->mnd", F, held.reshape(m, n, -1))) / blend

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import validate_data
 
 from relviz.equations import (
     Array,
+    Indices,
     activations,
     fisher_factor,
     log_posterior_gradients,
@@ -19,13 +21,14 @@ from relviz.equations import (
     posterior,
     softmax_in_place,
 )
-from relviz.fitting import CACHE
+from relviz.fitting import CACHE, check_classes, check_rows
 from relviz.metric._geometry import STOPS, Geometry, no_limits
 from relviz.metric._transformer import MetricTransformer
 
 Neurons = tuple[Array, float, Array]  # the centres, σ, and L = log p(c|v)
 
 DROPPED_UNIT = 1e3  # a dropped feature counts a thousandth, so distinct points stay apart
+FENCE = 10  # median absolute deviations, which for a Gaussian are 6.7 standard deviations
 LARGEST_LOGIT = np.log(np.finfo(float).max) / 2  # whose exponential can still be summed
 
 
@@ -96,6 +99,7 @@ class NetworkMetric(ClassifierMixin, MetricTransformer):
     """The metric of one or more networks of Gaussian neurons."""
 
     _networks: list[Neurons]
+    _fences: tuple[ArrayLike, ArrayLike] = -np.inf, np.inf
 
     def activations(self, X: ArrayLike) -> Array:
         """The neurons' responses y_j(x), eq. 3.
@@ -119,6 +123,18 @@ class NetworkMetric(ClassifierMixin, MetricTransformer):
         each = [activations(Z, centers, sigma) for centers, sigma, _ in self._networks]
         return np.hstack(each) / len(each)
 
+    def _keep_data(self, X: ArrayLike, y: ArrayLike) -> Indices:
+        """Keep the classes and the fenced rows, and return each row's class."""
+        rows = check_rows(self, X, reset=True)
+        self.classes_, labels = check_classes(y, len(rows))
+        self._fences = fences(rows, labels)
+        self._keep_rows(rows.clip(*self._fences))
+        validate_data(self, X, skip_check_array=True)  # the columns' names
+        return labels
+
+    def _check(self, X: ArrayLike) -> Array:
+        return super()._check(X).clip(*self._fences)
+
     def _make_geometry(self) -> Geometry:
         return NetworkGeometry(self._networks)
 
@@ -131,3 +147,16 @@ class NetworkMetric(ClassifierMixin, MetricTransformer):
         self.units_, self._rows = units, self._rows * (self.units_ / units)
         self._blend_share = share / counted.mean()
         return self
+
+
+def fences(X: Array, labels: Indices) -> tuple[Array, Array]:
+    """The least and the greatest value that each column may take. A cell beyond is read as at them.
+
+    One far cell would otherwise set its column's unit, and shrink the other rows to a point. The
+    fences stand clear of every class's median, so a far class is kept. The spread is that of the
+    distinct values: a rare 1 among zeros is within it, and a code such as 9999 counts once.
+    """
+    distinct = map(np.unique, X.T)
+    reach = FENCE * np.array([np.median(np.abs(v - np.median(v))) for v in distinct])
+    medians = np.array([np.median(X[labels == c], axis=0) for c in np.unique(labels)])
+    return medians.min(axis=0) - reach, medians.max(axis=0) + reach

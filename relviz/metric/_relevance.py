@@ -19,7 +19,6 @@ from relviz.fitting import (
     Progress,
     Seed,
     all_or_nothing,
-    check_classes,
     check_number,
     check_seed,
     check_size,
@@ -42,6 +41,7 @@ from relviz.metric._rules import (
 
 MOST_NEURONS = 2000
 MORE_NEURONS = 32
+DECAYS = 1.0, 1 / 4, 1 / 16  # tried in turn, until the errors show no pattern
 REPLAY_ROWS = 500  # enough to set λ for a past state
 
 
@@ -147,8 +147,7 @@ class RelevanceMetric(NetworkMetric):
         -------
         self
         """
-        self.classes_, labels = check_classes(y, len(self._keep_rows(X)))
-        return self._learn(labels)._measure()
+        return self._learn(self._keep_data(X, y))._measure()
 
     def at(self, k: int) -> Self:
         """The fitted metric as it stood at a recorded state.
@@ -231,19 +230,22 @@ class RelevanceMetric(NetworkMetric):
         usual = default_neurons(len(self.classes_))
         auto = usual if self.init is None else max(2, len(np.atleast_2d(self.init)))
         k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, auto)
-        is_free = self.n_neurons == "auto" and self.init is None and self.rule == "likelihood"
-        if is_free and k <= MORE_NEURONS / 2:  # a second try must at least double them
-            Z = self._train(rule, plan, support, k, lambda done: report(done / 2))
-            if leaves_a_pattern(Z, labels, self._make_geometry().posteriors(self._rows)):
-                self._train(rule, plan, support, MORE_NEURONS, lambda done: report((1 + done) / 2))
-        else:
-            self._train(rule, plan, support, k, report)
+        tries = [(k, plan.weight_decay)]
+        if self.n_neurons == "auto" and self.init is None and self.rule == "likelihood":
+            more = max(k, MORE_NEURONS)
+            is_free = self.weight_decay == "auto" and self.sparsity == rule.settings["sparsity"]
+            tries += [(more, decay) for decay in (DECAYS if is_free else [plan.weight_decay])]
+        for i, (k, decay) in enumerate(dict.fromkeys(tries)):
+            step = plan._replace(
+                weight_decay=decay, report=lambda done, i=i: report((i + done) / len(tries))
+            )
+            Z = self._train(rule, step, support, k)
+            if not leaves_a_pattern(Z, labels, self._make_geometry().posteriors(self._rows)):
+                break
         report(1.0)
         return self
 
-    def _train(
-        self, rule: Rule, plan: Plan, support: np.ndarray, k: int, report: Callable[[float], None]
-    ) -> Array:
+    def _train(self, rule: Rule, plan: Plan, support: np.ndarray, k: int) -> Array:
         """Start k neurons, and train them on the columns of the support, which are returned."""
         Z, labels = self._rows.compress(support, axis=1), self._labels
         check_size("The activations", (len(Z), k + len(self.classes_)), "Use a sample of the rows.")
@@ -253,7 +255,7 @@ class RelevanceMetric(NetworkMetric):
         else:
             start = self._standard_centers("init", self.init, k)[:, support]
         self.sigma_ = check_number("sigma", self.sigma, 1e-3, 1e3, rule.width * spacing(Z, start))
-        states = rule.train(Z, labels, start, self.sigma_, plan._replace(report=report))
+        states = rule.train(Z, labels, start, self.sigma_, plan)
         self._states = _widen(np.array([state.weights for state in states]), support)
         self.history_ = self._history(states, support) if plan.keep else None
         self._set_state(states[-1].step, self._states[-1])

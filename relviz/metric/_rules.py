@@ -10,7 +10,6 @@ from numpy.random import RandomState
 from numpy.typing import ArrayLike
 from scipy.cluster.vq import kmeans
 from scipy.optimize import minimize
-from scipy.sparse import coo_array
 
 from relviz.equations import (
     Array,
@@ -21,14 +20,15 @@ from relviz.equations import (
     likelihood_gradient,
 )
 from relviz.fitting import CACHE, blocks, check_choice
-from relviz.metric._arrays import nearest_rows
+from relviz.metric._arrays import nearest_rows, smallest, squared_distances
 from relviz.metric._history import Plan, State
 from relviz.metric._online import train_online
 
 CLUSTERED_ROWS = 5000  # k-means only gives a start, so a sample will do
 MOST_AUTO_NEURONS = 128  # more would make the time grow with the square of the classes
 LEAST_WIDTH = 0.7  # the least σ that the likelihood's penalty reckons with
-CELLS = 48  # in which the errors of a fit are pooled
+ENOUGH_ROWS = 40  # fewer hold too little evidence to pay the whole penalty
+PROBES = 400  # rows whose errors are compared with their neighbours'
 
 
 def default_neurons(n_classes: int, each: int = 3, least: int = 8) -> int:
@@ -73,18 +73,18 @@ def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> A
 def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
     """Whether neighbouring rows err alike under p(c|x): beyond chance, and enough to matter.
 
-    Errors are pooled in cells about random rows. The error that a cell's rows share must be three
-    standard errors above zero, and 1.5 % of the squared error.
+    The product e_m · e_n of two rows' errors is zero on average for noise. Its mean over near pairs
+    must be three standard errors above that, and 1 % of the variance of the one-hot labels.
     """
-    errors, rows = np.eye(p.shape[1])[labels] - p, np.arange(len(Z))
-    cells = nearest_rows(Z, Z[np.random.default_rng(0).permutation(len(Z))[:CELLS]])
-    members = coo_array((np.ones(len(Z)), (cells, rows)))  # (cells, rows): sums over each cell
-    sizes = np.bincount(cells).clip(min=1)
-    # In a cell, ‖Σ e‖² − Σ ‖e‖² is the sum of e_m · e_n over its pairs: zero on average for noise.
-    alone = members @ np.square(errors).sum(axis=1)
-    shared = np.sum((np.square(members @ errors).sum(axis=1) - alone) / sizes)
-    standard_error = np.sqrt(2) * np.linalg.norm(alone / sizes)
-    return bool(shared > max(3 * standard_error, 0.015 * alone.sum()))
+    sample = np.random.default_rng(0).permutation(len(Z))[:CLUSTERED_ROWS]
+    Z, targets, n = Z[sample], np.eye(p.shape[1])[labels[sample]], len(sample)
+    errors, squares = targets - p[sample], squared_distances(Z[:PROBES], Z)
+    np.fill_diagonal(squares, np.inf)
+    near = smallest(squares, ceil(min(np.sqrt(n), n / p.shape[1] / 2)))  # (probes, neighbours)
+    products = np.einsum("mc,mnc->mn", errors[:PROBES], errors[near])
+    spread = np.linalg.norm(errors.T @ errors) / n  # of the product, over all pairs
+    standard_error = spread * np.sqrt((1 + len(near) / n) / near.size)  # probes may share a pair
+    return bool(products.mean() > max(3 * standard_error, 0.01 * targets.var(axis=0).sum()))
 
 
 def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan) -> list[State]:
@@ -106,9 +106,11 @@ def train_likelihood(
     This rule is not in the paper, where L is log p(c|v). Here it is free, (neurons, classes).
     The penalty is on the slopes of the neurons' logits, which grow as 1/σ². Close-set neurons are
     narrow, and without `LEAST_WIDTH` they would pay so much that they gave up and merged.
+    Below `ENOUGH_ROWS` it falls with the square root of the rows, as the pull of noise does.
     """
     parts = list(blocks(len(Z), 1, 256 + CACHE // (2 * len(start))))
     variance = max(sigma, LEAST_WIDTH) ** 2
+    weight = plan.weight_decay * np.sqrt(min(1, len(Z) / ENOUGH_ROWS))
 
     def loss(weights: Array) -> tuple[float, Array]:
         centers, L = weights[:, : Z.shape[1]], weights[:, Z.shape[1] :]
@@ -118,7 +120,7 @@ def train_likelihood(
         norms = np.sqrt(np.square(U).sum(axis=0) + 1e-4)
         value = 0.15 * np.square(U).sum() + plan.sparsity * norms.sum() + 0.05 * np.square(L).sum()
         slopes = np.hstack([(0.3 + plan.sparsity / norms) * U / variance, 0.1 * L])
-        value, slopes = plan.weight_decay * value, plan.weight_decay * slopes
+        value, slopes = weight * value, weight * slopes
         for rows in parts:  # Σ_n log p(c_n|x_n) under eq. 7
             fit, *gradients = likelihood_gradient(Z[rows], labels[rows], centers, sigma, L)
             value, slopes = value - fit, slopes - np.hstack(gradients)

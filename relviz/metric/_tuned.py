@@ -11,7 +11,6 @@ from relviz.fitting import (
     Progress,
     Seed,
     all_or_nothing,
-    check_classes,
     check_number,
     check_seed,
     reporter,
@@ -96,8 +95,7 @@ class RelevanceMetricCV(NetworkMetric):
         n_iter = check_number("n_iter", self.n_iter, 1, 10**9)
         report = reporter(self.progress, "RelevanceMetricCV")
         seed = check_seed(self.random_state).randint(2**30)
-        Z = self._keep_rows(X)
-        self.classes_, labels = check_classes(y, len(Z))
+        labels, Z = self._keep_data(X, y), self._rows
         folds = selection.held_out_rows(labels, groups, n_folds, seed)
 
         def run(work: Callable[..., T], tasks: list[tuple], start: float, end: float) -> list[T]:
