@@ -48,6 +48,9 @@ REPLAY_ROWS = 500  # enough to set λ for a past state
 class RelevanceMetric(NetworkMetric):
     """A metric in which distance is change in the class distribution p(c|x).
 
+    A cell far beyond the rest of its column, such as a code 9999, is read as only moderately far,
+    in training and in new rows.
+
     Parameters
     ----------
     rule : "likelihood", "batch", "online", "paper" or a function
@@ -65,7 +68,8 @@ class RelevanceMetric(NetworkMetric):
         "paper"; with d > 3 features, 3/d of that.
     weight_decay : float or "auto"
         The weight of the penalty that holds the centres; 0 removes it. "auto" is 1 for
-        "likelihood", 0.003 for "batch" and "online", and 0 for "paper".
+        "likelihood", 0.003 for "batch" and "online", and 0 for "paper". If rows still err alike,
+        "likelihood" tries 1/4 and 1/16, unless `n_neurons`, `init` or `sparsity` is set.
     sparsity : float
         The part of the "likelihood" penalty that switches whole features off.
     n_iter : int or "auto"
@@ -218,7 +222,7 @@ class RelevanceMetric(NetworkMetric):
         return mutual_information(joint_distribution(responses, targets))
 
     def _learn(self, labels: Indices) -> Self:
-        """Train on the rows that were kept, and again with more neurons if "auto" was too few."""
+        """Train on the rows that were kept, and again with more freedom while neighbours err alike."""
         d = self.n_features_in_
         support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():

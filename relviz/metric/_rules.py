@@ -74,17 +74,17 @@ def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
     """Whether neighbouring rows err alike under p(c|x): beyond chance, and enough to matter.
 
     The product e_m · e_n of two rows' errors is zero on average for noise. Its mean over near pairs
-    must be three standard errors above that, and 1 % of the variance of the one-hot labels.
+    must be 2.5 standard errors above that, and 1 % of the variance of the one-hot labels.
     """
     sample = np.random.default_rng(0).permutation(len(Z))[:CLUSTERED_ROWS]
     Z, targets, n = Z[sample], np.eye(p.shape[1])[labels[sample]], len(sample)
     errors, squares = targets - p[sample], squared_distances(Z[:PROBES], Z)
     np.fill_diagonal(squares, np.inf)
-    near = smallest(squares, ceil(min(np.sqrt(n), n / p.shape[1] / 2)))  # (probes, neighbours)
+    near = smallest(squares, ceil(min(2 * np.sqrt(n), n / p.shape[1] / 2)))  # (probes, neighbours)
     products = np.einsum("mc,mnc->mn", errors[:PROBES], errors[near])
     spread = np.linalg.norm(errors.T @ errors) / n  # of the product, over all pairs
     standard_error = spread * np.sqrt((1 + len(near) / n) / near.size)  # probes may share a pair
-    return bool(products.mean() > max(3 * standard_error, 0.01 * targets.var(axis=0).sum()))
+    return bool(products.mean() > max(2.5 * standard_error, 0.01 * targets.var(axis=0).sum()))
 
 
 def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan) -> list[State]:

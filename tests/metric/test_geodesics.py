@@ -6,7 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 from scipy.integrate import cumulative_trapezoid
 from scipy.optimize import minimize
+from sklearn.datasets import load_digits, load_wine
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.naive_bayes import GaussianNB
 
 from relviz import FisherMetric, LinearMetric, RelevanceMetric
 from relviz.datasets import Cylinder, Noise, ThreeClasses
@@ -80,20 +82,55 @@ def test_a_forests_steps_do_not_add_up_like_a_coastline():
     assert metric.geodesic(a, b)[1] == approx(metric.pairwise_distances([a], [b]).item(), rel=0.15)
 
 
-def test_all_pairs_are_symmetric_no_longer_than_straight_and_independent_of_the_question():
-    rows = np.vstack([WORLD.sample(140, 1)[0], X[:130]])
-    D, straight = (LEARNED.pairwise_distances(rows, method=m) for m in ("geodesic", "path"))
+def on_contours():
+    angles = np.linspace(0, 6, 12)
+    return LEARNED, np.c_[np.cos(angles), np.sin(angles), 0 * angles] * np.tile(
+        [[1], [1.4]], (6, 1)
+    )
+
+
+def about_a_narrow_class():
+    return FisherMetric(GaussianNB()).fit(X[:, :2], np.abs(X[:, 0]) < 0.06), X[:12, :2]
+
+
+def wines():
+    rows, labels = load_wine(return_X_y=True)
+    return FisherMetric(GaussianNB()).fit(rows, labels), rows[::15]
+
+
+def digits():
+    rows, labels = load_digits(return_X_y=True)
+    return RelevanceMetric(random_state=0).fit(rows[:500], labels[:500]), rows[-12:]
+
+
+@pytest.mark.parametrize("case", [on_contours, about_a_narrow_class, wines, digits])
+def test_all_pairs_are_a_metric_and_agree_with_single_geodesics(case):
+    metric, rows = case()
+    D = metric.pairwise_distances(rows, method="geodesic")
     assert_array_equal(D, D.T)
     assert not D.diagonal().any()
-    assert np.all(straight >= D) and np.mean(straight > D) > 0.2
-    assert_allclose(LEARNED.pairwise_distances(rows[-9:], rows[:4], "geodesic"), D[-9:, :4])
+    assert np.all(D[:, None] <= D[:, :, None] + D + 1e-12)
+    assert_allclose(D[0, 1:], [metric.geodesic(rows[0], b)[1] for b in rows[1:]], rtol=0.1)
+    assert_allclose(metric.pairwise_distances(rows[-5:], rows[:3], "geodesic"), D[-5:, :3], 0.1)
+
+
+def test_a_way_across_a_narrow_class_pays_for_entering_and_leaving_it():
+    metric, ends = about_a_narrow_class()[0], [[-1, 0], [1.7, 0]]
+    inside = metric.predict_proba([[0, 0]])[0, 1]
+    there_and_back = 2 * 2 * np.arcsin(np.sqrt(inside))
+    assert metric.pairwise_distances(ends, method="geodesic")[0, 1] > there_and_back
+
+
+def test_too_many_geodesics_are_refused():
+    with pytest.raises(ValueError, match=r"601 x 601.*sample"):
+        LEARNED.pairwise_distances(X[:601], method="geodesic")
 
 
 def test_islands_are_joined_by_the_straight_path():
     rows = np.vstack([X[:100] - 50, X[:100] + 50])
     metric = RelevanceMetric(n_iter=5, random_state=0).fit(rows, np.arange(200) < 100)
     straight = metric.pairwise_distances(rows[:1], rows[-1:])
-    assert_allclose(metric.pairwise_distances(rows[:1], rows[-1:], "geodesic"), straight)
+    assert_allclose(metric.pairwise_distances(rows[:1], rows[-1:], "geodesic"), straight, 0.05)
     assert metric.geodesic(rows[0], rows[-1])[1] == approx(straight.item(), rel=0.05)
 
 

@@ -1,0 +1,78 @@
+"""The defaults on few rows, many classes and far cells, scored on held-out rows."""
+
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.datasets import load_digits, load_wine, make_blobs
+
+from relviz import RelevanceMetric, RelevanceMetricCV
+from relviz.datasets import Xor
+
+WINE = load_wine(return_X_y=True)
+
+
+def held_out(X, y, seen, kind=RelevanceMetric):
+    return kind(random_state=0).fit(X[seen], y[seen]).score(X[~seen], y[~seen])
+
+
+def first_of_each_class(y, n):
+    return np.array([np.sum(y[:i] == label) < n for i, label in enumerate(y)])
+
+
+@pytest.mark.parametrize(
+    ("table", "n", "least"),
+    [
+        (WINE, 2, 0.7),
+        (WINE, 3, 0.7),
+        (WINE, 5, 0.7),
+        (load_digits(return_X_y=True), 3, 0.6),
+        (make_blobs(400, 10, centers=40, cluster_std=0.5, random_state=0), 5, 0.9),
+        (make_blobs([12] * 10, centers=np.outer(range(10), [4, 3]), random_state=0), 6, 0.9),
+    ],
+)
+def test_a_few_rows_a_class_are_enough(table, n, least):
+    assert held_out(*table, first_of_each_class(table[1], n)) > least
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_xor_is_found_in_225_rows(seed):
+    model = RelevanceMetric(random_state=seed).fit(*Xor().sample(225, seed))
+    assert model.score(*Xor().sample(2000, 99)) > 0.63  # the true posterior scores 0.72
+
+
+@pytest.mark.parametrize(("n", "d", "n_classes"), [(40, 10, 2), (225, 3, 3), (200, 10, 40)])
+def test_noise_stays_flat(n, d, n_classes):
+    X = np.random.default_rng(0).normal(size=(n, d))
+    model = RelevanceMetric(random_state=0).fit(X, np.arange(n) % n_classes)
+    assert np.abs(model.predict_proba(X) - 1 / n_classes).max() < 0.02
+
+
+@pytest.mark.parametrize("kind", [RelevanceMetric, RelevanceMetricCV])
+@pytest.mark.parametrize(
+    "cells",
+    [np.s_[0, 0], np.s_[200:, 2], np.s_[::40, :], np.s_[::5, 1]],
+    ids=["one", "in new rows", "whole rows", "a fifth of a column"],
+)
+def test_far_cells_do_not_ruin_the_fit(kind, cells):
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    y = X[:, 0] > 0
+    X[cells] = 9999
+    assert held_out(X, y, np.arange(600) < 200, kind) > 0.93
+
+
+def test_heavy_tails_do_not_ruin_the_fit():
+    X = np.random.default_rng(0).lognormal(0, 3, size=(900, 3))
+    assert held_out(X, X[:, 0] > 1, np.arange(900) < 400) > 0.9
+
+
+def test_rare_far_classes_and_rare_ones_are_not_fenced_off():
+    rng, y = np.random.default_rng(0), np.tile([0] * 17 + [1, 2, 3], 30)
+    X = np.c_[rng.normal(size=600) + 50 * (y % 3), y == 3]
+    assert held_out(X, y, np.arange(600) < 300) > 0.99
+
+
+def test_a_pickle_keeps_the_fences():
+    model, far = RelevanceMetric(random_state=0).fit(*WINE), WINE[0][:3] * 1e6
+    assert_array_equal(pickle.loads(pickle.dumps(model)).transform(far), model.transform(10 * far))
