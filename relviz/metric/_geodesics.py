@@ -139,7 +139,7 @@ def _lengths(geometry: Geometry, curves: Array) -> Array:
     strides = np.linalg.norm(np.diff(curves, axis=1) / geometry.step, axis=2).sum(axis=1)
     counts = strides.clip(5, CHORDS * segments).astype(int)[:, None]
     places = segments * np.minimum(np.arange(counts.max() + 1) / counts, 1)
-    return _chords(geometry, _interpolate(curves, places)).sum(axis=1)
+    return _chords(geometry, _interpolate(geometry, curves, places)).sum(axis=1)
 
 
 def _steps(geometry: Geometry, curves: Array) -> Array:
@@ -150,24 +150,28 @@ def _steps(geometry: Geometry, curves: Array) -> Array:
 
 def _chords(geometry: Geometry, curves: Array) -> Array:
     """The length of each short step from one point to the next."""
-    return np.sqrt(squared_norms(_steps(geometry, curves).T)).T
+    switches = np.count_nonzero(np.diff(curves[..., geometry.categories], axis=1), axis=2)
+    return np.sqrt(squared_norms(_steps(geometry, curves).T).T + 2 * geometry.blend * switches)
 
 
-def _interpolate(corners: Array, places: Array) -> Array:
+def _interpolate(geometry: Geometry, corners: Array, places: Array) -> Array:
     """Points on each line through its `corners`, which lie at the places 0, 1, …"""
-    lines, legs = (
-        np.arange(len(corners))[:, None],
-        places.astype(int).clip(max=corners.shape[1] - 2),
-    )
-    return corners[lines, legs] + (places - legs)[..., None] * np.diff(corners, axis=1)[lines, legs]
+    lines = np.arange(len(corners))[:, None]
+    legs = places.astype(int).clip(max=corners.shape[1] - 2)
+    shares = (places - legs)[..., None]
+    return geometry.between(corners[lines, legs], corners[lines, legs + 1], shares)
 
 
 def _cut_evenly(geometry: Geometry, corners: Array, segments: int) -> Array:
     """Points that cut each line through its `corners` into segments of equal length."""
     fine = np.linspace(0, corners.shape[1] - 1, CHORDS * segments)
-    ways = np.pad(_chords(geometry, _interpolate(corners, fine)), [(0, 0), (1, 0)]).cumsum(axis=1)
+    ways = np.pad(
+        _chords(geometry, _interpolate(geometry, corners, fine)), [(0, 0), (1, 0)]
+    ).cumsum(axis=1)
     shares = np.linspace(0, 1, segments + 1)
-    return _interpolate(corners, np.array([np.interp(shares * way[-1], way, fine) for way in ways]))
+    return _interpolate(
+        geometry, corners, np.array([np.interp(shares * way[-1], way, fine) for way in ways])
+    )
 
 
 def _relax(geometry: Geometry, curves: Array, tolerance: float, rounds: int) -> Array:

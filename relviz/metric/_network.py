@@ -28,7 +28,7 @@ from relviz.metric._transformer import MetricTransformer
 Neurons = tuple[Array, float, Array]  # the centres, σ, and L = log p(c|v)
 
 DROPPED_UNIT = 1e3  # a dropped feature counts a thousandth, so distinct points stay apart
-FENCE = 10  # median absolute deviations, which for a Gaussian are 6.7 standard deviations
+FENCE = 5  # times the deviation that 90 % are within: for a Gaussian, 8 standard deviations
 LARGEST_LOGIT = np.log(np.finfo(float).max) / 2  # whose exponential can still be summed
 
 
@@ -156,7 +156,7 @@ def fences(X: Array, labels: Indices) -> tuple[Array, Array]:
     fences stand clear of every class's median, so a far class is kept. The spread is that of the
     distinct values: a rare 1 among zeros is within it, and a code such as 9999 counts once.
     """
-    distinct = map(np.unique, X.T)
-    reach = FENCE * np.array([np.median(np.abs(v - np.median(v))) for v in distinct])
+    deviations = (np.abs(values - np.median(values)) for values in map(np.unique, X.T))
+    reach = FENCE * np.array([np.quantile(each, 0.9, method="lower") for each in deviations])
     medians = np.array([np.median(X[labels == c], axis=0) for c in np.unique(labels)])
     return medians.min(axis=0) - reach, medians.max(axis=0) + reach

@@ -222,7 +222,7 @@ class RelevanceMetric(NetworkMetric):
         return mutual_information(joint_distribution(responses, targets))
 
     def _learn(self, labels: Indices) -> Self:
-        """Train on the rows that were kept, and again with more freedom while neighbours err alike."""
+        """Train on the kept rows, and again with more freedom while neighbours err alike."""
         d = self.n_features_in_
         support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():

@@ -58,13 +58,14 @@ class Section(Metric):
 
     def _make_geometry(self) -> Geometry:
         whole, axes = self.metric.geometry_, self.axes
-        others = (self.through - self.metric.mean_) / self.metric.units_
+        others = self.metric.scaled(self.through)
         return Geometry(
             lambda Z: whole.posteriors(_put(Z, axes, others)),
             whole.n_outputs,
             whole.step[axes],
             whole.limits[:, axes],
             whole.gaussian,
+            categories=np.flatnonzero(~whole.numeric[axes]),
         )
 
     @cached_property

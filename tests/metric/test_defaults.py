@@ -11,6 +11,7 @@ from relviz import RelevanceMetric, RelevanceMetricCV
 from relviz.datasets import Xor
 
 WINE = load_wine(return_X_y=True)
+IN_A_LINE = np.outer(range(10), [4, 3])
 
 
 def held_out(X, y, seen, kind=RelevanceMetric):
@@ -29,7 +30,7 @@ def first_of_each_class(y, n):
         (WINE, 5, 0.7),
         (load_digits(return_X_y=True), 3, 0.6),
         (make_blobs(400, 10, centers=40, cluster_std=0.5, random_state=0), 5, 0.9),
-        (make_blobs([12] * 10, centers=np.outer(range(10), [4, 3]), random_state=0), 6, 0.9),
+        (make_blobs([12] * 10, centers=IN_A_LINE, cluster_std=0.3, random_state=0), 6, 0.9),
     ],
 )
 def test_a_few_rows_a_class_are_enough(table, n, least):

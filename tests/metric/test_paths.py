@@ -57,7 +57,8 @@ def test_local_distances_are_eq_9(metric):
 
 
 def test_local_distances_are_eq_9_on_a_wide_table():
-    wide = np.hstack([X, X**2, X**3]) / np.hstack([X, X**2, X**3]).std(axis=0)
+    wide = np.hstack([X, np.sin(X), np.cos(X)])
+    wide /= wide.std(axis=0)
     metric = RelevanceMetric(n_iter=10, random_state=0).fit(wide, y)
     J = metric.metric_tensor(wide[:9])
     expected = eq.local_distance(wide - wide[:9, None], J[:, None], metric.blend_)
