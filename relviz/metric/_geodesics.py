@@ -149,8 +149,9 @@ def _steps(geometry: Geometry, curves: Array) -> Array:
 
 
 def _chords(geometry: Geometry, curves: Array) -> Array:
-    """The length of each short step from one point to the next."""
-    switches = np.count_nonzero(np.diff(curves[..., geometry.categories], axis=1), axis=2)
+    """The length of each short step from one point to the next. Categories are √2 apart."""
+    codes = curves[..., geometry.categories].round()
+    switches = np.count_nonzero(np.diff(codes, axis=1), axis=2)
     return np.sqrt(squared_norms(_steps(geometry, curves).T).T + 2 * geometry.blend * switches)
 
 
