@@ -69,7 +69,7 @@ def measure(
 ) -> Field:
     """The field of one metric and one slice for each frame. A single one serves every frame."""
     first, n = cuts[0], max(len(metrics), len(cuts))
-    places, cells = first.at_levels(first.grid(density)), first.grid(pixels)
+    places, cells = first.grid(density), first.grid(pixels)
     # In two dimensions borders are often thinner than a cell, so J is averaged over each.
     within = (first.grid(3 if len(first.point) == 2 else 1) - first.limits.mean(axis=1)) / density
     spots = (places + first.numeric * within[:, None]).reshape(-1, 2)

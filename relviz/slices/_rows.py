@@ -136,7 +136,8 @@ class Rows:
         if variable in self.levels:
             return str(self.levels[variable][round(value)])
         if self.coding and variable in self.coding.origins:
-            return str(self.coding.origins[variable] + pd.Timedelta(value // 1000, "s"))
+            moment = self.coding.origins[variable] + pd.Timedelta(value // 1000, "s")
+            return str(moment).removesuffix(" 00:00:00")
         if self.coding and self.coding.whole[variable]:
             return str(round(value))
         return reading(value, self.unit[variable])

@@ -46,10 +46,6 @@ class Slice:
         """Whether each axis is a number. Along a category there are bands, and no directions."""
         return ~np.isin(self.plane, list(self.rows.levels))
 
-    def at_levels(self, xy: Array) -> Array:
-        """Points of the plane, in the middle of any band that they lie in."""
-        return np.where(self.numeric, xy, xy.round())
-
     @property
     def point(self) -> Array:
         return self.rows.middle if self.through is None else self.through
@@ -70,8 +66,9 @@ class Slice:
         return [replace(self, through=point, depth=depth) for point in rows.real(points)]
 
     def ticks(self, n: int) -> Array:
-        """The middles of n equal parts of each axis. Shape (2, n)."""
-        return self.limits[:, :1] + np.outer(self.span, (np.arange(n) + 0.5) / n)
+        """The middles of n equal parts of each axis, or the levels that they lie in. (2, n)"""
+        middles = self.limits[:, :1] + np.outer(self.span, (np.arange(n) + 0.5) / n)
+        return np.where(self.numeric[:, None], middles, middles.round())
 
     def grid(self, n: int) -> Array:
         """The centres of n x n cells, row by row from the bottom. Shape (n², 2)."""
@@ -80,7 +77,7 @@ class Slice:
     def lift(self, xy: Array) -> Array:
         """Points of the plane, as points of the whole space."""
         points = np.tile(self.point, (len(xy), 1))
-        points[:, self.plane] = self.at_levels(xy)
+        points[:, self.plane] = xy
         return points
 
     def section(self, metric: Metric, size: int) -> Section:
@@ -122,6 +119,6 @@ class Slice:
         """
         offsets = np.nan_to_num(np.subtract.outer(values, X[:, variable]), nan=np.inf)
         if variable in self.rows.levels:
-            return 1.0 * (offsets.round() == 0)
+            return 1.0 * (offsets == 0)
         width = np.ptp(self.rows.limits[variable]) * 0.14 * len(X) ** -0.2
         return np.exp(-np.square(offsets / width) / 2)

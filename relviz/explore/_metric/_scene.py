@@ -11,7 +11,7 @@ from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Model, ProbeResult
 from relviz.metric import FisherMetric, LinearMetric, Metric
 from relviz.plot import Column, Label, Layer, Panel, Row, Scene, Text, percent
-from relviz.slices import GLYPHS, Field, Rows
+from relviz.slices import GLYPHS, Field, Rows, framed
 
 MOST_BARS = 6
 
@@ -65,8 +65,18 @@ def backgrounds(fields: list[Field]) -> list[list[Layer]]:
         learned = replace(learned, shades=fields[-1].shades)
     layers = learned.layers(fields[-1].scale() / _zoom(fields))
     if not learned.cut.rows.world:
-        layers.insert(1, learned.cut.rows.dots(learned.cut.plane))
+        layers.insert(1, _dots(learned))
     return [layers, *(field.layers() for field in others)]
+
+
+def _dots(field: Field) -> Layer:
+    """The caller's rows. A slice at one level of a category has only the rows of that level."""
+    rows, depth = field.cut.rows, field.cut.depth
+    dots = rows.dots(field.cut.plane)
+    if depth not in rows.levels:
+        return dots
+    here = [rows.X[rows.some(), depth, None] == cut.point[depth] for _, cut in field.views]
+    return replace(dots, xy=framed(np.where(here, np.asarray(dots.xy), np.nan), 2))
 
 
 def picture(
@@ -109,6 +119,7 @@ def picture(
         captions=captions,
         opening=0 if cut.depth in rows.levels else len(captions) // 2,
         view={"glyph": "ellipses"} if linear else {},
+        speed=1 if cut.depth in rows.levels else Scene.speed,
         choices=[GLYPHS],
         hint=hint,
         description=f"A slice along {shared.listed(rows, cut.plane)} is shaded by {what}, "

@@ -116,7 +116,7 @@ def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
         )
     columns = getattr(X, "columns", None)
     names = [k if isinstance(k, str) else f"x{k}" for k in getattr(X, "columns", range(width))]
-    return replace(Rows.of(values, y, names, labels), columns=columns, coding=coding).coded(coding)
+    return replace(Rows.of(values, y, names, labels), columns=columns, coding=coding)
 
 
 def why_not_numbers(rows: Rows) -> str:
@@ -149,7 +149,7 @@ def _split(rows: Rows, most: int, shuffle: bool, seed: int, hold_out: bool, stra
     train, test = used[~held], used[held]
     if hold_out and not len(test):
         raise ValueError(f"{n} rows are too few to hold some out. Give more rows.")
-    return replace(
+    rows = replace(
         rows,
         X=rows.X[train],
         y=y[train],
@@ -160,3 +160,5 @@ def _split(rows: Rows, most: int, shuffle: bool, seed: int, hold_out: bool, stra
         index=train,
         test_index=test,
     )
+    assert rows.coding
+    return rows.coded(rows.coding)

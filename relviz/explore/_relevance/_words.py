@@ -38,7 +38,7 @@ def facts(metric: Metric, rows: Rows) -> str:
     """What went into the picture, for Details."""
     sentences = [rows.origin]
     if rows.is_wide:
-        sentences.append("Other variables are held at their means, or commonest levels.")
+        sentences.append("Other variables are held at their means or commonest levels.")
     if isinstance(metric, RelevanceMetric):
         neurons, sigma = len(metric.centers_), number(metric.sigma_, 2)
         sentences.append(f"{neurons} neurons, with σ = {sigma} sd.")

@@ -29,7 +29,6 @@ from relviz.plot import Layer, Scene
 from relviz.slices import Field, Rows, Slice, measure
 
 RECORD = (*range(30), *np.geomspace(30, 100_000, 48).astype(int).tolist())
-MANY_NEURONS = 32  # for the torus and the spirals, whose borders the usual number cannot follow
 WITHOUT_RATE = ("batch", "likelihood")
 
 
@@ -192,7 +191,7 @@ def _fit(
 ) -> RelevanceMetric:
     winding = isinstance(rows.truth, Torus | Spirals)
     if winding and settings["n_neurons"] == "auto" and "init" not in settings:
-        settings["n_neurons"] = MANY_NEURONS
+        settings["n_neurons"] = shared.NEURONS.high  # the usual number cannot follow such borders
     report = run.stage("Training the neurons…", 0, 0.5)
     return shared.fit_network(report, rows, rule, record=RECORD, **settings)
 
