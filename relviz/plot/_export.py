@@ -52,7 +52,7 @@ def export(
 
 def _rasters(still: Still) -> Iterator[Image.Image]:
     """Each frame in turn, drawn on the one figure."""
-    still.figure.set_dpi(min(72, most_dpi(*still.figure.get_size_inches(), still.scene.n_frames)))
+    still.figure.set_dpi(min(72, most_dpi(still.figure.get_size_inches(), still.scene.n_frames)))
     canvas = FigureCanvasAgg(still.figure)
     for frame in range(still.scene.n_frames):
         artists = still.draw(still.state | {"frame": frame})

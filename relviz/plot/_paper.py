@@ -5,6 +5,7 @@ from dataclasses import replace
 from numbers import Real
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from relviz.plot._form import Form
 from relviz.plot._layout import WIDTHS, solve
@@ -68,12 +69,12 @@ def fit(scene: Scene, size: Size | None, font: float | None, usual: float) -> tu
     return solve(scene, width, high and 72 * high / font), font
 
 
-def most_dpi(width: float, height: float, n_frames: int) -> float:
+def most_dpi(inches: ArrayLike, n_frames: int) -> float:
     """The finest resolution at which a picture of so many inches can be made within memory.
 
     matplotlib takes about 60 bytes a pixel to draw shading, and a GIF's frames 6 bytes each.
     """
-    return (MOST_BYTES / (60 + 6 * n_frames) / width / height) ** 0.5
+    return (MOST_BYTES / (60 + 6 * n_frames) / np.asarray(inches).prod()) ** 0.5
 
 
 def _from_one_to(most: float, value: float) -> bool:

@@ -79,7 +79,7 @@ class Still:
         self.form, self.em = fit(self.scene, size, font, 32 if panel else NORMAL)
         width, height = self.form.width, self.form.height + self.form.below
         inches = width * self.em / 72, height * self.em / 72
-        self.figure = Figure(inches, min(144, most_dpi(*inches, 1)), facecolor=THEME["paper"])
+        self.figure = Figure(inches, min(144, most_dpi(inches, 1)), facecolor=THEME["paper"])
         self.figure.set_layout_engine("none")  # whatever the user's rcParams ask for
         self.figure.suppressComposite = True  # or a PDF merges images, and loses their clipping
         self.to_figure = Affine2D().scale(1 / width, -1 / height).translate(0, 1)

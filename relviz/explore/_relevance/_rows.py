@@ -116,7 +116,8 @@ def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
         )
     columns = getattr(X, "columns", None)
     names = [k if isinstance(k, str) else f"x{k}" for k in getattr(X, "columns", range(width))]
-    return replace(Rows.of(values, y, names, labels), columns=columns, coding=coding)
+    rows = Rows.of(values[:1], y, names, labels)  # `_split` finds the space of those it takes
+    return replace(rows, X=values, columns=columns, coding=coding)
 
 
 def why_not_numbers(rows: Rows) -> str:
