@@ -240,10 +240,13 @@ class RelevanceMetric(NetworkMetric):
             is_free = self.weight_decay == "auto" and self.sparsity == rule.settings["sparsity"]
             tries += [(more, decay) for decay in (DECAYS if is_free else [plan.weight_decay])]
         for i, (k, decay) in enumerate(dict.fromkeys(tries)):
-            step = plan._replace(
-                weight_decay=decay, report=lambda done, i=i: report((i + done) / len(tries))
-            )
-            Z = self._train(rule, step, support, k)
+
+            def advance(done: float, before: int = i) -> None:
+                report((before + done) / len(tries))
+
+            Z = self._train(rule, plan._replace(weight_decay=decay, report=advance), support, k)
+            if (k, decay) == tries[-1]:
+                break
             if not leaves_a_pattern(Z, labels, self._make_geometry().posteriors(self._rows)):
                 break
         report(1.0)
