@@ -23,24 +23,27 @@ class Columns:
     Attributes
     ----------
     levels : the values of each column of categories, by position, in order of first appearance
+    bounds : the least and the greatest value that each column's dtype can hold, (2, features)
     whole : whether each column holds only whole numbers
     """
 
     def __init__(self, X: Rows) -> None:
-        self.empty = X.head(0) if hasattr(X, "head") else _as_array(X)[:0].copy()
+        self.empty: Rows = X.head(0) if hasattr(X, "head") else _as_array(X)[:0].copy()
         self.as_list = isinstance(X, list) and self.empty.dtype == object
         # A polars column of integers with gaps comes as floats, so its type is read without rows.
         table = as_table(X)
         self.dtypes = (as_table(self.empty) if is_polars_dataframe(X) else table).dtypes
         kinds = np.array([dtype.kind for dtype in self.dtypes])
-        self.whole, self.least = kinds != "f", np.where(kinds == "u", 0, -np.inf)
+        self.whole, self.bounds = kinds != "f", np.array([*map(_bounds, self.dtypes)], float).T
         self.origins = {j: table[j].min() for j, kind in enumerate(kinds) if kind in "Mm"}
         self.levels = {
             j: pd.Index([False, True] if kind == "b" else [], object)
             for j, kind in enumerate(kinds)
             if kind not in "Mmiuf"
         }
-        self.encode(table)
+        # Hashes are so large that a float would change them, so they are kept as categories.
+        for j in np.flatnonzero(self.whole & (np.abs(self.encode(table)) > 2**53).any(axis=0)):
+            self.levels[int(j)] = pd.Index([])
 
     def encode(self, X: Rows) -> Array:
         """X as floats. A category that is new is added to `levels`."""
@@ -54,6 +57,11 @@ class Columns:
                     f"Each cell of the argument must be a string, a date or a number ({error})."
                 ) from error
             table[j] = codes[len(known) :]
+            if isinstance(dtype := self.dtypes[j], pd.CategoricalDtype):
+                new = self.levels[j].dropna().difference(dtype.categories)
+                self.dtypes[j] = (
+                    pd.Categorical([], dtype=dtype).add_categories(new).dtype if len(new) else dtype
+                )
         for j, origin in self.origins.items():
             table[j] = (table[j] - origin) / TICK
         return table.to_numpy(float, na_value=np.nan, copy=True)
@@ -61,7 +69,9 @@ class Columns:
     def decode(self, rows: Array) -> Rows:
         """Rows of X's own type. Integers and categories are the nearest there are."""
         rows = (
-            np.where(self.whole, rows.round().clip(self.least), rows) if self.whole.any() else rows
+            np.where(self.whole, rows.round().clip(*self.bounds), rows)
+            if self.whole.any()
+            else rows
         )
         special = {j: known[rows[:, j].astype(int)] for j, known in self.levels.items()}
         special |= {
@@ -92,6 +102,13 @@ class Columns:
         else:
             frame = self._table(rows, special).set_axis(empty.columns, axis=1)
         return frame if empty is self.empty else frame[empty.columns[0]].rename(self.empty.name)
+
+
+def _bounds(dtype: np.dtype) -> tuple[float, float]:
+    if dtype.kind not in "iu":
+        return -np.inf, np.inf
+    integers = np.iinfo(f"{dtype.kind}{dtype.itemsize}")
+    return integers.min, integers.max
 
 
 def as_table(X: Rows) -> pd.DataFrame:

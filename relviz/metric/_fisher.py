@@ -104,8 +104,8 @@ class FisherMetric(MetricTransformer):
         self._blend_share = check_number("blend", self.blend, 0.0, 1e9)
         for stale in ("classes_", "noise_", "_slopes"):
             self.__dict__.pop(stale, None)
-        X, y = _plain(X), unmasked(y)
-        self._columns = columns = Columns(X)
+        X, y = _plain(X), y if y is None else unmasked(y)
+        self._columns = Columns(X)
         rows = self._check(X, reset=True)
         if not self._regresses:
             self._fit_classifier(X, y, len(rows))
@@ -115,10 +115,9 @@ class FisherMetric(MetricTransformer):
             )
         else:
             self.model_ = clone(self.model).fit(X, y)
-        numbers = set(range(rows.shape[1])) - {*columns.levels, *columns.origins}
-        coded = [j for j in numbers if holds_codes(self._ask_encoded, rows, j, columns.whole[j])]
-        columns.levels |= dict.fromkeys(coded, pd.Index([]))
-        self._keep_encoded(columns.encode(X))
+        if not hasattr(self.model_, "coef_"):  # a linear model takes numbers as numbers
+            self._find_codes(rows)
+        self._keep_encoded(self._columns.encode(X))
         if self._regresses:
             self.noise_ = held_out_noise(self.model_, X, y, self._rows[:, list(self.levels_)])
         self._choose_step(step)
@@ -184,6 +183,14 @@ class FisherMetric(MetricTransformer):
             getattr(model, "classes_", [] if y is None else np.unique(np.asarray(y)))
         )
         self.classes_ = named if len(named) == count else np.arange(count)
+
+    def _find_codes(self, rows: Array) -> None:
+        columns = self._columns
+        numbers = set(range(rows.shape[1])) - {*columns.levels, *columns.origins}
+        coded = [
+            j for j in numbers if holds_codes(self._ask_encoded, rows, j, columns.bounds[:, j])
+        ]
+        columns.levels |= dict.fromkeys(coded, pd.Index([]))
 
     def _keep_encoded(self, rows: Array) -> None:
         """Keep the rows and their units. A category keeps its code; a gap counts as the mean."""

@@ -87,14 +87,16 @@ class ModelGeometry(Geometry):
         return self.between(ends.T[:, :1], ends.T[:, 1:], STOPS[:, None]).T
 
 
-def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, whole: bool) -> bool:
+def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Array) -> bool:
     """Whether the model takes a column of numbers as names, as after one-hot coding.
 
     It does if it refuses the values that no row has, or gives them all one answer of their own.
+    Such values are tried at both ends, within the `bounds` of the dtype. Where there is no room
+    below, two are tried above, and their answer must not be the last code's, as a tree's is.
     """
     values = rows[~np.isnan(rows[:, j]), j]
     known = np.unique(values)
-    if not 1 < len(known) < len(values):  # codes repeat
+    if not 1 < len(known) < len(values) or known[-1] + 2 > bounds[1]:  # codes repeat
         return False
     some = rows[np.random.default_rng(0).choice(len(rows), TRIED_ROWS)]
 
@@ -107,11 +109,15 @@ def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, whole: bool)
         except Exception:  # each library refuses in its own way
             return None
 
-    hair = 1 if whole else np.diff(known).min() / 2
+    hair = 1 if np.isfinite(bounds[1]) else np.diff(known).min() / 2
     beside = np.nan_to_num(some[:, j], nan=known[0]) + hair
     above = answer(np.where(np.isin(beside, known), known[-1] + hair, beside))
     if above is None:
         return True
-    below = answer(known[0] - hair)
-    alike = below is not None and np.allclose(below, above, rtol=1e-9, atol=0)
-    return alike and not np.allclose(ask(some), above, rtol=1e-9, atol=0)
+    unseen, seen = (known[0] - hair, some[:, j]) if known[0] > bounds[0] else known[-1] + [2, 0]
+
+    def alike(values: Array | float) -> bool:
+        other = answer(values)
+        return other is not None and np.allclose(other, above, rtol=1e-9, atol=0)
+
+    return alike(unseen) and not alike(seen)

@@ -124,6 +124,7 @@ def test_texts_are_one_column_of_categories(kind):
         (coded(), "category"),
         (coded(), int),
         (coded(), float),
+        (coded(), "uint8"),
         (coded(unknown="error"), "uint8"),
         (coded(FunctionTransformer(lambda part: part.astype(str))), int),
         (coded(last=DecisionTreeClassifier(max_depth=2, random_state=0)), int),
@@ -166,6 +167,21 @@ def test_a_flag_counts_as_much_as_the_same_column_of_numbers():
 def test_integers_are_numbers_unless_the_model_takes_them_as_names(model, categories):
     X = np.c_[KIND, (SIZE + 4).round()].astype(int)
     assert list(FisherMetric(model).fit(X, SIZE + NOISE > 0).levels_) == categories
+
+
+@pytest.mark.parametrize("top", [16, 255])
+@pytest.mark.parametrize("model", [GaussianNB(), DecisionTreeClassifier(max_depth=3)])
+def test_pixels_that_fill_their_dtype_stay_numbers(model, top):
+    X = np.c_[np.arange(N) % (top + 1), KIND].astype(np.uint8)
+    assert not FisherMetric(model).fit(X, X[:, 0] + NOISE > top / 2).levels_
+
+
+def test_hashes_and_new_categories_reach_the_model_unchanged():
+    for kinds, new in (KIND + 2**60, 2**60 + 9), (pd.Categorical(WORDS[KIND]), "chalk"):
+        X = pd.DataFrame({"kind": kinds, "size": SIZE})
+        metric, row = FisherMetric(coded()).fit(X, Y), pd.DataFrame({"kind": [new], "size": 0.0})
+        assert metric.feature_importances_[0] > 0.5
+        assert metric.decode(metric.encode(row)).kind[0] == new
 
 
 def test_a_smooth_model_of_integers_takes_steps_of_one():
