@@ -42,8 +42,13 @@ class Columns:
             if kind not in "Mmiuf"
         }
         # Hashes are so large that a float would change them, so they are kept as categories.
-        for j in np.flatnonzero(self.whole & (np.abs(self.encode(table)) > 2**53).any(axis=0)):
-            self.levels[int(j)] = pd.Index([])
+        huge = (np.abs(self.encode(table)) > 2**53).any(axis=0)
+        self.make_categories(np.flatnonzero(self.whole & huge).tolist())
+
+    def make_categories(self, positions: list[int]) -> None:
+        """From now on, encode these columns of numbers as categories."""
+        for j in positions:
+            self.levels[j], self.whole[j], self.bounds[:, j] = pd.Index([]), True, (0, np.inf)
 
     def encode(self, X: Rows) -> Array:
         """X as floats. A category that is new is added to `levels`."""

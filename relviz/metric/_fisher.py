@@ -118,7 +118,7 @@ class FisherMetric(MetricTransformer):
         if not hasattr(self.model_, "coef_"):  # a linear model takes numbers as numbers
             self._find_codes(rows)
         self._keep_encoded(self._columns.encode(X))
-        if self._regresses:
+        if self._regresses and y is not None:
             self.noise_ = held_out_noise(self.model_, X, y, self._rows[:, list(self.levels_)])
         self._choose_step(step)
         return self._measure()
@@ -190,7 +190,7 @@ class FisherMetric(MetricTransformer):
         coded = [
             j for j in numbers if holds_codes(self._ask_encoded, rows, j, columns.bounds[:, j])
         ]
-        columns.levels |= dict.fromkeys(coded, pd.Index([]))
+        columns.make_categories(coded)
 
     def _keep_encoded(self, rows: Array) -> None:
         """Keep the rows and their units. A category keeps its code; a gap counts as the mean."""

@@ -49,6 +49,7 @@ class Geometry:
     gaussian: bool = False
     blend: float = 0.0
     categories: Indices = field(default_factory=lambda: np.arange(0))
+    batch = 4 * CACHE  # numbers of F at once
 
     @cached_property
     def numeric(self) -> np.ndarray:
@@ -177,7 +178,7 @@ class Geometry:
     def _from_factors(self, function: Callable[[Array], Array], Z: Array) -> Array:
         """`function(F)` at every row, without holding all the factors at once."""
         width = self.n_outputs * Z.shape[1] + 64  # a row's F, and room for the model's own work
-        return by_blocks(lambda rows: function(self._factors(rows)), Z, 4 * CACHE, width)
+        return by_blocks(lambda rows: function(self._factors(rows)), Z, self.batch, width)
 
     def _all_lengths(self, A: Array, B: Array) -> Array:
         i, j = np.indices((len(A), len(B)))

@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from relviz.equations import Array
 from relviz.metric._differences import central_differences
-from relviz.metric._geometry import GAP, STOPS, Geometry
+from relviz.metric._geometry import BATCH, GAP, STOPS, Geometry
 
 MOST_RIVALS = 32  # of a category: the commonest values of its column
 TRIED_ROWS = 50
@@ -28,6 +28,7 @@ class ModelGeometry(Geometry):
 
     rows: Array = field(kw_only=True)
     slopes: Array | None = None
+    batch = BATCH  # a user's model has a price for each call
 
     def some_rows(self, count: int) -> Array:
         """At most so many of the rows, at random, and the same whatever their order was."""

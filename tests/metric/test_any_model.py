@@ -27,6 +27,7 @@ N, RNG = 300, np.random.default_rng(0)
 SIZE, KIND, NOISE = RNG.normal(size=N), RNG.integers(0, 5, N), RNG.logistic(size=N)
 Y = SIZE + 4 * (KIND == 2) - 1 + NOISE > 0
 GAPS, WORDS = np.arange(N) % 7 == 0, np.array(["clay", "loam", "sand", "silt", "peat"])
+METHODS = "path", "local", "geodesic"
 DAYS = pd.Series(pd.Timestamp("2020-01-01") + pd.to_timedelta(RNG.integers(0, 900, N), "D"))
 PANDAS = pd.DataFrame(
     {
@@ -99,7 +100,7 @@ def test_the_model_only_ever_meets_the_users_own_form_of_rows(name):
     metric = FisherMetric(model).fit(X)
     assert metric.feature_importances_[0] == approx(1)
     assert_array_equal(metric.predict_proba(X)[:, 1], model(X))
-    for method in ("path", "local"):
+    for method in METHODS:
         assert np.isfinite(metric.pairwise_distances(X[:9], method=method)).all()
     curve, length = metric.geodesic(X[:1], X[1:2])
     assert length > 0 and all(seen == form(X) for seen in [*forms, form(curve)])
@@ -136,7 +137,7 @@ def test_recoding_categories_changes_no_relevance_and_no_distance(model, dtype):
         X = pd.DataFrame({"kind": codes[KIND], "size": SIZE}).astype({"kind": dtype})
         metric, some = FisherMetric(model).fit(X, Y), X[:12]
         assert list(metric.levels_) == [0] and metric.feature_importances_[0] > 0.3
-        distances = [metric.pairwise_distances(some, method=m) for m in ("path", "local")]
+        distances = [metric.pairwise_distances(some, method=m) for m in METHODS]
         found.append(np.hstack([metric.local_relevance(some), *distances]))
     assert_allclose(*found, atol=1e-3)
 
@@ -147,6 +148,8 @@ def test_a_path_switches_category_whole_and_meets_no_other():
     rows = pd.DataFrame({"kind": ["clay", "loam", "silt", "peat"], "size": 0.0})
     apart = metric.pairwise_distances(rows)[np.triu_indices(4, 1)]
     assert_allclose(apart, np.sqrt(2 * metric.blend_))
+    curve, length = metric.geodesic(rows.iloc[0], rows.iloc[3])
+    assert set(curve.kind) == {"clay", "peat"} and length == approx(apart[0])
 
 
 def test_a_flag_counts_as_much_as_the_same_column_of_numbers():
