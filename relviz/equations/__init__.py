@@ -4,6 +4,7 @@ from relviz.equations._arrays import Array, Indices, shares, softmax_in_place, s
 from relviz.equations._distances import (
     fisher_factor,
     fisher_information,
+    landscape_height,
     local_distance,
     path_length,
     posterior_roots,
@@ -60,6 +61,7 @@ __all__ = [
     "kl_divergence",
     "landmark_gains",
     "landmark_information",
+    "landscape_height",
     "lattice",
     "likelihood_gradient",
     "local_distance",

@@ -59,6 +59,29 @@ def local_distance(delta: ArrayLike, J: ArrayLike, blend: float = 0.0) -> Array:
     return np.sqrt(np.maximum(squared, 0) + blend * np.square(delta).sum(axis=-1))
 
 
+def landscape_height(p: ArrayLike, blend: float) -> Array:
+    """h = 2 arcsin √p / √λ. With two classes, J + λI is the surface of this height.
+
+    As J = λ ∇h ∇hᵀ, eq. 9 becomes λ (‖δ‖² + dh²): a length is √λ times that on the surface.
+
+    Parameters
+    ----------
+    p : the probability of the first of two classes, of any shape
+    blend : λ, above 0
+
+    Returns
+    -------
+    the heights, in the shape of `p`
+
+    Examples
+    --------
+    >>> from relviz.equations import landscape_height
+    >>> landscape_height([0, 0.5, 1], blend=4).round(2)
+    array([0.  , 0.79, 1.57])
+    """
+    return 2 * np.arcsin(np.sqrt(p)) / np.sqrt(blend)
+
+
 def posterior_roots(posteriors: ArrayLike, gaussian: bool = False) -> Array:
     """√p. Eq. 8 is the Euclidean metric of 2√p, as dxᵀ J dx = 4‖d√p‖².
 

@@ -30,6 +30,7 @@ from relviz.plot._layers import (
     Text,
 )
 from relviz.plot._layout import NORMAL, TALLEST, WIDTHS, solve
+from relviz.plot._marks import camera
 from relviz.plot._numbers import number, percent, reading, subscript
 from relviz.plot._pack import pack, pack_preview
 from relviz.plot._paper import Size
@@ -100,6 +101,7 @@ __all__ = [
     "bare",
     "bars",
     "by",
+    "camera",
     "class_colors",
     "class_keys",
     "class_shades",

@@ -24,10 +24,14 @@ class Layer:
         The label of its artist in a matplotlib figure.
     when : dict
         It shows only in this state, such as `{"frame": 0}` or `{"glyph": "ellipses"}`.
+    jumps : bool
+        Whether it goes straight from one frame to the next, as a pick does. Otherwise its places
+        and colours glide while the scene plays.
     """
 
     name: str = ""
     when: When = field(default_factory=dict)
+    jumps: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +111,9 @@ class Lines(Layer):
     alpha : float
     upto : `by(counts, ...)` or None
         How many vertices of each line are drawn.
+    draped : bool
+        Whether they lie on an opaque `Surface` that comes before them, which then hides their far
+        parts.
     name, when : see `Layer`
 
     Examples
@@ -122,6 +129,7 @@ class Lines(Layer):
     arrow: bool = False
     alpha: float = 1
     upto: Varying | None = None
+    draped: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,15 +184,18 @@ class Shapes(Layer):
 
 @dataclass(frozen=True, eq=False)
 class Surface(Layer):
-    """Faces in a panel with a z axis, drawn like glass.
+    """Faces in a panel with a z axis: a sheet of glass, or opaque ground.
 
     Parameters
     ----------
     xy : array of shape (faces, 3 or 4, 3)
-        The corners, which go the same way round on every face.
-    color : a colour
+        The corners, which go the same way round on every face: anticlockwise, seen from above.
+    color : a colour; or, if it is opaque, one for each face
     alpha : float
-        Of a face that is seen from the front. Seen from the side it is denser.
+        Of a face that is seen from the front. Seen from the side it is denser. At 1 the faces are
+        lit and hide each other, and none may overhang another.
+    rise : `by(factors, ...)` or None
+        What opaque ground's heights above its lowest corner are multiplied by.
     name, when : see `Layer`
 
     Examples
@@ -194,8 +205,9 @@ class Surface(Layer):
     """
 
     xy: Numbers
-    color: Color = "faint"
+    color: Colors = "faint"
     alpha: float = 0.12
+    rise: Varying | None = None
 
 
 @dataclass(frozen=True, eq=False)

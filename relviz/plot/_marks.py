@@ -1,7 +1,7 @@
 """A panel's layers as matplotlib artists. js/marks.js draws the same on a canvas."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
 
 import numpy as np
@@ -21,6 +21,8 @@ from relviz.plot._state import Numbers, State
 MARKERS = {"circle": "o", "square": "s", "diamond": "D", "star": "*"}
 ARROWHEAD = "-|>, head_length=0.65, head_width=0.3"  # in ems
 SHADES = 6  # of a surface, from face-on to edge-on
+LIGHT = -0.33, 0.27, 0.27  # from the viewer's upper left, in the camera's axes
+AMBIENT = 0.66
 
 
 def marker_path(name: str) -> Path:
@@ -49,6 +51,7 @@ class Marks:
     state: State
     transform: Transform  # from what `project` returns to the display
     em: float  # in points
+    far_slopes: np.ndarray = field(init=False)  # of opaque ground, as `_seen` gives their corners
 
     def project(self, xy: Numbers) -> np.ndarray:
         """Points as they are, or as the camera sees them in [0, 1]². Shape (lines, points, 2)."""
@@ -75,6 +78,8 @@ class Marks:
             case Shapes():
                 corners, colors = self.project(layer.xy), _colors(layer.color, layer.alpha)
                 yield PolyCollection(list(corners), fc=colors, lw=0, transform=self.transform)
+            case Surface(alpha=1):
+                yield self._ground(layer)
             case Surface() if np.asarray(layer.xy).size:
                 yield from self._surface(layer)
 
@@ -104,8 +109,15 @@ class Marks:
         )
 
     def _lines(self, layer: Lines) -> Artist:
+        lines = self.project(layer.xy)
+        if layer.draped:
+            # A point is out of sight if a slope that faces away covers it, and is no further off.
+            seen = self._seen(self.panel.fractions(layer.xy)).reshape(*lines.shape[:2], 1, 3)
+            low, high = self.far_slopes.min(axis=1), self.far_slopes.max(axis=1)
+            covered = (seen >= low).all(axis=-1) & (seen <= high)[..., :2].all(axis=-1)
+            lines = np.where(covered.any(axis=-1, keepdims=True), np.nan, lines)
         return LineCollection(
-            list(self.project(layer.xy)[:, : layer.upto]),
+            list(lines[:, : layer.upto]),
             colors=_colors(layer.color, layer.alpha),
             linewidths=layer.width * self.em,
             linestyle=(0, (0.4 / layer.width, 0.3 / layer.width)) if layer.dashed else "solid",
@@ -122,16 +134,37 @@ class Marks:
                 head.set(mutation_scale=self.em, color=color, lw=0, transform=self.transform)
                 yield head
 
+    def _seen(self, cube: np.ndarray) -> np.ndarray:
+        """Fractions of the axes as places on the screen, and how far back they lie on the floor."""
+        right, up, _ = camera(self.state)
+        return 0.5 + (cube - 0.5) @ np.array([right, up, np.cross((0, 0, 1), right)]).T
+
+    def _ground(self, layer: Surface) -> Artist:
+        """Lit faces from the back to the front. Each has an edge, which closes the seams."""
+        cube = self.panel.fractions(layer.xy)
+        if layer.rise is not None:
+            cube[..., 2] += (cube[..., 2] - cube[..., 2].min()) * (np.asarray(layer.rise) - 1)
+        seen, normals = self._seen(cube), _normals(cube) @ camera(self.state).T
+        colors = rgba(layer.color)[..., :3] * (AMBIENT + normals @ LIGHT)[:, None].clip(0, 1)
+        self.far_slopes, order = seen[normals[:, 2] < 0], np.argsort(-seen[..., 2].sum(axis=1))
+        return PolyCollection(
+            seen[order, :, :2], color=colors[order], lw=self.em / 16, transform=self.transform
+        )
+
     def _surface(self, layer: Surface) -> Iterator[Artist]:
         """Faces that look alike are filled as one path, which leaves no seams between them."""
-        cube, flat = self.panel.fractions(layer.xy), self.project(layer.xy)
-        normals = np.cross(cube[:, 2] - cube[:, 0], cube[:, -1] - cube[:, 1])
-        facing = normals @ camera(self.state)[2] / (np.linalg.norm(normals, axis=1) + 1e-12)
+        flat = self.project(layer.xy)
+        facing = _normals(self.panel.fractions(layer.xy)) @ camera(self.state)[2]
         shades = np.sign(facing) * np.ceil(np.abs(facing) * SHADES)
         for shade in np.unique(shades[np.abs(shades) > 0]):
             path = Path.make_compound_path_from_polys(flat[shades == shade])
             color = _colors(layer.color, min(1, layer.alpha * (SHADES / abs(shade)) ** 0.6))
             yield PathCollection([path], facecolors=color, linewidths=0, transform=self.transform)
+
+
+def _normals(faces: np.ndarray) -> np.ndarray:
+    normals = np.cross(faces[:, 2] - faces[:, 0], faces[:, -1] - faces[:, 1])
+    return normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12)
 
 
 def _outlines(layer: Ellipses) -> Lines:

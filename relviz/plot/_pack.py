@@ -13,7 +13,7 @@ import numpy as np
 
 from relviz.plot._colors import colormap, rgba
 from relviz.plot._form import Form, PanelBox, TextBox
-from relviz.plot._layers import Ellipses, Image, Layer, Points, Text
+from relviz.plot._layers import Ellipses, Image, Layer, Points, Surface, Text
 from relviz.plot._layout import WIDTHS, solve
 from relviz.plot._marks import marker_path
 from relviz.plot._scene import Choice, Panel, Scene
@@ -124,11 +124,12 @@ class _Packer:
             return packed | self.image(layer, panel)
         values, keys = self.split(packed["xy"])
         packed["xy"] = self.array(panel.fractions(values).clip(-1e3, 1e3), keys)
-        if not isinstance(packed.get("color"), str | None):
+        is_lit = isinstance(layer, Surface) and layer.alpha == 1
+        if is_lit or not isinstance(packed.get("color"), str | None):
             values, keys = self.split(packed["color"])
             packed["color"] = self.array(_color_bytes(rgba(values)), keys)
-        if packed.get("upto"):
-            packed["upto"] = self.array(*self.split(packed["upto"]))
+        for name in filter(packed.get, ("upto", "rise")):
+            packed[name] = self.array(*self.split(packed[name]))
         match layer:
             case Points() if layer.marker != "circle":
                 packed["corners"] = marker_path(layer.marker).vertices

@@ -2,11 +2,21 @@
 
 const ARROWHEAD = [[0.15, 0], [-0.5, 0.3], [-0.5, -0.3]]; // in ems, pointing right
 const SHADES = 6; // of a surface, from face-on to edge-on
+const LIGHT = [-0.33, 0.27, 0.27]; // from the viewer's upper left, in the camera's axes
+const AMBIENT = 0.66;
 /** A flat list, cut into runs of `size` numbers. */
 export const runs = (values, size) =>
   Array.from({ length: values.length / size }, (_, k) => values.slice(size * k, size * (k + 1)));
 const dot = (a, b) => a.reduce((sum, x, j) => sum + x * b[j], 0);
 const cross = ([a, b, c], [d, e, f]) => [b * f - c * e, c * d - a * f, a * e - b * d];
+
+/** The unit normal of a face, from its corners: x, y, z, x, y, z, … */
+function normal(face) {
+  const side = (a, b) => [0, 1, 2].map((j) => face.at(3 * a + j) - face.at(3 * b + j));
+  const across = cross(side(2, 0), side(-1, 1));
+  const length = Math.hypot(...across) + 1e-12;
+  return across.map((x) => x / length);
+}
 
 /** The screen's right and up in a panel's coordinates. Only a cube turns with the camera. */
 export function camera({ solid }, { azimuth, elevation }) {
@@ -38,12 +48,12 @@ export class Marks {
     Object.assign(this, { c: context, em, state, theme });
   }
 
-  /** The k-th item's colour, from a name or from rows of RGBA. */
-  color(color, k = 0) {
+  /** The k-th item's colour, from a name or from rows of RGBA, which `light` may dim. */
+  color(color, k = 0, light = 1) {
     if (!color?.data) return this.theme[color] ?? color;
     const at = (4 * k) % color.data.length;
     const [r, g, b, a] = color.data.subarray(at, at + 4);
-    return `rgb(${r} ${g} ${b} / ${a / 255})`;
+    return `rgb(${(r * light) | 0} ${(g * light) | 0} ${(b * light) | 0} / ${a / 255})`;
   }
 
   /** Adds a line through the vertices to a path. A NaN breaks the line. */
@@ -85,8 +95,14 @@ export class Marks {
     });
   }
 
-  lines({ xy: { shape }, color, width, dashed, arrow, upto }, xy) {
+  lines({ xy: { shape, data }, color, width, dashed, arrow, upto, draped }, xy, panel) {
     const { c, em } = this;
+    // A point is out of sight if a slope that faces away covers it, and is no further off.
+    const covered = ([x, y, back]) =>
+      this.farSlopes.some(
+        ({ low, high }) => x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1] && back >= low[2],
+      );
+    if (draped) xy = this.seen(data, panel).flatMap((at) => (covered(at) ? [NaN, NaN] : at.slice(0, 2)));
     c.setLineDash(dashed ? [0.4 * em, 0.3 * em] : []);
     runs(xy, 2 * shape.at(-2)).forEach((line, k) => {
       // Where a metric is flat, most of its segments are too short to see.
@@ -137,14 +153,45 @@ export class Marks {
     });
   }
 
+  /** Each point's place in pixels, and how far back it lies on the floor. */
+  seen(data, panel) {
+    const [[x, y]] = camera(panel, this.state);
+    const places = runs(toPixels(panel, data, this.state), 2);
+    return places.map(([u, v], k) => [u, v, x * data[3 * k + 1] - y * data[3 * k]]);
+  }
+
+  /** Lit faces from the back to the front. Each has an edge, which closes the seams. */
+  ground({ xy: { shape, data }, color, rise }, panel) {
+    const { c } = this;
+    const floor = data.reduce((least, z, k) => (k % 3 === 2 ? Math.min(least, z) : least), Infinity);
+    const cube = data.map((z, k) => (rise && k % 3 === 2 ? floor + rise.data[0] * (z - floor) : z));
+    const axes = camera(panel, this.state);
+    axes.push(cross(...axes));
+    const faces = runs(this.seen(cube, panel), shape[1]).map((corners, k) => {
+      const outward = normal(cube.subarray(3 * shape[1] * k, 3 * shape[1] * (k + 1)));
+      const bound = (most) => [0, 1, 2].map((j) => most(...corners.map((at) => at[j])));
+      const turned = axes.map((axis) => dot(axis, outward));
+      return { k, corners, turned, low: bound(Math.min), high: bound(Math.max) };
+    });
+    this.farSlopes = faces.filter(({ turned }) => turned[2] < 0);
+    c.lineWidth = this.em / 16;
+    for (const { k, corners, turned } of faces.sort((a, b) => b.low[2] - a.low[2])) {
+      c.beginPath();
+      for (const [x, y] of corners) c.lineTo(x, y);
+      c.closePath();
+      c.fillStyle = c.strokeStyle = this.color(color, k, Math.min(1, AMBIENT + dot(turned, LIGHT)));
+      c.fill();
+      c.stroke();
+    }
+  }
+
   /** Faces that look alike are filled as one path, which leaves no seams between them. */
-  surface({ xy: { shape, data }, color, alpha }, xy, panel) {
+  surface(layer, xy, panel) {
+    const { xy: { shape, data }, color, alpha } = layer;
+    if (alpha === 1) return this.ground(layer, panel);
     const [sight, n, paths] = [cross(...camera(panel, this.state)), shape[1], new Map()];
     runs(xy, 2 * n).forEach((corners, face) => {
-      const side = (a, b) =>
-        [0, 1, 2].map((j) => data[3 * (n * face + a) + j] - data[3 * (n * face + b) + j]);
-      const normal = cross(side(2, 0), side(n - 1, 1));
-      const facing = dot(normal, sight) / (Math.hypot(...normal) + 1e-12);
+      const facing = dot(normal(data.subarray(3 * n * face, 3 * n * (face + 1))), sight);
       const shade = Math.sign(facing) * Math.ceil(Math.abs(facing) * SHADES);
       if (!paths.has(shade)) paths.set(shade, new Path2D());
       this.trace(corners, paths.get(shade));
