@@ -2,7 +2,6 @@ import io
 
 import pandas as pd
 import pytest
-from ipywidgets.widgets import widget as registry
 
 from relviz import explore
 from tests.explore.looks import check_opening, control, headline, texts, widgets
@@ -220,11 +219,10 @@ def test_saving_html_writes_the_whole_report(several, tmp_path):
         ({"folds": "random"}, "folds must be"),
     ],
 )
-def test_a_mistake_names_its_cause_and_leaves_no_widget(arguments, cause):
-    before = set(registry._instances)
+def test_a_mistake_names_its_cause_and_leaves_no_widget(arguments, cause, open_widgets):
     with pytest.raises(ValueError, match=cause):
         explore.table(**{"data": few(), "target": "y_*"} | arguments)
-    assert set(registry._instances) == before
+    assert open_widgets() == []
 
 
 @pytest.mark.parametrize("option", [{"across": "a"}, {"bins": 3}, {"tune": True}])
@@ -233,9 +231,9 @@ def test_an_option_for_one_target_is_warned_of_with_several(option):
         explore.table(few(), "y_*", **option)
 
 
-def test_closing_leaves_no_widget():
-    before = set(registry._instances)
+def test_closing_leaves_no_widget(open_widgets):
     view = explore.table(few(), pd.Index(["y_a1", "y_a2"]))
     send(view, "")
+    assert open_widgets()
     view.close()
-    assert set(registry._instances) == before
+    assert open_widgets() == []

@@ -14,6 +14,8 @@ from tests.released.answers import answers
 from tests.released.files import RELEASES, fits, recorded
 
 FITS = {(release, name): fit for release in RELEASES for name, fit in fits(release).items()}
+if pd.__version__ < "3":  # which cannot open the text labels that pandas 3 has pickled
+    FITS = {key: fit for key, fit in FITS.items() if b"StringDtype" not in fit["pickle"]}
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
@@ -49,7 +51,8 @@ def test_it_answers_as_it_did_and_again_after_a_new_pickle(release, name):
 def test_a_metric_finds_geodesics_and_serves_a_new_map(name):
     metric, X = pickle.loads(FITS[name]["pickle"]), table(FITS[name]["X"])
     straight = metric.pairwise_distances(X)
-    assert (metric.pairwise_distances(X, method="geodesic") <= straight + 1e-9).all()
+    # A geodesic is measured more finely than the five segments of a path, which cut corners.
+    assert (metric.pairwise_distances(X, method="geodesic") <= 1.02 * straight).all()
     assert 0 < metric.geodesic(*np.asarray(X)[:2])[1] < 1.5 * straight[0, 1]
     som = relviz.SelfOrganizingMap((2, 2), metric, "online", 20).fit(X)
     np.testing.assert_allclose(som.metric_.pairwise_distances(X), straight)
@@ -70,7 +73,7 @@ def test_it_can_be_cloned_and_fitted_again(name):
 @pytest.mark.parametrize("release", RELEASES)
 def test_they_load_in_a_process_that_has_not_imported_relviz(release):
     load = "import pickle, sys; print(len([*map(pickle.loads, pickle.load(sys.stdin.buffer))]))"
-    pickles = [fit["pickle"] for fit in reversed(fits(release).values())]
+    pickles = [fit["pickle"] for (made_by, _), fit in reversed(FITS.items()) if made_by == release]
     kept = pickle.dumps(pickles)
     run = subprocess.run([sys.executable, "-c", load], input=kept, capture_output=True, check=False)
     assert run.stdout.strip() == str(len(pickles)).encode(), run.stderr.decode()
