@@ -52,3 +52,4 @@ class Form:
     below: float  # the further height of the details
     panels: Sequence[PanelBox]
     texts: Sequence[TextBox]
+    scrolls: bool  # whether it is for a narrow screen, and so as high as it likes

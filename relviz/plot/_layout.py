@@ -6,6 +6,7 @@ If the whole is too high, all panels shrink by one factor. Text never shrinks.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from math import ceil
 from typing import NamedTuple
 from warnings import warn
@@ -15,7 +16,7 @@ import numpy as np
 from relviz.plot._form import APART, GAP, Form, PanelBox, TextBox
 from relviz.plot._legend import legend_lines, place_keys
 from relviz.plot._margins import AxisMargins
-from relviz.plot._scene import Column, Label, Legend, Node, Panel, Row, Scene, Stack
+from relviz.plot._scene import Column, Grid, Label, Legend, Node, Panel, Row, Scene, Stack
 from relviz.plot._state import When, by
 from relviz.plot._text import LEADING, count_lines
 
@@ -43,10 +44,10 @@ def solve(
 
     There is room for the texts of `like` too, so that one scene can follow it with no jump.
     """
-    inner = width - 2 * GAP
+    inner, scrolls = width - 2 * GAP, width <= TALLEST
     if height is None:
         selectors = 2.2 if any(choice.front for choice in scene.choices) else 0
-        most = TALLEST - selectors if width > TALLEST else np.inf  # a narrow screen scrolls
+        most = np.inf if scrolls else TALLEST - selectors
         main, _ = _shrunk(_page(scene, like), inner, most, [SHRUNK])
         height = main.height + 2 * GAP
     else:
@@ -58,7 +59,8 @@ def solve(
         boxes += details.place(GAP, height + GAP, details.height)
         below = details.height + 2 * GAP
     panels = [box for box in boxes if isinstance(box, PanelBox)]
-    return Form(width, height, below, panels, [box for box in boxes if isinstance(box, TextBox)])
+    texts = [box for box in boxes if isinstance(box, TextBox)]
+    return Form(width, height, below, panels, texts, scrolls)
 
 
 def _page(scene: Scene, like: Scene | None = None) -> Node:
@@ -128,6 +130,8 @@ class _Solver:
             )
         if isinstance(node, Row):
             return _piled([self._line(line, width, when) for line in self._lines(node, width)])
+        if isinstance(node, Grid) and self._least(node) > width:
+            node = Column([Row(cells) for cells in zip_longest(*(k.parts for k in node.parts))])
         widths = [width] * len(node.parts)
         if isinstance(node, Stack):
             return _beside(self._aligned(node.parts, widths, when, []), [0] * len(widths))

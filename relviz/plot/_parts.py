@@ -1,6 +1,7 @@
 """Pieces that many pictures need."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,7 @@ def growing(
     """
     xy = np.column_stack([places, values])
     curve = Lines(xy, color, 0.16, upto=by(np.arange(len(xy)) + 1, "frame"), **options)
-    layers = [curve, Points(by(xy[:, None], "frame"), color, 0.5, when=curve.when)]
+    tip: list[Layer] = [Points(by(xy[:, None], "frame"), color, 0.5)]
     if label:
-        layers.append(Text(by(xy, "frame"), label, color, bold=True, outside=True, when=curve.when))
-    return layers
+        tip.append(Text(by(xy, "frame"), label, color, bold=True, outside=True))
+    return [curve, *(replace(layer, when=curve.when, jumps=True) for layer in tip)]

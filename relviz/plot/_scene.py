@@ -263,6 +263,10 @@ class Column(Group):
     """
 
 
+class Grid(Column):
+    """Rows of like parts. Where they would have to break, each becomes a column instead."""
+
+
 class Stack(Group):
     """All in one place: alternatives, each with its own `when`."""
 

@@ -57,10 +57,18 @@ class Field:
         half = 0.46 * sizes.clip(0.02, 1.5) * self.vectors[..., 1, :] * cell
         ends = framed(np.stack([self.places - half, self.places + half], axis=-2), 3)
         radii = framed(0.44 * self.circles * cell, 3)
-        return [
+        return [  # an eigenvector's sign may flip between frames, so neither glyph can glide
             self.shading(strength),
-            Lines(ends, BLACK, 0.15, name="segments", when={"glyph": "segments"}),
-            Ellipses(self.places, radii, BLACK, 0.08, name="ellipses", when={"glyph": "ellipses"}),
+            Lines(ends, BLACK, 0.15, name="segments", when={"glyph": "segments"}, jumps=True),
+            Ellipses(
+                self.places,
+                radii,
+                BLACK,
+                0.08,
+                name="ellipses",
+                when={"glyph": "ellipses"},
+                jumps=True,
+            ),
         ]
 
 

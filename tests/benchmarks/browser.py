@@ -13,19 +13,25 @@ from tests.browser.link import distant
 
 REFIT_SECONDS = {"training": 2, "metric": 2, "som": 5, "landmarks": 2}
 DRAGGED = {"training": "explore.training()", "metric": "explore.metric(probe=[(1, 0)])"}
+GLIDING = "training", "som"
 PEER_SECONDS = 12
 LOADING = 4000  # ms in which JupyterLab still loads its own parts
 
 # Each of these runs in the page, on the player's root.
+# Plays once through. Gives the recorded frames a second, and the pictures painted a second.
 PLAY = """async (root) => {
   const times = [], [rewind, play] = root.querySelectorAll(".relviz-transport button");
-  const watcher = new MutationObserver(() => (times[root.dataset.frame] ??= performance.now()));
+  let pictures = 0;
+  const watcher = new MutationObserver(() => {
+    times[root.dataset.frame] ??= performance.now();
+    pictures += root.dataset.frame > 0;
+  });
   watcher.observe(root, { attributeFilter: ["data-frame"] });
   rewind.click();
   play.click();
   do await new Promise(requestAnimationFrame); while (play.textContent === "Pause");
   watcher.disconnect();
-  return (1000 * (times.length - 2)) / (times.at(-1) - times[1]);
+  return [times.length - 2, pictures - 1].map((n) => (1000 * n) / (times.at(-1) - times[1]));
 }"""
 # The pointer circles for three seconds. Counts the paints, or the new scenes among them.
 DRAG = """async (root, [x, y, fromKernel]) => {
@@ -137,7 +143,9 @@ def feel(lab, name):
     yield at_most(f"`{name}`: first picture, cold kernel", time.monotonic() - start, 8, "s")
     yield at_most(f"`{name}`: data sent", sum(lab.traffic) / 1e6, 5, "MB")
     player.canvas.scroll_into_view_if_needed()
-    rate, pace = player.root.evaluate(PLAY), lab.value("w.scene.speed")
+    (rate, pictures), pace = player.root.evaluate(PLAY), lab.value("w.scene.speed")
+    if name in GLIDING:
+        yield at_least(f"`{name}`: pictures while it plays", pictures, 30)
     yield Row(
         f"`{name}`: frames played",
         f"{rate:.0f} of {pace:.0f} a second",

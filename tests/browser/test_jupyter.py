@@ -110,6 +110,57 @@ def test_a_scene_that_arrives_during_a_gesture_does_not_upset_it(lab, show):
     lab.until("w.settings['size'] == 8 and round(w.settings['spot'][1]) == 2")
 
 
+def test_a_pen_that_leaves_its_panel_paints_nothing_until_it_is_back(lab, show):
+    player = show("toy()")
+    lab.run("heard = []; w.children[1].on_msg(lambda _, message, __: heard.append(message))")
+    player.drag("canvas", (2, 5), (-1, 5), (-1, -1), (8, -1), (8, 2))
+    lab.until("len(heard) == 2")
+    left, right = lab.value("[[x for x, _ in stroke['points']] for stroke in heard]")
+    assert max(left) < 2.1 < 7.9 < min(right)
+
+
+def test_a_gesture_that_nobody_hears_says_so_and_leaves_no_ink(browser, server):
+    with projector(browser) as page:
+        lab = Lab(page, server)
+        lab.run(TOY)
+        player = lab.show("toy(work=lambda size: size > 3 and time.sleep(60))")
+        before = player.picture()
+        kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        page.evaluate(f"void {kernel}.requestExecute({{code: 'w.update(size=4)'}})")
+        expect(player.root).to_have_attribute("aria-busy", "true")
+        page.evaluate(f"{kernel}.restart()")
+        player.settles()
+        player.drag("canvas", (1, 1), (1, 4))
+        expect(player.status).to_contain_text("Nobody is listening")
+        page.mouse.move(0, 0)
+        assert player.picture() == before
+        player.press("Close")
+        expect(player.status).to_be_hidden()
+        player.drag("board", (5, 5), (3, 5))
+        player.press("Play")
+        player.reaches(39)
+
+
+def test_a_gesture_waits_for_a_busy_kernel_and_still_counts(lab, show):
+    player = show("toy()")
+    lab.page.evaluate(SLOW_LINK, 4000)
+    player.click("board", (1, 8))
+    expect(player.status).to_contain_text("the kernel is busy")
+    lab.page.evaluate(SLOW_LINK, 0)
+    expect(player.text).to_contain_text("at 1.0, 8.0")
+    expect(player.status).to_be_hidden()
+
+
+def test_menus_picture_and_play_fit_a_projector_with_the_file_browser_closed(lab):
+    lab.command("application:toggle-left-area")
+    player = lab.show("explore.som(n_samples=200)")
+    height = player.area.locator(".relviz-explorer").bounding_box()["height"]
+    notebook = lab.page.locator(".jp-Notebook").bounding_box()
+    lab.command("application:toggle-left-area")
+    assert notebook["width"] > 1150
+    assert height <= notebook["height"]
+
+
 def test_a_finger_and_the_keyboard_drag_too(lab, show):
     player = show("toy()")
     player.touch("board", (5, 5), (5, 2))

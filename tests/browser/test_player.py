@@ -1,5 +1,6 @@
 """The player by itself, in saved pages: no kernel and no network."""
 
+from base64 import b64decode
 from io import BytesIO
 
 import numpy as np
@@ -46,7 +47,7 @@ def test_the_player_fills_its_page_and_flows_again_when_that_is_resized(page):
     player = opened(page, crowded("a class with a very long name indeed"), view={"details": True})
     for width, least in ((390, 12), (900, 14), (1920, 22), (320, 12)):
         before = player.picture()
-        page.set_viewport_size({"width": width, "height": 720})
+        page.set_viewport_size({"width": width, "height": 2000})
         player.changes_from(before)
         assert player.font_size >= least
         assert player.canvas.bounding_box()["width"] == pytest.approx(min(width - 16, 1560), abs=1)
@@ -172,3 +173,56 @@ def test_an_awkward_label_stays_text(page):
     assert AWKWARD in player.text.text_content().split("\n")
     assert player.root.get_by_role("combobox").input_value() == AWKWARD
     assert page.locator("b").count() == 0
+
+
+def travellers():
+    """Three dots that go from x = 1 to 9 in a second. The second jumps, and the third vanishes."""
+    side = plot.bare((0, 10))
+    layers = [
+        plot.Points(plot.by([[(1, 8)], [(9, 8)], [(1, 8)]], "frame"), "#ff0000", 1),
+        plot.Points(plot.by([[(1, 5)], [(9, 5)], [(1, 5)]], "frame"), "#00ff00", 1, jumps=True),
+        plot.Points(plot.by([[(1, 2)], [(np.nan, 2)], [(1, 2)]], "frame"), "#0000ff", 1),
+    ]
+    panel = plot.Panel("p", side, side, layers)
+    return plot.Scene("", panel, captions=["first", "second", "third"], speed=1)
+
+
+def across(player):
+    """The x of the red, the green and the blue dot."""
+    url = player.canvas.evaluate("c => c.toDataURL()")
+    pixels = np.asarray(Image.open(BytesIO(b64decode(url.split(",")[1]))).convert("RGB"))
+    left, _, width, _ = player.root.evaluate("root => root.layout.panels[0].box")
+    columns = [(pixels == color).all(axis=2).nonzero()[1].mean() for color in 255 * np.eye(3)]
+    return 10 * (np.array(columns) - left) / width
+
+
+@pytest.mark.parametrize(("motion", "halfway"), [("no-preference", 5), ("reduce", 1)])
+def test_places_glide_between_frames_and_a_pause_is_on_a_recorded_one(page, motion, halfway):
+    page.emulate_media(reduced_motion=motion)
+    page.clock.install(time=0)
+    player = opened(page, travellers())
+    page.clock.pause_at(100)
+    recorded = player.picture()
+    player.root.get_by_role("button", name="Play").dispatch_event("click")
+    page.clock.run_for(500)
+    assert across(player) == pytest.approx([halfway, 1, 1], abs=0.2)
+    assert (player.frame, player.slider.get_attribute("aria-valuetext")) == (0, "first")
+    player.root.get_by_role("button", name="Pause").dispatch_event("click")
+    assert player.picture() == recorded
+
+
+def tall():
+    side = plot.bare((0, 1))
+    panels = [plot.Panel(f"{k}", side, side, [], aspect=1, least=16) for k in range(6)]
+    body = plot.Column([plot.Row(panels[:3]), plot.Row(panels[3:])])
+    return plot.Scene("Six squares", body, captions=["one", "two"])
+
+
+@pytest.mark.parametrize("size", [(390, 664), (1280, 600)])
+def test_play_is_on_the_first_screen(page, size):
+    player = opened(page, tall())
+    before = player.picture()
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    player.changes_from(before)
+    expect(player.root.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+    assert player.font_size >= 14

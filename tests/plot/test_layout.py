@@ -42,6 +42,15 @@ def test_a_row_breaks_into_even_lines_of_equal_panels():
     assert narrow[0, 2] >= 4.5
 
 
+def test_a_grid_turns_its_rows_into_columns_where_they_would_break():
+    panels = squares(6, least=9)
+    grid = plot.Grid([plot.Row(panels[:3]), plot.Row(panels[3:])])
+    for width, below_the_first in (42, "3"), (24, "1"):
+        places = {k.panel.name: k.box for k in plot.solve(plot.Scene("", grid), width).panels}
+        assert places[below_the_first][0] == places["0"][0]
+        assert len(places) == 6 and min(box[2] for box in places.values()) >= 9
+
+
 def test_weights_share_what_the_margins_leave():
     plain = plot.Panel("plain", SIDE, SIDE, [], weight=2)
     labelled = plot.Panel("labelled", SIDE, plot.Axis((0, 1000), "up"), [], "A title")

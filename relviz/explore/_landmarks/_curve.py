@@ -39,8 +39,18 @@ def curve(race: Race) -> Panel:
         tag, dot = by(np.c_[counts, heights[k]], "frame"), np.c_[counts, scores[k]][:, None]
         layers += [
             Lines(np.c_[: len(error), race.score(error)], color, width, name=picker.name),
-            Points(by(dot, "frame"), color, 3.6 * width, "paper"),
-            Text(tag, labels, color, "left", (0.5, 0), k > 0, True, outside=bool(race.rival)),
+            Points(by(dot, "frame"), color, 3.6 * width, "paper", jumps=True),
+            Text(
+                tag,
+                labels,
+                color,
+                "left",
+                (0.5, 0),
+                k > 0,
+                True,
+                outside=bool(race.rival),
+                jumps=True,
+            ),
         ]
     height, least = (6, 9) if low else (20, 18)
     return Panel("curve", across, up, layers, height=height, least=least, frame="axes", weight=1.4)

@@ -31,7 +31,7 @@ def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
     taken = np.where(np.arange(len(gains)) < race.counts[:, None], gains, np.nan)
     layers = [
         plot.bars(np.r_[np.nan, gains], "faint", name="gains"),
-        plot.bars(np.insert(taken, 0, np.nan, axis=1), plot.ACCENT, name="taken"),
+        plot.bars(np.insert(taken, 0, np.nan, axis=1), plot.ACCENT, name="taken", jumps=True),
     ]
     up = Axis((0, 1.1 * gains.max(initial=0) or 1), "nats")
     lower = [Panel("nats", across, up, layers, "What each pick adds", when={"lower": GAINS})]

@@ -101,12 +101,12 @@ def _gains(race: Race, board: Board) -> Panel:
     gains = np.array(
         [shown.outputs.gains(shown.rule, shown.working(count)) for count in race.counts]
     )
-    coming = np.vstack([board.spots[picks[1:]], [np.nan, np.nan]])
+    coming = by(np.vstack([board.spots[picks[1:]], [np.nan, np.nan]])[:, None], "frame")
     layers = [
         board.image(_ratio(gains, gains.max(axis=1, keepdims=True)), "Purples", "gains", "frame"),
         _dots(race, board),
-        Points(by(coming[:, None], "frame"), YELLOW, 1.5, plot.BLACK, "star", name="next"),
-        Text(by(coming, "frame"), "next", offset=(0, 1.3), align="center", bold=True, halo=True),
+        Points(coming, YELLOW, 1.5, plot.BLACK, "star", name="next", jumps=True),
+        Text(coming, "next", offset=(0, 1.3), align="center", bold=True, halo=True, jumps=True),
     ]
     return board.panel("gains", "What one more would add", layers)
 

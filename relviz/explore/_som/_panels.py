@@ -26,7 +26,7 @@ def cells(values: Array, shape: tuple[int, int], **options: Any) -> Image:
 
 
 def flat_map(
-    name: str, shape: tuple[int, int], layers: list[Layer], title: Words, least: float = 6
+    name: str, shape: tuple[int, int], layers: list[Layer], title: Words, least: float = 7
 ) -> Panel:
     """Row 0 is on top. Pointing at a cell sets "unit"."""
     outline = by(places(shape)[:, None] + SQUARE, "unit")
@@ -67,10 +67,10 @@ def step_marks(replay: MapReplay, rows: Rows, variables: Sequence[int]) -> list[
     winner, sample = (by(xy, "frame") for xy in ends.swapaxes(0, 1))
     return [
         Points(by(units, "frame"), by(glow, "frame"), 1.5, name="neighbours"),
-        Lines(by(ends, "frame"), ACCENT, 0.12),
-        Points(winner, ACCENT, 0.8, WHITE, name="winner"),
-        Points(sample, "ink", 1.2, WHITE, "star", name="sample"),
-        Text(winner, "winner", ACCENT, "center", (0, -1.3), bold=True, halo=True),
+        Lines(by(ends, "frame"), ACCENT, 0.12, jumps=True),
+        Points(winner, ACCENT, 0.8, WHITE, name="winner", jumps=True),
+        Points(sample, "ink", 1.2, WHITE, "star", name="sample", jumps=True),
+        Text(winner, "winner", ACCENT, "center", (0, -1.3), bold=True, halo=True, jumps=True),
     ]
 
 

@@ -64,7 +64,7 @@ class MapComparison:
         elif len(self.variables) == 2:
             body, note = self._large_nets(), SCORE if batch or self.last.model.metric_ else STEP
         else:
-            body, note = self._three_views(), f"Each mesh is laid flat on the right. {SCORE}"
+            body, note = self._three_views(), f"A map is its mesh, laid flat. {SCORE}"
         if self.rows.shuffled:
             note = f"The labels are shuffled. {note}"
         return Scene(
@@ -75,7 +75,7 @@ class MapComparison:
             captions=[caption(self.replays, k) for k in frames],
             opening=frames[-1],
             description="Self-organizing maps that learn from one start, coloured by class.",
-            speed=len(frames) / 6,
+            speed=len(frames) / 8,
         )
 
     def _three_views(self) -> Node:
@@ -90,7 +90,7 @@ class MapComparison:
             for name, replay in self.replays.items():
                 layers = [*behind, *net(replay, rows, plane)]
                 lines[name].append(
-                    cloud(f"{name.lower()} {view}", rows, plane, layers, title=title, least=6)
+                    cloud(f"{name.lower()} {view}", rows, plane, layers, title=title, least=7)
                 )
         for name in lines:
             lines[name].append(self._flat_map(name, "The map"))
@@ -110,15 +110,14 @@ class MapComparison:
         if marks:
             glow = plot.Points([], ACCENT, 1.2, alpha=0.45)
             keys = [Key("sample", marks[-2]), Key("neighbourhood", glow), *keys]
-        readouts = Row([_readout(replay) for replay in self.replays.values()])
-        return Column([Row(panels), Stack([Legend(keys, when={"unit": plot.NONE}), readouts])])
+        return Column([Row(panels), self._footer(keys)])
 
     def _flat_maps(self, thumbnails: Thumbnails | None) -> Node:
         columns = []
         for name, replay in self.replays.items():
             panel = self._flat_map(name, self._title(name), thumbnails, least=16)
             legend = Legend(plot.class_keys(replay.rows.classes), when={"unit": plot.NONE})
-            columns.append(Column([panel, Stack([legend, _readout(replay)])]))
+            columns.append(Column([panel, Stack([legend, _readout(name, replay)])]))
         return Row(columns)
 
     def _map_views(self, views: list[MapView]) -> Node:
@@ -139,14 +138,20 @@ class MapComparison:
         """Each map's panels, after its name and its score. Only the first line has titles."""
         rows: list[Node] = []
         for name, panels in lines.items():
-            tag = Label(self._title(name, "\n"), bold=True, size=1.15, middle=True, least=8)
+            tag = Label(
+                self._title(name, "\n"), bold=True, size=1.15, align="center", middle=True, least=8
+            )
             panels = [replace(panel, title="") for panel in panels] if rows else panels
-            heading = Column([tag, _readout(self.replays[name])])
-            rows.append(Row([heading, Row(panels, weight=len(panels) ** 2 / 2)]))
-        return Column([*rows, Legend(keys)])
+            rows.append(Row([replace(tag, weight=2 / len(panels)), *panels]))
+        return Column([plot.Grid(rows), self._footer(keys)])
+
+    def _footer(self, keys: list[Key]) -> Node:
+        """The legend, or what the unit pointed at wins in each map."""
+        readouts = Row([_readout(name, replay) for name, replay in self.replays.items()])
+        return Stack([Legend(keys, when={"unit": plot.NONE}), readouts])
 
     def _flat_map(
-        self, name: str, title: Words, thumbnails: Thumbnails | None = None, least: float = 6
+        self, name: str, title: Words, thumbnails: Thumbnails | None = None, least: float = 7
     ) -> Panel:
         replay = self.replays[name]
         alpha, on_top = (0.36, thumbnails.layers(replay)) if thumbnails else (1, [])
@@ -180,8 +185,7 @@ class MapComparison:
         return Column([Row([*cubes, score]), *equations, origin])
 
 
-def _readout(replay: MapReplay) -> Label:
+def _readout(name: str, replay: MapReplay) -> Label:
     """What the unit pointed at wins."""
-    return Label(
-        by(unit_readouts(replay), "frame", "unit"), ACCENT, least=8, when={"unit": plot.ANY}
-    )
+    wins = f"{name} unit: ", by(unit_readouts(replay), "frame", "unit")
+    return Label(wins, ACCENT, align="center", least=8, when={"unit": plot.ANY})

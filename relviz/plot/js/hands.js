@@ -60,12 +60,28 @@ export class Hands {
     const { playback } = this;
     this.held = { panel, action, handle, start: point, point, camera: playback.state };
     if (action === "drag") playback.pause();
-    if (action !== "paint") return;
-    // Until the kernel answers, the stroke shows as one more layer of its panel.
-    const color = layersOf(panel, playback.state).find((k) => k.name === "pen")?.color ?? "muted";
-    this.held.stroke = { panel: panel.name, kind: "points", xy: { data: [] }, color, size: 0.55 };
-    playback.strokes.push(this.held.stroke);
-    this.move(point);
+    if (action === "paint") this.move(point);
+  }
+
+  /** Adds ink. Until the kernel answers, a stroke shows as one more layer of its panel. */
+  paint() {
+    const { held, playback } = this;
+    if (!held.stroke) {
+      const { panel } = held;
+      const color = layersOf(panel, playback.state).find((k) => k.name === "pen")?.color ?? "muted";
+      held.stroke = { panel: panel.name, kind: "points", xy: { data: [] }, color, size: 0.55 };
+      playback.strokes.push(held.stroke);
+    } else if (apart(held.point, held.inked) < 0.4 * this.layout.em) return;
+    held.inked = held.point;
+    held.stroke.xy.data.push(...this.place);
+    playback.changed();
+  }
+
+  /** A stroke ends when the pen is lifted, and when it leaves its panel. */
+  endStroke() {
+    const { stroke } = this.held;
+    if (stroke) stroke.id = this.send("stroke", runs(stroke.xy.data, 2));
+    this.held.stroke = null;
   }
 
   /** Where the gesture is now, in fractions of its panel's axes. */
@@ -95,11 +111,8 @@ export class Hands {
     held.point = point;
     held.moved ||= apart(point, held.start) > 0.3 * em;
     if (held.action === "paint") {
-      const outside = this.place.some((u) => u < 0 || u > 1);
-      if (outside || (held.inked && apart(point, held.inked) < 0.4 * em)) return;
-      held.inked = point;
-      held.stroke.xy.data.push(...this.place);
-      playback.changed();
+      if (this.place.some((u) => u < 0 || u > 1)) this.endStroke();
+      else this.paint();
     } else if (held.action === "drag") {
       if (held.moved) this.send("drag", [this.place], true);
     } else if (held.panel?.solid && held.moved) {
@@ -110,8 +123,8 @@ export class Hands {
 
   release() {
     if (!this.held) return;
-    const { panel, action, stroke, moved, point } = this.held;
-    if (action === "paint") stroke.id = this.send("stroke", runs(stroke.xy.data, 2));
+    const { panel, action, moved, point } = this.held;
+    if (action === "paint") this.endStroke();
     else if (action === "drag" && moved) this.send("drag", [this.place]);
     else if (moved) this.playback.settle();
     else if (this.playback.live && panel?.action === "click") {

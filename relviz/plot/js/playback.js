@@ -3,6 +3,10 @@
 import { unpack } from "./unpack.js";
 
 const TRAITS = ["scene", "preview", "frame", "view", "version", "answered", "status"];
+const PATIENCE = 2000; // ms in which a kernel that listens gives some sign of it
+const UNHEARD = `Nobody is listening: the kernel is busy, or has been restarted.
+After a restart, run this cell again.`;
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));
@@ -15,6 +19,7 @@ export class Playback {
   base = null;
   preview = null; // stands in for the base scene during a drag
   frame = 0;
+  between = 0; // how far Play has come towards the next frame
   view = {}; // options by name, the items pinned, the camera, and whether details show
   hover = {}; // the items under the pointer
   strokes = []; // wet ink
@@ -23,6 +28,7 @@ export class Playback {
   asked = 0; // the number of the last gesture sent, and of the last one answered
   answered = 0;
   waiting = null;
+  unheard = false; // whether a gesture has met with silence
   sent = {};
   read = {};
 
@@ -35,10 +41,15 @@ export class Playback {
       (this.loading = this.loading.then(() => this.catchUp()).catch(reportError));
     for (const name of TRAITS) model.on(`change:${name}`, catchUp);
     model.on("msg:custom", ({ name }, [bytes]) => download(name, bytes));
+    // JupyterLab says when a kernel has gone. A fit that was under way will then never end.
+    model.on("comm_live_update", () => {
+      model.set("status", {});
+      this.forget(this.asked);
+    });
     catchUp();
     // If a busy browser takes two seconds to load a widget, anywidget passes it no message again.
     // The kernel greets each new player, and replaces one that says it has heard nothing.
-    if (this.live) setTimeout(() => model.get("answered") || this.ask({ kind: "deaf" }), 2000);
+    if (this.live) setTimeout(() => model.get("answered") || this.ask({ kind: "deaf" }), PATIENCE);
   }
 
   /** Takes what Python has set, but not the echo of what was set here. */
@@ -59,7 +70,13 @@ export class Playback {
       if (name === "frame" && !fresh) this.stop(); // Play goes on in a new scene
       this[name] = this.sent[name] = now[name];
     }
-    this.answered = Math.max(this.answered, now.answered ?? 0);
+    this.unheard = false;
+    this.forget(now.answered ?? 0);
+  }
+
+  /** Stops waiting for the gestures up to this one, and wipes their ink. */
+  forget(id) {
+    this.answered = Math.max(this.answered, id);
     this.strokes = this.strokes.filter((stroke) => !(stroke.id <= this.answered));
     if (this.waiting && this.answered >= this.asked) this.ask(this.waiting);
     this.changed();
@@ -71,8 +88,32 @@ export class Playback {
     if (this.waiting) return null;
     this.asked = Math.max(Date.now(), this.asked + 1);
     const { asked: id, frame, view } = this;
-    this.model.send({ ...gesture, id, frame, view, version: this.read.version });
+    const giveUp = () => {
+      if (this.model.get("answered") >= id || this.fitting) return;
+      Object.assign(this, { unheard: true, preview: null });
+      this.forget(id);
+    };
+    try {
+      this.model.send({ ...gesture, id, frame, view, version: this.read.version });
+      setTimeout(giveUp, PATIENCE);
+    } catch {
+      setTimeout(giveUp); // the channel has closed with its kernel
+    }
     return id;
+  }
+
+  get status() {
+    return this.unheard ? { message: UNHEARD } : (this.model.get("status") ?? {});
+  }
+
+  get fitting() {
+    return "progress" in this.status;
+  }
+
+  dismiss() {
+    this.unheard = false;
+    this.save({ status: {} });
+    this.changed();
   }
 
   changed() {
@@ -92,11 +133,13 @@ export class Playback {
     const state = { ...view, ...this.view, ...this.hover };
     for (const { key, options } of choices) state[key] = Math.max(0, options.indexOf(state[key]));
     const frame = Math.min(this.frame, captions.length - 1);
-    return { ...state, frame, details: Number(Boolean(state.details)) };
+    const between = CALM.matches ? 0 : this.between;
+    return { ...state, frame, between, details: Number(Boolean(state.details)) };
   }
 
-  show(frame) {
-    this.frame = Math.max(0, Math.min(this.last, frame));
+  show(moment) {
+    this.frame = Math.max(0, Math.min(this.last, Math.floor(moment)));
+    this.between = moment % 1;
     this.changed();
   }
 
@@ -129,6 +172,7 @@ export class Playback {
   stop() {
     cancelAnimationFrame(this.clock);
     this.clock = null;
+    this.between = 0;
   }
 
   pause() {
@@ -137,29 +181,25 @@ export class Playback {
 
   /** Whether a new scene is on its way: asked for by a gesture, being fitted, or being unpacked. */
   get busy() {
-    const { model, read, answered, asked } = this;
-    const fitting = model.get("status")?.progress >= 0;
+    const { model, read, answered, asked, fitting } = this;
     return answered < asked || fitting || model.get("scene") !== read.scene;
   }
 
   /** Plays, from the start if it stands at the end. It waits for a scene that is on its way. */
   toggle() {
-    if (this.clock || !this.last) {
-      this.answered = this.asked; // so that a kernel that is gone cannot hold up the next Play
-      return this.pause();
-    }
-    const interval = () => 1000 / (this.base.speed * this.pace);
-    let due = performance.now() + interval();
+    if (this.clock || !this.last) return this.pause();
+    let before = performance.now();
     const tick = (now) => {
       this.clock = requestAnimationFrame(tick);
-      if (this.busy) return void (due = now + interval());
-      if (now < due - 2 && this.frame < this.last) return;
-      due = Math.max(Math.min(due, now) + interval(), now);
-      const next = this.frame < this.last ? this.frame + 1 : 0;
-      if (next < this.last) this.show(next);
-      else this.jump(next);
+      const due = (Math.max(0, now - before) / 1000) * this.base.speed * this.pace;
+      before = now;
+      if (this.busy) return;
+      // A slow screen slows the play, and skips no frame.
+      const moment = this.frame < this.last ? this.frame + this.between + Math.min(due, 1) : 0;
+      if (moment < this.last) this.show(moment);
+      else this.jump(this.last);
     };
-    tick(performance.now());
+    tick(before);
     this.changed();
   }
 }

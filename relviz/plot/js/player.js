@@ -25,6 +25,8 @@ const TEMPLATE = `<div class="relviz-player" data-lm-suppress-shortcuts="true">
   <div class="relviz-text"></div>
 </div>`;
 const PACES = { usual: 1, slow: 0.3, crawl: 0.08 };
+const BAR = 2.25; // ems for the play controls, and as many for selectors above the picture
+const NOTEBOOK = 176; // px of a window's height for Jupyter's own bars and an explorer's menus
 
 /** Assigns only what differs: even an unchanged value makes the browser restyle the page. */
 function set(node, values) {
@@ -40,16 +42,19 @@ function selector(label, options, choose) {
   return wrapper;
 }
 
-/** The widest form whose type is large enough; or on a full screen, the one that covers most. */
-function chooseForm(forms, width, screenHeight, details) {
+/** On a full screen, the form that covers most. Otherwise the widest whose type is large enough,
+ * which, unless it is made to scroll, shrinks to fit the height while its type stays so. */
+function chooseForm({ forms, choices }, width, room, full, details) {
+  const controls = BAR * (1 + choices.some((choice) => choice.front) + Boolean(full && details));
   const sized = forms.map((form) => {
-    const height = form.height + (details ? form.below : 0) + 5;
-    const em = Math.min(width / form.width, (screenHeight ?? Infinity) / height);
+    const height = form.height + (full && details ? form.below : 0) + controls;
+    const em = Math.min(width / form.width, room / height);
     return { form, em, area: em * em * form.width * height };
   });
-  if (screenHeight) return sized.reduce((a, b) => (b.area > a.area ? b : a));
+  if (full) return sized.reduce((a, b) => (b.area > a.area ? b : a));
   const least = innerWidth >= 1800 ? 22 : innerWidth >= 600 ? 14 : 12;
-  return sized.findLast(({ em }) => em >= least) ?? sized[0];
+  const { form, em } = sized.findLast(({ form }) => width / form.width >= least) ?? sized[0];
+  return { form, em: form.scrolls ? width / form.width : Math.max(least, em) };
 }
 
 function mount(el, playback) {
@@ -63,7 +68,7 @@ function mount(el, playback) {
   const hands = new Hands(playback);
   let selectors, furnished, pending, stale;
 
-  function updateControls({ scene, state, model }) {
+  function updateControls({ scene, state, status }) {
     if (furnished !== JSON.stringify(scene.choices)) {
       furnished = JSON.stringify(scene.choices);
       selectors = scene.choices.map(({ key, label, options }) =>
@@ -84,7 +89,6 @@ function mount(el, playback) {
     set(slider, { ariaValueText: scene.captions[state.frame] });
     const more = playback.live || playback.last || scene.forms[0].below || back.children.length > 1;
     set(details, { ariaExpanded: String(Boolean(state.details)), hidden: !more });
-    const status = model.get("status") ?? {};
     set(message, { textContent: status.message ?? "" });
     set(meter, { value: status.progress ?? 0 });
     set(root, { ariaBusy: String("progress" in status) });
@@ -93,8 +97,9 @@ function mount(el, playback) {
 
   /** The form, the canvas and the theme. Finding them costs a page layout. */
   function measure(scene, open) {
-    const screenHeight = root.matches(":fullscreen") ? innerHeight : null;
-    const { form, em } = chooseForm(scene.forms, root.clientWidth || 840, screenHeight, open);
+    const full = root.matches(":fullscreen");
+    const room = innerHeight - (full ? 0 : playback.live ? NOTEBOOK : 16);
+    const { form, em } = chooseForm(scene, root.clientWidth || 840, room, full, open);
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
     const [gap, below] = [part("bar").offsetHeight, open ? form.below * em : 0];
     const height = form.height * em + (below && gap + below);
@@ -132,7 +137,7 @@ function mount(el, playback) {
     stale = true;
     schedule();
   }
-  close.onclick = () => playback.save({ status: {} });
+  close.onclick = () => playback.dismiss();
   rewind.onclick = () => playback.jump(0);
   play.onclick = () => playback.toggle();
   step.onclick = () => playback.jump(playback.frame + 1);

@@ -39,12 +39,22 @@ export const shows = (part, state) =>
     [state[key], state[key] == null ? "none" : "any"].includes(wanted),
   );
 
-/** The layers of a panel that show in this state, with their arrays looked up. */
+/** A layer's array, `between` of the way to the next frame. What comes or goes does not move. */
+function glide(array, state) {
+  const now = lookUp(array, state);
+  if (!now || !state.between || !array.keys.includes("frame")) return now;
+  const next = lookUp(array, { ...state, frame: state.frame + 1 }).data;
+  const data = now.data.map((value, k) => value + state.between * (next[k] - value || 0));
+  return { ...now, data };
+}
+
+/** The layers of a panel that show in this state. Places and colours glide; numbers do not. */
 export function layersOf(panel, state) {
   return panel.layers.flatMap((layer) => {
+    if (!shows(layer, state)) return [];
     const arrays = Object.entries(layer).filter(([, value]) => value?.data);
-    const found = arrays.map(([name, array]) => [name, lookUp(array, state)]);
-    const whole = shows(layer, state) && found.every(([, part]) => part);
-    return whole ? [{ ...layer, ...Object.fromEntries(found) }] : [];
+    const jumps = (name) => layer.jumps || layer.colors || name === "upto";
+    const found = arrays.map(([name, array]) => [name, (jumps(name) ? lookUp : glide)(array, state)]);
+    return found.every(([, part]) => part) ? [{ ...layer, ...Object.fromEntries(found) }] : [];
   });
 }

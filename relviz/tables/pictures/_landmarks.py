@@ -25,7 +25,7 @@ def sweep(analysis: LandmarkAnalysis) -> Scene:
         xy = np.column_stack([counts, curves[name]])
         layers += [Lines(xy, color, 0.16, name=name), Text(xy[-1], name, color, outside=True)]
     tips = np.column_stack([counts, curves["picked"]])[:, None]
-    layers.append(Points(plot.by(tips, "frame"), plot.ACCENT, 0.7))
+    layers.append(Points(plot.by(tips, "frame"), plot.ACCENT, 0.7, jumps=True))
     heading = title(verdict, "Held-out variance explained")
     curve = Panel("sweep", across, up, layers, heading, height=14, frame="axes", weight=3, least=18)
     listed = Label(f"Suggested: {listing(plot.short_names(list(picks.index)))}.", least=11)

@@ -65,7 +65,13 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
     dots = [replace(cut.rows.dots([0, 1], 250), when={"frame": k}) for k, cut in enumerate(cuts)]
     axes = [_axis(analysis, *pair) for pair in zip(plane, space.limits, strict=True)]
     panel = Panel(
-        "section", axes[0], axes[1], [shading, *dots, *glyphs], title(verdict), aspect=1, least=16
+        "section",
+        axes[0],
+        axes[1],
+        [replace(shading, jumps=True), *dots, *glyphs],
+        title(verdict),
+        aspect=1,
+        least=16,
     )
 
     along = np.nansum(field.values[..., None] * field.vectors**2, axis=(1, 2))  # J's diagonal
