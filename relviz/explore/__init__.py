@@ -6,7 +6,7 @@ from typing import Any
 # Loaded on first use, so that no explorer's first picture waits for what another needs.
 _EXPLORERS = "information", "landmarks", "metric", "repairs", "sandbox", "som", "training", "warp"
 _PARTS = "Explorer", "Exhibit", "explorer", "Action", "Menu", "Slider", "Tick", "NEW_SEED"
-_HOMES = {name: f"_{name}" for name in _EXPLORERS} | {"table": "_tables"}
+_HOMES = {name: f"_{name}" for name in _EXPLORERS} | {"row": "_row", "table": "_tables"}
 _HOMES |= dict.fromkeys(_PARTS, "_base")
 __all__ = list(_HOMES)
 

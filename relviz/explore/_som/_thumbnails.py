@@ -8,16 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relviz.equations import Indices
+from relviz.explore._images import WANTED, check_images
 from relviz.explore._som._panels import cells, places
 from relviz.explore._som._replay import MapReplay
 from relviz.plot import BLACK, Layer, Text, by, class_colors, rgba, short_names
 
 MOSAIC_PIXELS = 260  # along the side of a map
 LINES = np.array([(0, 0), (0, 0.3), (0, -0.3)])  # where a unit's names go
-WANTED = (
-    "images must be a grey or RGB picture for each of the {:,} rows of X, all of one size and "
-    "finite; or the (height, width) into which a row of X folds"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,21 +51,7 @@ def check_thumbnails(X: Any, images: Any, names: ArrayLike | None) -> Thumbnails
     if names is not None and np.shape(names) != (len(X),):
         raise ValueError(f"names must hold one name for each of the {len(X):,} rows of X.")
     texts = None if names is None else np.asarray(names, dtype=object).astype(str)
-    return Thumbnails(None if images is None else _check_images(images, X), texts)
-
-
-def _check_images(images: Any, X: Any) -> list[ArrayLike]:
-    """A picture for each row. None is read or copied until it is shown."""
-    try:
-        if np.ndim(next(iter(images))) == 0:
-            images = np.asarray(X, dtype=float).reshape(len(X), *images)
-        shape, *others = {(len(images), *np.shape(image)) for image in images}
-    except (TypeError, ValueError, StopIteration) as error:
-        raise ValueError(f"{WANTED.format(len(X))}. {error}") from error
-    channels = shape[3:] in ((), (1,), (3,), (4,))
-    if not (channels and len(shape) > 2 and len(images) == len(X)) or others:
-        raise ValueError(f"{WANTED.format(len(X))}; got shape {shape}.")
-    return list(images)
+    return Thumbnails(None if images is None else check_images(images, X), texts)
 
 
 def _small(images: list[ArrayLike], shown: Indices, side: int) -> np.ndarray:

@@ -1,0 +1,156 @@
+"""explore.row"""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from pandas.api.types import is_list_like
+from sklearn.base import BaseEstimator, is_regressor
+
+from relviz.explore import _relevance as shared
+from relviz.explore._base import Exhibit, Explorer, Live, Menu, Run, Settings, Slider, explorer
+from relviz.explore._images import check_images
+from relviz.explore._row._example import Example, explain
+from relviz.explore._row._scene import picture
+from relviz.explore._row._search import Search
+from relviz.fitting import check_number
+from relviz.metric import LinearMetric, Metric
+from relviz.slices import Rows
+
+EXAMPLES = 6  # rows to pick from
+MODEL = Menu("Model", ("network", "logistic regression", "forest", "mlp"))
+
+
+def _revise(settings: Settings, changes: Settings) -> Settings:
+    """A row that is asked for shows at once, whichever was picked."""
+    return {"pick": None, **changes} if "row" in changes else changes
+
+
+@explorer(
+    controls={"row": Slider("Row", 0, 1), "towards": Menu("Towards", ()), "model": MODEL},
+    front=("row", "towards", "model"),
+    data=("X", "y", "images"),
+    revise=_revise,
+)
+def row(
+    run: Run,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    model: shared.Model = "network",
+    row: int | str = "auto",
+    towards: Hashable = None,
+    images: ArrayLike | None = None,
+    fixed: Sequence[str | int] | str | None = None,
+    random_state: int = 0,
+) -> Exhibit:
+    """See what a classifier says of one row, why, and the least change that would alter it.
+
+    A value's evidence is what it adds to the log odds of the model's class against the rival, beside
+    the other values of its column. In a table, the search changes as few columns as it can, and
+    then by as few standard deviations as it can. It takes a bounded number of steps,
+    so it can miss a smaller change. An image goes in a straight line towards the nearest one that
+    the model surely gives to the rival. A change says what sways the model, and not what would
+    happen in the world.
+
+    Parameters
+    ----------
+    X, y : array, pandas or polars frame (rows, variables), and a class for each row
+        Text, categories and gaps need a model of your own.
+    model : str, or any classifier that `FisherMetric` takes
+        "network", "logistic regression", "forest" or "mlp". An unfitted model learns from three
+        quarters of the rows, and the rest are held out. A fitted one is used as it is.
+    row : int or "auto"
+        A position in X. "auto" takes a held-out row, if there are any.
+    towards : a class, or None for the next most probable
+    images : the (height, width) or (height, width, 3) into which a row folds, or those images
+    fixed : columns that may not change, by name or position
+    random_state : int
+    controls : bool or list of str
+        Whether to offer controls, or the names of the only ones to offer.
+    **view
+        `frame`, and `pick`: which of the six rows on offer shows. The first is `row`.
+
+    Returns
+    -------
+    Explorer
+        Its `row` is the position on show. `changed` is the nearest row found that the model gives
+        to the rival, like `X[row]` or `X.iloc[row]`, or None. `route` holds rows of X's own type,
+        from the row to a rival. `model` is the fitted metric.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from relviz import explore
+    >>> X, y = load_iris(return_X_y=True, as_frame=True)
+    >>> view = explore.row(X, y, model="logistic regression", row=70, towards=2)
+    >>> view.model.predict(view.changed.to_frame().T)
+    array([2])
+    """
+    if isinstance(model, BaseEstimator) and is_regressor(model):
+        raise ValueError("explore.row needs a classifier. For a regressor, use explore.metric.")
+    hold_out = not shared.came_fitted(model)
+    rows = shared.get_rows(run, X, y, "cylinder", 30, False, random_state, hold_out, len(X))
+    run.stage("Fitting the model…")
+    metric = run.keep(shared.fit_model, rows, model, random_state)
+    rows = run.keep(Rows.seen_by, rows, metric)
+    if isinstance(metric, LinearMetric) or not hasattr(metric, "classes_"):
+        raise ValueError("explore.row needs a classifier, and this model gives no classes.")
+    labels, shape = rows.labels.tolist(), tuple[int, ...]()
+    if towards not in (None, *labels):
+        raise ValueError(f"towards must be one of the classes {labels}, not {towards!r}.")
+    if images is not None:
+        shape = np.shape(run.keep(check_images, images, X)[0])
+        if np.prod(shape) != len(rows.names):
+            raise ValueError(f"X must hold the images' pixels, but no row folds into {shape}.")
+
+    run.stage("Looking for the least change…", 0.5)
+    search = run.keep(_search, metric, rows, fixed)
+    # Held-out rows come first, and the classes take turns.
+    index, classes = np.r_[rows.test_index, rows.index], pd.Series(np.r_[rows.y_test, rows.y])
+    offered = index[classes.groupby(classes).cumcount().argsort(kind="stable")[:EXAMPLES]].tolist()
+    first = check_number("row", row, -len(X), len(X) - 1, auto=offered[0]) % len(X)
+    positions = list(dict.fromkeys([first, *offered]))[:EXAMPLES]
+    rival = None if towards is None else labels.index(towards)
+    examples = [run.keep(explain, search, k, rival, bool(shape)) for k in positions]
+
+    def picked(view: Explorer) -> Example:
+        return examples[view.view.get("pick", 0)]
+
+    def changed(view: Explorer) -> object:
+        each = picked(view)
+        if each.turn is None:
+            return None
+        route = rows.named(each.route)
+        if isinstance(route, pd.DataFrame):
+            return route.iloc[each.turn].rename(X.index[each.position])
+        return route[each.turn]
+
+    name = shared.MODELS[model] if isinstance(model, str) else "your model"
+    rivals = {"the runner-up": None} | dict(zip(rows.classes, labels, strict=True))
+    return Exhibit(
+        picture(search, examples, name[0].upper() + name[1:], shape),
+        metric,
+        extras={
+            "row": Live(lambda view: picked(view).position),
+            "route": Live(lambda view: rows.named(picked(view).route)),
+            "changed": Live(changed),
+        },
+        controls={
+            "row": Slider("Row", 0, len(X) - 1, auto=first),
+            "towards": Menu("Towards", rivals),
+            "model": None if shared.why_not_numbers(rows) else MODEL,
+        },
+    )
+
+
+def _search(metric: Metric, rows: Rows, fixed: Sequence[str | int] | str | None) -> Search:
+    names = range(len(rows.names)) if rows.columns is None else rows.columns
+    known = {key: j for j, name in enumerate(names) for key in (j, name)}
+    free = np.ones(len(names), dtype=bool)
+    for column in fixed if is_list_like(fixed) else [] if fixed is None else [fixed]:
+        if column not in known:
+            raise ValueError(f"fixed names {column!r}, which is not among {list(names)[:30]}.")
+        free[known[column]] = False
+    return Search(metric, rows, free)

@@ -1,0 +1,43 @@
+"""All that is worked out about one row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from relviz.equations import Array, Indices
+from relviz.explore._row._search import Search
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A row, and its route to a rival. Classes are indices into the labels."""
+
+    position: int  # in the caller's X
+    label: int
+    own: int  # what the model says
+    rival: int
+    evidence: Array  # each column's log odds for `own` against `rival`
+    route: Array  # it stays at the row if no change is found, or none is needed
+    p: Array  # along the route, (points, classes)
+    said: Indices  # along the route
+    turn: int | None  # the point of the route that is the least change
+
+
+def explain(search: Search, position: int, towards: int | None, is_image: bool) -> Example:
+    """The row at that position in X. With no `towards`, the rival is the runner-up."""
+    rows = search.rows
+    k = np.argmax(np.r_[rows.index, rows.test_index] == position)
+    x, label = np.vstack([rows.X, rows.X_test])[k], np.r_[rows.y, rows.y_test][k]
+    own, p = search.says(x[None])[0], search.probabilities(x[None])[0]
+    rival = next(c for c in (towards, *np.argsort(-p)) if c not in (own, None))
+    if towards == own:
+        end = x
+    else:
+        end = search.nearest_rival(x, rival) if is_image else search.fewest_changes(x, own, rival)
+    route = search.route(x, end)
+    said, evidence = search.says(route), search.evidence(x, own, rival)
+    turn = 0 if towards == own else None
+    if said[-1] == rival:
+        turn = int(np.argmax(said == rival)) if is_image else -1
+    p = search.probabilities(route)
+    return Example(position, label, own, rival, evidence, route, p, said, turn)

@@ -1,0 +1,180 @@
+"""Counterfactuals: the nearest row that a classifier gives to another class.
+
+Points are encoded rows, as in `Rows`. Each is rounded before the model is asked about it, so what
+the model agreed to is what is printed.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from relviz.equations import Array, Indices
+from relviz.metric import Metric
+from relviz.slices import Rows
+
+BEAM = 4  # sets of columns that are followed at once
+ROUNDS = 30  # of each part of the search, which bounds its time
+KNOWN_ROWS = 2000  # from which rivals are taken
+ROUTE = np.linspace(0, 1, 51)[:, None]
+
+
+@dataclass(eq=False)
+class Search:
+    """Questions to a model about one row at a time. Classes are indices into `rows.labels`."""
+
+    metric: Metric
+    rows: Rows
+    free: np.ndarray  # whether each column may change
+
+    def probabilities(self, points: Array) -> Array:
+        return self.rows.shares(self.metric, points)
+
+    def says(self, points: Array) -> Indices:
+        """A classifier's own `predict` decides, as its threshold need not be one half."""
+        model = getattr(self.metric, "model_", None)
+        if not hasattr(model, "get_params") or not hasattr(model, "predict"):
+            model = self.metric
+        said = np.reshape(model.predict(self.rows.named(points, self.metric)), (-1, 1))
+        return self.rows.by_label(self.metric, said == self.metric.classes_).argmax(axis=1)
+
+    def log_odds(self, points: Array, first: int, second: int) -> Array:
+        """A probability of zero, as trees give, counts as half the least one above zero."""
+        p = self.probabilities(points)
+        logs = np.log(p.clip(p[p > 0].min() / 2))
+        return logs[:, first] - logs[:, second]
+
+    def evidence(self, x: Array, own: int, rival: int) -> Array:
+        """What each value of x adds to the log odds, beside the other values of its column."""
+        ranks = (np.arange(self.tries) + 0.5) * len(self.rows.X) / self.tries
+        usual = np.sort(self.rows.X, axis=0)[ranks.astype(int)]
+        trials = [_with(x, j, values) for j, values in enumerate(usual.T)]
+        odds = self.log_odds(np.vstack([x, *trials]), own, rival)
+        return odds[0] - odds[1:].reshape(len(x), -1).mean(axis=1)
+
+    def fewest_changes(self, x: Array, own: int, rival: int) -> Array:
+        """The rival's point with the fewest changes found, and the nearest such; or else x."""
+        beam = self._advance(x, own, rival)
+        if not len(beam):  # no one column makes a difference, so start from rows of the rival
+            beam = self._rivals(x, rival, self.known)
+        return self._retreat(x, beam, rival) if len(beam) else x
+
+    def nearest_rival(self, x: Array, rival: int) -> Array:
+        """The nearest row, among the half of the rival's of which the model is surest; or x."""
+        rivals = self._rivals(x, rival, self.rows.X)
+        if not len(rivals):
+            return x
+        p = self.probabilities(rivals)[:, rival]
+        sure = rivals[p >= np.median(p)]
+        return sure[np.nansum(np.square(sure - x), axis=1).argmin()]
+
+    def route(self, x: Array, end: Array) -> Array:
+        """Points along the straight line. Categories, dates and gaps switch half way."""
+        switched, line = np.where(ROUTE > 0.5, end, x), x + ROUTE[:-1] * (end - x)
+        return self.rows.real(
+            np.where(self.discrete | np.isnan(x), switched, np.vstack([line, end]))
+        )
+
+    def reading(self, j: int, value: float) -> str:
+        """A value in its column's own terms. Any value that the search tries is written in full."""
+        levels = self.rows.levels
+        if pd.isna(levels[j][int(value)] if j in levels else value):
+            return "missing"
+        if self.discrete[j]:
+            return self.rows.reading(j, value).removesuffix(" 00:00:00")
+        return f"{round(value, self.decimals[j] + 1) + 0:,.15g}".replace("-", "−")
+
+    @cached_property
+    def tries(self) -> int:
+        """How many values of each column are tried at once: fewer, where there are many columns."""
+        return np.clip(1000 // len(self.free), 2, 24)
+
+    @cached_property
+    def discrete(self) -> np.ndarray:
+        """Whether each column holds categories or dates, of which only those in X are tried."""
+        coding = self.rows.coding
+        assert coding
+        return np.isin(range(len(self.free)), [*coding.levels, *coding.origins])
+
+    @cached_property
+    def decimals(self) -> Indices:
+        """Of each column: to a hundredth of its unit or finer, or none if its values are whole."""
+        fractional = np.nan_to_num(self.rows.X % 1).any(axis=0)
+        return (2 - np.log10(self.rows.unit) // 1).clip(0).astype(int) * fractional
+
+    @cached_property
+    def known(self) -> Array:
+        """The rows, rounded, and with NaN for every gap: no change may make a gap."""
+        known = np.column_stack(list(map(np.round, self.rows.X.T, self.decimals)))
+        for j, levels in self.rows.levels.items():
+            known[levels.isna()[known[:, j].astype(int)], j] = np.nan
+        return known
+
+    @cached_property
+    def moves(self) -> dict[int, Array]:
+        """For each free column, values from its least to its greatest."""
+        moves = {}
+        for j in np.flatnonzero(self.free):
+            values = np.unique(self.known[~np.isnan(self.known[:, j]), j])
+            count = min(len(values), KNOWN_ROWS if j in self.rows.levels else self.tries)
+            moves[j] = values[np.linspace(0, len(values) - 1, count, dtype=int)]
+        return moves
+
+    def _advance(self, x: Array, own: int, rival: int) -> Array:
+        """Change one more column each round, for the best odds, until some points win."""
+        beam = x[None]
+        for _ in range(ROUNDS):
+            moved = [_with(point, *move) for point in beam for move in self.moves.items()]
+            trials = np.vstack([beam, *moved])
+            if (wins := self.says(trials) == rival).any():
+                return trials[wins]
+            odds = self.log_odds(trials, rival, own)
+            if odds.max() <= odds[0]:
+                break
+            beam = _best_sets(x, trials, -odds)
+        return beam[:0]
+
+    def _retreat(self, x: Array, winners: Array, rival: int) -> Array:
+        """Put one column back each round, wholly or in part, while the rival still wins."""
+        start = np.where(np.isnan(x), self.rows.middle, x)  # a gap is best filled with the mean
+        back = np.linspace(1, 0, self.tries, endpoint=False) ** 2
+        last = winners[:0]
+        for _ in range(ROUNDS):
+            steps = np.nan_to_num(np.abs(winners - start) / self.rows.unit)
+            steps[:, list(self.rows.levels)] = 1
+            changed = differs(x, winners)
+            beam = _best_sets(x, winners, (steps * changed).sum(axis=1), changed.sum(axis=1))
+            if np.array_equal(beam, last, equal_nan=True):
+                break
+            last, trials = beam, []
+            for point in beam:
+                for j in np.flatnonzero(differs(x, point)):
+                    nearer = (point[j] + back * (start[j] - point[j])).round(self.decimals[j])
+                    trials.append(_with(point, j, np.r_[x[j], [] if self.discrete[j] else nearer]))
+            tried = np.vstack([beam, *trials])
+            winners = tried[self.says(tried) == rival]
+        return beam[0]
+
+    def _rivals(self, x: Array, rival: int, table: Array) -> Array:
+        """The rows that are given to the rival once they have x's fixed columns."""
+        known = table[self.rows.some(KNOWN_ROWS)]
+        rivals = np.where(self.free & ~np.isnan(known), known, x)
+        return rivals[self.says(rivals) == rival]
+
+
+def differs(x: Array, points: Array) -> np.ndarray:
+    """Where points differ from x. A gap in a point is always x's own."""
+    return (points != x) & ~np.isnan(points)
+
+
+def _with(point: Array, column: int, values: Array) -> Array:
+    """A copy of the point for each of those values of one column."""
+    return np.where(np.arange(len(point)) == column, values[:, None], point)
+
+
+def _best_sets(x: Array, points: Array, *costs: Array) -> Array:
+    """The best point for each of the best sets of changed columns. The last cost counts most."""
+    points = points[np.lexsort(costs)]
+    repeats = pd.Series(map(bytes, differs(x, points))).duplicated()
+    return points[~repeats][:BEAM]
