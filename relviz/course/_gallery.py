@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 PAGES: dict[str, tuple[str, dict[str, str]]] = {  # each button's explorer, and its settings
     "Landmarks": ("landmarks", {"scenario": "plate"}),
+    "Landscape": ("landscape", {}),
     "Metric": ("metric", {}),
     "Training": ("training", {}),
     "Maps": ("som", {}),

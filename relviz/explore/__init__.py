@@ -4,7 +4,10 @@ from importlib import import_module
 from typing import Any
 
 # Loaded on first use, so that no explorer's first picture waits for what another needs.
-_EXPLORERS = "information", "landmarks", "metric", "repairs", "sandbox", "som", "training", "warp"
+_EXPLORERS = (
+    *("information", "landmarks", "landscape", "metric"),
+    *("repairs", "sandbox", "som", "training", "warp"),
+)
 _PARTS = "Explorer", "Exhibit", "explorer", "Action", "Menu", "Slider", "Tick", "NEW_SEED"
 _HOMES = {name: f"_{name}" for name in _EXPLORERS} | {"row": "_row", "table": "_tables"}
 _HOMES |= dict.fromkeys(_PARTS, "_base")

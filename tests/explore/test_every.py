@@ -24,6 +24,7 @@ from tests.explore.looks import (
 SMALL = {
     "training": QUICK,
     "metric": {"n_samples": 60},
+    "landscape": {},
     "som": QUICK | {"shape": 3},
     "landmarks": {"n_outputs": 50, "max_landmarks": 4, "n_samples": 60},
     "sandbox": {},

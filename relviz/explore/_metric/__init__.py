@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_regressor
 
@@ -30,7 +28,6 @@ from relviz.plot import Scene
 from relviz.slices import Field, Rows, Slice, measure
 
 NETWORK = {"rule": "likelihood", "n_neurons": "auto", "sigma": "auto", "weight_decay": "auto"}
-FAINT = 0.1  # a share of the true metric
 
 
 def _revise(settings: Settings, changes: Settings) -> Settings:
@@ -149,9 +146,9 @@ def metric(
     rows = run.keep(Rows.seen_by, rows, fitted)
     summary = run.keep(summarize, model, fitted, rows)
 
-    ranked = _ranked(fitted, rows)
+    ranked = shared.by_relevance(fitted, rows)
     numbers_first = sorted(ranked, key=lambda i: i in rows.levels)
-    cut = run.keep(Slice, rows, _axes(plane, rows, numbers_first))
+    cut = run.keep(Slice, rows, shared.plane_axes(plane, rows, numbers_first))
     hidden = [i for i in ranked if i not in cut.plane][:1]
     n_frames = 15 if isinstance(fitted, FisherMetric) else 51  # a foreign model is slow to ask
     run.stage("Measuring each slice…", 0.7)
@@ -174,7 +171,7 @@ def metric(
         controls = {"n_neurons": replace(shared.NEURONS, auto=len(fitted.centers_))}
     controls["world"] = shared.DATA if rows.world else None
     controls["model"] = None if numeric or shared.why_not_numbers(rows) else shared.MODEL
-    controls["plane"] = _plane_menu(rows, numbers_first)
+    controls["plane"] = shared.plane_menu(rows, numbers_first)
     return Exhibit(draw(probe), fitted, controls=controls, respond=respond, preview=preview)
 
 
@@ -183,42 +180,6 @@ def _fit(run: Run, rows: Rows, model: Model, seed: int, **network: Any) -> Any:
     if model == "network":
         return shared.fit_network(report, rows, random_state=seed, **network)
     return shared.fit_model(rows, model, seed)
-
-
-def _ranked(metric: Metric, rows: Rows) -> list[int]:
-    """The variables by relevance. A small world keeps its own order, but for a faint variable."""
-    if rows.world and not rows.is_wide:
-        order = np.argsort(rows.world.feature_importances_ < FAINT, kind="stable").tolist()
-        return sorted(order[:2]) + order[2:]
-    return shared.ranked((rows.truth or metric).feature_importances_)
-
-
-def _full_names(rows: Rows) -> list[str]:
-    names = rows.world.feature_names if rows.world else rows.columns
-    return list(map(str, rows.names if names is None else names))
-
-
-def _axes(plane: str | Sequence[str | int], rows: Rows, ranked: list[int]) -> tuple[int, ...]:
-    names, pair = _full_names(rows), ("auto", "auto") if plane == "auto" else plane
-    known = {"auto": None} | {key: k for k, name in enumerate(names) for key in (k, name)}
-    if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
-        raise ValueError(f"plane must be two of the variables {names[:30]}, not {plane!r}.")
-    wanted = [known[variable] for variable in pair]
-    if wanted[0] == wanted[1] is not None:
-        raise ValueError(f"A plane needs two different variables, not {pair[0]!r} twice.")
-    spare = (i for i in ranked if i not in wanted)
-    return tuple(next(spare) if i is None else i for i in wanted)
-
-
-def _plane_menu(rows: Rows, ranked: list[int]) -> Menu | None:
-    """The pairs of the six most relevant variables, of which the first is "auto"."""
-    names = _full_names(rows)
-    options: Settings = {}
-    for i, j in combinations(ranked[:6], 2):
-        letters = names[i] + names[j]
-        value = letters if len(letters) == 2 else (names[i], names[j])
-        options[f"{rows.names[i]}, {rows.names[j]}"] = value if options else "auto"
-    return Menu("Plane", options) if len(options) > 1 else None
 
 
 def _field(metric: Metric, cut: Slice, hidden: list[int], n_frames: int, density: int) -> Field:

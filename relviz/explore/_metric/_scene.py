@@ -27,17 +27,13 @@ class Summary(NamedTuple):
 
 def summarize(model: Model, metric: Metric, rows: Rows) -> Summary:
     name = shared.MODELS[model] if isinstance(model, str) else "your model"
-    warning = score = ""
+    warning, score = shared.doubt(metric, rows, name), ""
     if shared.came_fitted(model):
         rows = replace(rows, origin="The model may have seen any row, so none counts as held out.")
     elif not rows.world:
         value = shared.held_out_score(metric, rows)
         score = f"{percent(value)} right" if rows.classes else f"R² = {plot.number(value, 2)}"
         score = f"\n{score} on held-out rows."
-        if not shared.beats_guessing(metric, rows):
-            warning = f"On {len(rows.X_test):,} held-out rows, {name} cannot be told from guessing"
-    if why := shared.no_pattern(rows):
-        warning = f"{why}, so any pattern here is noise"
     headline = warning or f"{name[0].upper()}{name[1:]} {_finding(metric, rows)}"
     return Summary(headline, bool(warning), score, shared.facts(metric, rows))
 

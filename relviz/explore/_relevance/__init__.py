@@ -14,6 +14,7 @@ from relviz.explore._relevance._models import (
     fit_model,
     fit_network,
 )
+from relviz.explore._relevance._planes import by_relevance, plane_axes, plane_menu
 from relviz.explore._relevance._probe import Probe, ProbeResult, check_probe, moved_probe, run_probe
 from relviz.explore._relevance._rows import (
     DATA,
@@ -31,7 +32,7 @@ from relviz.explore._relevance._scores import (
     information_kept,
     match,
 )
-from relviz.explore._relevance._words import facts, listed, no_pattern, useless_share
+from relviz.explore._relevance._words import doubt, facts, listed, no_pattern, useless_share
 
 __all__ = [
     "DATA",
@@ -47,11 +48,13 @@ __all__ = [
     "ProbeResult",
     "beats_guessing",
     "border",
+    "by_relevance",
     "came_fitted",
     "centre_marks",
     "check_numbers",
     "check_probe",
     "cloud",
+    "doubt",
     "facts",
     "fit_model",
     "fit_network",
@@ -64,6 +67,8 @@ __all__ = [
     "most_relevant",
     "moved_probe",
     "no_pattern",
+    "plane_axes",
+    "plane_menu",
     "ranked",
     "run_probe",
     "useless_share",

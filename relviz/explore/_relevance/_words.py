@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from relviz.explore._relevance._scores import beats_guessing
 from relviz.metric import Metric, RelevanceMetric
 from relviz.plot import number, percent
 from relviz.slices import Rows
@@ -22,6 +23,15 @@ def no_pattern(rows: Rows) -> str:
     if rows.shuffled:
         return "The labels are shuffled"
     return "The labels are coin tosses" if rows.truth and not rows.truth.information else ""
+
+
+def doubt(metric: Metric, rows: Rows, name: str) -> str:
+    """A headline to warn that the picture of the model of that name may be noise, if it may."""
+    if why := no_pattern(rows):
+        return f"{why}, so any pattern here is noise"
+    if rows.world or not len(rows.X_test) or beats_guessing(metric, rows):
+        return ""
+    return f"On {len(rows.X_test):,} held-out rows, {name} cannot be told from guessing"
 
 
 def useless_share(metric: Metric, rows: Rows) -> str:

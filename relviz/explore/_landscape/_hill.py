@@ -1,0 +1,66 @@
+"""A metric of two classes as a surface over a plane, and the walks on that surface."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import map_coordinates
+
+from relviz.equations import Array
+from relviz.metric import Geometry, Metric, Section
+
+NODES = 25  # along each side of the grid on which a route is sought
+ROUNDS = 6  # in which it then relaxes
+STOPS = np.linspace(0, 1, 97)  # of a walk: three to each piece of a route
+
+
+class Hill(Metric):
+    """Heights on a grid, [across, up], and the metric of walking over them.
+
+    The ground runs from the origin to `size`. Lengths are those of J + λI, over √λ. The model is
+    asked only for the grid, so a drag is as quick on a forest as on a formula.
+    """
+
+    mean_, units_, blend_ = np.zeros(2), np.ones(2), 1.0
+
+    def __init__(self, heights: Array, size: Array) -> None:
+        self.heights, self.size, self.cell = heights, size, size / (len(heights) - 1)
+
+    def height(self, xy: Array) -> Array:
+        """The heights, (..., 1), at places (..., 2)."""
+        cells = np.moveaxis(xy / self.cell, -1, 0)
+        return map_coordinates(self.heights, cells, order=1, mode="nearest")[..., None]
+
+    def lift(self, xy: Array) -> Array:
+        """Places (..., 2) as points of the surface, (..., 3)."""
+        return np.concatenate([xy, self.height(xy)], axis=-1)
+
+    def slopes(self, xy: Array) -> Array:
+        """∇h at places (n, 2)."""
+        steps = np.diag(self.cell)
+        rises = self.height(xy[:, None] + steps) - self.height(xy[:, None] - steps)
+        return rises[..., 0] / (2 * self.cell)
+
+    def walks(self, a: Array, b: Array) -> Array:
+        """The straight line from a to b, and the shortest route, on the surface. (2, stops, 3)"""
+        corners = self._section.geodesic(a, b, ROUNDS)[0]
+        route = [np.interp(STOPS, np.linspace(0, 1, len(corners)), axis) for axis in corners.T]
+        both = self.lift(np.array([a + np.outer(STOPS, b - a), np.transpose(route)]))
+        return both[[0, lengths(both).argmin()]]
+
+    def hit(self, point: Array, sight: Array) -> Array:
+        """The place that an eye sees, when it looks through a point from the direction `sight`."""
+        ray = point + np.outer(np.linspace(2, -2, 4000) * self.size.max(), sight)
+        return ray[np.argmax(ray[:, 2:] <= self.height(ray[:, :2])), :2]
+
+    @cached_property
+    def _section(self) -> Section:
+        return Section(self, self.mean_, limits=np.outer(self.size, (0, 1)), size=NODES)
+
+    def _make_geometry(self) -> Geometry:
+        # A height counts as a regressor's prediction does: J = ∇h ∇hᵀ.
+        return Geometry(self.height, 1, self.cell / 2, np.outer((0, 1), self.size), gaussian=True)
+
+
+def lengths(walks: Array) -> Array:
+    """The length of each line through points (..., stops, 3)."""
+    return np.linalg.norm(np.diff(walks, axis=-2), axis=-1).sum(axis=-1)

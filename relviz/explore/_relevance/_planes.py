@@ -1,0 +1,49 @@
+"""Which two variables a picture lies along."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from relviz.explore._base import Menu, Settings
+from relviz.explore._relevance._rows import ranked
+from relviz.metric import Metric
+from relviz.slices import Rows
+
+FAINT = 0.1  # a share of the true metric
+
+
+def by_relevance(metric: Metric, rows: Rows) -> list[int]:
+    """The variables by relevance. A small world keeps its own order, but for a faint variable."""
+    if rows.world and not rows.is_wide:
+        order = np.argsort(rows.world.feature_importances_ < FAINT, kind="stable").tolist()
+        return sorted(order[:2]) + order[2:]
+    return ranked((rows.truth or metric).feature_importances_)
+
+
+def _full_names(rows: Rows) -> list[str]:
+    names = rows.world.feature_names if rows.world else rows.columns
+    return list(map(str, rows.names if names is None else names))
+
+
+def plane_axes(plane: str | Sequence[str | int], rows: Rows, order: list[int]) -> tuple[int, ...]:
+    names, pair = _full_names(rows), ("auto", "auto") if plane == "auto" else plane
+    known = {"auto": None} | {key: k for k, name in enumerate(names) for key in (k, name)}
+    if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
+        raise ValueError(f"plane must be two of the variables {names[:30]}, not {plane!r}.")
+    wanted = [known[variable] for variable in pair]
+    if wanted[0] == wanted[1] is not None:
+        raise ValueError(f"A plane needs two different variables, not {pair[0]!r} twice.")
+    spare = (i for i in order if i not in wanted)
+    return tuple(next(spare) if i is None else i for i in wanted)
+
+
+def plane_menu(rows: Rows, order: list[int]) -> Menu | None:
+    """The pairs of the six most relevant variables, of which the first is "auto"."""
+    names = _full_names(rows)
+    options: Settings = {}
+    for i, j in combinations(order[:6], 2):
+        letters = names[i] + names[j]
+        value = letters if len(letters) == 2 else (names[i], names[j])
+        options[f"{rows.names[i]}, {rows.names[j]}"] = value if options else "auto"
+    return Menu("Plane", options) if len(options) > 1 else None
