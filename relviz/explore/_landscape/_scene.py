@@ -15,8 +15,8 @@ from relviz.slices import GLYPHS, Slice, framed
 
 CELLS = 48  # along each side of the surface
 DENSITY = 12  # glyphs along each side, and squares of the chequer
-TALLNESS = np.linspace(0, 0.75, 13)  # at each frame, the hill's height over the ground's width
-OPENING = 8
+TALLNESS = np.linspace(0, 2 / 3, 13)  # at each frame, the hill's height over the ground's width
+OPENING = 9
 UNITS = "Lengths are on the surface, in standard deviations. Times √λ, they are those of J + λI."
 NOTES = (
     "Segments run uphill, across the border. The steeper, the longer.",
@@ -135,8 +135,8 @@ def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
     x, y = replace(page.x, limits=tuple(across)), replace(page.y, limits=tuple(up))
     page = replace(page, x=x, y=y, least=13)
     # A cube, so that slopes are true, in which the ground fits however it is turned.
-    side = max(np.hypot(*land.size), 1.3 * land.size.max())
-    x, y, z = (plot.bare((at - side / 2, at + side / 2)) for at in (*land.size / 2, side / 4))
+    side = 1.36 * land.size.max()
+    x, y, z = (plot.bare((at - side / 2, at + side / 2)) for at in (*land.size / 2, side / 5))
     layers = [*under_surface, *_walkers(walks, draped=True)]
     surface = Panel("surface", x, y, layers, "As the metric feels it", z, 1, least=18, weight=1.3)
 
@@ -156,10 +156,10 @@ def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
         opening=OPENING,
         view=land.view,
         choices=[replace(GLYPHS, front=True)],
-        hint="Play raises the hill. Drag A or B on either side; drag the ground to turn it.",
+        hint="Play raises the hill. Drag A, B or the ground.",
         description="A plane beside the surface that the metric makes of it. On both, the "
         "straight line and the shortest route run from A to B.",
-        speed=6,
+        speed=5,
     )
 
 
