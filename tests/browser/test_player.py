@@ -136,6 +136,15 @@ def test_pointing_pinning_and_letting_go(page):
     expect(player.text).to_contain_text("east")
 
 
+def test_a_tap_elsewhere_keeps_the_item_where_one_always_shows(page):
+    side = plot.bare((0, 10))
+    panel = plot.Panel("p", side, side, [plot.Targets([(2, 1), (8, 1)], "side")])
+    player = opened(page, plot.Scene(plot.by(["west", "east"], "side"), panel, view={"side": 0}))
+    player.click("p", (8, 1))
+    player.click("p", (5, 9))
+    expect(player.text).to_contain_text("east")
+
+
 def test_targets_can_count_one_direction_only(page):
     side = plot.bare((0, 10))
     panel = plot.Panel("p", side, side, [plot.Targets([(2, 1), (8, 1)], "side", along="x")])
@@ -218,7 +227,7 @@ def tall():
     return plot.Scene("Six squares", body, captions=["one", "two"])
 
 
-@pytest.mark.parametrize("size", [(390, 664), (1280, 600)])
+@pytest.mark.parametrize("size", [(390, 664), (664, 390), (1280, 600)])
 def test_play_is_on_the_first_screen(page, size):
     player = opened(page, tall())
     before = player.picture()

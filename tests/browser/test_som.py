@@ -16,7 +16,7 @@ def opened(view, page, folder):
 def test_pointing_at_a_unit_tells_what_it_wins_on_both_maps(page, tmp_path):
     view = explore.som(rule="batch", n_samples=300, shape=(3, 4))
     player, labels = opened(view, page, tmp_path), view.scene.leaves
-    readouts = [leaf.text.values[-1] for leaf, when in labels if when == {"unit": plot.ANY}]
+    readouts = [leaf.text[1].values[-1] for leaf, when in labels if when == {"unit": plot.ANY}]
     assert len(readouts) == 2
     for panel, point, unit in (
         ("euclidean map", (3, 1), 7),

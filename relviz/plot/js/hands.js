@@ -135,11 +135,11 @@ export class Hands {
     this.held = null;
   }
 
-  /** Keeps these items on show, and lets go of the others. */
+  /** Keeps these items on show, and lets go of the others, unless the scene always shows one. */
   pin(targets) {
     const { playback } = this;
     const view = { ...playback.view };
-    for (const key of playback.scene.targets) delete view[key];
+    for (const key of playback.scene.targets) if (!(key in playback.scene.view)) delete view[key];
     Object.assign(playback, { view, hover: {} }).settle(targets);
   }
 }

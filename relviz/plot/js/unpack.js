@@ -53,8 +53,9 @@ export function layersOf(panel, state) {
   return panel.layers.flatMap((layer) => {
     if (!shows(layer, state)) return [];
     const arrays = Object.entries(layer).filter(([, value]) => value?.data);
-    const jumps = (name) => layer.jumps || layer.colors || name === "upto";
-    const found = arrays.map(([name, array]) => [name, (jumps(name) ? lookUp : glide)(array, state)]);
+    // The levels of a colour map are numbers, and so is a count of vertices.
+    const reader = (name) => (layer.jumps || layer.colors || name === "upto" ? lookUp : glide);
+    const found = arrays.map(([name, array]) => [name, reader(name)(array, state)]);
     return found.every(([, part]) => part) ? [{ ...layer, ...Object.fromEntries(found) }] : [];
   });
 }
