@@ -101,6 +101,10 @@ def picture(
         f"Segments point where the {what} changes. The longer, the more distance a step adds.",
         "An ellipse joins points equally far from its middle. It is narrow where steps count.",
     ]
+    held = model.feature_importances_[list(cut.plane)].sum()
+    if rows.classes and not (rows.world or linear) and held < model.feature_importances_.sum() / 2:
+        advice = f"This slice holds {percent(held)} of the relevance: explore.row shows the rest."
+        notes = [f"{note} {advice}" for note in notes]
     rings = "Each pink ring joins points that are equally far from A."
     hint, captions = "Drag the probe." if probed else "Click to probe it.", [""]
     if (i := cut.depth) is not None:

@@ -47,12 +47,12 @@ def row(
 ) -> Exhibit:
     """See what a classifier says of one row, why, and the least change that would alter it.
 
-    A value's evidence is what it adds to the log odds of the model's class against the rival, beside
-    the other values of its column. In a table, the search changes as few columns as it can, and
-    then by as few standard deviations as it can. It takes a bounded number of steps,
-    so it can miss a smaller change. An image goes in a straight line towards the nearest one that
-    the model surely gives to the rival. A change says what sways the model, and not what would
-    happen in the world.
+    A value's evidence is the factor by which it raises the odds of one class against the other,
+    beside the other values of its column. In a table, the search changes as few columns as it can,
+    and then by as few standard deviations, to values like those in X. It takes a bounded number of
+    steps, so it can miss a smaller change. An image goes in a straight line towards the nearest one
+    that the model surely gives to the rival. A change tells what sways the model, and not what
+    would happen in the world.
 
     Parameters
     ----------

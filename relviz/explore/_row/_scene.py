@@ -104,7 +104,15 @@ def _lists(search: Search, examples: list[Example]) -> Column:
     title = "What each value does to the odds"
     speaks = Panel("evidence", bare((-4, 2)), up, layers, title, height=14, least=22, frame=None)
     changes = _picked(_listing(search, each) for each in examples)
-    least = [Label("The least change", bold=True), Label(changes, plot.ACCENT, True, size=1.3)]
+    after = (
+        f"Then it is {percent(each.p[-1, each.rival])} sure of {name}." if each.turn else ""
+        for each, name in zip(examples, rival, strict=True)
+    )
+    least = [
+        Label("The least change", bold=True),
+        Label(changes, plot.ACCENT, bold=True, size=1.3),
+        Label(_picked(after), "muted"),
+    ]
     marks: list[Layer] = [
         Text((k, 0.5), str(each.position), align="center") for k, each in enumerate(examples)
     ]
@@ -112,11 +120,8 @@ def _lists(search: Search, examples: list[Example]) -> Column:
 
 
 def _listing(search: Search, each: Example) -> str:
-    lines = [
-        f"{search.rows.names[j]} "
-        + " → ".join(search.reading(j, v) for v in each.route[[0, -1], j])
-        for j in _changes(each)
-    ]
+    names, reading, (old, new) = search.rows.names, search.reading, each.route[[0, -1]]
+    lines = [f"{names[j]} {reading(j, old[j])} → {reading(j, new[j])}" for j in _changes(each)]
     if more := lines[LINES:]:
         lines[LINES:] = [f"and {len(more)} more"]
     return "\n".join(lines) or ("None found" if each.turn is None else "None needed")
@@ -137,7 +142,7 @@ def _images(rows: Rows, examples: list[Example], shape: tuple[int, ...]) -> Colu
     def signed(values: Array) -> plot.Varying:
         """Blue where a pixel's values are positive, and orange where negative."""
         pixels = values.reshape(len(values), *shape[:2], -1).sum(axis=3)
-        shares = (np.stack([-p, p], axis=2) / (2 * np.abs(p).max() or 1) for p in pixels)
+        shares = (np.stack([-p, p], axis=2) / (np.abs(p).max() or 1) for p in pixels)
         return _picked(map(plot.class_shades, shares))
 
     def panel(name: str, title: plot.Words, image: plot.Varying, below: plot.Words) -> Column:
@@ -156,10 +161,11 @@ def _images(rows: Rows, examples: list[Example], shape: tuple[int, ...]) -> Colu
     curves = _picked(
         [np.c_[ROUTE, each.p[:, c]] for c in (each.own, each.rival)] for each in examples
     )
-    now = by([[(share, 0), (share, 1)] for share in ROUTE.flat], "frame")
+    uprights = np.array([[(share, 0), (share, 1)] for share in ROUTE.flat])
     layers: list[Layer] = [
         plot.Lines(curves, [BLUE, ORANGE], 0.2, name="probabilities"),
-        plot.Lines(now, plot.ACCENT),
+        plot.Lines(_picked(uprights[turns[1]]), "muted", dashed=True),
+        plot.Lines(by(uprights, "frame"), plot.ACCENT, 0.16),
         Text((0.03, 0.6), _picked(own), BLUE, bold=True, halo=True),
         Text((0.97, 0.6), _picked(rival), ORANGE, "right", bold=True, halo=True),
     ]
