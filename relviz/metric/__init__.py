@@ -10,6 +10,7 @@ from relviz.metric._differences import choose_step
 from relviz.metric._fisher import FisherMetric
 from relviz.metric._geometry import Geometry, no_limits
 from relviz.metric._history import MetricHistory, NeuronUpdate
+from relviz.metric._lazy import LazyFisherMetric
 from relviz.metric._linear import LinearMetric
 from relviz.metric._metric import Metric
 from relviz.metric._models import fit_metric, is_fitted
@@ -23,6 +24,7 @@ __all__ = [
     "Columns",
     "FisherMetric",
     "Geometry",
+    "LazyFisherMetric",
     "LinearMetric",
     "Metric",
     "MetricHistory",

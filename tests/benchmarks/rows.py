@@ -24,7 +24,7 @@ TABLES = {  # from R's modeldata: the target, and the columns that may not chang
     "attrition": ("Attrition", ["Age", "Gender", "MaritalStatus"]),
     "mlc_churn": ("churn", ["state", "area_code"]),
 }
-CALLS = 3  # each works out the six rows on offer
+CALLS = 4  # each works out the six rows on offer
 
 
 def run(folder):

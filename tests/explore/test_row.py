@@ -62,7 +62,11 @@ def test_the_model_agrees_with_the_change_as_it_is_printed(loans, fixed):
     for view in picks(explore.row(X, y, model=model, fixed=fixed)):
         old = X.iloc[[view.row]]
         pd.testing.assert_frame_equal(view.route[:1], old.reset_index(drop=True))
-        if view.changed is None:
+        if view.changed is None:  # then no other row's free columns help either
+            others = X.assign(**old[fixed[:2]].iloc[0]).dropna(subset="Home")
+            if 3 in fixed:
+                others = others[others.Home == old.Home.iloc[0]]
+            assert (model.predict(others) == model.predict(old)).all()
             continue
         new = view.changed.to_frame().T.astype(X.dtypes)
         assert model.predict(new) != model.predict(old)
@@ -76,7 +80,7 @@ def test_the_model_agrees_with_the_change_as_it_is_printed(loans, fixed):
         assert not (new.Income % 1 > 0).any()
         assert not (new.isna() & old.notna()).any(axis=None)
         found += 1
-    assert found >= 3
+    assert found == 6 or (fixed and found)
 
 
 def test_one_column_goes_just_over_the_border(loans):

@@ -47,7 +47,7 @@ def _finding(metric: Metric, rows: Rows) -> str:
         first = int(shares.argmax())
         if np.allclose(shares, shares[first]):
             return "weighs every variable alike"
-        return f"leans most on {rows.names[first]}, with {percent(shares[first])} of the relevance"
+        return f"leans most on {rows.names[first]}"
     match = percent(shared.match(metric, rows))
     if isinstance(metric, LinearMetric):
         return f"has one shape everywhere, matching {match} of the truth"
@@ -103,8 +103,7 @@ def picture(
     ]
     held = model.feature_importances_[list(cut.plane)].sum()
     if rows.classes and not (rows.world or linear) and held < model.feature_importances_.sum() / 2:
-        advice = f"This slice holds {percent(held)} of the relevance: explore.row shows the rest."
-        notes = [f"{note} {advice}" for note in notes]
+        notes = [f"{note} Most relevance is off this slice: try explore.row." for note in notes]
     rings = "Each pink ring joins points that are equally far from A."
     hint, captions = "Drag the probe." if probed else "Click to probe it.", [""]
     if (i := cut.depth) is not None:

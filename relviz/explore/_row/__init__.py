@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_list_like
 from sklearn.base import BaseEstimator, is_regressor
+from sklearn.frozen import FrozenEstimator
 
 from relviz.explore import _relevance as shared
 from relviz.explore._base import Exhibit, Explorer, Live, Menu, Run, Settings, Slider, explorer
@@ -15,7 +16,7 @@ from relviz.explore._row._example import Example, explain
 from relviz.explore._row._scene import picture
 from relviz.explore._row._search import Search
 from relviz.fitting import check_number
-from relviz.metric import LinearMetric, Metric
+from relviz.metric import LazyFisherMetric, LinearMetric, Metric, is_fitted
 from relviz.slices import Rows
 
 EXAMPLES = 6  # rows to pick from
@@ -93,7 +94,7 @@ def row(
     hold_out = not shared.came_fitted(model)
     rows = shared.get_rows(run, X, y, "cylinder", 30, False, random_state, hold_out, len(X))
     run.stage("Fitting the model…")
-    metric = run.keep(shared.fit_model, rows, model, random_state)
+    metric = run.keep(_fit, rows, model, random_state)
     rows = run.keep(Rows.seen_by, rows, metric)
     if isinstance(metric, LinearMetric) or not hasattr(metric, "classes_"):
         raise ValueError("explore.row needs a classifier, and this model gives no classes.")
@@ -113,7 +114,7 @@ def row(
     first = check_number("row", row, -len(X), len(X) - 1, auto=offered[0]) % len(X)
     positions = list(dict.fromkeys([first, *offered]))[:EXAMPLES]
     rival = None if towards is None else labels.index(towards)
-    examples = [run.keep(explain, search, k, rival, bool(shape)) for k in positions]
+    examples = run.keep(explain, search, positions, rival, bool(shape))
 
     def picked(view: Explorer) -> Example:
         return examples[view.view.get("pick", 0)]
@@ -143,6 +144,16 @@ def row(
             "model": None if shared.why_not_numbers(rows) else MODEL,
         },
     )
+
+
+def _fit(rows: Rows, model: shared.Model, seed: int) -> Metric:
+    """No J is needed here, and measuring a caller's model would take longer than the search."""
+    if isinstance(model, str | Metric):
+        return shared.fit_model(rows, model, seed)
+    if not is_fitted(model):
+        return shared.fit_model(rows, LazyFisherMetric(model), seed)
+    frozen = FrozenEstimator(model) if isinstance(model, BaseEstimator) else model
+    return LazyFisherMetric(frozen).fit(rows.table, rows.answers)
 
 
 def _search(metric: Metric, rows: Rows, fixed: Sequence[str | int] | str | None) -> Search:

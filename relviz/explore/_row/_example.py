@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from relviz.equations import Array, Indices
+from relviz.explore._row._batching import Task, run_together
 from relviz.explore._row._search import Search
 
 
@@ -23,21 +24,31 @@ class Example:
     turn: int | None  # the point of the route that is the least change
 
 
-def explain(search: Search, position: int, towards: int | None, is_image: bool) -> Example:
-    """The row at that position in X. With no `towards`, the rival is the runner-up."""
+def explain(
+    search: Search, positions: list[int], towards: int | None, is_image: bool
+) -> list[Example]:
+    """The rows at those positions in X. With no `towards`, each one's rival is its runner-up."""
+    return run_together([_explain(search, k, towards, is_image) for k in positions])
+
+
+def _explain(search: Search, position: int, towards: int | None, is_image: bool) -> Task[Example]:
     rows = search.rows
     k = np.argmax(np.r_[rows.index, rows.test_index] == position)
-    x, label = np.vstack([rows.X, rows.X_test])[k], np.r_[rows.y, rows.y_test][k]
-    own, p = search.says(x[None])[0], search.probabilities(x[None])[0]
+    x, label = np.vstack([rows.X, rows.X_test])[k].copy(), np.r_[rows.y, rows.y_test][k]
+    (own,) = yield search.says, x[None]
+    (p,) = yield search.probabilities, x[None]
     rival = next(c for c in (towards, *np.argsort(-p)) if c not in (own, None))
+    evidence = yield from search.evidence(x, own, rival)
     if towards == own:
         end = x
+    elif is_image:
+        end = yield from search.nearest_rival(x, rival)
     else:
-        end = search.nearest_rival(x, rival) if is_image else search.fewest_changes(x, own, rival)
+        end = yield from search.fewest_changes(x, own, rival)
     route = search.route(x, end)
-    said, evidence = search.says(route), search.evidence(x, own, rival)
+    said = yield search.says, route
     turn = 0 if towards == own else None
     if said[-1] == rival:
         turn = int(np.argmax(said == rival)) if is_image else -1
-    p = search.probabilities(route)
+    p = yield search.probabilities, route
     return Example(position, label, own, rival, evidence, route, p, said, turn)

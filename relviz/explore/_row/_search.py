@@ -1,7 +1,7 @@
 """Counterfactuals: the nearest row that a classifier gives to another class.
 
 Points are encoded rows, as in `Rows`. Each is rounded before the model is asked about it, so what
-the model agreed to is what is printed.
+the model agreed to is what is printed. `yield` puts a question to the model: see `_batching.py`.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from relviz.equations import Array, Indices
+from relviz.explore._row._batching import Task
 from relviz.metric import Metric
 from relviz.slices import Rows
 
@@ -39,33 +40,27 @@ class Search:
         said = np.reshape(model.predict(self.rows.named(points, self.metric)), (-1, 1))
         return self.rows.by_label(self.metric, said == self.metric.classes_).argmax(axis=1)
 
-    def log_odds(self, points: Array, first: int, second: int) -> Array:
-        """A probability of zero, as trees give, counts as half the least one above zero."""
-        p = self.probabilities(points)
-        logs = np.log(p.clip(p[p > 0].min() / 2))
-        return logs[:, first] - logs[:, second]
-
-    def evidence(self, x: Array, own: int, rival: int) -> Array:
+    def evidence(self, x: Array, own: int, rival: int) -> Task[Array]:
         """What each value of x adds to the log odds, beside the other values of its column."""
         ranks = (np.arange(self.tries) + 0.5) * len(self.rows.X) / self.tries
         usual = np.sort(self.rows.X, axis=0)[ranks.astype(int)]
         trials = [_with(x, j, values) for j, values in enumerate(usual.T)]
-        odds = self.log_odds(np.vstack([x, *trials]), own, rival)
+        odds = _log_odds((yield self.probabilities, np.vstack([x, *trials])), own, rival)
         return odds[0] - odds[1:].reshape(len(x), -1).mean(axis=1)
 
-    def fewest_changes(self, x: Array, own: int, rival: int) -> Array:
+    def fewest_changes(self, x: Array, own: int, rival: int) -> Task[Array]:
         """The rival's point with the fewest changes found, and the nearest such; or else x."""
-        beam = self._advance(x, own, rival)
+        beam = yield from self._advance(x, own, rival)
         if not len(beam):  # no one column makes a difference, so start from rows of the rival
-            beam = self._rivals(x, rival, self.known)
-        return self._retreat(x, beam, rival) if len(beam) else x
+            beam = yield from self._rivals(x, rival, self.known)
+        return (yield from self._retreat(x, beam, rival)) if len(beam) else x
 
-    def nearest_rival(self, x: Array, rival: int) -> Array:
+    def nearest_rival(self, x: Array, rival: int) -> Task[Array]:
         """The nearest row, among the half of the rival's of which the model is surest; or x."""
-        rivals = self._rivals(x, rival, self.rows.X)
+        rivals = yield from self._rivals(x, rival, self.rows.X)
         if not len(rivals):
             return x
-        p = self.probabilities(rivals)[:, rival]
+        p = (yield self.probabilities, rivals)[:, rival]
         sure = rivals[p >= np.median(p)]
         return sure[np.nansum(np.square(sure - x), axis=1).argmin()]
 
@@ -121,21 +116,21 @@ class Search:
             moves[j] = values[np.linspace(0, len(values) - 1, count, dtype=int)]
         return moves
 
-    def _advance(self, x: Array, own: int, rival: int) -> Array:
+    def _advance(self, x: Array, own: int, rival: int) -> Task[Array]:
         """Change one more column each round, for the best odds, until some points win."""
         beam = x[None]
         for _ in range(ROUNDS):
             moved = [_with(point, *move) for point in beam for move in self.moves.items()]
             trials = np.vstack([beam, *moved])
-            if (wins := self.says(trials) == rival).any():
+            if (wins := (yield self.says, trials) == rival).any():
                 return trials[wins]
-            odds = self.log_odds(trials, rival, own)
+            odds = _log_odds((yield self.probabilities, trials), rival, own)
             if odds.max() <= odds[0]:
                 break
             beam = _best_sets(x, trials, -odds)
         return beam[:0]
 
-    def _retreat(self, x: Array, winners: Array, rival: int) -> Array:
+    def _retreat(self, x: Array, winners: Array, rival: int) -> Task[Array]:
         """Put one column back each round, wholly or in part, while the rival still wins."""
         start = np.where(np.isnan(x), self.rows.middle, x)  # a gap is best filled with the mean
         back = np.linspace(1, 0, self.tries, endpoint=False) ** 2
@@ -153,14 +148,20 @@ class Search:
                     nearer = (point[j] + back * (start[j] - point[j])).round(self.decimals[j])
                     trials.append(_with(point, j, np.r_[x[j], [] if self.discrete[j] else nearer]))
             tried = np.vstack([beam, *trials])
-            winners = tried[self.says(tried) == rival]
+            winners = tried[(yield self.says, tried) == rival]
         return beam[0]
 
-    def _rivals(self, x: Array, rival: int, table: Array) -> Array:
+    def _rivals(self, x: Array, rival: int, table: Array) -> Task[Array]:
         """The rows that are given to the rival once they have x's fixed columns."""
         known = table[self.rows.some(KNOWN_ROWS)]
         rivals = np.where(self.free & ~np.isnan(known), known, x)
-        return rivals[self.says(rivals) == rival]
+        return rivals[(yield self.says, rivals) == rival]
+
+
+def _log_odds(p: Array, first: int, second: int) -> Array:
+    """A probability of zero, as trees give, counts as half the least one above zero."""
+    logs = np.log(p.clip(p[p > 0].min() / 2))
+    return logs[:, first] - logs[:, second]
 
 
 def differs(x: Array, points: Array) -> np.ndarray:
