@@ -63,9 +63,9 @@ def test_the_model_agrees_with_the_change_as_it_is_printed(loans, fixed):
         old = X.iloc[[view.row]]
         pd.testing.assert_frame_equal(view.route[:1], old.reset_index(drop=True))
         if view.changed is None:  # then no other row's free columns help either
-            others = X.assign(**old[fixed[:2]].iloc[0]).dropna(subset="Home")
-            if 3 in fixed:
-                others = others[others.Home == old.Home.iloc[0]]
+            others = X.dropna().copy()
+            for name in (X.columns[k] if k == 3 else k for k in fixed):
+                others[name] = old[name].repeat(len(others)).array
             assert (model.predict(others) == model.predict(old)).all()
             continue
         new = view.changed.to_frame().T.astype(X.dtypes)

@@ -148,7 +148,7 @@ class Search:
                     nearer = (point[j] + back * (start[j] - point[j])).round(self.decimals[j])
                     trials.append(_with(point, j, np.r_[x[j], [] if self.discrete[j] else nearer]))
             tried = np.vstack([beam, *trials])
-            winners = tried[(yield self.says, tried) == rival]
+            winners = np.vstack([beam, tried[(yield self.says, tried) == rival]])
         return beam[0]
 
     def _rivals(self, x: Array, rival: int, table: Array) -> Task[Array]:
