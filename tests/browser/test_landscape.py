@@ -1,9 +1,13 @@
 """Hands on the landscape, in JupyterLab."""
 
+from io import BytesIO
+
 import numpy as np
 import pytest
+from PIL import Image, ImageFilter
 
 from relviz import explore, plot
+from tests.browser.test_player import opened, screenshot
 from tests.explore.looks import panels, state
 
 CALL = "explore.landscape(probe=[(-2, -2), (2, -2)])"
@@ -40,3 +44,17 @@ def test_the_keyboard_moves_an_end_over_the_surface(lab):
     player = lab.show(CALL)
     player.root.get_by_label("B in surface").press("Shift+ArrowLeft")
     lab.until("w.settings['probe'][1][0] < 1.5")
+
+
+@pytest.mark.parametrize("azimuth", [-20, 160])
+def test_the_canvas_and_matplotlib_draw_the_same_hill(page, azimuth):
+    scene, view = explore.landscape().scene, {"azimuth": azimuth}
+    canvas = screenshot(opened(page, scene, view=view))
+
+    def differing(frame):
+        still = Image.open(BytesIO(plot.export(scene, ".png", frame, view))).convert("RGB")
+        pair = canvas, still.resize(canvas.size)
+        a, b = (np.asarray(k.filter(ImageFilter.GaussianBlur(3)), int) for k in pair)
+        return (np.abs(a - b).max(axis=2) > 32)[len(a) // 4 : -len(a) // 10].mean()
+
+    assert differing(scene.opening) < 0.002 < differing(scene.opening - 1)

@@ -112,6 +112,15 @@ def test_a_drag_on_either_side_moves_its_point_to_what_the_eye_sees():
     assert (view.error, view.settings["probe"]) == (None, None)
 
 
+@pytest.mark.parametrize(("azimuth", "frame", "hidden"), [(0, 9, 0), (180, 9, 1), (180, 0, 0)])
+def test_the_hill_hides_what_lies_behind_it(azimuth, frame, hidden):
+    view = explore.landscape(probe=[(-2, -1.5), (2, -1.5)], azimuth=azimuth, frame=frame)
+    (route,) = view.figure().axes[1].findobj(lambda artist: artist.get_label() == "route")
+    gaps = np.isnan(route.get_paths()[0].vertices[:, 0])
+    assert gaps[len(gaps) // 2] == hidden
+    assert not gaps[[0, -1]].any()
+
+
 @pytest.mark.parametrize("world", ["cylinder", "three classes", "moons", "noise"])
 def test_it_opens_plainly(world):
     check_opening(explore.landscape(world=world))
@@ -136,6 +145,12 @@ def test_a_mixed_table_lies_over_its_numbers():
     assert {page.x.label, page.y.label} == {"u", "v"}
     with pytest.raises(ValueError, match="two numbers"):
         explore.landscape(table, y, model=model, plane=("kind", "u"))
+
+
+def test_a_hill_made_of_noise_is_called_so():
+    rng = np.random.default_rng(0)
+    view = explore.landscape(rng.normal(size=(200, 2)), rng.integers(2, size=200))
+    assert "cannot be told from guessing" in headline(view)
 
 
 def test_a_model_that_says_nothing_is_flat():

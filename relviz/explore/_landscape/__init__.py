@@ -12,7 +12,6 @@ from relviz.explore import _relevance as shared
 from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, Settings, explorer
 from relviz.explore._landscape._scene import Land, picture
 from relviz.explore._relevance import Model, Probe
-from relviz.metric import Metric
 from relviz.plot import Scene, camera
 from relviz.slices import Rows, Slice
 
@@ -95,13 +94,15 @@ def landscape(
     """
     if len(shared.check_probe(probe)) == 1:
         raise ValueError(f"probe must be two points, A and B, not {probe!r}.")
+    if model is None:
+        model = run.keep(shared.world_of, world) if X is None else "network"
     numeric = isinstance(model, BaseEstimator) and is_regressor(model)
     hold_out = not shared.came_fitted(model)
     rows = shared.get_rows(
         run, X, y, world, n_samples, False, random_state, hold_out, numeric=numeric
     )
     run.stage("Fitting the model…")
-    fitted = run.keep(_fit, rows, model, random_state)
+    fitted = run.keep(shared.fit_model, rows, model, random_state)
     rows = run.keep(Rows.seen_by, rows, fitted)
     numbers = [i for i in shared.by_relevance(fitted, rows) if i not in rows.levels]
     axes = shared.plane_axes(plane, rows, [*numbers, *rows.levels])
@@ -136,9 +137,3 @@ def landscape(
         "plane": shared.plane_menu(rows, numbers),
     }
     return Exhibit(draw(probe), fitted, controls=controls, respond=respond, preview=preview)
-
-
-def _fit(rows: Rows, model: Model | None, seed: int) -> Metric:
-    if model is None:
-        return rows.world or shared.fit_model(rows, "network", seed)
-    return shared.fit_model(rows, model, seed)

@@ -8,8 +8,6 @@ from scipy.ndimage import map_coordinates
 from relviz.equations import Array
 from relviz.metric import Geometry, Metric, Section
 
-NODES = 25  # along each side of the grid on which a route is sought
-ROUNDS = 6  # in which it then relaxes
 STOPS = np.linspace(0, 1, 97)  # of a walk: three to each piece of a route
 
 
@@ -42,7 +40,7 @@ class Hill(Metric):
 
     def walks(self, a: Array, b: Array) -> Array:
         """The straight line from a to b, and the shortest route, on the surface. (2, stops, 3)"""
-        corners = self._section.geodesic(a, b, ROUNDS)[0]
+        corners = self._section.geodesic(a, b)[0]
         route = [np.interp(STOPS, np.linspace(0, 1, len(corners)), axis) for axis in corners.T]
         both = self.lift(np.array([a + np.outer(STOPS, b - a), np.transpose(route)]))
         return both[[0, lengths(both).argmin()]]
@@ -54,7 +52,9 @@ class Hill(Metric):
 
     @cached_property
     def _section(self) -> Section:
-        return Section(self, self.mean_, limits=np.outer(self.size, (0, 1)), size=NODES)
+        """A route is sought through every second node, and then relaxes."""
+        limits = np.outer(self.size, (0, 1))
+        return Section(self, self.mean_, limits=limits, size=len(self.heights[::2]))
 
     def _make_geometry(self) -> Geometry:
         # A height counts as a regressor's prediction does: J = ∇h ∇hᵀ.

@@ -176,7 +176,7 @@ def _subject(land: Land) -> str:
 def _headline(straight: float, shortest: float) -> str:
     over, around = f"{straight:.1f}", f"{shortest:.1f}"
     if over == around:
-        return f"From A to B is {over}, and here no detour beats going straight"
+        return f"From A to B is {over}, and no detour is worth taking"
     return f"Climbing counts: straight from A to B is {over}, but the way round is {around}"
 
 
