@@ -33,7 +33,7 @@ from relviz.plot._layout import NORMAL, TALLEST, WIDTHS, solve
 from relviz.plot._marks import camera
 from relviz.plot._numbers import number, percent, reading, subscript
 from relviz.plot._pack import pack, pack_preview
-from relviz.plot._paper import Size
+from relviz.plot._paper import Panels, Size
 from relviz.plot._parts import bare, bars, class_keys, growing, level, named_axis, step_axis
 from relviz.plot._scene import (
     Axis,
@@ -87,6 +87,7 @@ __all__ = [
     "Lines",
     "Node",
     "Panel",
+    "Panels",
     "Points",
     "Row",
     "Scene",

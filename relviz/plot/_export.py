@@ -7,15 +7,24 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 from PIL import Image
 
 from relviz.plot._html import embed, page
-from relviz.plot._paper import Size, most_dpi
+from relviz.plot._paper import Panels, Size, most_dpi, select
 from relviz.plot._scene import Scene
-from relviz.plot._state import View
+from relviz.plot._state import View, look_up
 from relviz.plot._still import Still
+from relviz.plot._text import FAMILY
 
 SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
+SAVING: dict[str, Any] = {
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "savefig.bbox": "standard",
+    # For an SVG. Both are narrower than the font by which text is measured, so it still fits.
+    "font.sans-serif": ["Arial", "Helvetica", FAMILY],
+}
 
 
 def export(
@@ -23,26 +32,33 @@ def export(
     suffix: str,
     frame: int | None = None,
     view: View | None = None,
-    panel: str | None = None,
+    panel: Panels = None,
     size: Size | None = None,
     font_size: float | None = None,
     dpi: float | str = "figure",
+    headline: bool | str = True,
 ) -> bytes:
     """A still, a GIF of all the frames, or a page with the player."""
     if suffix not in SUFFIXES:
         raise ValueError(f"Cannot save as {suffix!r}: end the name with {', '.join(SUFFIXES)}.")
+    state = scene.state(frame, view)
+    chosen = select(scene, state, panel, headline)
     if suffix == ".html":
-        if (panel, size, font_size) != (None, None, None):
-            raise ValueError("A web page fits its screen: it takes no panel, size or font_size.")
-        return page("relviz", embed(scene, frame, view)).encode()
-    file, still = BytesIO(), Still(scene, scene.state(frame, view), panel, size, font_size)
+        if (size, font_size) != (None, None):
+            raise ValueError("A web page fits its screen: it takes no size or font_size.")
+        title = look_up(chosen.headline or scene.headline, state)
+        return page(str(title), embed(chosen, frame, view)).encode()
+    file, still = BytesIO(), Still(chosen, state, panel, size, font_size)
     if suffix == ".gif":
         first, *rest = _in_one_palette(list(_rasters(still)))
         milliseconds = [int(np.clip(1000 / scene.speed, 60, 500))] * len(rest) + [2000]
         first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
     else:
-        with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
-            still.draw(still.state)
+        with rc_context(SAVING):
+            still.draw(state)
+            if suffix == ".svg":  # whose text is drawn by its reader, in the reader's fonts
+                for text in still.figure.findobj(Text):
+                    text.set_fontfamily(["sans-serif", *text.get_fontfamily()])
             quick: dict[str, Any] = (
                 {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
             )

@@ -1,6 +1,6 @@
 """What a still figure holds, and how large it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from numbers import Real
 
@@ -9,33 +9,52 @@ from numpy.typing import ArrayLike
 
 from relviz.plot._form import Form
 from relviz.plot._layout import WIDTHS, solve
-from relviz.plot._scene import Column, Legend, Node, Panel, Scene, leaves
+from relviz.plot._scene import Column, Legend, Node, Panel, Row, Scene, leaves
+from relviz.plot._slide import slide
 from relviz.plot._state import State
 
 Size = tuple[float, float | None]  # width and height, in inches
+Panels = str | Sequence[str] | None  # the names of some, or None for all that are on show
 
 MOST_BYTES = 1e9  # of memory, to make one file
 
 
-def select(scene: Scene, state: State, name: str | None) -> Scene:
-    """All that is on show, or one panel with the legends nearest to it. There is no hint to click.
-
-    A chart with open axes names its curves itself, so it takes only legends right beside it.
-    """
+def select(scene: Scene, state: State, names: Panels, headline: bool | str) -> Scene:
+    """The whole scene, or a row of some panels with their legends. There is no hint to click."""
     scene = replace(scene, hint="")
-    if name is None:
-        return scene if state["details"] else replace(scene, details=None)
+    if isinstance(headline, str):
+        scene = replace(scene, headline=headline)
+    elif headline not in (True, False):
+        raise ValueError(f"headline must be True, False or a text, not {headline!r}.")
+    if not headline:
+        scene = replace(scene, headline="", note="")
+    if names is None:
+        return scene
     state = state | {"details": 1}
-    if name not in (panels := scene.panels(state)):
-        raise ValueError(f"No panel {name!r} here. Choose from {list(panels)}.")
-    panel, shown = panels[name], scene.shown(state)
+    known, names = scene.panels(state), list(dict.fromkeys(np.ravel(names).tolist()))
+    for name in names or [names]:
+        if name not in list(known):
+            raise ValueError(f"No panel {name!r} here. Choose from {list(known)}.")
+    legends = dict.fromkeys(k for name in names for k in _legends(known[name], scene, state))
+    panels = []
+    for name in names:  # a cell of a grid is named in full: its title names its column at most
+        title = name[0].upper() + name[1:] if " " in name else known[name].title
+        panels.append(replace(known[name], title=title, weight=1, when={}))
+    # A selector would change the words, and no longer the panels.
+    choices = [replace(choice, front=False, when={"frame": -1}) for choice in scene.choices]
+    body = Column([Row(panels), *legends])
+    return replace(scene, body=body, note="", details=None, choices=choices)
+
+
+def _legends(panel: Panel, scene: Scene, state: State) -> list[Legend]:
+    """The nearest legends. A chart with open axes names its curves, and looks only beside it."""
+    shown, is_chart = scene.shown(state), panel.frame == "axes"
     for group in _groups_round(panel, Column([scene.body, scene.details])):
-        legends = [part for part in group.parts if isinstance(part, Legend) and part in shown]
-        if legends or panel.frame == "axes":
+        near = group.parts if is_chart else dict(leaves(group, {}))
+        legends = [part for part in near if isinstance(part, Legend) and part in shown]
+        if legends or is_chart:
             break
-    if " " in name:  # a cell of a grid, whose title would name its column at most
-        panel = replace(panel, title=name[0].upper() + name[1:])
-    return replace(scene, body=Column([panel, *legends]), note="", details=None)
+    return legends
 
 
 def _groups_round(panel: Panel, node: Node) -> Iterator[Node]:
@@ -46,14 +65,18 @@ def _groups_round(panel: Panel, node: Node) -> Iterator[Node]:
         yield node
 
 
-def fit(scene: Scene, size: Size | None, font: float | None, usual: float) -> tuple[Form, float]:
+def fit(
+    scene: Scene, state: State, size: Size | None, font: float | None, usual: float
+) -> tuple[Form, float]:
     """The form for a size in inches, and its type size in points.
 
     With no size, the form is `usual` ems wide. With no font size, the type is the largest at
-    which one of the player's forms fits.
+    which one of the player's forms fits. Larger type than that makes a slide.
     """
     if font is not None and not _from_one_to(200, font):
         raise ValueError(f"font_size must be from 1 to 200 points, not {font!r}.")
+    if not state["details"]:
+        scene = replace(scene, details=None)
     if size is None:
         return solve(scene, usual), font or 15
     wide, high = size if np.asarray(size).shape == (2,) else (0, 0)
@@ -62,10 +85,13 @@ def fit(scene: Scene, size: Size | None, font: float | None, usual: float) -> tu
     if high:
         scene = replace(scene, body=Column([scene.body, scene.details]), details=None)
         forms = (solve(scene, width) for width in WIDTHS[1:])
-        font = font or 72 * max(min(wide / form.width, high / form.height) for form in forms)
+        largest = 72 * max(min(wide / form.width, high / form.height) for form in forms)
+        font = font or largest
     font = font or 72 * wide / usual
     if (width := 72 * wide / font) < 12:
         raise ValueError(f"{font:g} pt is too large for {wide:g} inches. Use a smaller font_size.")
+    if high and font > largest:
+        return slide(scene, state, width, 72 * high / font), font
     return solve(scene, width, high and 72 * high / font), font
 
 

@@ -17,7 +17,7 @@ from relviz.plot._form import GAP, PanelBox, TextBox
 from relviz.plot._layers import Image, Text
 from relviz.plot._layout import NORMAL
 from relviz.plot._marks import Marks
-from relviz.plot._paper import Size, fit, most_dpi, select
+from relviz.plot._paper import Panels, Size, fit, most_dpi, select
 from relviz.plot._scene import Scene
 from relviz.plot._state import State, View, look_up
 from relviz.plot._text import FAMILY, LEADING, has_glyph, text_width, wrap
@@ -33,9 +33,10 @@ def figure(
     scene: Scene,
     frame: int | None = None,
     view: View | None = None,
-    panel: str | None = None,
+    panel: Panels = None,
     size: Size | None = None,
     font_size: float | None = None,
+    headline: bool | str = True,
 ) -> Figure:
     """One frame of a scene, drawn by matplotlib.
 
@@ -45,11 +46,12 @@ def figure(
     frame : int, or None for the one that the scene opens on
     view : dict or None
         Options, items pointed at, the camera or `details`, over those of the scene.
-    panel : the name of the one panel to draw, or None for all that are on show
+    panel : the name of a panel to draw, a list of names, or None for all that are on show
     size : (width, height) in inches, or None
         The height may be None.
     font_size : float or None
         The least type in the figure, in points.
+    headline : True for the scene's, False for none, or a text
 
     Returns
     -------
@@ -64,19 +66,20 @@ def figure(
     >>> [ax.get_label() for ax in plot.figure(scene).axes]
     ['rows']
     """
-    still = Still(scene, scene.state(frame, view), panel, size, font_size)
+    state = scene.state(frame, view)
+    still = Still(select(scene, state, panel, headline), state, panel, size, font_size)
     still.draw(still.state, with_axes=True)
     return still.figure
 
 
 class Still:
-    """A figure of the right size, on which any frame can be drawn."""
+    """A figure of the right size, on which any frame of a selected scene can be drawn."""
 
     def __init__(
-        self, scene: Scene, state: State, panel: str | None, size: Size | None, font: float | None
+        self, scene: Scene, state: State, panel: Panels, size: Size | None, font: float | None
     ) -> None:
-        self.scene, self.state = select(scene, state, panel), state
-        self.form, self.em = fit(self.scene, size, font, 32 if panel else NORMAL)
+        self.scene, self.state = scene, state
+        self.form, self.em = fit(scene, state, size, font, 32 if isinstance(panel, str) else NORMAL)
         width, height = self.form.width, self.form.height + self.form.below
         inches = width * self.em / 72, height * self.em / 72
         self.figure = Figure(inches, min(144, most_dpi(inches, 1)), facecolor=THEME["paper"])

@@ -208,20 +208,24 @@ class Explorer(CollectableBox):
 
     def figure(
         self,
-        panel: str | None = None,
+        panel: plot.Panels = None,
         size: plot.Size | None = None,
         font_size: float | None = None,
+        headline: bool | str = True,
     ) -> Figure:
         """Draw the current frame with matplotlib.
 
         Parameters
         ----------
-        panel : str
-            One of `panels`, to draw with the headline and its legend. By default all are drawn.
+        panel : str or list of str
+            Some of `panels`, to draw side by side with their legends. By default all are drawn.
         size : (float, float)
             The width and height in inches.
         font_size : float
-            The least type in the figure, in points.
+            The least type in the figure, in points. Where large type leaves little room, the
+            panels come first and grey text is left out.
+        headline : bool or str
+            True for the computed one, False for none, or a text of your own.
 
         Returns
         -------
@@ -233,14 +237,15 @@ class Explorer(CollectableBox):
         >>> explore.information().figure("entropy", size=(8, 5))
         <Figure size ...>
         """
-        return plot.figure(self.scene, self.frame, self.view, panel, size, font_size)
+        return plot.figure(self.scene, self.frame, self.view, panel, size, font_size, headline)
 
     def save(
         self,
         path: str | PathLike[str],
-        panel: str | None = None,
+        panel: plot.Panels = None,
         size: plot.Size | None = None,
         font_size: float | None = None,
+        headline: bool | str = True,
     ) -> None:
         """Write the picture to a file, whole or not at all.
 
@@ -248,7 +253,7 @@ class Explorer(CollectableBox):
         ----------
         path : str or path
             .png, .svg and .pdf hold the current frame, and .gif and .html all the frames.
-        panel, size, font_size
+        panel, size, font_size, headline
             As for `figure`.
 
         Examples
@@ -258,7 +263,10 @@ class Explorer(CollectableBox):
         """
         check_writable(path)
         suffix = Path(path).suffix.lower()
-        write_file(path, self._export(suffix, panel=panel, size=size, font_size=font_size))
+        write_file(
+            path,
+            self._export(suffix, self.view, headline, panel=panel, size=size, font_size=font_size),
+        )
 
     def html(self) -> str:
         """A player of this view that needs no kernel, for a page that has `plot.ASSETS`."""
@@ -284,7 +292,7 @@ class Explorer(CollectableBox):
 
     def _still(self) -> tuple[dict, dict]:
         hold_while_shown(self)
-        bundle = {"text/plain": repr(self), "image/png": self._export(".png", dpi=96)}
+        bundle = {"text/plain": repr(self), "image/png": self._export(".png", self.view, dpi=96)}
         return bundle, {"image/png": {"width": 840}}
 
     def _repr_mimebundle_(self, **options: object) -> tuple[dict, dict]:
@@ -360,17 +368,24 @@ class Explorer(CollectableBox):
             elif changes := value.changes(self) if isinstance(value, Action) else {name: value}:
                 self._apply(changes)
 
-    def _export(self, suffix: str, **options: Any) -> bytes:
+    def _export(
+        self, suffix: str, view: Settings, headline: bool | str = True, **options: Any
+    ) -> bytes:
         page = self._state.exhibit.page
-        if suffix == ".html" and page and not any(options.values()):
+        if suffix == ".html" and page and headline is True and not any(options.values()):
             return page().encode()
-        return plot.export(self.scene, suffix, self.frame, self.view, **options)
+        return plot.export(self.scene, suffix, self.frame, view, headline=headline, **options)
 
-    def _download(self, suffix: str, panel: str | None, **options: object) -> None:
+    def _download(
+        self, suffix: str, panels: Sequence[str], headline: bool | str, **options: object
+    ) -> None:
+        """Details is open only to reach the button, so it is not saved."""
         with self._changing():
             self._report("Saving…", 0)
-            name = "-".join(filter(None, [self._spec.build.__name__, panel])) + suffix
-            self._player.send({"name": name}, [self._export(suffix, panel=panel, **options)])
+            name = "-".join([self._spec.build.__name__, *panels]) + suffix
+            view = self.view | {"details": False}
+            file = self._export(suffix, view, headline, panel=panels or None, **options)
+            self._player.send({"name": name}, [file])
             self._player.status = {}
 
     # The player

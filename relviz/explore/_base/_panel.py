@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ipywidgets import HTML, Button, HBox, ToggleButton, VBox, Widget
 
-from relviz.explore._base._controls import Action, Control, Custom, Menu, Slider, Tick
+from relviz.explore._base._controls import Action, Control, Custom, Entry, Menu, Picks, Slider, Tick
 from relviz.explore._base._lifetime import close_whole, weakly
 from relviz.explore._base._spec import ExplorerSpec, ExplorerState
 from relviz.plot import SUFFIXES
@@ -26,7 +26,7 @@ def _row(*widgets: Widget) -> HBox:
 class ControlPanel:
     """Keeps a widget for each control, and the buttons that take a view away as a file or as code.
 
-    It calls `choose(name, value)` when somebody moves a control, and `save(suffix, panel, ...)`.
+    It calls `choose(name, value)` when somebody moves a control, and `save(suffix, panels, ...)`.
     """
 
     def __init__(
@@ -39,14 +39,24 @@ class ControlPanel:
         self._view, self._spec, self._choose, self._save = view, spec, choose, save
         self._made: dict[str, tuple[Control, Widget]] = {}
         self._syncing = False
-        self._panel = Menu("Panel", ["all"]).make(view)
+        self._panels = Picks("Panel", []).make(view)
+        self._headed, self._headline = Tick("Headline").make(view), Entry("").make(view)
+        self._headed.value, self._headline.placeholder = True, "or type your own"
         self._suffix = Menu("As", SUFFIXES).make(view)
         self._slide = Tick("For a slide").make(view)
         self._code, self._listing = ToggleButton(description="Code"), HTML()
         button = Button(description="Save")
         button.on_click(weakly(self._on_save))
         self._code.observe(weakly(self._list_code), "value")
-        tools = _row(self._code, button, self._panel, self._suffix, self._slide)
+        tools = _row(
+            self._code,
+            button,
+            self._panels,
+            self._suffix,
+            self._slide,
+            self._headed,
+            self._headline,
+        )
         for widget in tools.children:
             if not spec.offers("code" if widget is self._code else "save"):
                 widget.layout.display = "none"
@@ -76,9 +86,7 @@ class ControlPanel:
         scene, self._state = state.exhibit.scene, state
         shown = scene.state(state.frame, state.view)
         self.back.layout.display = None if shown["details"] else "none"
-        options = ("all", ""), *((name, name) for name in scene.panels(shown))
-        if options != self._panel.options:
-            self._panel.options, self._panel.index = options, 0
+        self._panels.options = tuple(scene.panels(shown))
         self._list_code()
 
     def _controls(self, state: ExplorerState) -> Mapping[str, Control]:
@@ -115,6 +123,7 @@ class ControlPanel:
         self._listing.value = cell and f"<pre>{escape(cell)}</pre>"
 
     def _on_save(self, _: Button) -> None:
-        panel = self._panel.value or None
-        slide = {"size": (10, 5.6), "font_size": panel and 20}  # all panels take what type fits
-        self._save(self._suffix.value, panel, **(slide if self._slide.value else {}))
+        """With no panel chosen, all are saved."""
+        headline = self._headed.value and (self._headline.value or True)
+        slide = {"size": (10, 5.6), "font_size": 20} if self._slide.value else {}
+        self._save(self._suffix.value, self._panels.value, headline, **slide)
