@@ -194,7 +194,7 @@ def _doubt(profile: Profile) -> Panel:
         Text((2.9, (before + after) / 2), removed, ACCENT, "right", bold=True, halo=True),
         _here(entropy(profile.predict_proba(PLACES))),
     ]
-    up, title = Axis((0, 0.8), "nats", {0: "0", 0.5: "0.5"}), "Entropy: the doubt left at x"
+    up, title = Axis((0, 0.8), "nats", {0: "0", 0.5: "0.5"}), "Entropy: doubt left at x"
     return Panel("entropy", ACROSS, up, layers, title, height=19, least=18, when=DOUBT)
 
 

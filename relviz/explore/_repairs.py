@@ -23,7 +23,7 @@ CHANGES = {
     "centres. Repaired, the draws are independent, both move, and weight decay holds them.",
     "som": "As printed, the winner is nearest by J at the sample alone, and units move along "
     "J (x − m). Repaired, it has the shortest path under J + λI, and they move along "
-    "(J + λI)(x − m).",
+    "(J + d²λI)(x − m), for d columns.",
 }
 KEYS = [
     plot.Key("a neuron", plot.Points([], None, 0.85, "ink")),
@@ -114,11 +114,14 @@ def _networks(models: list[RelevanceMetric], world: World, side: Slice) -> plot.
     panels.append(side.panel("the truth", truth.layers(), title="The truth"))
 
     kept = [percent(relevance.information_kept(model, rows)) for model in models]
-    printed, repaired, true = (percent(m.feature_importances_[up]) for m in (*models, world))
+    printed, repaired, true = (m.feature_importances_[up] for m in (*models, world))
+    name, more = rows.names[up], relevance.more_or_less(printed, true)
     return plot.Scene(
-        f"As printed, {printed} of the relevance goes to {rows.names[up]}, which truly has {true}",
+        f"As printed, the rule learns that {name} matters {more} than it does",
         plot.Column([plot.Row(panels), plot.Legend([*plot.class_keys(rows.classes), *KEYS])]),
-        f"Repaired, {repaired} does. Class information kept: {kept[0]}; repaired, {kept[1]}.",
+        f"The relevance of {name} is {percent(printed)} as printed, {percent(repaired)} repaired, "
+        f"and {percent(true)} in truth.\nClass information kept: {kept[0]} as printed, and "
+        f"{kept[1]} repaired.",
         plot.Label(CHANGES["training"]),
         choices=[GLYPHS],
         description="One slice of the true metric and of two learned ones.",
@@ -142,9 +145,11 @@ def _maps(models: list[SelfOrganizingMap], side: Slice) -> plot.Scene:
         depths.append(som.codebook_[:, up].std() / rows.unit[up])
 
     printed, repaired = map(percent, kept)
+    more = relevance.more_or_less(kept[1], kept[0])
     return plot.Scene(
-        f"As printed, the map keeps {printed} of the class information; repaired, {repaired}",
+        f"The repaired map tells {more} of the class than the map as printed",
         plot.Row(nets),
+        f"Class information kept: {printed} as printed, and {repaired} repaired.\n"
         f"Along {rows.names[up]}, which matters least, the units spread {depths[0]:.2f} and "
         f"{depths[1]:.2f} sd.",
         plot.Label(f"{CHANGES['som']}\nFresh rows colour the units."),

@@ -143,7 +143,7 @@ def _scene(model: RelevanceMetric | None, X: Array, y: Indices) -> plot.Scene:
     note = f"Learned from {len(y):,} points. Far from them, it is a guess." if model else ""
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
-        cut.panel("metric", learned, title="Segments: where distance grows", least=16),
+        cut.panel("metric", learned, title="Where distance grows", least=16),
     ]
     return plot.Scene(
         headline,

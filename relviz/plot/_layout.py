@@ -5,11 +5,10 @@ If the whole is too high, all panels shrink by one factor. Text never shrinks.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from math import ceil
 from typing import NamedTuple
-from warnings import warn
 
 import numpy as np
 
@@ -23,8 +22,6 @@ from relviz.plot._text import LEADING, count_lines
 WIDTHS = (24, 32, 42, 56, 64)  # of the forms that a player chooses from
 NORMAL, TALLEST = 56, 34  # at 15 px, what a notebook leaves on a small projector
 SHRUNK = 0.6  # the least factor by which a player's panels shrink
-CRAMPED = 0.4  # a figure whose panels shrink by more is too small for them
-ADVICE = "Choose one panel, or a smaller font_size."
 
 Boxes = Iterable[PanelBox | TextBox]
 
@@ -40,7 +37,7 @@ class Block(NamedTuple):
 def solve(
     scene: Scene, width: float, height: float | None = None, like: Scene | None = None
 ) -> Form:
-    """The scene at this width, and at this height if one is given.
+    """The scene at this width, and at this height if one is given and the text allows.
 
     There is room for the texts of `like` too, so that one scene can follow it with no jump.
     """
@@ -48,10 +45,11 @@ def solve(
     if height is None:
         selectors = 2.2 if any(choice.front for choice in scene.choices) else 0
         most = np.inf if scrolls else TALLEST - selectors
-        main, _ = _shrunk(_page(scene, like), inner, most, [SHRUNK])
+        main = _shrunk(_page(scene, like), inner, most, [SHRUNK])
         height = main.height + 2 * GAP
     else:
-        main = _within(scene, inner, height)
+        main = _shrunk(_page(scene), inner, height, [0.05, SHRUNK])
+        height = max(height, main.height)
     used = height - 2 * GAP if main.grows else main.height
     boxes, below = [*main.place(GAP, (height - used) / 2, used)], 0.0
     if scene.details:
@@ -76,43 +74,26 @@ def _page(scene: Scene, like: Scene | None = None) -> Node:
     return Column([headline, note, scene.body, Row(footer)])
 
 
-def _within(scene: Scene, width: float, height: float) -> Block:
-    """The page in a fixed height. If it is cramped, the note goes and rows break less readily."""
-    scales = [0.05, SHRUNK]
-    block, scale = _shrunk(_page(scene), width, height, scales)
-    if scale < CRAMPED:
-        block, scale = _shrunk(_page(replace(scene, note="")), width, height, scales, squeeze=0.7)
-    if block.height > height:
-        raise ValueError(f"The text alone overfills this size. {ADVICE}")
-    if scale < CRAMPED and len(scene.panels()) > 1:
-        warn(f"This size leaves the panels little room. {ADVICE}", stacklevel=2)
-    return block
-
-
-def _shrunk(
-    page: Node, width: float, most: float, scales: list[float], squeeze: float = 1
-) -> tuple[Block, float]:
-    """The page with its panels scaled to fit a height of `most`, and the scale.
+def _shrunk(page: Node, width: float, most: float, scales: list[float]) -> Block:
+    """The page with its panels scaled to fit a height of `most`.
 
     The scale is interpolated between `scales` and 1. Between those the height is convex in the
     scale, so the result is never too high unless the least of them is.
     """
 
     def solved(scale: float) -> Block:
-        return _Solver(scale, squeeze).block(page, width, {})
+        return _Solver(scale).block(page, width, {})
 
     full, room = solved(1), most - 2 * GAP
     if full.height <= room:
-        return full, 1
+        return full
     heights = [solved(scale).height for scale in scales]
-    scale = float(np.interp(room, [*heights, full.height], [*scales, 1]))
-    return solved(scale), scale
+    return solved(float(np.interp(room, [*heights, full.height], [*scales, 1])))
 
 
 @dataclass
 class _Solver:
     scale: float = 1  # of the panels' heights
-    squeeze: float = 1  # of their least widths
 
     def block(
         self, node: Node, width: float, when: When, margins: AxisMargins | None = None
@@ -158,8 +139,6 @@ class _Solver:
         """The width below which a node breaks its row."""
         if isinstance(node, Row):
             return sum(self._least(part) + APART for part in node.parts) - APART
-        if isinstance(node, Panel):
-            return self.squeeze * node.least
         return max(map(self._least, node.parts), default=getattr(node, "least", 0))
 
     def _lines(self, row: Row, width: float) -> list[list[Node]]:

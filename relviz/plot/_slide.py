@@ -32,7 +32,7 @@ def slide(scene: Scene, state: State, width: float, height: float) -> Form:
 
 def _sizes(form: Form) -> np.ndarray:
     """The width and height of each panel, but for the samples in a legend."""
-    return np.reshape([k.box[2:] for k in form.panels if k.panel.name], (-1, 2))
+    return np.reshape([k.box[2:] for k in form.panels if k.panel.name], (-1, 2)).clip(1)
 
 
 def _arrangements(scene: Scene, state: State, named: bool) -> Iterator[Node]:
@@ -42,21 +42,29 @@ def _arrangements(scene: Scene, state: State, named: bool) -> Iterator[Node]:
     """
     legends = [leaf for leaf in scene.shown(state) if isinstance(leaf, Legend)]
     shared = legends if len(legends) == 1 else []
-    footer: list[Node] = [replace(legend, weight=3) for legend in shared]
-    if any(scene.captions):
-        footer.insert(0, Label(by(scene.captions, "frame"), least=11))
+    footer = [Label(by(scene.captions, "frame"), weight=0.5)] if any(scene.captions) else []
+    below = [replace(legend, least=5 * len(legend.keys)) for legend in shared]  # ems a key
+    keys = [Legend([key]) for legend in shared for key in legend.keys]
 
-    def pruned(node: Node, squeeze: float) -> Node | None:
+    def pruned(node: Node, narrow: float, in_row: bool = False) -> Node | None:
+        """Without what is hidden, or grey text beside a panel. `narrow` caps a panel's least."""
+        if "frame" not in node.when and not scene.shows(node.when, state):
+            return None
         if isinstance(node, Group):
-            parts = [kept for part in node.parts if (kept := pruned(part, squeeze))]
+            in_row |= isinstance(node, Row)
+            parts = [kept for part in node.parts if (kept := pruned(part, narrow, in_row))]
+            if len(parts) == 1:  # a panel by itself takes all of its row's height
+                return replace(parts[0], weight=node.weight, when={**node.when, **parts[0].when})
             return replace(node, children=parts) if parts else None
         if isinstance(node, Panel):
             x, y = (axis if named else replace(axis, label="") for axis in (node.x, node.y))
-            return replace(node, x=x, y=y, least=squeeze * node.least)
-        return None if node in shared or getattr(node, "color", "") == "muted" else node
+            aspect = None if y.names else node.aspect  # so that each name keeps its line
+            return replace(node, x=x, y=y, aspect=aspect, least=min(narrow, node.least))
+        is_aside = in_row and isinstance(node, Label) and node.color == "muted"
+        return None if is_aside or node in shared else node
 
-    for note, squeeze in product((scene.note, ""), (1, 0.5)):
-        words = [Label(scene.headline, bold=True, least=11), Label(note, "muted", least=11)]
-        body = Column([pruned(scene.body, squeeze)], weight=2)
-        yield Column([*words, body, Row(footer)])
-        yield Row([Column([*words, *footer]), body])
+    for note, narrow in product((scene.note, ""), (np.inf, 8)):
+        words = [Label(scene.headline, bold=True), Label(note, "muted")]
+        body = Column([pruned(scene.body, narrow)], weight=2)
+        yield Column([*words, body, Row([*footer, *below])])
+        yield Row([Column([*words, *footer, *keys]), body])

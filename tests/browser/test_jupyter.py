@@ -178,7 +178,7 @@ def test_a_finger_and_the_keyboard_drag_too(lab, show):
 
 def test_save_downloads_one_panel_for_a_slide(lab, show):
     player = show("toy(details=True)")
-    player.choose("Panel", "board")
+    player.area.get_by_role("listbox", name="Panel").select_option(label="board")
     player.area.get_by_role("checkbox", name="For a slide").check()
     with lab.page.expect_download() as download:
         player.press("Save")

@@ -46,6 +46,10 @@ def headline(view, frame=None):
     return str(plot.look_up(view.scene.headline, state(view, frame)))
 
 
+def note(view, frame=None):
+    return str(plot.look_up(view.scene.note, state(view, frame)))
+
+
 def written(figure):
     return [text for text in figure.findobj(Text) if text.get_text() and text.get_visible()]
 

@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from relviz import FisherMetric, explore
 from tests.explore.counts import percents
-from tests.explore.looks import check_opening, control, headline, panels, texts, tiny
+from tests.explore.looks import check_opening, control, headline, note, panels, texts, tiny
 
 SOILS = ("clay", "loam", "sand")
 
@@ -204,7 +204,7 @@ def test_the_network_takes_booleans(first):
     view = explore.metric(X, X.fenced, probe=[(0, 0)], details=True)
     assert view.scene.captions == [f"Slice at fenced = {k}" for k in (not first, first)]
     assert f"fenced = {not first}. {not first}: " in texts(view)
-    assert percents(headline(explore.training(X, X.fenced, rule="batch")))[1] > 0.95
+    assert percents(note(explore.training(X, X.fenced, rule="batch")))[1] > 0.95
 
 
 def _pipeline(first):

@@ -88,7 +88,7 @@ def test_every_number_and_colour_belongs_to_the_frame_on_show():
         shown = percentages(" ".join(plot.look_up(title, state(view)) for title in drawn))
         assert shown == pytest.approx(expected, abs=0.0051)
         if frame and shown[0] != shown[1]:
-            assert percentages(headline(view)) == sorted(shown, reverse=True)
+            assert headline(view).endswith("sorts the classes better")
             assert ("Euclidean" in headline(view)) == (shown[0] > shown[1])
 
 
@@ -186,11 +186,11 @@ def as_in_the_lesson(codebook, x, rate, apart, width):
         (as_in_the_lesson, "just as"),
         (lambda units, x, rate, h: equations.som_update(units, x, -rate, h), "away"),
         (lambda units, x, rate, h: units * 1e9, "away"),
-        (lambda units, x, rate, h: units, "right rule leads"),
-        (lambda units, x, rate, h: units + rate * (x - units), "right rule leads"),
+        (lambda units, x, rate, h: units, "right rule sorts"),
+        (lambda units, x, rate, h: units + rate * (x - units), "right rule sorts"),
         (
             lambda units, x, rate, h: equations.som_update(units, x, rate, h == 1),
-            "right rule leads",
+            "right rule sorts",
         ),
     ],
 )

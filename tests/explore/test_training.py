@@ -15,6 +15,7 @@ from tests.explore.looks import (
     control,
     gesture,
     headline,
+    note,
     panels,
     player,
     texts,
@@ -48,11 +49,16 @@ def test_the_default_opens_on_fig_1(default):
     check_opening(default)
 
 
-def test_the_headline_has_the_numbers_of_its_own_frame(default):
+def test_the_words_have_the_numbers_of_its_own_frame(default):
     curve = panels(default)["information"]["kept"].xy[:, 1]
     for frame in range(default.n_frames):
         z = default.model.at(frame).feature_importances_[2]
-        assert percents(headline(default, frame)) == pytest.approx([curve[frame], z], abs=0.006)
+        assert percents(note(default, frame))[:2] == pytest.approx([curve[frame], z], abs=0.006)
+        if "learn the classes" in headline(default, frame):
+            assert curve[frame] > curve[0]
+        if "less on z" in headline(default, frame):
+            assert z < default.model.at(0).feature_importances_[2]
+    assert headline(default).endswith("learn the classes, and rely less on z")
 
 
 @pytest.mark.parametrize("source", ["torus", "table"])
@@ -130,8 +136,7 @@ def test_an_update_is_told_with_its_own_numbers(default):
 
 def test_each_preset_makes_its_point(default):
     def numbers(view):
-        note = plot.look_up(view.scene.note, view.scene.state(view.frame, view.view))
-        return [*percents(headline(view)), *percents(note)]
+        return percents(note(view))
 
     information, z, match = numbers(default)
     printed, no_decay, narrow, wide = (
@@ -148,12 +153,14 @@ def test_each_preset_makes_its_point(default):
 @pytest.mark.parametrize("settings", [{"shuffle": True}, {"world": "noise"}])
 def test_where_there_is_nothing_to_find_the_headline_claims_no_share(settings):
     view = explore.training(**settings, **SMALL)
-    assert not any(percents(headline(view, frame)) for frame in range(view.n_frames))
+    assert not any(
+        percents(headline(view, frame) + note(view, frame)) for frame in range(view.n_frames)
+    )
 
 
 def test_the_spirals_get_enough_neurons_unless_a_number_is_given():
     enough, few = (
-        percents(headline(explore.training(world="spirals", rule="batch", n_samples=1500, **more)))
+        percents(note(explore.training(world="spirals", rule="batch", n_samples=1500, **more)))
         for more in ({}, {"n_neurons": 4})
     )
     assert few[0] < 0.4 < 0.75 < enough[0]
@@ -207,8 +214,15 @@ def test_a_wrong_sign_is_shown_beside_the_right_rule(default):
     np.testing.assert_allclose(drawn["right"]["centres"].xy, default.model.centers_)
     yours, right = (drawn["information"][name].xy[:, 1] for name in ("yours", "right"))
     assert yours[-1] < yours[0] == right[0] < right[-1]
-    assert percents(headline(view)) == pytest.approx([yours[-1], right[-1]], abs=0.006)
+    assert percents(note(view)) == pytest.approx([yours[-1], right[-1]], abs=0.006)
+    assert "less than the right" in headline(view) and "weight decay pulls" in note(view)
     check_opening(view)
+
+
+def test_a_rule_that_moves_nothing_leaves_the_centres_where_they_start():
+    view = explore.training(rule=lambda w, *_: w, n_samples=400)
+    np.testing.assert_array_equal(view.model.centers_, view.model.at(0).centers_)
+    assert "does not move" in headline(view) and "decay" not in note(view)
 
 
 def test_a_rule_that_stops_early_waits_for_the_right_one():
@@ -253,7 +267,7 @@ def test_wine_shows_its_names_and_is_scored_on_held_out_rows(wine, monkeypatch):
     assert unseen.sum() in (44, 45)
     for frame in (0, -1):
         right = view.model.at(frame).score(X[unseen], y[unseen])
-        assert percents(headline(view, frame))[1] == pytest.approx(right, abs=0.006)
+        assert percents(note(view, frame))[1] == pytest.approx(right, abs=0.006)
     assert "flavanoids" in texts(view)
     assert list(view.model.feature_names_in_) == list(X.columns)
     check_opening(view)

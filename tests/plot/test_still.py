@@ -88,3 +88,9 @@ def test_a_huge_picture_keeps_its_shape_with_fewer_pixels(suffix, most_pixels, m
     with Image.open(BytesIO(plot.export(scene, suffix, size=(60, 40)))) as image:
         assert most_pixels / 200 < image.width * image.height < most_pixels / 100
         assert image.width / image.height == pytest.approx(1.5, abs=0.02)
+
+
+@pytest.mark.parametrize("panel", [[], ["bars", "round"], 3])
+def test_a_bad_list_of_panels_is_explained(panel):
+    with pytest.raises(ValueError, match="No panel"):
+        plot.figure(crowded(), panel=panel)

@@ -223,7 +223,7 @@ class Explorer(CollectableBox):
             The width and height in inches.
         font_size : float
             The least type in the figure, in points. Where large type leaves little room, the
-            panels come first and grey text is left out.
+            panels come first and the grey explanations may be left out.
         headline : bool or str
             True for the computed one, False for none, or a text of your own.
 

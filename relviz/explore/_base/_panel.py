@@ -86,7 +86,8 @@ class ControlPanel:
         scene, self._state = state.exhibit.scene, state
         shown = scene.state(state.frame, state.view)
         self.back.layout.display = None if shown["details"] else "none"
-        self._panels.options = tuple(scene.panels(shown))
+        if (options := ("all", *scene.panels(shown))) != self._panels.options:
+            self._panels.options, self._panels.index = options, [0]
         self._list_code()
 
     def _controls(self, state: ExplorerState) -> Mapping[str, Control]:
@@ -123,7 +124,7 @@ class ControlPanel:
         self._listing.value = cell and f"<pre>{escape(cell)}</pre>"
 
     def _on_save(self, _: Button) -> None:
-        """With no panel chosen, all are saved."""
+        panels = () if "all" in self._panels.value else self._panels.value
         headline = self._headed.value and (self._headline.value or True)
         slide = {"size": (10, 5.6), "font_size": 20} if self._slide.value else {}
-        self._save(self._suffix.value, self._panels.value, headline, **slide)
+        self._save(self._suffix.value, panels, headline, **slide)

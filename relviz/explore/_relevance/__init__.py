@@ -32,7 +32,15 @@ from relviz.explore._relevance._scores import (
     information_kept,
     match,
 )
-from relviz.explore._relevance._words import doubt, facts, listed, no_pattern, useless_share
+from relviz.explore._relevance._words import (
+    doubt,
+    facts,
+    listed,
+    more_or_less,
+    no_pattern,
+    useless_share,
+    useless_variables,
+)
 
 __all__ = [
     "DATA",
@@ -64,6 +72,7 @@ __all__ = [
     "information_kept",
     "listed",
     "match",
+    "more_or_less",
     "most_relevant",
     "moved_probe",
     "no_pattern",
@@ -72,6 +81,7 @@ __all__ = [
     "ranked",
     "run_probe",
     "useless_share",
+    "useless_variables",
     "why_not_numbers",
     "world_of",
 ]

@@ -96,12 +96,12 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
 
     most = max(len(xy) for outlines in rings for xy in outlines)
     padded = np.array([[xy.take(range(most), 0, mode="clip") for xy in k] for k in rings])
-    layers[homes[0]].append(Lines(framed(padded, 3), ACCENT, 0.07, name="rings"))
+    layers[homes[0]].append(Lines(framed(padded, 3), ACCENT, 0.07, name="rings", jumps=True))
     if routed:
         layers[homes[0]] += [
             Lines(ends, BLACK, dashed=True),
-            Lines(framed(routes, 2), WHITE, 0.5),
-            Lines(framed(routes, 2), ACCENT, 0.26, name="route"),
+            Lines(framed(routes, 2), WHITE, 0.5, jumps=True),
+            Lines(framed(routes, 2), ACCENT, 0.26, name="route", jumps=True),
         ]
     for letter, k, xy in zip("AB", homes, ends, strict=False):
         tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)

@@ -34,11 +34,21 @@ def doubt(metric: Metric, rows: Rows, name: str) -> str:
     return f"On {len(rows.X_test):,} held-out rows, {name} cannot be told from guessing"
 
 
+def more_or_less(share: float, other: float) -> str:
+    """How one share compares with another, as far as their percentages show."""
+    return "no more" if percent(share) == percent(other) else "more" if share > other else "less"
+
+
+def useless_variables(rows: Rows) -> list[int]:
+    """The variables that are known to have no relevance."""
+    if not rows.truth:
+        return []
+    return np.flatnonzero(rows.truth.feature_importances_.round(4) == 0).tolist()
+
+
 def useless_share(metric: Metric, rows: Rows) -> str:
-    """The end of a headline: the relevance given to variables that truly have none."""
-    assert rows.truth
-    useless = np.flatnonzero(rows.truth.feature_importances_.round(4) == 0).tolist()
-    if not useless:
+    """The end of a sentence: the relevance given to variables that truly have none."""
+    if not (useless := useless_variables(rows)):
         return ""
     share = percent(metric.feature_importances_[useless].sum())
     return f"; the relevance of {listed(rows, useless)} is {share}"

@@ -32,9 +32,9 @@ def headline(replays: dict[str, MapReplay], frame: int, scored_on: str) -> str:
     ranked = sorted(replays, key=lambda name: -replays[name].scores[frame])
     best, other = (percent(replays[ranked[k]].scores[frame]) for k in (0, -1))
     if best == other:
-        subject = "The map keeps" if first is last else "Both maps keep"
-        return f"{subject} {best} of the class information"
-    return f"{SUBJECTS[ranked[0]]} leads in sorting the classes: {best} against {other}"
+        alone = f"The map keeps {best} of the class information"
+        return alone if first is last else "Both maps sort the classes equally well"
+    return f"{SUBJECTS[ranked[0]]} sorts the classes better"
 
 
 def caption(replays: dict[str, MapReplay], frame: int) -> str:

@@ -25,7 +25,7 @@ from relviz.explore._relevance import Probe
 from relviz.explore._training._replay import Replay, replays
 from relviz.explore._training._scene import SLICES, picture
 from relviz.metric import RelevanceMetric
-from relviz.plot import Layer, Scene
+from relviz.plot import Layer, Scene, Shapes
 from relviz.slices import Field, Rows, Slice, measure
 
 RECORD = (*range(30), *np.geomspace(30, 100_000, 48).astype(int).tolist())
@@ -90,6 +90,7 @@ def training(
     world : str or datasets.World
     rule : "online", "batch", "likelihood", "paper" or a function
         A function takes the place of `equations.online_update`, and is shown beside the right rule.
+        Weight decay acts on both, unless the function moves nothing.
     n_neurons : int or "auto"
         "auto" is 32 for the torus and the spirals, and otherwise as in `RelevanceMetric`.
     sigma : float or "auto"
@@ -193,7 +194,13 @@ def _fit(
     if winding and settings["n_neurons"] == "auto" and "init" not in settings:
         settings["n_neurons"] = shared.NEURONS.high  # the usual number cannot follow such borders
     report = run.stage("Training the neurons…", 0, 0.5)
-    return shared.fit_network(report, rows, rule, record=RECORD, **settings)
+    model = shared.fit_network(report, rows, rule, record=RECORD, **settings)
+    if callable(rule) and model.weight_decay and model.history_:
+        updates = filter(None, model.history_.updates or ())
+        if all(np.array_equal(update.before, update.after) for update in updates):
+            # Weight decay opposes a rule's moves. With none to oppose, it would be all there is.
+            return _fit(run, rows, rule, **settings | {"weight_decay": 0})
+    return model
 
 
 def _variables(rows: Rows, model: RelevanceMetric) -> list[int]:
@@ -211,8 +218,13 @@ def _variables(rows: Rows, model: RelevanceMetric) -> list[int]:
 
 
 def _ground(rows: Rows, variables: Sequence[int]) -> list[Layer]:
-    """The rows and the true border."""
-    return [rows.dots(variables, 500), *shared.border(rows, variables)]
+    """The rows and the true border, and in a ball of rows the sheet that is seen from above."""
+    layers = [rows.dots(variables, 500), *shared.border(rows, variables)]
+    if len(variables) == 2 or rows.fades:
+        return layers
+    cut, turn = Slice(rows, tuple(variables[:2])), np.linspace(0, 2 * np.pi, 48)
+    rim = cut.limits.mean(axis=1) + cut.span / 2 * np.c_[np.cos(turn), np.sin(turn)]
+    return [Shapes(cut.lift(rim)[:, variables], "faint", 0.2, name="sheet"), *layers]
 
 
 def _fields(replay: Replay, variables: Sequence[int], frame: int | None = None) -> list[Field]:

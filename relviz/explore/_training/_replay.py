@@ -40,6 +40,11 @@ class Replay:
         """Shape (frames, neurons, variables)."""
         return np.array([state.metric.centers_ for state in self.states])
 
+    @property
+    def moves(self) -> bool:
+        """Whether any centre leaves its start."""
+        return bool(np.ptp(self.centres, axis=0).any())
+
     def moved(self, frame: int, centres: Array) -> Self:
         """The same, with the centres of one frame put elsewhere."""
         states, old = self.states.copy(), self.states[frame]

@@ -58,7 +58,7 @@ def picture(
         Label(shared.facts(ours.model, rows), "muted"),
     ]
     headlines = [headline(ours, k, right) for k in frames]
-    notes = [f"Big dots: neurons’ centres. {'' if right else note(ours, k)}" for k in frames]
+    notes = [note(ours, k, right) for k in frames]
     return Scene(
         by(headlines, "frame"),
         body,

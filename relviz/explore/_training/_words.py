@@ -12,26 +12,42 @@ def headline(replay: Replay, k: int, right: Replay | None = None) -> str:
     rows, state = replay.rows, replay.states[k]
     if why := shared.no_pattern(rows):
         return f"{why}, so the centres have nothing to find"
-    hold = f"centres hold {percent(state.information)} of the information"
     if right:
-        return f"Your {hold}; the right rule’s, {percent(right.states[k].information)}"
+        if not replay.moves:
+            return "Your rule does not move the centres"
+        more = shared.more_or_less(state.information, right.states[k].information)
+        learns = "as much as" if more == "no more" else f"{more} than"
+        return f"Your rule learns {learns} the right one"
     if replay.guessing:
         return f"On {len(rows.X_test):,} held-out rows, this run cannot be told from guessing"
+    if not k:
+        return "The centres have yet to learn where the classes change"
+    start, useless = replay.states[0], shared.useless_variables(rows)
+    if (more := shared.more_or_less(state.information, start.information)) != "more":
+        return f"The centres know {more} of the class than at their start"
+    now, then = (each.metric.feature_importances_[useless].sum() for each in (state, start))
+    less = f", and rely less on {shared.listed(rows, useless)}" if now < then else ""
+    return f"The centres learn the classes{less}"
+
+
+def note(replay: Replay, k: int, right: Replay | None = None) -> str:
+    """The numbers behind the headline, and what the marks are."""
+    rows, state = replay.rows, replay.states[k]
+    if shared.no_pattern(rows):
+        return "Big dots: neurons’ centres. Any segment in the slices is noise."
+    hold = f"centres (big dots) hold {percent(state.information)} of the information"
+    if right:
+        decay = "\nBesides the rule, weight decay pulls them toward the middle."
+        decay = decay if replay.model.weight_decay else ""
+        return f"Your {hold}; the right rule’s, {percent(right.states[k].information)}.{decay}"
+    score = f"{percent(state.score)} right on held-out rows"
     if rows.truth:
-        return f"The {hold}{shared.useless_share(state.metric, rows)}"
-    return f"The {hold}: {percent(state.score)} right on held-out rows"
-
-
-def note(replay: Replay, k: int) -> str:
-    if shared.no_pattern(replay.rows):
-        return "Any segment in the slices is noise."
+        score = "Segments: the way the class changes"
+    if shared.has_true_metric(rows):
+        score = f"Their segments match {percent(state.score)} of the true metric"
     if replay.model.rule == "likelihood":
-        return "This rule fits p(c|x) directly, and does not aim at I(C;V)."
-    if shared.has_true_metric(replay.rows):
-        return (
-            f"Segments: their metric, matching {percent(replay.states[k].score)} of the true one."
-        )
-    return "Segments: the way the class changes."
+        score += ". This rule fits p(c|x), and does not aim at I(C;V)"
+    return f"The {hold}{shared.useless_share(state.metric, rows)}.\n{score}."
 
 
 def caption(replay: Replay, k: int) -> str:

@@ -15,8 +15,8 @@ def test_each_network_is_drawn_under_its_own_name():
     with closing(explore.repairs()) as view:
         check_opening(view)
         printed, repaired = (m.feature_importances_[2] for m in (view.printed_model, view.model))
-        assert percents(headline(view)) == pytest.approx([printed, 0], abs=0.006)
-        assert percents(view.scene.note)[0] == pytest.approx(repaired, abs=0.006)
+        assert "z matters more than" in headline(view)
+        assert percents(view.scene.note)[:3] == pytest.approx([printed, repaired, 0], abs=0.006)
         assert printed > max(0.02, 2 * repaired)
         for name, model in {"as printed": view.printed_model, "repaired": view.model}.items():
             assert model.rule == ("online" if name == "repaired" else "paper")
@@ -29,7 +29,8 @@ def test_each_network_is_drawn_under_its_own_name():
 def test_only_the_repaired_map_lies_flat():
     with closing(explore.repairs("som")) as view:
         check_opening(view)
-        kept = percents(headline(view))
+        kept = percents(view.scene.note)
+        assert "repaired map tells more" in headline(view)
         assert kept[1] > kept[0] + 0.05
         assert (view.printed_model.rule, view.model.rule) == ("paper", "online")
         printed, repaired = (som.codebook_ for som in (view.printed_model, view.model))
@@ -40,7 +41,7 @@ def test_only_the_repaired_map_lies_flat():
 def test_the_headline_and_the_axes_follow_the_world():
     world = datasets.World(lambda X: expit(X @ [1, 3]), 2, ["dose", "age"])
     with closing(explore.repairs(world=world, n_samples=100)) as view:
-        assert percents(headline(view))[1] == pytest.approx(0.1, abs=0.006)
+        assert percents(view.scene.note)[2] == pytest.approx(0.1, abs=0.006)
         panel = view.scene.panels()["repaired"]
         assert (panel.x.label, panel.y.label) == ("age", "dose")
         view.update(world="noise")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from relviz import explore
-from tests.explore.looks import check_opening, control, gesture, headline
+from tests.explore.looks import check_opening, control, gesture, headline, texts
 from tests.explore.small.drawn import drawn
 
 
@@ -80,3 +80,7 @@ def test_every_painted_point_counts(view):
 def test_a_bad_drawing_is_explained(points):
     with pytest.raises(ValueError, match="points must"):
         explore.sandbox(points)
+
+
+def test_no_score_is_claimed_on_the_painted_points(view):
+    assert "%" not in texts(view)
