@@ -12,7 +12,7 @@ class LazyFisherMetric(FisherMetric):
     def _choose_step(self, step: float) -> None:
         self._given_step = step
 
-    def _measure(self) -> Self:
+    def _measure(self, stride: int = 1) -> Self:
         return self
 
     def _make_geometry(self) -> ModelGeometry:

@@ -60,6 +60,8 @@ def backgrounds(fields: list[Field]) -> list[list[Layer]]:
     if isinstance(learned.views[0][0], LinearMetric):  # it has no odds of its own to show
         learned = replace(learned, shades=fields[-1].shades)
     layers = learned.layers(fields[-1].scale() / _zoom(fields))
+    if learned.cut.depth in learned.cut.rows.levels:  # there is nothing between two levels
+        layers[0] = replace(layers[0], jumps=True)
     if not learned.cut.rows.world:
         layers.insert(1, _dots(learned))
     return [layers, *(field.layers() for field in others)]

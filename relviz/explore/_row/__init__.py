@@ -5,10 +5,10 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api.types import is_list_like
 from sklearn.base import BaseEstimator, is_regressor
 from sklearn.frozen import FrozenEstimator
 
+from relviz.equations import Array
 from relviz.explore import _relevance as shared
 from relviz.explore._base import Exhibit, Explorer, Live, Menu, Run, Settings, Slider, explorer
 from relviz.explore._images import check_images
@@ -29,14 +29,14 @@ def _revise(settings: Settings, changes: Settings) -> Settings:
 
 
 @explorer(
-    controls={"row": Slider("Row", 0, 1), "towards": Menu("Towards", ()), "model": MODEL},
+    controls={"row": Slider("Go to row", 0, 1), "towards": Menu("Towards", ()), "model": MODEL},
     front=("row", "towards", "model"),
     data=("X", "y", "images"),
     revise=_revise,
 )
 def row(
     run: Run,
-    X: ArrayLike,
+    X: pd.DataFrame | Array,
     y: ArrayLike,
     *,
     model: shared.Model = "network",
@@ -124,7 +124,7 @@ def row(
         if each.turn is None:
             return None
         route = rows.named(each.route)
-        if isinstance(route, pd.DataFrame):
+        if isinstance(X, pd.DataFrame):
             return route.iloc[each.turn].rename(X.index[each.position])
         return route[each.turn]
 
@@ -139,7 +139,7 @@ def row(
             "changed": Live(changed),
         },
         controls={
-            "row": Slider("Row", 0, len(X) - 1, auto=first),
+            "row": Slider("Go to row", 0, len(X) - 1, auto=first),
             "towards": Menu("Towards", rivals),
             "model": None if shared.why_not_numbers(rows) else MODEL,
         },
@@ -160,7 +160,7 @@ def _search(metric: Metric, rows: Rows, fixed: Sequence[str | int] | str | None)
     names = range(len(rows.names)) if rows.columns is None else rows.columns
     known = {key: j for j, name in enumerate(names) for key in (j, name)}
     free = np.ones(len(names), dtype=bool)
-    for column in fixed if is_list_like(fixed) else [] if fixed is None else [fixed]:
+    for column in [fixed] if isinstance(fixed, str | int) else [] if fixed is None else fixed:
         if column not in known:
             raise ValueError(f"fixed names {column!r}, which is not among {list(names)[:30]}.")
         free[known[column]] = False

@@ -14,10 +14,11 @@ class Example:
     """A row, and its route to a rival. Classes are indices into the labels."""
 
     position: int  # in the caller's X
+    held_out: bool
     label: int
     own: int  # what the model says
     rival: int
-    evidence: Array  # each column's log odds for `own` against `rival`
+    evidence: Array  # each column's log odds for the later of the two classes against the earlier
     route: Array  # it stays at the row if no change is found, or none is needed
     p: Array  # along the route, (points, classes)
     said: Indices  # along the route
@@ -33,12 +34,12 @@ def explain(
 
 def _explain(search: Search, position: int, towards: int | None, is_image: bool) -> Task[Example]:
     rows = search.rows
-    k = np.argmax(np.r_[rows.index, rows.test_index] == position)
+    k = int(np.argmax(np.r_[rows.index, rows.test_index] == position))
     x, label = np.vstack([rows.X, rows.X_test])[k].copy(), np.r_[rows.y, rows.y_test][k]
     (own,) = yield search.says, x[None]
     (p,) = yield search.probabilities, x[None]
     rival = next(c for c in (towards, *np.argsort(-p)) if c not in (own, None))
-    evidence = yield from search.evidence(x, own, rival)
+    evidence = yield from search.evidence(x, max(own, rival), min(own, rival))
     if towards == own:
         end = x
     elif is_image:
@@ -51,4 +52,4 @@ def _explain(search: Search, position: int, towards: int | None, is_image: bool)
     if said[-1] == rival:
         turn = int(np.argmax(said == rival)) if is_image else -1
     p = yield search.probabilities, route
-    return Example(position, label, own, rival, evidence, route, p, said, turn)
+    return Example(position, k >= len(rows.X), label, own, rival, evidence, route, p, said, turn)

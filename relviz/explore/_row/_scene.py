@@ -1,7 +1,7 @@
 """One row: what the model says, what speaks for that and for a rival, and the least change.
 
 Every row on offer is in the scene, and "pick" says which one shows, so picking needs no kernel.
-What the model says is blue, and the rival is orange.
+Of the two classes, the earlier is orange and the later blue, as in any picture of two classes.
 """
 
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relviz import plot
-from relviz.equations import Array
+from relviz.equations import Array, Indices
 from relviz.explore._relevance import listed
 from relviz.explore._row._example import Example
 from relviz.explore._row._search import ROUTE, Search, differs
@@ -28,7 +28,7 @@ def picture(
     rows = search.rows
     notes = (
         f"It is {percent(each.p[0, each.own])} sure. Row {each.position} is "
-        f"{'held out, and ' if each.position in np.ravel(rows.test_index) else ''}"
+        f"{'held out, and ' if each.held_out else ''}"
         f"labelled {rows.classes[each.label]}."
         for each in examples
     )
@@ -56,6 +56,11 @@ def _finding(rows: Rows, each: Example, is_image: bool) -> str:
 
 def _changes(each: Example) -> list[int]:
     return np.flatnonzero(differs(each.route[0], each.route[-1])).tolist()
+
+
+def _pairs(examples: list[Example]) -> Indices:
+    """The orange class and the blue one, for each example."""
+    return np.sort([(each.own, each.rival) for each in examples])
 
 
 def _picked(values: Iterable[ArrayLike], *keys: str) -> plot.Varying:
@@ -92,12 +97,12 @@ def _lists(search: Search, examples: list[Example]) -> Column:
     lengths = (each / (np.abs(each).max() or 1) for each in odds)
     bars = _picked(np.asarray(plot.bars(each, BLUE, flat=True).xy) for each in lengths)
     places, up = np.c_[np.zeros(len(odds.T)), range(len(odds.T))], bare((LINES - 0.5, -1.5))
-    own, rival = np.array(rows.classes)[[(each.own, each.rival) for each in examples]].T
+    orange, blue = np.array(rows.classes)[_pairs(examples)].T
     layers = [
         plot.Shapes(bars, _picked(np.where(odds > 0, BLUE, ORANGE)), name="evidence"),
         plot.level(0, up, upright=True),
-        Text((0.1, -1), _picked(own), BLUE, bold=True, room=1.9),
-        Text((-0.1, -1), _picked(rival), ORANGE, "right", bold=True, room=1.9),
+        Text((0.1, -1), _picked(blue), BLUE, bold=True, room=1.9),
+        Text((-0.1, -1), _picked(orange), ORANGE, "right", bold=True, room=1.9),
         Text(places - (4, 0), _picked(values), room=2.9, name="values"),
         Text(places + np.array([1.1, 0]), _picked(np.vectorize(_factor)(odds)), "muted"),
     ]
@@ -105,8 +110,8 @@ def _lists(search: Search, examples: list[Example]) -> Column:
     speaks = Panel("evidence", bare((-4, 2)), up, layers, title, height=14, least=22, frame=None)
     changes = _picked(_listing(search, each) for each in examples)
     after = (
-        f"Then it is {percent(each.p[-1, each.rival])} sure of {name}." if each.turn else ""
-        for each, name in zip(examples, rival, strict=True)
+        f"Then it is {percent(each.p[-1, each.rival])} sure." if each.turn else ""
+        for each in examples
     )
     least = [
         Label("The least change", bold=True),
@@ -129,7 +134,6 @@ def _listing(search: Search, each: Example) -> str:
 
 def _images(rows: Rows, examples: list[Example], shape: tuple[int, ...]) -> Column:
     routes, names = np.array([each.route for each in examples]), np.array(rows.classes)
-    own, rival = names[[(each.own, each.rival) for each in examples]].T
     turns = range(len(examples)), [each.turn or 0 for each in examples]
     evidence, aspect = np.array([each.evidence for each in examples]), shape[1] / shape[0]
     said = names[[each.said for each in examples]]
@@ -158,17 +162,18 @@ def _images(rows: Rows, examples: list[Example], shape: tuple[int, ...]) -> Colu
         panel("change", "The least change", signed(routes[:, 0] - routes[turns]), more),
         panel("changed", "Changed", _picked(photos[turns]), ("It says ", _picked(said[turns]))),
     ]
-    curves = _picked(
-        [np.c_[ROUTE, each.p[:, c]] for c in (each.own, each.rival)] for each in examples
-    )
     uprights = np.array([[(share, 0), (share, 1)] for share in ROUTE.flat])
     layers: list[Layer] = [
-        plot.Lines(curves, [BLUE, ORANGE], 0.2, name="probabilities"),
         plot.Lines(_picked(uprights[turns[1]]), "muted", dashed=True),
         plot.Lines(by(uprights, "frame"), plot.ACCENT, 0.16),
-        Text((0.03, 0.6), _picked(own), BLUE, bold=True, halo=True),
-        Text((0.97, 0.6), _picked(rival), ORANGE, "right", bold=True, halo=True),
     ]
+    for classes, color in zip(_pairs(examples).T, (ORANGE, BLUE), strict=True):
+        curves = list(zip(examples, classes, strict=True))
+        tags = _picked((0.15 if c == each.own else 0.85, 0.6) for each, c in curves)
+        layers += [
+            plot.Lines(_picked(np.c_[ROUTE, each.p[:, c]] for each, c in curves), color, 0.2),
+            Text(tags, _picked(names[classes]), color, "center", bold=True, halo=True),
+        ]
     across = plot.Axis((0, 1), ticks={0: "this row", 1: "nearest rival"})
     up = plot.Axis((0, 1), ticks={0: "0", 1: percent(1)})
     route = Panel("route", across, up, layers, height=5, least=20, frame="axes")

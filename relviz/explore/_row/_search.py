@@ -34,18 +34,18 @@ class Search:
 
     def says(self, points: Array) -> Indices:
         """A classifier's own `predict` decides, as its threshold need not be one half."""
-        model = getattr(self.metric, "model_", None)
-        if not hasattr(model, "get_params") or not hasattr(model, "predict"):
+        model = getattr(self.metric, "model_", self.metric)
+        if not (hasattr(model, "get_params") and hasattr(model, "predict")):
             model = self.metric
         said = np.reshape(model.predict(self.rows.named(points, self.metric)), (-1, 1))
         return self.rows.by_label(self.metric, said == self.metric.classes_).argmax(axis=1)
 
-    def evidence(self, x: Array, own: int, rival: int) -> Task[Array]:
+    def evidence(self, x: Array, first: int, second: int) -> Task[Array]:
         """What each value of x adds to the log odds, beside the other values of its column."""
         ranks = (np.arange(self.tries) + 0.5) * len(self.rows.X) / self.tries
         usual = np.sort(self.rows.X, axis=0)[ranks.astype(int)]
         trials = [_with(x, j, values) for j, values in enumerate(usual.T)]
-        odds = _log_odds((yield self.probabilities, np.vstack([x, *trials])), own, rival)
+        odds = _log_odds((yield self.probabilities, np.vstack([x, *trials])), first, second)
         return odds[0] - odds[1:].reshape(len(x), -1).mean(axis=1)
 
     def fewest_changes(self, x: Array, own: int, rival: int) -> Task[Array]:
@@ -101,7 +101,7 @@ class Search:
     @cached_property
     def known(self) -> Array:
         """The rows, rounded, and with NaN for every gap: no change may make a gap."""
-        known = np.column_stack(list(map(np.round, self.rows.X.T, self.decimals)))
+        known: Array = np.column_stack(list(map(np.round, self.rows.X.T, self.decimals)))
         for j, levels in self.rows.levels.items():
             known[levels.isna()[known[:, j].astype(int)], j] = np.nan
         return known
@@ -110,7 +110,7 @@ class Search:
     def moves(self) -> dict[int, Array]:
         """For each free column, values from its least to its greatest."""
         moves = {}
-        for j in np.flatnonzero(self.free):
+        for j in np.flatnonzero(self.free).tolist():
             values = np.unique(self.known[~np.isnan(self.known[:, j]), j])
             count = min(len(values), KNOWN_ROWS if j in self.rows.levels else self.tries)
             moves[j] = values[np.linspace(0, len(values) - 1, count, dtype=int)]
@@ -144,7 +144,7 @@ class Search:
                 break
             last, trials = beam, []
             for point in beam:
-                for j in np.flatnonzero(differs(x, point)):
+                for j in np.flatnonzero(differs(x, point)).tolist():
                     nearer = (point[j] + back * (start[j] - point[j])).round(self.decimals[j])
                     trials.append(_with(point, j, np.r_[x[j], [] if self.discrete[j] else nearer]))
             tried = np.vstack([beam, *trials])
