@@ -148,7 +148,7 @@ class Marks:
         colors = rgba(layer.color)[..., :3] * (AMBIENT + normals @ LIGHT)[:, None].clip(0, 1)
         self.far_slopes, order = seen[normals[:, 2] < 0], np.argsort(-seen[..., 2].sum(axis=1))
         return PolyCollection(
-            seen[order, :, :2], color=colors[order], lw=self.em / 16, transform=self.transform
+            list(seen[order, :, :2]), color=colors[order], lw=self.em / 16, transform=self.transform
         )
 
     def _surface(self, layer: Surface) -> Iterator[Artist]:

@@ -61,7 +61,7 @@ def test_the_heights_slope_is_the_fisher_information():
 )
 def test_lengths_on_the_surface_are_the_metrics(settings, frame):
     view = explore.landscape(**settings, frame=frame)
-    page, surface = panels(view).values()
+    surface, page = panels(view).values()
     for walk in ("straight", "route"):
         on_surface = np.sqrt(blend(view)) * length(surface[walk].xy)
         assert on_surface == pytest.approx(length_in_metric(view, page[walk].xy), rel=0.02)
@@ -86,7 +86,7 @@ def test_an_ellipse_is_a_circle_on_the_slope_and_a_segment_crosses_it():
     view = explore.landscape()
     sticks = panels(view)["page"]["segments"].xy
     view.update(glyph="ellipses")
-    ellipses, circles = (panel["ellipses"].xy[:, :-1] for panel in panels(view).values())
+    circles, ellipses = (panel["ellipses"].xy[:, :-1] for panel in panels(view).values())
     radii = np.linalg.norm(circles - circles.mean(axis=1, keepdims=True), axis=-1)
     np.testing.assert_allclose(radii, radii[0, 0])
     places = ellipses.mean(axis=1)
@@ -115,7 +115,7 @@ def test_a_drag_on_either_side_moves_its_point_to_what_the_eye_sees():
 @pytest.mark.parametrize(("azimuth", "frame", "hidden"), [(0, 9, 0), (180, 9, 1), (180, 0, 0)])
 def test_the_hill_hides_what_lies_behind_it(azimuth, frame, hidden):
     view = explore.landscape(probe=[(-2, -1.5), (2, -1.5)], azimuth=azimuth, frame=frame)
-    (route,) = view.figure().axes[1].findobj(lambda artist: artist.get_label() == "route")
+    (route,) = view.figure().axes[0].findobj(lambda artist: artist.get_label() == "route")
     gaps = np.isnan(route.get_paths()[0].vertices[:, 0])
     assert gaps[len(gaps) // 2] == hidden
     assert not gaps[[0, -1]].any()

@@ -90,7 +90,7 @@ def landscape(
     >>> from relviz import explore
     >>> view = explore.landscape(probe=[(-2, 0), (2, 0)], glyph="ellipses")
     >>> view.panels
-    ['page', 'surface']
+    ['surface', 'page']
     """
     if len(shared.check_probe(probe)) == 1:
         raise ValueError(f"probe must be two points, A and B, not {probe!r}.")

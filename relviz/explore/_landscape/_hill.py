@@ -43,7 +43,7 @@ class Hill(Metric):
         corners = self._section.geodesic(a, b)[0]
         route = [np.interp(STOPS, np.linspace(0, 1, len(corners)), axis) for axis in corners.T]
         both = self.lift(np.array([a + np.outer(STOPS, b - a), np.transpose(route)]))
-        return both[[0, lengths(both).argmin()]]
+        return both[[0, int(lengths(both).argmin())]]
 
     def hit(self, point: Array, sight: Array) -> Array:
         """The place that an eye sees, when it looks through a point from the direction `sight`."""

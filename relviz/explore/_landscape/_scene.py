@@ -1,4 +1,4 @@
-"""The page beside the surface: the same ground, glyphs and walks, from above and from the side."""
+"""The surface beside the page: the same ground, glyphs and walks, from the side and from above."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -51,7 +51,7 @@ class Land:
     @cached_property
     def nodes(self) -> Array:
         """The corners of the surface's cells, [across, up]."""
-        return np.dstack(np.indices((CELLS + 1, CELLS + 1))) * self.size / CELLS
+        return np.indices((CELLS + 1, CELLS + 1)).transpose(1, 2, 0) * self.size / CELLS
 
     @cached_property
     def angles(self) -> Array:
@@ -79,7 +79,8 @@ class Land:
         cut = self.cut
         odds = cut.rows.shares(self.metric, cut.lift(cut.grid(CELLS)))
         colors = plot.class_shades(odds, 0.7).reshape(CELLS, CELLS, 3)  # [up, across]
-        page: list[Layer] = [plot.Image(colors, tuple(cut.limits.ravel()), smooth=True)]
+        left, right, bottom, top = cut.limits.ravel().tolist()
+        page: list[Layer] = [plot.Image(colors, (left, right, bottom, top), smooth=True)]
         if not cut.rows.world:
             page.append(cut.rows.dots(cut.plane))
         surface: list[Layer] = [self._surface(colors.swapaxes(0, 1))]
@@ -149,7 +150,7 @@ def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
     headlines = [_headline(*pair) for pair in zip(straight, shortest, strict=True)]
     return plot.Scene(
         warning or framed(headlines, 0),
-        plot.Row([plot.Column([page, plot.Legend(keys)]), surface]),
+        plot.Row([surface, plot.Column([page, plot.Legend(keys)])]),  # on a phone, the hill first
         note=(_subject(land), by(NOTES, "glyph")),
         details=plot.Label(shared.facts(land.metric, replace(cut.rows, origin=UNITS)), "muted"),
         captions=[f"λ = {number(rise**-2, 2) if rise else '∞'}" for rise in land.rises],
