@@ -29,8 +29,8 @@ def test_a_saved_page_picks_a_row_by_finger_or_keyboard_and_plays_it(page, tmp_p
 
 
 def test_the_kernel_follows_the_row_that_is_picked_and_the_rival(lab):
-    wine = "*__import__('relviz').course.wine()"
-    player = lab.show(f"explore.row({wine}, model='logistic regression')")
+    lab.run("from relviz import course")
+    player = lab.show("explore.row(*course.digits(), model='logistic regression', images=(8, 8))")
     first = lab.value("w.row")
     player.click("rows", (3, 0.5))
     lab.until(f"w.row != {first}")

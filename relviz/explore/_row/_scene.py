@@ -68,6 +68,10 @@ def _picked(values: Iterable[ArrayLike], *keys: str) -> plot.Varying:
     return by(np.array(list(values)), "pick", *keys)
 
 
+def _scaled(values: Array) -> Array:
+    return values / (np.abs(values).max() or 1)
+
+
 def _factor(log_odds: float) -> str:
     return f"×{plot.number(np.exp(abs(log_odds)), 2)}"
 
@@ -94,8 +98,7 @@ def _lists(search: Search, examples: list[Example]) -> Column:
         [f"{rows.names[j]}: {search.reading(j, each.route[0, j])}" for j in columns]
         for each, columns in zip(examples, shown, strict=True)
     )
-    lengths = (each / (np.abs(each).max() or 1) for each in odds)
-    bars = _picked(np.asarray(plot.bars(each, BLUE, flat=True).xy) for each in lengths)
+    bars = _picked(np.asarray(plot.bars(_scaled(each), BLUE, flat=True).xy) for each in odds)
     places, up = np.c_[np.zeros(len(odds.T)), range(len(odds.T))], bare((LINES - 0.5, -1.5))
     orange, blue = np.array(rows.classes)[_pairs(examples)].T
     layers = [
@@ -143,24 +146,27 @@ def _images(rows: Rows, examples: list[Example], shape: tuple[int, ...]) -> Colu
     shades = np.interp(routes, levels, (1, 0) if is_ink else (0, 1))
     photos = shades.reshape(*routes.shape[:2], *shape[:2], -1)[..., :3] * np.ones(3)
 
-    def signed(values: Array) -> plot.Varying:
-        """Blue where a pixel's values are positive, and orange where negative."""
-        pixels = values.reshape(len(values), *shape[:2], -1).sum(axis=3)
-        shares = (np.stack([-p, p], axis=2) / (np.abs(p).max() or 1) for p in pixels)
-        return _picked(map(plot.class_shades, shares))
+    def image(values: plot.Varying, *ramp: plot.Color) -> Layer:
+        return plot.Image(values, (0, 1, 1, 0), ramp or None, (-1, 1), name="image")
 
-    def panel(name: str, title: plot.Words, image: plot.Varying, below: plot.Words) -> Column:
-        side, layer = bare((0, 1)), plot.Image(image, (0, 1, 1, 0), name="image")
-        framed = Panel(name, side, side, [layer], title, aspect=aspect)
+    def signed(values: Array, negative: plot.Color, positive: plot.Color) -> Layer:
+        pixels = values.reshape(len(values), *shape[:2], -1).sum(axis=3)
+        return image(_picked(map(_scaled, pixels)), negative, plot.WHITE, positive)
+
+    def panel(name: str, title: str, layer: Layer, *below: str | plot.Varying) -> Column:
+        framed = Panel(name, bare((0, 1)), bare((0, 1)), [layer], title, aspect=aspect)
         return Column([framed, Label(below, "muted", align="center", least=9)])
 
-    sizes = "up to ", _picked(map(_factor, np.abs(evidence).max(axis=1))), " in the odds"
-    more = "orange: " + ("more ink" if is_ink else "brighter")
+    sizes = _picked(map(_factor, np.abs(evidence).max(axis=1)))
+    moving, change = image(_picked(photos, "frame")), routes[turns] - routes[:, 0]
+    more = "pink: more ink" if is_ink else "pink: brighter"
     top = [
-        panel("row", "This row", _picked(photos, "frame"), ("It says ", _picked(said, "frame"))),
-        panel("evidence", "What speaks for each", signed(evidence), sizes),
-        panel("change", "The least change", signed(routes[:, 0] - routes[turns]), more),
-        panel("changed", "Changed", _picked(photos[turns]), ("It says ", _picked(said[turns]))),
+        panel("row", "This row", moving, "It says ", _picked(said, "frame")),
+        panel("evidence", "For and against", signed(evidence, ORANGE, BLUE), "odds up to ", sizes),
+        panel("change", "The least change", signed(change, plot.GREEN, plot.ACCENT), more),
+        panel(
+            "changed", "Changed", image(_picked(photos[turns])), "It says ", _picked(said[turns])
+        ),
     ]
     uprights = np.array([[(share, 0), (share, 1)] for share in ROUTE.flat])
     layers: list[Layer] = [
