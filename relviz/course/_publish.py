@@ -1,7 +1,9 @@
 """Notebooks as a static site or as slide decks, and how the pages get into their folder."""
 
+import json
 import os
 from collections.abc import Callable, Collection, Mapping
+from hashlib import sha256
 from pathlib import Path
 
 from relviz._files import check_writable, write_file
@@ -12,7 +14,15 @@ Report = Callable[[str], None]
 HEAD = 1000  # bytes of a page, within which it is signed
 
 
-def build_site(folder: Folder, notebooks: Folder | None = None, report: Report = print) -> Path:
+def build_site(
+    folder: Folder,
+    notebooks: Folder | None = None,
+    report: Report = print,
+    *,
+    live: str | None = None,
+    pyodide: Folder | None = None,
+    solutions: bool = True,
+) -> Path:
     """Run each notebook, and write it as a page that needs neither a kernel nor a network.
 
     Parameters
@@ -23,6 +33,13 @@ def build_site(folder: Folder, notebooks: Folder | None = None, report: Report =
         A folder of your own notebooks. By default, the course's lessons.
     report : function
         Is called with a line of text at each step.
+    live : str
+        The address of the folder of live notebooks, to which a notebook's file name is added.
+    pyodide : str or path
+        A folder with Pyodide's runtime and a numpy wheel, to copy into the site. By default, the
+        first check of an exercise fetches them from Pyodide's CDN.
+    solutions : bool
+        Whether exercises show their solutions.
 
     Returns
     -------
@@ -42,10 +59,11 @@ def build_site(folder: Folder, notebooks: Folder | None = None, report: Report =
     from relviz.course import _pages  # needs Jupyter, which is optional
 
     source, target = _source(notebooks), Path(folder).expanduser().absolute()
+    options = _pages.Options(live, Path(pyodide).expanduser() if pyodide else None, solutions)
     lessons = _pages.read_lessons(source)
     _prepare(target, {_pages.INDEX, *map(_pages.page_name, lessons)}, "site")
     _pages.run(lessons, source, target, report)
-    _install(_pages.site(lessons, source), target, "site")
+    _install(_pages.site(lessons, source, options), target, "site")
     return target / _pages.INDEX
 
 
@@ -120,18 +138,47 @@ def _prepare(folder: Path, names: Collection[str], command: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path in (folder / name for name in names):
         if os.path.lexists(path) and not _is_ours(path, command):
-            raise FileExistsError(
-                f"{path} was not made by relviz {command}. Move it, or name another folder."
-            )
+            raise _in_the_way(path, command)
         check_writable(path)
 
 
-def _install(pages: Mapping[str, str], folder: Path, command: str) -> None:
-    """Write the pages, and remove those of an earlier build that are not among them."""
+def _install(built: Mapping[str, str | Path], folder: Path, command: str) -> None:
+    """Write the pages, copy the files, and remove what is left of an earlier build."""
+    pages = {name: page for name, page in built.items() if isinstance(page, str)}
     _prepare(folder, pages, command)  # again, since running the lessons took a while
+    _copy({name: path for name, path in built.items() if isinstance(path, Path)}, folder, command)
     for name, page in pages.items():
         parts = b"<!doctype html>", _signature(command, name), page.encode()
         write_file(folder / name, b"\n".join(parts))
     for path in folder.glob("*.html"):
-        if path.name not in pages and _is_ours(path, command):
+        if path.name not in built and _is_ours(path, command):
             path.unlink()
+
+
+def _digest(path: Path) -> str | None:
+    return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
+def _copy(files: Mapping[str, Path], folder: Path, command: str) -> None:
+    """A copy cannot be signed, so a list records it. Once it is edited, it is the user's."""
+    record = folder / f".relviz-{command}.json"
+    listed = json.loads(record.read_bytes()) if record.exists() else {}
+    ours = {name for name, digest in listed.items() if _digest(folder / name) == digest}
+    theirs = {name for name in files.keys() - ours if os.path.lexists(folder / name)}
+    for name in theirs:
+        if _digest(folder / name) != _digest(files[name]):
+            raise _in_the_way(folder / name, command)
+    copies = {name: _digest(files[name]) for name in files.keys() - theirs}
+    for name in ours:
+        (folder / name).unlink()
+    if copies or listed:
+        write_file(record, json.dumps(copies, sort_keys=True).encode())
+    for name in copies:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_file(folder / name, files[name].read_bytes())
+
+
+def _in_the_way(path: Path, command: str) -> FileExistsError:
+    return FileExistsError(
+        f"{path} was not made by relviz {command}. Move it, or name another folder."
+    )

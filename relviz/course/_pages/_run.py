@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -17,6 +18,14 @@ from nbformat import NotebookNode
 Lessons = Mapping[str, NotebookNode]  # by file name, in reading order
 LIVE_ONLY = "live-only"  # the tag of a cell that makes no sense on a page
 BEGIN = "__import__('importlib').import_module('relviz.course._pages._kernel').begin()"
+
+
+class Options(NamedTuple):
+    """What the lecturer asked for: see `build_site`."""
+
+    live: str | None = None
+    pyodide: Path | None = None
+    solutions: bool = True
 
 
 def tags(cell: NotebookNode) -> list[str]:
