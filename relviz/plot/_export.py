@@ -18,13 +18,8 @@ from relviz.plot._still import Still
 from relviz.plot._text import FAMILY
 
 SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
-SAVING: dict[str, Any] = {
-    "svg.fonttype": "none",
-    "pdf.fonttype": 42,
-    "savefig.bbox": "standard",
-    # For an SVG. Both are narrower than the font by which text is measured, so it still fits.
-    "font.sans-serif": ["Arial", "Helvetica", FAMILY],
-}
+# For an SVG. The first two are narrower than the font by which text is measured, so it still fits.
+FONTS = ["Arial", "Helvetica", FAMILY]
 
 
 def export(
@@ -54,7 +49,14 @@ def export(
         milliseconds = [int(np.clip(1000 / scene.speed, 60, 500))] * len(rest) + [2000]
         first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
     else:
-        with rc_context(SAVING):
+        with rc_context(
+            {
+                "svg.fonttype": "none",
+                "pdf.fonttype": 42,
+                "savefig.bbox": "standard",
+                "font.sans-serif": FONTS,
+            }
+        ):
             still.draw(state)
             if suffix == ".svg":  # whose text is drawn by its reader, in the reader's fonts
                 for text in still.figure.findobj(Text):

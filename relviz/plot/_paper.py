@@ -32,8 +32,8 @@ def select(scene: Scene, state: State, names: Panels, headline: bool | str) -> S
         return scene
     state = state | {"details": 1}
     known, names = scene.panels(state), list(dict.fromkeys(np.ravel(names).tolist()))
-    for name in names or [names]:
-        if name not in list(known):
+    for name in names or [""]:
+        if name not in known:
             raise ValueError(f"No panel {name!r} here. Choose from {list(known)}.")
     legends = dict.fromkeys(k for name in names for k in _legends(known[name], scene, state))
     panels = []

@@ -13,6 +13,7 @@ from relviz.plot._scene import Column, Group, Label, Legend, Node, Panel, Row, S
 from relviz.plot._state import State, by
 
 CRAMPED = 6  # ems: if no panel is higher, the sheet is too small for them
+NARROW = 7.5  # ems: four such panels fit across a slide in 20 pt
 ADVICE = "Choose one panel, or a smaller font_size."
 
 
@@ -63,7 +64,7 @@ def _arrangements(scene: Scene, state: State, named: bool) -> Iterator[Node]:
         is_aside = in_row and isinstance(node, Label) and node.color == "muted"
         return None if is_aside or node in shared else node
 
-    for note, narrow in product((scene.note, ""), (np.inf, 8)):
+    for note, narrow in product((scene.note, ""), (np.inf, NARROW)):
         words = [Label(scene.headline, bold=True), Label(note, "muted")]
         body = Column([pruned(scene.body, narrow)], weight=2)
         yield Column([*words, body, Row([*footer, *below])])
