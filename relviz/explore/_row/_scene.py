@@ -19,6 +19,7 @@ from relviz.plot import BLUE, ORANGE, Column, Label, Layer, Panel, Row, Text, ba
 from relviz.slices import Rows
 
 LINES = 6  # of a list
+PURPLE, OLIVE = plot.PALETTE[7:9]  # a change must not look like either class
 
 
 def picture(
@@ -153,19 +154,21 @@ def _images(rows: Rows, examples: list[Example], shape: tuple[int, ...]) -> Colu
         pixels = values.reshape(len(values), *shape[:2], -1).sum(axis=3)
         return image(_picked(map(_scaled, pixels)), negative, plot.WHITE, positive)
 
-    def panel(name: str, title: str, layer: Layer, *below: str | plot.Varying) -> Column:
+    def panel(name: str, title: str, layer: Layer, below: plot.Words) -> Column:
         framed = Panel(name, bare((0, 1)), bare((0, 1)), [layer], title, aspect=aspect)
         return Column([framed, Label(below, "muted", align="center", least=9)])
 
     sizes = _picked(map(_factor, np.abs(evidence).max(axis=1)))
     moving, change = image(_picked(photos, "frame")), routes[turns] - routes[:, 0]
-    more = "pink: more ink" if is_ink else "pink: brighter"
+    more = "purple: more ink" if is_ink else "purple: brighter"
     top = [
-        panel("row", "This row", moving, "It says ", _picked(said, "frame")),
-        panel("evidence", "For and against", signed(evidence, ORANGE, BLUE), "odds up to ", sizes),
-        panel("change", "The least change", signed(change, plot.GREEN, plot.ACCENT), more),
+        panel("row", "This row", moving, ("It says ", _picked(said, "frame"))),
         panel(
-            "changed", "Changed", image(_picked(photos[turns])), "It says ", _picked(said[turns])
+            "evidence", "For and against", signed(evidence, ORANGE, BLUE), ("odds up to ", sizes)
+        ),
+        panel("change", "The least change", signed(change, OLIVE, PURPLE), more),
+        panel(
+            "changed", "Changed", image(_picked(photos[turns])), ("It says ", _picked(said[turns]))
         ),
     ]
     uprights = np.array([[(share, 0), (share, 1)] for share in ROUTE.flat])
