@@ -1,158 +1,151 @@
 """The minimal paths of section 4: first by way of the rows, then relaxed into a curve."""
 
+from copy import copy
+
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import KDTree
+from scipy.sparse.csgraph import dijkstra, floyd_warshall
 
-from relviz.equations import Array, Indices, squared_norms
-from relviz.fitting import blocks
+from relviz.equations import Array, Indices
+from relviz.fitting import CACHE, blocks
+from relviz.metric._arrays import by_blocks, squared_distances
 from relviz.metric._geometry import Geometry
 
-MOST_NODES = 1000
-NEIGHBOURS = 24
-MOST_PAIRS = 600**2  # each is a curve to relax, at about a millisecond
+NODES = 300
+WORK = 10**7  # curves × stops × (features + classes) in one table: several seconds
+PARTNERS = 100  # at most, for each row
 SEGMENTS, TOLERANCE = 32, 1e-4  # of one curve, which rests when its energy falls by a smaller share
-QUICK = 12, 1e-2  # the same two, for each of many curves
-CHORDS = 12  # in which a segment is measured
+QUICK = 12, 1e-2, 12  # the same two and the rounds, for each of many curves
+FINENESS = 5 * 2 ** np.arange(6)  # the numbers of segments in which a straight path may be measured
 ROUNDS = 30
 STIFF_CLASSES = 6
 TRIALS = 0.4 ** np.arange(5)  # shares of a Gauss-Newton step
+TINY = np.finfo(float).tiny  # the shortest edge, as a zero would mean no edge
 
 
 class Graph:
-    """Rows joined to their neighbours in the metric by straight paths.
+    """A sample of the rows, each joined to every other by a straight path.
 
-    A point that is asked about joins the graph by edges of its own that no other route may use,
-    so no route depends on what else was asked. Pickles of release 0.2.0 name this class.
+    A point that is asked about joins the graph by edges of its own that no other route may use.
+    A posterior that jumps has no true slope to follow, so there no route is relaxed.
+    Pickles of release 0.2.0 name this class.
     """
 
     def __init__(self, geometry: Geometry, rows: Array) -> None:
-        self.geometry = geometry
-        self.nodes = rows[np.random.default_rng(0).permutation(len(rows))[:MOST_NODES]]
-        self._tree = KDTree(geometry.embed(self.nodes))
-        edges = edge_matrix(*self.links(self.nodes), len(self.nodes))
-        self.edges = edges.maximum(edges.T)
+        self.nodes = np.random.default_rng(0).permutation(rows)[:NODES]
+        self.geometry = _refined(geometry, self.nodes) if geometry.is_smooth else geometry
+        self.edges = sparse.csr_matrix(self.links(self.nodes) + TINY)
 
-    def distances(self, A: Array, B: Array) -> Array:
-        """The length of the shortest curve from every row of A to every row of B.
-
-        Each pair is relaxed on its own, as a single geodesic is, but less finely. Among the rows
-        of one table a way by a third row counts too, which gives the triangle inequality.
-        """
-        if len(A) * len(B) > MOST_PAIRS:
-            raise ValueError(
-                f"{len(A):,} x {len(B):,} geodesics would take too long: the limit is "
-                f'{MOST_PAIRS:,}. Use a sample of the rows, or method="path".'
-            )
-        if len(A) > len(B):
-            return self.distances(B, A).T
-        distances, (exits, legs) = np.zeros((len(A), len(B))), self.links(B)
-        for i, a in enumerate(A):
-            others = np.arange(i + 1 if A is B else 0, len(B))  # the rest is mirrored
-            for part in blocks(len(others), CHORDS * SEGMENTS, self.geometry.block):
-                j = others[part]
-                routes = self._routes(a, B[j], exits[j], legs[j])
-                starts = [routes[:, [0, -1]], routes]
-                distances[i, j] = _shortest_curves(self.geometry, starts, *QUICK, ROUNDS)[1]
-        if A is B:
-            distances += distances.T
-            for via in distances:  # Floyd and Warshall's shortest paths
-                np.minimum(distances, via[:, None] + via, out=distances)
-        return distances
-
-    def route(self, a: Array, b: Array) -> Array:
-        """The corners of the shortest way from a to b through the nodes, ends included."""
-        return self._routes(a, b[None], *self.links(b[None]))[0]
-
-    def _routes(self, a: Array, B: Array, exits: Indices, legs: Array) -> Array:
-        """The same to each row of B, given its `links`: (rows, corners, features)."""
-        (reach,), (previous,) = self.search(a[None])
-        points, home = np.vstack([self.nodes, a]), len(self.nodes)
-        previous[previous < 0] = home  # so that a way of fewer corners waits at a
-        stops = [exits[np.arange(len(B)), np.argmin(reach[exits] + legs, axis=1)]]
-        while (stops[0] != home).any():
-            stops.insert(0, previous[stops[0]])
-        return np.hstack([points[np.transpose(stops)], B[:, None]])
+    def links(self, Z: Array) -> Array:
+        """The length of the edge from each row to each node."""
+        return self.geometry.path_lengths(Z, self.nodes)
 
     def search(self, Z: Array) -> tuple[Array, Indices]:
         """From each row, the distance to every node and the node before it on the way."""
         n, size = len(self.nodes), len(self.nodes) + len(Z)
-        inner = self.edges.copy()
-        inner.resize(n, size)
-        graph = sparse.vstack([inner, edge_matrix(*self.links(Z), size)], format="csr")
+        graph = sparse.vstack([self.edges, sparse.csr_matrix(self.links(Z) + TINY)])
+        graph.resize(size, size)
         reach, previous = dijkstra(graph, indices=np.arange(n, size), return_predecessors=True)
-        return reach[:, :n], previous
+        return reach[:, :n], previous[:, :n]
 
-    def links(self, Z: Array) -> tuple[Indices, Array]:
-        """Each row's neighbours among the nodes, and the lengths of the paths to them."""
-        near = self.neighbours(Z)
-        pairs = np.arange(len(Z)).repeat(near.shape[1]), near.ravel()
-        return near, self.geometry.path_lengths(Z, self.nodes, pairs).reshape(near.shape)
+    def route(self, a: Array, b: Array) -> Array:
+        """The corners of the shortest way from a to b through the nodes, ends included."""
+        reach, previous = self.search(a[None])
+        return self._routes(a[None], b[None], reach + self.links(b[None]), previous)[0]
 
-    def neighbours(self, Z: Array) -> Indices:
-        """The nodes that each row is joined to, (rows, neighbours)."""
-        ranks = range(1, min(NEIGHBOURS, len(self.nodes)) + 1)
-        return self._tree.query(self.geometry.embed(Z), ranks)[1]
+    def shortest_curve(self, routes: list[Array], rounds: int = ROUNDS) -> tuple[Array, float]:
+        """The shortest of the curves into which these routes relax, and its length."""
+        geometry, lines = self.geometry, [route[None] for route in routes]
+        curves = [_cut_evenly(geometry, corners, SEGMENTS) for corners in lines]
+        if geometry.is_smooth:
+            curves += [_relax(geometry, curve.copy(), TOLERANCE, rounds) for curve in curves]
+            lines = curves
+        lengths = [_lengths(geometry, line).item() for line in lines]
+        return curves[np.argmin(lengths)][0], min(lengths)
+
+    def distances(self, A: Array, B: Array) -> Array:
+        """The length of the shortest way from every row of A to every row of B.
+
+        Each pair is joined straight and through the nodes, and some by a relaxed curve. These
+        ways are then chained through the rows of A, which gives the triangle inequality.
+        """
+        if len(A) > len(B):
+            return self.distances(B, A).T
+        geometry, legs, (segments, *effort) = self.geometry, self.links(B), QUICK
+        searches = (self.search(A[rows]) for rows in blocks(len(A), NODES))
+        reach, previous = map(np.vstack, zip(*searches, strict=True))
+        lengths = _chained(geometry.path_lengths(A, B), reach, legs)
+        if geometry.is_smooth:
+            pairs = _pairs_to_relax(geometry, A, B)
+            for part in blocks(len(pairs), len(geometry.stops), geometry.block):
+                i, j = pairs[part].T
+                routes = self._routes(A[i], B[j], reach[i] + legs[j], previous[i])
+                curves = _relax(geometry, _cut_evenly(geometry, routes, segments), *effort)
+                lengths[i, j] = np.minimum(lengths[i, j], _lengths(geometry, curves))
+        if A is B:
+            return floyd_warshall(sparse.csr_matrix(lengths + TINY), directed=False)
+        return _chained(lengths, self.distances(A, A), lengths.T.copy())
+
+    def _routes(self, A: Array, B: Array, ways: Array, previous: Indices) -> Array:
+        """The `route` from each row of A to its row of B, (rows, corners, features).
+
+        `ways` are its lengths by each last node, and `previous` is from the `search` of A.
+        """
+        each, n = np.arange(len(A)), len(self.nodes)
+        stops = [ways.argmin(axis=1)]
+        while (stops[0] < n).any():  # a way of fewer corners waits at its start
+            before = previous[each, stops[0].clip(max=n - 1)]
+            stops.insert(0, np.where((stops[0] < n) & (before < n), before, n + each))
+        return np.hstack([np.vstack([self.nodes, A])[np.transpose(stops)], B[:, None]])
 
 
-def edge_matrix(near: Indices, lengths: Array, size: int) -> sparse.csr_matrix:
-    """The edges from each node i to the nodes `near[i]`, in a graph of `size` nodes."""
-    weights = np.maximum(lengths.ravel(), np.finfo(float).tiny)  # a zero would mean no edge
-    starts = np.arange(0, near.size + 1, near.shape[1])
-    return sparse.csr_matrix((weights, near.ravel(), starts), shape=(len(near), size))
+def _chained(lengths: Array, first: Array, second: Array) -> Array:
+    """`lengths`, lowered in place to first[i, k] + second[j, k] wherever a stop k offers less."""
+    for row, legs in zip(lengths, first, strict=True):
+        np.minimum(row, (legs + second).min(axis=1), out=row)
+    return lengths
 
 
-def shortest_curve(
-    geometry: Geometry, routes: list[Array], rounds: int = ROUNDS
-) -> tuple[Array, float]:
-    """The shortest of the curves into which these routes relax, and its length."""
-    found = (_shortest_curves(geometry, [r[None]], SEGMENTS, TOLERANCE, rounds) for r in routes)
-    curves, lengths = min(found, key=lambda result: result[1])
-    return curves[0], lengths.item()
+def _pairs_to_relax(geometry: Geometry, A: Array, B: Array) -> Indices:
+    """Each row of B with its nearest rows of A, and ever fewer of the further ones: (pairs, 2).
 
-
-def _shortest_curves(
-    geometry: Geometry, starts: list[Array], segments: int, tolerance: float, rounds: int
-) -> tuple[Array, Array]:
-    """For each pair of ends, the curve into which its shortest start relaxes, and its length.
-
-    Each of `starts` holds a route for every pair, (pairs, corners, features). A posterior that
-    jumps has no true slope to follow, so there a route stays as it is.
+    There are as many as `WORK` pays for, which in a small table is all of them.
     """
-    cuts = [_cut_evenly(geometry, corners, segments) for corners in starts]
-    curves, lengths = _shortest_of(geometry, cuts)
-    if not geometry.is_smooth:
-        return curves, lengths
-    return _shortest_of(geometry, [curves, _relax(geometry, curves.copy(), tolerance, rounds)])
+    price = len(geometry.stops) * (A.shape[1] + geometry.n_outputs)
+    k, targets = min(len(A), PARTNERS, 4 + WORK // (price * len(B))), geometry.embed(A)
+    ranks = np.arange(k) + np.geomspace(1, len(A) - k + 1, k, endpoint=False).astype(int) - 1
+
+    def partners(points: Array) -> Indices:
+        return squared_distances(points, targets).argsort()[:, ranks]
+
+    near = by_blocks(partners, geometry.embed(B), CACHE, len(A))
+    pairs = np.column_stack([near.ravel(), np.arange(len(B)).repeat(k)])
+    return np.unique(np.sort(pairs), axis=0) if A is B else pairs
 
 
-def _shortest_of(geometry: Geometry, rivals: list[Array]) -> tuple[Array, Array]:
-    """For each pair of ends, the shortest of its curves, and that length."""
-    lengths = np.array([_lengths(geometry, curves) for curves in rivals])
-    return np.choose(lengths.argmin(axis=0)[:, None, None], rivals), lengths.min(axis=0)
+def _refined(geometry: Geometry, rows: Array) -> Geometry:
+    """A copy whose straight paths have stops enough to miss nothing between these rows."""
+    fine, each, lengths = copy(geometry), np.arange(len(rows)), []
+    for segments in FINENESS:
+        fine.stops = np.linspace(0, 1, segments + 1)
+        lengths.append(fine.path_lengths(rows, rows, (each, each - 1)))
+    enough = np.all(lengths >= 0.96 * lengths[-1], axis=1)
+    fine.stops = np.linspace(0, 1, FINENESS[enough.argmax()] + 1)
+    return fine
 
 
-def _lengths(geometry: Geometry, curves: Array) -> Array:
-    """The sums of short chords. Where J is taken over wide steps they are no shorter than those."""
-    segments = curves.shape[1] - 1
-    strides = np.linalg.norm(np.diff(curves, axis=1) / geometry.step, axis=2).sum(axis=1)
-    counts = strides.clip(5, CHORDS * segments).astype(int)[:, None]
-    places = segments * np.minimum(np.arange(counts.max() + 1) / counts, 1)
-    return _chords(geometry, _interpolate(geometry, curves, places)).sum(axis=1)
+def _lengths(geometry: Geometry, corners: Array) -> Array:
+    """The length of each line through its `corners`, (lines, corners, features)."""
+    points = corners.reshape(-1, corners.shape[-1])
+    starts = np.arange(len(points)).reshape(len(corners), -1)[:, :-1].ravel()
+    legs = geometry.path_lengths(points, points, (starts, starts + 1))
+    return legs.reshape(len(corners), -1).sum(axis=1)
 
 
 def _steps(geometry: Geometry, curves: Array) -> Array:
     """From each point of each curve to the next, as `embed` places them."""
     points = geometry.embed(curves.reshape(-1, curves.shape[-1]))
     return np.diff(points.reshape(*curves.shape[:-1], -1), axis=-2)
-
-
-def _chords(geometry: Geometry, curves: Array) -> Array:
-    """The length of each short step from one point to the next. Categories are √2 apart."""
-    codes = curves[..., geometry.categories].round()
-    switches = np.count_nonzero(np.diff(codes, axis=1), axis=2)
-    return np.sqrt(squared_norms(_steps(geometry, curves).T).T + 2 * geometry.blend * switches)
 
 
 def _interpolate(geometry: Geometry, corners: Array, places: Array) -> Array:
@@ -165,14 +158,11 @@ def _interpolate(geometry: Geometry, corners: Array, places: Array) -> Array:
 
 def _cut_evenly(geometry: Geometry, corners: Array, segments: int) -> Array:
     """Points that cut each line through its `corners` into segments of equal length."""
-    fine = np.linspace(0, corners.shape[1] - 1, CHORDS * segments)
-    ways = np.pad(
-        _chords(geometry, _interpolate(geometry, corners, fine)), [(0, 0), (1, 0)]
-    ).cumsum(axis=1)
-    shares = np.linspace(0, 1, segments + 1)
-    return _interpolate(
-        geometry, corners, np.array([np.interp(shares * way[-1], way, fine) for way in ways])
-    )
+    fine = np.linspace(0, corners.shape[1] - 1, len(geometry.stops) * segments)
+    chords = np.linalg.norm(_steps(geometry, _interpolate(geometry, corners, fine)), axis=2)
+    ways, shares = np.pad(chords, [(0, 0), (1, 0)]).cumsum(axis=1), np.linspace(0, 1, segments + 1)
+    places = [np.interp(shares * way[-1], way, fine) for way in ways]
+    return _interpolate(geometry, corners, np.array(places))
 
 
 def _relax(geometry: Geometry, curves: Array, tolerance: float, rounds: int) -> Array:

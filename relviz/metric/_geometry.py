@@ -19,8 +19,6 @@ from relviz.fitting import CACHE, blocks
 from relviz.metric._arrays import by_blocks, mirror, smallest, squared_distances
 from relviz.metric._differences import WIDE_STEP, central_differences, shifts_for
 
-STOPS = np.linspace(0, 1, 6)  # a straight path is measured in T = 5 segments
-END_WEIGHTS = np.column_stack([1 - STOPS, STOPS])  # the stop at t is (1 − t) a + t b
 BATCH = 16 * CACHE  # numbers at once, where each call has a price that outweighs the cache
 GAP = 1e-100  # a missing cell in standard units: as far from others as the mean is
 ROUNDING = 1e-20  # a tr J below this is the noise of arithmetic
@@ -50,6 +48,7 @@ class Geometry:
     blend: float = 0.0
     categories: Indices = field(default_factory=lambda: np.arange(0))
     batch = 4 * CACHE  # numbers of F at once
+    stops = np.linspace(0, 1, 6)  # a straight path is measured in T = 5 segments
 
     @cached_property
     def numeric(self) -> np.ndarray:
@@ -126,7 +125,7 @@ class Geometry:
         if pairs is not None:
             return self._listed_lengths(A, B, *pairs)
         # The pairs are measured in square tiles, whose posteriors fit the processor's cache.
-        side = 16 + isqrt(CACHE // (len(STOPS) * self.n_outputs))
+        side = 16 + isqrt(CACHE // (len(self.stops) * self.n_outputs))
         if len(A) * len(B) <= side**2 and A is not B:  # one tile, as in each step of a map
             return self._all_lengths(A, B)
         lengths = np.empty((len(A), len(B)))
@@ -173,7 +172,7 @@ class Geometry:
 
     def _stops(self, ends: Array) -> Array:
         """From (features, 2, paths) to the T + 1 stops of each path, (features, T + 1, paths)."""
-        return END_WEIGHTS @ ends
+        return np.array([1 - self.stops, self.stops]).T @ ends  # the stop at t is (1 − t) a + t b
 
     def _from_factors(self, function: Callable[[Array], Array], Z: Array) -> Array:
         """`function(F)` at every row, without holding all the factors at once."""
@@ -191,11 +190,13 @@ class Geometry:
         """
         a, b = self._lift(A).T, self._lift(B).T
         lengths = np.empty(len(i))
-        for part in blocks(len(i), len(STOPS), self.block):
+        for part in blocks(len(i), len(self.stops), self.block):
             start, end = i[part], j[part]
             ends = np.stack([a.take(start, 1), b.take(end, 1)], axis=1)  # (features, 2, paths)
             stops = self._stops(ends).reshape(len(a), -1)  # (features, (T + 1) × paths)
-            p = self.model(stops.T).T.reshape(-1, len(STOPS), len(start))  # (classes, T + 1, paths)
+            p = self.model(stops.T).T.reshape(
+                -1, len(self.stops), len(start)
+            )  # (classes, T + 1, paths)
             euclidean = np.sqrt(squared_norms(self.differences(A.take(start, 0), B.take(end, 0)).T))
             lengths[part] = path_length(p.T, euclidean, self.blend, gaussian=self.gaussian)
         return lengths

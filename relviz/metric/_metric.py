@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from relviz.equations import Array, shares
 from relviz.fitting import check_choice, check_finite, check_size, unmasked
 from relviz.metric._columns import Rows
-from relviz.metric._geodesics import Graph, shortest_curve
+from relviz.metric._geodesics import Graph
 from relviz.metric._geometry import GAP, Geometry
 
 BLEND = 0.1  # λ as a share of J's mean eigenvalue
@@ -239,7 +239,7 @@ class Metric:
         """
         ends = np.array([self._check_point(a), self._check_point(b)])
         straight = self.scaled(ends)
-        curve, length = shortest_curve(self.geometry_, [straight, self._graph.route(*straight)])
+        curve, length = self._graph.shortest_curve([straight, self._graph.route(*straight)])
         return self.decode(np.vstack([ends[0], self.unscaled(curve[1:-1]), ends[1]])), length
 
     def _make_geometry(self) -> Geometry:

@@ -22,7 +22,7 @@ from relviz.equations import (
     softmax_in_place,
 )
 from relviz.fitting import CACHE, check_classes, check_rows
-from relviz.metric._geometry import STOPS, Geometry, no_limits
+from relviz.metric._geometry import Geometry, no_limits
 from relviz.metric._transformer import MetricTransformer
 
 Neurons = tuple[Array, float, Array]  # the centres, σ, and L = log p(c|v)
@@ -82,7 +82,7 @@ class NetworkGeometry(Geometry):
         logits = self._lift(np.concatenate([A, B])).T
         if np.abs(logits).max() > LARGEST_LOGIT:
             return super()._all_lengths(A, B)
-        G = np.exp(STOPS[:, None, None] * logits)  # G^t: (T + 1, neurons, A and B)
+        G = np.exp(self.stops[:, None, None] * logits)  # G^t: (T + 1, neurons, A and B)
         left = self.summands * G[::-1, :, : len(A)].mT  # L_jc G_j(a)^(1−t), by reversing the stops
         right = G[:, :, len(A) :]  # G_j(b)^t
         # Σ_j L_jc G_j for each class, and last Σ_j G_j: (classes + 1, T + 1, A, B).

@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from relviz.equations import Array
 from relviz.metric._differences import central_differences
-from relviz.metric._geometry import BATCH, GAP, STOPS, Geometry
+from relviz.metric._geometry import BATCH, GAP, Geometry
 
 MOST_RIVALS = 32  # of a category: the commonest values of its column
 TRIED_ROWS = 50
@@ -85,7 +85,7 @@ class ModelGeometry(Geometry):
     def _stops(self, ends: Array) -> Array:
         if self.numeric.all() and not (ends == GAP).any():
             return super()._stops(ends)
-        return self.between(ends.T[:, :1], ends.T[:, 1:], STOPS[:, None]).T
+        return self.between(ends.T[:, :1], ends.T[:, 1:], self.stops[:, None]).T
 
 
 def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Array) -> bool:

@@ -6,10 +6,11 @@ from math import isqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices, squared_norms
-from relviz.metric._geodesics import ROUNDS, Graph, edge_matrix, shortest_curve
+from relviz.metric._geodesics import ROUNDS, TINY, Graph
 from relviz.metric._geometry import Geometry
 from relviz.metric._metric import Metric
 
@@ -50,7 +51,7 @@ class Section(Metric):
     def geodesic(self, a: ArrayLike, b: ArrayLike, rounds: int = ROUNDS) -> tuple[Array, float]:
         """The route that `distances` measures from a to b, relaxed, and its length."""
         route = self._graph.route(*self.standardize(np.array([a, b])))
-        curve, length = shortest_curve(self.geometry_, [route], rounds)
+        curve, length = self._graph.shortest_curve([route], rounds)
         return curve * self.units_ + self.mean_, length
 
     def _check(self, X: ArrayLike) -> Array:
@@ -101,12 +102,16 @@ class Grid(Graph):
         bulges -= 2 * roots[:, :, None] + chords[:-2]
         detours = np.sqrt(squared_norms(bulges)) - leeway.take(before) - leeway.take(after)
         lengths = np.sqrt(squared_norms(chords) + detours.clip(min=0) ** 2)
-        self.edges = edge_matrix(ends, lengths, size**2)
+        starts = np.arange(0, ends.size + 1, ends.shape[1])
+        self.edges = sparse.csr_matrix((lengths.ravel() + TINY, ends.ravel(), starts))
 
-    def neighbours(self, Z: Array) -> Indices:
-        """The nodes that lie nearest in the picture, within about `CELLS` cells."""
-        span = np.ptp(self.nodes, axis=0)
-        return cdist(Z / span, self.nodes / span).argsort(axis=1)[:, : 4 * CELLS**2]
+    def links(self, Z: Array) -> Array:
+        """Each point is joined only to the nodes within about `CELLS` cells of it."""
+        span, lengths = np.ptp(self.nodes, axis=0), np.full((len(Z), len(self.nodes)), np.inf)
+        near = cdist(Z / span, self.nodes / span).argsort(axis=1)[:, : 4 * CELLS**2]
+        pairs = np.arange(len(Z)).repeat(near.shape[1]), near.ravel()
+        lengths[pairs] = self.geometry.path_lengths(Z, self.nodes, pairs)
+        return lengths
 
 
 @cache

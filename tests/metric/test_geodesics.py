@@ -98,12 +98,19 @@ def wines():
     return FisherMetric(GaussianNB()).fit(rows, labels), rows[::15]
 
 
+def wines_in_a_forest():
+    rows, labels = load_wine(return_X_y=True)
+    return FisherMetric(RandomForestClassifier(20, random_state=0)).fit(rows, labels), rows[::15]
+
+
 def digits():
     rows, labels = load_digits(return_X_y=True)
     return RelevanceMetric(random_state=0).fit(rows[:500], labels[:500]), rows[-12:]
 
 
-@pytest.mark.parametrize("case", [on_contours, about_a_narrow_class, wines, digits])
+@pytest.mark.parametrize(
+    "case", [on_contours, about_a_narrow_class, wines, wines_in_a_forest, digits]
+)
 def test_all_pairs_are_a_metric_and_agree_with_single_geodesics(case):
     metric, rows = case()
     D = metric.pairwise_distances(rows, method="geodesic")
@@ -121,9 +128,16 @@ def test_a_way_across_a_narrow_class_pays_for_entering_and_leaving_it():
     assert metric.pairwise_distances(ends, method="geodesic")[0, 1] > there_and_back
 
 
-def test_too_many_geodesics_are_refused():
-    with pytest.raises(ValueError, match=r"601 x 601.*sample"):
-        LEARNED.pairwise_distances(X[:601], method="geodesic")
+def test_a_table_too_large_to_relax_every_pair_is_still_a_metric_that_agrees():
+    rows = np.vstack([X[:700], X[:1]])
+    D = LEARNED.pairwise_distances(rows, method="geodesic")
+    assert_array_equal(D, D.T)
+    assert D[0, -1] == approx(0, abs=1e-9)
+    assert all(np.all(via[:, None] + via + 1e-12 >= D) for via in D[::10])
+    single = np.array([[LEARNED.geodesic(a, b)[1] for b in rows[-9:-1]] for a in rows[:4]])
+    assert_allclose(D[:4, -9:-1], single, rtol=0.1)
+    across = LEARNED.pairwise_distances(rows[300:-1], rows[:300], "geodesic")
+    assert_allclose(across[-8:, :4], single.T, rtol=0.1)
 
 
 def test_islands_are_joined_by_the_straight_path():
