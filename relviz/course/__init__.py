@@ -5,6 +5,7 @@ from relviz.course._exercise import Exercise
 from relviz.course._exercises import EXERCISES, check, hint, solution, yours
 from relviz.course._gallery import gallery
 from relviz.course._installation import check_installation
+from relviz.course._predict import predict
 from relviz.course._publish import build_site, build_slides
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "digits",
     "gallery",
     "hint",
+    "predict",
     "solution",
     "wine",
     "yours",
