@@ -10,11 +10,11 @@ export const runs = (values, size) =>
 const dot = (a, b) => a.reduce((sum, x, j) => sum + x * b[j], 0);
 const cross = ([a, b, c], [d, e, f]) => [b * f - c * e, c * d - a * f, a * e - b * d];
 
-/** The unit normal of a face, from its corners: x, y, z, x, y, z, … */
-function normal(face) {
-  const side = (a, b) => [0, 1, 2].map((j) => face.at(3 * a + j) - face.at(3 * b + j));
-  const across = cross(side(2, 0), side(-1, 1));
-  const length = Math.hypot(...across) + 1e-12;
+/** The unit normal of the face that has n corners, from the `first` point of `data` on. */
+function normal(data, first, n) {
+  const side = (a, b) => [0, 1, 2].map((j) => data[3 * (first + a) + j] - data[3 * (first + b) + j]);
+  const across = cross(side(2, 0), side(n - 1, 1));
+  const length = Math.sqrt(dot(across, across)) + 1e-12;
   return across.map((x) => x / length);
 }
 
@@ -52,8 +52,8 @@ export class Marks {
   color(color, k = 0, light = 1) {
     if (!color?.data) return this.theme[color] ?? color;
     const at = (4 * k) % color.data.length;
-    const [r, g, b, a] = color.data.subarray(at, at + 4);
-    return `rgb(${(r * light) | 0} ${(g * light) | 0} ${(b * light) | 0} / ${a / 255})`;
+    const channel = (j) => Math.round(color.data[at + j] * light);
+    return `rgba(${channel(0)},${channel(1)},${channel(2)},${color.data[at + 3] / 255})`;
   }
 
   /** Adds a line through the vertices to a path. A NaN breaks the line. */
@@ -100,7 +100,7 @@ export class Marks {
     // A point is out of sight if a slope that faces away covers it, and is no further off.
     const covered = ([x, y, back]) =>
       this.farSlopes.some(
-        ({ low, high }) => x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1] && back >= low[2],
+        ([low, high]) => x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1] && back >= low[2],
       );
     if (draped) xy = this.seen(data, panel).flatMap((at) => (covered(at) ? [NaN, NaN] : at.slice(0, 2)));
     c.setLineDash(dashed ? [0.4 * em, 0.3 * em] : []);
@@ -156,32 +156,40 @@ export class Marks {
   /** Each point's place in pixels, and how far back it lies on the floor. */
   seen(data, panel) {
     const [[x, y]] = camera(panel, this.state);
-    const places = runs(toPixels(panel, data, this.state), 2);
-    return places.map(([u, v], k) => [u, v, x * data[3 * k + 1] - y * data[3 * k]]);
+    const [pixels, points] = [toPixels(panel, data, this.state), []];
+    for (let k = 0; 3 * k < data.length; k++) {
+      points.push([pixels[2 * k], pixels[2 * k + 1], x * data[3 * k + 1] - y * data[3 * k]]);
+    }
+    return points;
   }
 
-  /** Lit faces from the back to the front. Each has an edge, which closes the seams. */
+  /** Lit faces from the back to the front. Each swells by half a pixel, which closes the seams. */
   ground({ xy: { shape, data }, color, rise }, panel) {
     const { c } = this;
-    const floor = data.reduce((least, z, k) => (k % 3 === 2 ? Math.min(least, z) : least), Infinity);
-    const cube = data.map((z, k) => (rise && k % 3 === 2 ? floor + rise.data[0] * (z - floor) : z));
-    const axes = camera(panel, this.state);
-    axes.push(cross(...axes));
-    const faces = runs(this.seen(cube, panel), shape[1]).map((corners, k) => {
-      const outward = normal(cube.subarray(3 * shape[1] * k, 3 * shape[1] * (k + 1)));
-      const bound = (most) => [0, 1, 2].map((j) => most(...corners.map((at) => at[j])));
-      const turned = axes.map((axis) => dot(axis, outward));
-      return { k, corners, turned, low: bound(Math.min), high: bound(Math.max) };
+    const [n, cube] = [shape[1], data.slice()];
+    let floor = Infinity;
+    for (let k = 2; k < data.length; k += 3) floor = Math.min(floor, data[k]);
+    for (let k = 2; rise && k < data.length; k += 3) cube[k] = floor + rise.data[0] * (data[k] - floor);
+    const [right, up] = camera(panel, this.state);
+    const sight = cross(right, up);
+    const light = [0, 1, 2].map((j) => dot(LIGHT, [right[j], up[j], sight[j]]));
+    const faces = runs(this.seen(cube, panel), n).map((corners, k) => {
+      const outward = normal(cube, n * k, n);
+      return { k, corners, outward, back: corners[0][2] + corners[2][2] };
     });
-    this.farSlopes = faces.filter(({ turned }) => turned[2] < 0);
-    c.lineWidth = this.em / 16;
-    for (const { k, corners, turned } of faces.sort((a, b) => b.low[2] - a.low[2])) {
+    this.farSlopes = faces
+      .filter(({ outward }) => dot(outward, sight) < 0)
+      .map(({ corners }) =>
+        [Math.min, Math.max].map((most) => [0, 1, 2].map((j) => most(...corners.map((at) => at[j])))),
+      );
+    for (const { k, corners, outward } of faces.sort((a, b) => b.back - a.back)) {
       c.beginPath();
-      for (const [x, y] of corners) c.lineTo(x, y);
-      c.closePath();
-      c.fillStyle = c.strokeStyle = this.color(color, k, Math.min(1, AMBIENT + dot(turned, LIGHT)));
+      corners.forEach(([x, y], j) => {
+        const opposite = corners[(j + 2) % n];
+        c.lineTo(x + Math.sign(x - opposite[0]) / 2, y + Math.sign(y - opposite[1]) / 2);
+      });
+      c.fillStyle = this.color(color, k, Math.min(1, AMBIENT + dot(outward, light)));
       c.fill();
-      c.stroke();
     }
   }
 
@@ -191,7 +199,7 @@ export class Marks {
     if (alpha === 1) return this.ground(layer, panel);
     const [sight, n, paths] = [cross(...camera(panel, this.state)), shape[1], new Map()];
     runs(xy, 2 * n).forEach((corners, face) => {
-      const facing = dot(normal(data.subarray(3 * n * face, 3 * n * (face + 1))), sight);
+      const facing = dot(normal(data, n * face, n), sight);
       const shade = Math.sign(facing) * Math.ceil(Math.abs(facing) * SHADES);
       if (!paths.has(shade)) paths.set(shade, new Path2D());
       this.trace(corners, paths.get(shade));
