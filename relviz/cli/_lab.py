@@ -1,7 +1,9 @@
 """`relviz lab`: copy the lessons into a folder and start JupyterLab on the start page."""
 
 import argparse
+import os
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from relviz._notebooks import edition, notebook_folder
 
 DEFAULT_FOLDER = "relviz-notebooks"
 START_PAGE = "00-start.ipynb"
+RECORD = ".relviz-copied"  # the names of the files that the folder has had
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [DIR] [JUPYTER FLAGS]"
     parser.epilog = (
         f"The lessons go into DIR (./{DEFAULT_FOLDER} if left out). A file that is already there "
-        "is never replaced: rename a lesson to get a fresh copy. Other flags, such as "
+        "is never replaced, and one that you deleted stays away. Other flags, such as "
         "--no-browser or --port 9999, go to JupyterLab."
     )
     parser.set_defaults(others=[])
@@ -34,10 +37,16 @@ def run(options: argparse.Namespace) -> int:
 
     folder, flags = split_arguments(options.others, {*ServerApp().flags, *LabApp().flags})
     settings = [f"--ServerApp.root_dir={folder}"]
-    if not any("default_url" in flag for flag in flags):
+    copied, kept, deleted = copy_missing(notebook_folder(), folder)
+    if START_PAGE not in deleted and not any("default_url" in flag for flag in flags):
         settings.append(f"--LabApp.default_url=/lab/tree/{START_PAGE}")
-    copied, kept = copy_missing(notebook_folder(), folder)
     print(f"Lessons are in {folder}: {copied} copied, {kept} already there and kept.", flush=True)
+    if deleted:
+        print(
+            f"You removed {', '.join(deleted)}. For fresh copies, delete {folder / RECORD} "
+            "and run relviz lab again.",
+            flush=True,
+        )
     for name in older_copies(notebook_folder(), folder):
         print(
             f"Your {name} is older than the one in this relviz, and is left as it is. "
@@ -67,21 +76,28 @@ def split_arguments(words: Sequence[str], switches: Collection[str]) -> tuple[Pa
     return Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().absolute(), flags
 
 
-def copy_missing(source: Path, target: Path) -> tuple[int, int]:
-    """Copy the files that `target` lacks. Returns how many were copied and how many kept."""
+def copy_missing(source: Path, target: Path) -> tuple[int, int, list[str]]:
+    """Copy the files that `target` never had.
+
+    Returns how many were copied, how many were kept, and the names of those that the user removed.
+    """
     if target.exists() and not target.is_dir():
         raise NotADirectoryError(f"{target} is a file. Name a folder for the lessons.")
-    copied = kept = 0
-    for path in sorted(source.rglob("*")):
-        name = path.relative_to(source)
-        if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            try:
-                write_file(target / name, path.read_bytes(), replace=False)
-                copied += 1
-            except FileExistsError:
-                kept += 1
-    return copied, kept
+    record = target / RECORD
+    had = set(record.read_text("utf-8").splitlines() if record.is_file() else [])
+    files = (path.relative_to(source) for path in sorted(source.rglob("*")) if path.is_file())
+    names = [f.as_posix() for f in files if not any(p.startswith((".", "__")) for p in f.parts)]
+    missing = [name for name in names if not os.path.lexists(target / name)]
+    copied = 0
+    for name in (name for name in missing if name not in had):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # another relviz lab came first
+            write_file(target / name, (source / name).read_bytes(), replace=False)
+            copied += 1
+    # An older copy stays off the record, so that renaming it brings the newer one.
+    if (has := had.union(names).difference(older_copies(source, target))) != had:
+        write_file(record, "\n".join(sorted(has)).encode())
+    return copied, len(names) - len(missing), [name for name in missing if name in had]
 
 
 def older_copies(source: Path, target: Path) -> list[str]:

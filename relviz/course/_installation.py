@@ -1,5 +1,7 @@
 """The start page's check that the lessons can run here."""
 
+import sys
+from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
@@ -27,6 +29,7 @@ def check_installation() -> Feedback:
     """
     for step, advice in (
         (_fit_and_draw, "Install relviz again in a new virtual environment."),
+        (_find_jupyter, "Run: pip install jupyterlab"),
         (_find_extensions, "Install it where JupyterLab runs, restart JupyterLab, and reload."),
     ):
         try:
@@ -48,7 +51,14 @@ def _fit_and_draw() -> None:
     figure.savefig(BytesIO(), format="png")
 
 
+def _find_jupyter() -> None:
+    if "google.colab" not in sys.modules and not any(map(find_spec, ("jupyterlab", "notebook"))):
+        raise ModuleNotFoundError("Neither JupyterLab nor Notebook is installed with this Python.")
+
+
 def _find_extensions() -> None:
+    if "google.colab" in sys.modules:  # which fetches its own
+        return
     from jupyter_core.paths import jupyter_path  # comes with Jupyter, which is optional
 
     for package, folder in EXTENSIONS.items():

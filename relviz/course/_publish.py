@@ -63,7 +63,7 @@ def build_site(
     lessons = _pages.read_lessons(source)
     _prepare(target, {_pages.INDEX, *map(_pages.page_name, lessons)}, "site")
     _pages.run(lessons, source, target, report)
-    _install(_pages.site(lessons, source, options), target, "site")
+    _install(_pages.site(lessons, source, options, report), target, "site")
     return target / _pages.INDEX
 
 
@@ -107,7 +107,7 @@ def build_slides(
     _prepare(target, plans, "slides")
     shown = {slide.lesson for slides in plans.values() for slide in slides}
     _pages.run({name: lessons[name] for name in sorted(shown)}, source, target, report)
-    _install(_pages.decks(plans, source), target, "slides")
+    _install(_pages.decks(plans, source, report), target, "slides")
     return [target / name for name in plans]
 
 

@@ -51,7 +51,7 @@ def test_the_folder_is_told_from_jupyters_flags(line, folder, flags, launches, t
     assert main(["lab", *line.split()]) == 0
     start = "--LabApp.default_url=/lab/tree/00-start.ipynb"
     assert launches == [[f"--ServerApp.root_dir={tmp_path / folder}", start, *flags.split()]]
-    assert sorted(os.listdir(folder)) == ["00-start.ipynb", "01.ipynb", "data"]
+    assert sorted(os.listdir(folder)) == [_lab.RECORD, "00-start.ipynb", "01.ipynb", "data"]
 
 
 def test_a_start_page_of_ones_own_wins(launches):
@@ -59,7 +59,7 @@ def test_a_start_page_of_ones_own_wins(launches):
     assert launches[0][1:] == ["--LabApp.default_url=/lab"]
 
 
-def test_nothing_is_overwritten_and_what_is_missing_comes_back(launches, tmp_path, capsys):
+def test_nothing_is_overwritten_and_what_is_missing_is_copied(launches, tmp_path, capsys):
     mine = tmp_path / "mine"
     mine.mkdir()
     (mine / "00-start.ipynb").write_text("my work")
@@ -90,12 +90,32 @@ def test_an_older_copy_is_named_and_left_alone(metadata, older, lessons, launche
     notices = [line for line in capsys.readouterr().out.splitlines() if " is older " in line]
     assert [line.split()[1] for line in notices] == ["01.ipynb"] * older
     assert copy.read_text() == work
+    copy.rename("mine/old.ipynb")
+    assert main(["lab", "mine"]) == 0
+    assert copy.exists() == older
+
+
+def test_a_deleted_lesson_stays_away_and_a_new_one_comes(lessons, launches, capsys):
+    main(["lab", "mine"])
+    Path("mine/00-start.ipynb").unlink()
+    (lessons / "02.ipynb").write_text("new")
+    for _ in range(2):
+        assert main(["lab", "mine"]) == 0
+        assert sorted(path.name for path in Path("mine").glob("*.ipynb")) == [
+            "01.ipynb",
+            "02.ipynb",
+        ]
+        assert "You removed 00-start.ipynb" in capsys.readouterr().out
+        assert not any("default_url" in flag for flag in launches[-1])
+    Path("mine", _lab.RECORD).unlink()
+    main(["lab", "mine"])
+    assert Path("mine/00-start.ipynb").exists()
 
 
 def test_copies_made_at_once_write_each_file_once(lessons, tmp_path):
     with ThreadPoolExecutor(8) as pool:
         counts = list(pool.map(_lab.copy_missing, [lessons] * 8, [tmp_path / "mine"] * 8))
-    assert sum(copied for copied, _ in counts) == 3
+    assert sum(copied for copied, *_ in counts) == 3
 
 
 def test_a_full_disk_leaves_no_half_lesson(launches, monkeypatch, capsys):

@@ -143,17 +143,6 @@ def test_a_file_in_the_way_is_refused_at_once(build, out, capsys, file, message)
     assert path.read_text() == "mine"
 
 
-@pytest.mark.parametrize("tex", [r"\nosuch x", "x^1^2"])
-def test_a_bad_equation_leaves_the_old_site(lessons, build, out, capsys, tex):
-    build()
-    before = contents(out)
-    write(lessons / "1-a.ipynb", "# Revised")
-    write(lessons / "2-b.ipynb", f"${tex}$")
-    assert build() == 1
-    assert tex in capsys.readouterr().err
-    assert contents(out) == before
-
-
 def test_a_full_disk_leaves_the_old_pages_whole(lessons, build, out, monkeypatch):
     def fill_up(_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -226,6 +215,7 @@ def test_notebooks_run_in_this_python_beside_their_files(lessons, build, out, mo
     assert explorer.select(".explorer [data-relviz]") and not explorer.img
     assert "Solution for entropy" in exercise.text and "run the cell" not in exercise.text
     assert "needs a kernel" in slider.text
+    assert read(out / "index.html").select(".opening .explorer [data-relviz]")
     assert error.text.startswith("ZeroDivisionError")
     assert contents(lessons) == before
 
@@ -235,11 +225,3 @@ def test_a_failure_names_its_cell(lessons, build, out, capsys):
     assert build() == 1
     assert "Cell 2 of 2-b.ipynb failed with ZeroDivisionError" in capsys.readouterr().err
     assert not contents(out)
-
-
-def test_aligned_equations_are_tables_and_an_unknown_layout_stops_the_build(lessons, build, out):
-    write(lessons / "2-b.ipynb", r"$$\begin{aligned}x&=1\\y&=\&\end{aligned}$$")
-    assert build() == 0
-    assert [row.text for row in read(out / "2-b.html").select("mtr")] == ["x=1", "y=&"]
-    write(lessons / "2-b.ipynb", r"$$\begin{alignedat}x&=1\end{alignedat}$$")
-    assert build() != 0

@@ -1,46 +1,65 @@
-"""TeX as MathML, which browsers set without any script."""
+"""TeX as MathML, which browsers set without any script, or else as MathJax wants it."""
 
 import re
-from html import unescape
-from itertools import pairwise
+from html import escape, unescape
+from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-FUNCTIONS = {"log", "ln", "exp", "det", "max", "min", "tanh"}
+# The converter accepts far more than this, but much of that comes out wrong with no error.
+SET_RIGHTLY = re.compile(
+    r"""(?:[^\\$%#]|\\[,;:!{}|& ]|\\\\(?!\s*\[)|\\(?:
+    (?:begin|end)\{(?:align\*|cases|[pb]matrix)\}(?!\s*\[)
+    |(?:alpha|beta|[gG]amma|[dD]elta|(?:var)?epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi
+    |[pP]i|rho|[sS]igma|tau|(?:var)?phi|Phi|chi|[pP]si|[oO]mega|ell|infty|nabla|partial|top
+    |approx|sim|equiv|propto|[lgn]eq?|ll|gg|in|subset|subseteq|cup|cap|mid|pm|times|cdot|[lc]dots
+    |to|leftarrow|[rR]ightarrow|mapsto|langle|rangle|sum|prod|int|frac|sqrt|left|right|q?quad
+    |log|ln|exp|det|max|min|sin|cos|tan|tanh|arcsin|text|mathbf|mathbb|mathcal|boldsymbol)
+    (?![A-Za-z])))*""",
+    re.VERBOSE,
+)
+VARIANTS = {None, "bold", "bold-italic"}  # style.css draws these, which Chromium would ignore
 OPENING, CLOSING, TIGHT = set("([{"), set(")]}"), set("|‖/∇")
 SIGNS, BEFORE_A_SIGN = set("−+±"), OPENING | set("=≈∝←<>≤≥,")
-THIN = "0.167em"
-_ALIGNED = re.compile(r"\{(aligned|eqnarray\*?|gather(ed|\*)?)\}")  # which the library lacks
+THIN, QQUAD = "0.167em", "2em"
 
 
-def mathml(tex: str, display: str) -> str:
-    """`display` is "inline" or "block"."""
+class NeedsMathJax(Exception):
+    """Holds TeX that the converter cannot be trusted with."""
+
+
+def for_mathjax(tex: str, block: bool) -> str:
+    marked = rf"\[{tex}\]" if block else rf"\({tex}\)"
+    return f'<span class="tex">{escape(marked)}</span>'
+
+
+def mathml(tex: str, block: bool) -> str:
+    r"""MathML cannot break a line, so a displayed equation comes in parts, cut at each \qquad."""
+    unnumbered = re.sub(r"\{align(ed)?\}", "{align*}", tex)  # as in JupyterLab
+    if not SET_RIGHTLY.fullmatch(unnumbered):
+        raise NeedsMathJax(tex)
     try:
-        math = convert_to_element(_ALIGNED.sub("{align*}", tex), display=display)
+        math = convert_to_element(unnumbered, display="block" if block else "inline")
     except Exception as error:  # the library's errors have no base class of their own
-        raise ValueError(f"The equation {tex} cannot be set: {type(error).__name__}.") from error
-    del math.attrib["xmlns"]  # HTML needs none
+        raise NeedsMathJax(tex) from error
     for node in math.iter():
-        if node.tag == "mi" and node.text == "&":
-            raise ValueError(f"The equation {tex} cannot be set: write it with align or array.")
-        node.text = node.text and unescape(node.text)
-        if node.text and node.text.startswith("\\"):
-            raise ValueError(f"The equation {tex} has the unknown command {node.text}.")
+        node.text = unescape(node.text or "")
+        left_over = "\\" in node.text or (node.tag, node.text) == ("mi", "&")
+        if left_over or "linebreak" in node.attrib or node.get("mathvariant") not in VARIANTS:
+            raise NeedsMathJax(tex)
     for row in math.iter("mrow"):
         _space_as_tex_does(row)
-    return tostring(math, encoding="unicode", short_empty_elements=False)
+    parts = groupby(math[0], lambda node: block and node.get("width") == QQUAD)
+    return "".join(
+        f'<math display="{math.get("display")}">{"".join(map(_html, nodes))}</math>'
+        for is_gap, nodes in parts
+        if not is_gap
+    )
 
 
-def lines_of(tex: str) -> list[str]:
-    r"""The parts between each \qquad that no bracket encloses. MathML cannot break a line."""
-    depth, cuts = 0, [0]
-    for token in re.finditer(r"\\[A-Za-z]+|\\.|[{}]", tex):
-        depth += (token[0] in ("{", r"\left", r"\begin")) - (token[0] in ("}", r"\right", r"\end"))
-        if token[0] == r"\qquad" and not depth:
-            cuts += token.span()
-    parts = (tex[start:end] for start, end in zip(cuts[::2], [*cuts[1::2], None], strict=True))
-    return [part for part in parts if part.strip()]
+def _html(node: Element) -> str:
+    return tostring(node, encoding="unicode", short_empty_elements=False)
 
 
 def _space_as_tex_does(row: Element) -> None:
@@ -49,11 +68,10 @@ def _space_as_tex_does(row: Element) -> None:
     edge.text = "("
     nodes = [edge, *row, edge]
     for (before, node), after in zip(pairwise(nodes), nodes[2:], strict=False):
-        if node.text in FUNCTIONS and node.tag != "mtext":
-            node.tag = "mo"
-            node.set("lspace", THIN if before.tag != "mo" or before.text in CLOSING else "0")
-            node.set("rspace", "0" if after.text in OPENING else THIN)
-        elif node.text in SIGNS and before.text in BEFORE_A_SIGN:
-            node.attrib |= {"lspace": "0", "rspace": "0"}
-        elif (base := node[0] if node.tag in ("msup", "msub") else node).text in TIGHT:
+        base = node[0] if node.tag in ("msup", "msub") else node
+        if base.tag != "mtext" and re.fullmatch("[a-z]{2,}", base.text or ""):
+            base.tag = "mo"
+            base.set("lspace", THIN if before.tag != "mo" or before.text in CLOSING else "0")
+            base.set("rspace", "0" if after.text in OPENING else THIN)
+        elif base.text in TIGHT or (node.text in SIGNS and before.text in BEFORE_A_SIGN):
             base.attrib |= {"lspace": "0", "rspace": "0"}

@@ -15,8 +15,10 @@ from nbclient.exceptions import DeadKernelError
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
+from relviz.course._pages._hidden import redact, shown, tags
+from relviz.course._pages._markdown import without_comments
+
 Lessons = Mapping[str, NotebookNode]  # by file name, in reading order
-LIVE_ONLY = "live-only"  # the tag of a cell that makes no sense on a page
 BEGIN = "__import__('importlib').import_module('relviz.course._pages._kernel').begin()"
 
 
@@ -28,17 +30,16 @@ class Options(NamedTuple):
     solutions: bool = True
 
 
-def tags(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])
-
-
 def read_lessons(source: Path) -> Lessons:
-    """The folder's notebooks, but for those in which every cell is tagged as live only."""
+    """The folder's notebooks, without comments, and but for those that have no cell to show."""
     lessons = {}
     for path in sorted(source.glob("[!.]*.ipynb")):
         try:
             notebook = nbformat.read(path, as_version=4)
-            if any(LIVE_ONLY not in tags(cell) for cell in notebook.cells):
+            for cell in notebook.cells:
+                if cell.cell_type == "markdown":
+                    cell.source = without_comments(cell.source)
+            if shown(notebook):
                 lessons[path.name] = notebook
         except (ValueError, AttributeError, nbformat.ValidationError) as error:
             raise ValueError(f"{path.name} cannot be read: {error}") from error
@@ -94,4 +95,6 @@ def _execute(name: str, notebook: NotebookNode, folder: Path, environment: dict[
                 if output.output_type == "error" and "raises-exception" not in tags(cell):
                     cause = f"{output.ename}: {strip_ansi(output.evalue)}"
                     raise ValueError(f"Cell {index} of {name} failed with {cause}")
+            if cell.cell_type == "code":
+                redact(cell)
     del notebook.cells[0]

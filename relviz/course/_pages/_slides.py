@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from nbformat import NotebookNode
 
-from relviz.course._pages._html import headings, templates
-from relviz.course._pages._run import LIVE_ONLY, Lessons, tags
+from relviz.course._pages._hidden import shown, tags
+from relviz.course._pages._html import Renderer
+from relviz.course._pages._markdown import headings, macros
+from relviz.course._pages._run import Lessons
 
 TAG = "slides:"
 
@@ -18,7 +20,8 @@ class Slide(NamedTuple):
     lesson: str
     cell: NotebookNode
     heading: str  # of the section that the cell is in, unless the cell has its own
-    notes: str  # the text that follows a code cell
+    notes: NotebookNode | None  # the text that follows a code cell
+    macros: str
 
 
 def plan_decks(lessons: Lessons) -> dict[str, list[Slide]]:
@@ -36,18 +39,25 @@ def plan_decks(lessons: Lessons) -> dict[str, list[Slide]]:
     return dict(sorted(plans.items())) or {"slides.html": slides}
 
 
-def decks(plans: Mapping[str, list[Slide]], source: Path) -> dict[str, str]:
-    render = templates(source, {}).get_template("slides.html.j2").render
-    return {name: render(title=Path(name).stem, slides=slides) for name, slides in plans.items()}
+def decks(
+    plans: Mapping[str, list[Slide]], source: Path, report: Callable[[str], None]
+) -> dict[str, str | Path]:
+    """Each deck's text and each file to copy, by name."""
+    renderer = Renderer(source, {}, report)
+    texts = {
+        name: renderer.page(name, "slides.html.j2", title=Path(name).stem, slides=slides)
+        for name, slides in plans.items()
+    }
+    return {**renderer.files, **texts}
 
 
 def _slides(lesson: str, notebook: NotebookNode) -> Iterator[Slide]:
-    section = ""
-    cells = [cell for cell in notebook.cells if LIVE_ONLY not in tags(cell) and cell.source.strip()]
+    section, defined = "", macros(notebook.cells)
+    cells = [cell for cell in shown(notebook) if cell.source.strip()]
     for cell, after in zip(cells, [*cells[1:], None], strict=False):
         own = headings(cell, "1,3")
         explained = cell.cell_type == "code" and after and after.cell_type == "markdown"
-        notes = after.source if after and explained and not headings(after, "1,3") else ""
+        notes = after if after and explained and not headings(after, "1,3") else None
         if cell.cell_type != "raw":
-            yield Slide(lesson, cell, "" if own else section, notes)
+            yield Slide(lesson, cell, "" if own else section, notes, defined)
         section = own[-1] if own else section
