@@ -59,7 +59,7 @@ class Marks:
         if not points.size:
             return np.empty((0, 1, 2))
         if self.panel.z:
-            points = 0.5 + (self.panel.fractions(points) - 0.5) @ camera(self.state)[:2].T
+            points = self._seen(self.panel.fractions(points))[..., :2]
         return points.reshape(-1, *points.shape[-2:])
 
     def artists(self, layer: Layer) -> Iterator[Artist]:
@@ -137,7 +137,11 @@ class Marks:
     def _seen(self, cube: np.ndarray) -> np.ndarray:
         """Fractions of the axes as places on the screen, and how far back they lie on the floor."""
         right, up, _ = camera(self.state)
-        return 0.5 + (cube - 0.5) @ np.array([right, up, np.cross((0, 0, 1), right)]).T
+        return (
+            0.5
+            + (cube - 0.5)
+            @ np.array([right, self.panel.stretch * up, np.cross((0, 0, 1), right)]).T
+        )
 
     def _ground(self, layer: Surface) -> Artist:
         """Lit faces from the back to the front. Each has an edge, which closes the seams."""

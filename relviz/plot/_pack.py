@@ -113,6 +113,7 @@ class _Packer:
             "name": panel.name,
             "limits": panel.limits,
             "solid": bool(panel.z),
+            "stretch": panel.stretch,
             "overhang": panel.overhang,
             "action": panel.action,
             "layers": [self.layer(layer, panel) for layer in panel.layers],

@@ -127,6 +127,11 @@ class Panel(Node):
         return self.limits[1] - self.limits[0]
 
     @property
+    def stretch(self) -> float:
+        """A cube keeps its shape, and the panel's width: so many of the panel's heights."""
+        return self.aspect if self.z and self.aspect else 1
+
+    @property
     def overhang(self) -> float:
         """How far marks may stand out of the panel, in ems. Those in a box may not."""
         return 0 if self.frame == "box" and not self.z else 0.4

@@ -17,7 +17,7 @@ def on_surface(xy):
     """Where a place of the page shows in the surface's panel, in that panel's x and y."""
     view = explore.landscape(probe=[xy, xy])
     panel, point = view.scene.panels()["surface"], panels(view)["surface"]["A"].xy[0]
-    seen = 0.5 + plot.camera(state(view))[:2] @ (panel.fractions(point) - 0.5)
+    seen = 0.5 + plot.camera(state(view))[:2] @ (panel.fractions(point) - 0.5) * (1, panel.stretch)
     return panel.limits[0, :2] + seen * panel.spans[:2]
 
 

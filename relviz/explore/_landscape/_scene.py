@@ -134,25 +134,21 @@ def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
     # A square of standard units, so that circles on level ground are drawn round.
     across, up = land.on_page((land.size + land.size.max() * np.array([[-1], [1]])) / 2).T
     x, y = replace(page.x, limits=tuple(across)), replace(page.y, limits=tuple(up))
-    page = replace(page, x=x, y=y, least=13)
-    # A cube, so that slopes are true, in which the ground fits however it is turned.
-    side = 1.36 * land.size.max()
-    x, y, z = (plot.bare((at - side / 2, at + side / 2)) for at in (*land.size / 2, side / 5))
-    layers = [*under_surface, *_walkers(walks, draped=True)]
-    surface = Panel("surface", x, y, layers, "As the metric feels it", z, 1, least=18, weight=1.3)
+    page = replace(page, x=x, y=y, least=12)
+    surface = _cube(land, [*under_surface, *_walkers(walks, draped=True)])
 
     straight, shortest = lengths(walks).T
     keys = [
         plot.Key("straight", Lines([], "ink", 0.14, dashed=True)),
         plot.Key("shortest", Lines([], ACCENT, 0.26)),
-        *plot.class_keys(cut.rows.classes),
     ]
+    facts = plot.Label(shared.facts(land.metric, replace(cut.rows, origin=UNITS)), "muted")
     headlines = [_headline(*pair) for pair in zip(straight, shortest, strict=True)]
     return plot.Scene(
         warning or framed(headlines, 0),
         plot.Row([surface, plot.Column([page, plot.Legend(keys)])]),  # on a phone, the hill first
         note=(_subject(land), by(NOTES, "glyph")),
-        details=plot.Label(shared.facts(land.metric, replace(cut.rows, origin=UNITS)), "muted"),
+        details=plot.Column([plot.Legend(plot.class_keys(cut.rows.classes)), facts]),
         captions=[f"λ = {number(rise**-2, 2) if rise else '∞'}" for rise in land.rises],
         opening=OPENING,
         view=land.view,
@@ -162,6 +158,17 @@ def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
         "straight line and the shortest route run from A to B.",
         speed=5,
     )
+
+
+def _cube(land: Land, layers: list[Layer]) -> Panel:
+    """A cube, so that slopes are true, cut down to what the tallest hill sweeps as it is turned."""
+    side, tilt = 1.36 * land.size.max(), np.radians(land.view["elevation"])
+    depths = np.linalg.norm(land.nodes - land.size / 2, axis=-1) * np.sin(tilt)
+    bottom, top = -depths.max(), np.max(depths + land.hills[-1].heights * np.cos(tilt))
+    middle = *land.size / 2, (bottom + top) / 2 / np.cos(tilt)
+    x, y, z = (plot.bare((at - side / 2, at + side / 2)) for at in middle)
+    title, aspect = "As the metric feels it", side / (top - bottom)
+    return Panel("surface", x, y, layers, title, z, aspect, least=18, weight=1.6)
 
 
 def _subject(land: Land) -> str:

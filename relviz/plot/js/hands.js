@@ -92,7 +92,7 @@ export class Hands {
     if (!handle) return [(point[0] - left) / width, 1 - (point[1] - top) / height];
     const [right, up] = camera(panel, this.held.camera);
     const from = runs([...handle.layer.xy.data], right.length)[handle.index];
-    const [u, v] = [(point[0] - start[0]) / width, (start[1] - point[1]) / height];
+    const [u, v] = [(point[0] - start[0]) / width, (start[1] - point[1]) / height / panel.stretch];
     return from.map((at, j) => clamp(at + u * right[j] + v * up[j], 0, 1));
   }
 

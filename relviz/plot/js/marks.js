@@ -32,12 +32,12 @@ export function toPixels(panel, data, state) {
   const [right, up] = camera(panel, state);
   const pixels = [];
   for (let k = 0; k < data.length; k += right.length) {
-    let [u, v] = [0.5, 0.5];
+    let [u, v] = [0.5, 0];
     for (let j = 0; j < right.length; j++) {
       u += right[j] * (data[k + j] - 0.5);
       v += up[j] * (data[k + j] - 0.5);
     }
-    pixels.push(left + u * width, top + (1 - v) * height);
+    pixels.push(left + u * width, top + (0.5 - v * panel.stretch) * height);
   }
   return pixels;
 }
