@@ -5,17 +5,17 @@ from copy import copy
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra, floyd_warshall
+from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices
-from relviz.fitting import CACHE, blocks
-from relviz.metric._arrays import by_blocks, squared_distances
+from relviz.fitting import blocks
 from relviz.metric._geometry import Geometry
 
 NODES = 300
 WORK = 10**7  # curves × stops × (features + classes) in one table: several seconds
 PARTNERS = 100  # at most, for each row
 SEGMENTS, TOLERANCE = 32, 1e-4  # of one curve, which rests when its energy falls by a smaller share
-QUICK = 12, 1e-2, 12  # the same two and the rounds, for each of many curves
+FEW_SEGMENTS, QUICK = 12, (1e-2, 12)  # the same two, and the rounds, for each of many curves
 FINENESS = 5 * 2 ** np.arange(6)  # the numbers of segments in which a straight path may be measured
 ROUNDS = 30
 STIFF_CLASSES = 6
@@ -30,6 +30,8 @@ class Graph:
     A posterior that jumps has no true slope to follow, so there no route is relaxed.
     Pickles of release 0.2.0 name this class.
     """
+
+    has_shortcuts = True  # whether the straight path between the two ends is a route too
 
     def __init__(self, geometry: Geometry, rows: Array) -> None:
         self.nodes = np.random.default_rng(0).permutation(rows)[:NODES]
@@ -48,20 +50,20 @@ class Graph:
         reach, previous = dijkstra(graph, indices=np.arange(n, size), return_predecessors=True)
         return reach[:, :n], previous[:, :n]
 
-    def route(self, a: Array, b: Array) -> Array:
-        """The corners of the shortest way from a to b through the nodes, ends included."""
-        reach, previous = self.search(a[None])
-        return self._routes(a[None], b[None], reach + self.links(b[None]), previous)[0]
-
-    def shortest_curve(self, routes: list[Array], rounds: int = ROUNDS) -> tuple[Array, float]:
-        """The shortest of the curves into which these routes relax, and its length."""
-        geometry, lines = self.geometry, [route[None] for route in routes]
-        curves = [_cut_evenly(geometry, corners, SEGMENTS) for corners in lines]
+    def geodesic(self, ends: Array, rounds: int = ROUNDS) -> tuple[Array, float]:
+        """The shortest curve between two points, and its length."""
+        geometry, (a, b) = self.geometry, ends[:, None]
+        reach, previous = self.search(a)
+        ways = reach + self.links(b)
+        curves = [_cut_evenly(geometry, self._routes(a, b, ways, previous), SEGMENTS)]
+        lengths = [ways.min()]
+        if self.has_shortcuts:
+            curves.append(_cut_evenly(geometry, ends[None], SEGMENTS))
+            lengths.append(geometry.path_lengths(a, b).item())
         if geometry.is_smooth:
             curves += [_relax(geometry, curve.copy(), TOLERANCE, rounds) for curve in curves]
-            lines = curves
-        lengths = [_lengths(geometry, line).item() for line in lines]
-        return curves[np.argmin(lengths)][0], min(lengths)
+            lengths = _lengths(geometry, np.vstack(curves)).tolist()
+        return curves[np.argmin(lengths)][0], float(min(lengths))
 
     def distances(self, A: Array, B: Array) -> Array:
         """The length of the shortest way from every row of A to every row of B.
@@ -71,23 +73,22 @@ class Graph:
         """
         if len(A) > len(B):
             return self.distances(B, A).T
-        geometry, legs, (segments, *effort) = self.geometry, self.links(B), QUICK
-        searches = (self.search(A[rows]) for rows in blocks(len(A), NODES))
-        reach, previous = map(np.vstack, zip(*searches, strict=True))
+        geometry, legs = self.geometry, self.links(B)
+        reach, previous = self.search(A)
         lengths = _chained(geometry.path_lengths(A, B), reach, legs)
         if geometry.is_smooth:
             pairs = _pairs_to_relax(geometry, A, B)
             for part in blocks(len(pairs), len(geometry.stops), geometry.block):
                 i, j = pairs[part].T
                 routes = self._routes(A[i], B[j], reach[i] + legs[j], previous[i])
-                curves = _relax(geometry, _cut_evenly(geometry, routes, segments), *effort)
+                curves = _relax(geometry, _cut_evenly(geometry, routes, FEW_SEGMENTS), *QUICK)
                 lengths[i, j] = np.minimum(lengths[i, j], _lengths(geometry, curves))
         if A is B:
             return floyd_warshall(sparse.csr_matrix(lengths + TINY), directed=False)
         return _chained(lengths, self.distances(A, A), lengths.T.copy())
 
     def _routes(self, A: Array, B: Array, ways: Array, previous: Indices) -> Array:
-        """The `route` from each row of A to its row of B, (rows, corners, features).
+        """The corners of the shortest way from each row of A through the nodes to its row of B.
 
         `ways` are its lengths by each last node, and `previous` is from the `search` of A.
         """
@@ -112,13 +113,9 @@ def _pairs_to_relax(geometry: Geometry, A: Array, B: Array) -> Indices:
     There are as many as `WORK` pays for, which in a small table is all of them.
     """
     price = len(geometry.stops) * (A.shape[1] + geometry.n_outputs)
-    k, targets = min(len(A), PARTNERS, 4 + WORK // (price * len(B))), geometry.embed(A)
+    k = min(len(A), PARTNERS, 4 + WORK // (price * len(B)))
     ranks = np.arange(k) + np.geomspace(1, len(A) - k + 1, k, endpoint=False).astype(int) - 1
-
-    def partners(points: Array) -> Indices:
-        return squared_distances(points, targets).argsort()[:, ranks]
-
-    near = by_blocks(partners, geometry.embed(B), CACHE, len(A))
+    near = cdist(geometry.embed(B), geometry.embed(A)).argsort()[:, ranks]
     pairs = np.column_stack([near.ravel(), np.arange(len(B)).repeat(k)])
     return np.unique(np.sort(pairs), axis=0) if A is B else pairs
 
@@ -175,6 +172,7 @@ def _relax(geometry: Geometry, curves: Array, tolerance: float, rounds: int) -> 
     live, steps = np.arange(len(curves)), _steps(geometry, curves)
     for _ in range(rounds):
         moves = np.pad(_moves(geometry, curves[live], steps), [(0, 0), (1, 1), (0, 0)])
+        moves *= geometry.numeric  # a category stays whole
         # A line search: keep the share of each move that lowers the energy most.
         trials = (curves[live] + np.multiply.outer(TRIALS, moves)).clip(low[live], high[live])
         tried = _steps(geometry, trials)  # (trials, curves, segments, e)

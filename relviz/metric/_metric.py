@@ -238,8 +238,7 @@ class Metric:
         True
         """
         ends = np.array([self._check_point(a), self._check_point(b)])
-        straight = self.scaled(ends)
-        curve, length = self._graph.shortest_curve([straight, self._graph.route(*straight)])
+        curve, length = self._graph.geodesic(self.scaled(ends))
         return self.decode(np.vstack([ends[0], self.unscaled(curve[1:-1]), ends[1]])), length
 
     def _make_geometry(self) -> Geometry:
@@ -260,6 +259,7 @@ class Metric:
         check_size("The distances", (len(A), len(B)), FEWER_ROWS)
         B = A if np.array_equal(A, B) else B  # then the answer is made exactly symmetric
         if method == "geodesic":
+            check_size("The geodesics and their search", (6, len(A), len(B)), FEWER_ROWS)
             return self._graph.distances(A, B)
         if method == "path":
             return self.geometry_.path_lengths(A, B)

@@ -50,8 +50,7 @@ class Section(Metric):
 
     def geodesic(self, a: ArrayLike, b: ArrayLike, rounds: int = ROUNDS) -> tuple[Array, float]:
         """The route that `distances` measures from a to b, relaxed, and its length."""
-        route = self._graph.route(*self.standardize(np.array([a, b])))
-        curve, length = self._graph.shortest_curve([route], rounds)
+        curve, length = self._graph.geodesic(self.standardize(np.array([a, b])), rounds)
         return curve * self.units_ + self.mean_, length
 
     def _check(self, X: ArrayLike) -> Array:
@@ -87,6 +86,8 @@ class Grid(Graph):
     So short an edge counts as one segment of a path, which is quick and lets it bend along a
     contour. If its middle is further from that contour than bending explains, it pays the detour.
     """
+
+    has_shortcuts = False
 
     def __init__(self, geometry: Geometry, nodes: Array) -> None:
         self.geometry, self.nodes, size = geometry, nodes, isqrt(len(nodes))

@@ -140,6 +140,11 @@ def test_a_table_too_large_to_relax_every_pair_is_still_a_metric_that_agrees():
     assert_allclose(across[-8:, :4], single.T, rtol=0.1)
 
 
+def test_a_table_that_cannot_fit_is_refused():
+    with pytest.raises(ValueError, match="geodesics"):
+        LEARNED.pairwise_distances(np.tile(X, (5, 1)), method="geodesic")
+
+
 def test_islands_are_joined_by_the_straight_path():
     rows = np.vstack([X[:100] - 50, X[:100] + 50])
     metric = RelevanceMetric(n_iter=5, random_state=0).fit(rows, np.arange(200) < 100)
@@ -165,3 +170,10 @@ def test_a_section_is_the_metric_with_the_other_features_held():
     assert_allclose(section.predict_proba(section.grid), LEARNED.predict_proba(whole))
     J = LEARNED.metric_tensor(whole)[:, :0:-1, :0:-1]
     assert_allclose(section.metric_tensor(section.grid), J, atol=1e-6)
+
+
+def test_the_rings_agree_with_a_route_where_the_posterior_jumps():
+    forest = RandomForestClassifier(10, min_samples_leaf=30, random_state=0)
+    section, a = Section(FisherMetric(forest).fit(X, y), through=[0, 0, 0]), [1.5, 0]
+    length = section.geodesic(a, section.grid[900])[1]
+    assert section.distances(a).flat[900] == approx(length, rel=0.04)
