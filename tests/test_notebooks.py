@@ -11,10 +11,20 @@ from ipywidgets import Widget
 from PIL import Image
 
 from relviz import course
+from tests.lessons import NOTEBOOKS, named_controls
 from tests.refresh_notebooks import FOLDER, WIDGET_VIEW, strip
 from tests.released.files import recorded
 
-NOTEBOOKS = {path.name: nbformat.read(path, 4) for path in sorted(FOLDER.glob("*.ipynb"))}
+ALWAYS_ON_A_PAGE = {"Play", "Step", "Rewind", "Details", "Metric as", "What was done to the table"}
+SETTINGS = {  # by the label of their control. tests/browser/test_predict.py looks at real pages.
+    "Data": "world",
+    "Maps": "maps",
+    "Model": "model",
+    "New seed": "random_state",
+    "Rule": "rule",
+    "Steepness": "steepness",
+    "σ": "sigma",
+}
 RULES = {  # each with its lesson, and the way in which the lesson says to break it
     "online_update": ("02-training.ipynb", "p_j / p_l", "p_l / p_j"),
     "som_update": ("04-som.ipynb", "np.exp(-(apart**2) / (2 * width**2))", "apart == 0"),
@@ -72,8 +82,33 @@ def test_each_exercise_is_set_once_and_left_blank():
 
 
 def test_the_released_lessons_keep_their_names_and_count_as_older():
-    for name in recorded("0.1.0", "lessons")["cells"]:
-        assert NOTEBOOKS[f"{name}.ipynb"].metadata.relviz.edition > 1
+    for release, edition in {"0.1.0": 1, "0.2.0": 2}.items():
+        for name in recorded(release, "lessons")["cells"].keys() - {"gallery"}:
+            assert NOTEBOOKS[f"{name}.ipynb"].metadata.relviz.edition > edition
+
+
+@every_notebook
+def test_the_variants_are_those_that_the_text_asks_for(name):
+    asked = {}
+    for explorers, label, option in named_controls(NOTEBOOKS[name]):
+        if label not in ALWAYS_ON_A_PAGE:
+            asked[explorers[-1].id, SETTINGS[label]] = option.lower()
+    declared = {
+        (cell.id, setting): value if isinstance(value, str) else ""
+        for cell in cells(name, "code")
+        for variant in cell.metadata.get("relviz", {}).get("variants", [])
+        for setting, value in variant.items()
+    }
+    assert declared == asked
+
+
+@every_notebook
+def test_no_panel_is_named_by_a_place_that_it_loses_on_a_phone(name):
+    text = "\n".join(cell.source for cell in NOTEBOOKS[name].cells)
+    places = (
+        r"(on|at|to) the (lower |upper )?(left|right)\b|(left|right|middle) (panel|picture|plate)"
+    )
+    assert not re.search(places, text, re.IGNORECASE)
 
 
 def test_the_teaching_guide_plans_for_the_decks_that_the_tags_make():
