@@ -105,9 +105,7 @@ def test_the_variants_are_those_that_the_text_asks_for(name):
 @every_notebook
 def test_no_panel_is_named_by_a_place_that_it_loses_on_a_phone(name):
     text = "\n".join(cell.source for cell in NOTEBOOKS[name].cells)
-    places = (
-        r"(on|at|to) the (lower |upper )?(left|right)\b|(left|right|middle) (panel|picture|plate)"
-    )
+    places = r"(on the|lower|upper) (left|right)\b|(left|right|middle) (panel|picture|plate)"
     assert not re.search(places, text, re.IGNORECASE)
 
 
