@@ -23,6 +23,8 @@ SCROLLING = """(nodes) => nodes
   .filter((node) => node.scrollWidth > node.clientWidth + 1)
   .map((node) => node.textContent.slice(0, 80))"""
 TOO_TALL = SCROLLING.replace("Width", "Height")
+SIDES = """["mtd:first-child mi:last-child", "mtd + mtd mo:first-of-type"].map((cells) =>
+  [...document.querySelectorAll(cells)].map((node) => node.getBoundingClientRect().toJSON()))"""
 COLORS = """(canvas) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return new Set(new Uint32Array(data.buffer)).size;
@@ -108,6 +110,35 @@ def test_the_decks_fit_a_projector_and_turn_and_show_their_text_on_request(
     expect(paragraph).to_be_hidden()
     offline.keyboard.press("n")
     expect(paragraph).to_be_visible()
+    offline.get_by_role("button", name="Notes").first.click()
+    expect(paragraph).to_be_hidden()
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    cells = [
+        nbformat.v4.new_markdown_cell("# One\n\nText.\n\n> A box."),
+        nbformat.v4.new_markdown_cell(r"$$\begin{aligned}a+b+c&=1\\d&=2+3+4\end{aligned}$$"),
+        nbformat.v4.new_code_cell("from relviz import explore\nexplore.information()"),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "one.ipynb")
+    return course.build_site(folder / "site", folder).parent
+
+
+def test_the_front_page_opens_on_a_picture_on_a_phone(offline, small):
+    offline.set_viewport_size({"width": 390, "height": 660})
+    offline.goto((small / "index.html").as_uri())
+    assert offline.locator(".relviz-player[data-frame] canvas").first.bounding_box()["y"] < 330
+
+
+def test_a_box_keeps_to_the_column_and_an_aligned_equation_is_in_line(offline, small):
+    offline.goto((small / "one.html").as_uri())
+    box, text = (offline.locator(tag).first.bounding_box() for tag in ("blockquote", "main p"))
+    assert (box["x"], box["width"]) == (text["x"], text["width"])
+    (c, d), (one, two) = offline.evaluate(SIDES)
+    assert c["right"] == pytest.approx(d["right"], abs=2)
+    assert one["left"] == pytest.approx(two["left"], abs=2)
 
 
 @pytest.mark.hosts

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 
 from bs4 import BeautifulSoup
-from mistune import create_markdown
+from mistune import HTMLRenderer, create_markdown
 from nbconvert.filters.markdown_mistune import IPythonRenderer
 from nbformat import NotebookNode
 
@@ -23,8 +23,13 @@ PIECES = re.compile(
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|let|DeclareMathOperator)\b")
 PRIVATE_USE = 0xF0000  # from here on, characters mean nothing, so each can stand for a formula
 
+
+class _Prose(IPythonRenderer):
+    image = HTMLRenderer.image  # addresses are dealt with later, alike in Markdown and in HTML
+
+
 _convert = create_markdown(
-    renderer=IPythonRenderer(escape=False, exclude_anchor_links=True),
+    renderer=_Prose(escape=False, exclude_anchor_links=True),
     plugins=["strikethrough", "table", "url", "task_lists"],
 )
 
