@@ -23,6 +23,9 @@ def cases():
     yield "wine, a forest", FisherMetric(RandomForestClassifier(random_state=11)).fit(X, y), X
     X, y = load_digits(return_X_y=True)
     yield "digits", RelevanceMetric(random_state=11).fit(X, y), X
+    X, y = Cylinder().sample(2000, random_state=11)
+    forest = RandomForestClassifier(30, random_state=11)
+    yield "the cylinder, a forest", FisherMetric(forest).fit(X, y), X
 
 
 def gaps(metric, points, rng):
