@@ -12,7 +12,7 @@ from relviz.metric import RelevanceMetric
 from relviz.slices import GLYPHS, Rows, Slice, measure
 
 CLASSES = ("c₁", "c₂", "c₃", "c₄")
-PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True)
+PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True, live=True)
 EDGE = 3
 NIB = 0.15  # the points' spacing along a stroke, and their scatter around it
 ERASER = 0.3  # its reach

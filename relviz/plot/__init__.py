@@ -13,8 +13,9 @@ from relviz.plot._colors import (
     colormap,
     rgba,
 )
+from relviz.plot._embed import Take, embed
 from relviz.plot._export import SUFFIXES, export
-from relviz.plot._html import ASSETS, SCRIPT, STYLE, embed, page
+from relviz.plot._html import ASSETS, SCRIPT, STYLE, page
 from relviz.plot._layers import (
     Color,
     Colors,
@@ -49,7 +50,7 @@ from relviz.plot._scene import (
     Scene,
     Stack,
 )
-from relviz.plot._state import ANY, CAMERA, NONE, State, Varying, View, Words, by, look_up
+from relviz.plot._state import ANY, CAMERA, NONE, State, Varying, View, Words, by, look_up, stacked
 from relviz.plot._still import figure
 from relviz.plot._text import short_names, shorten, text_width
 
@@ -96,6 +97,7 @@ __all__ = [
     "Stack",
     "State",
     "Surface",
+    "Take",
     "Targets",
     "Text",
     "Varying",
@@ -126,6 +128,7 @@ __all__ = [
     "short_names",
     "shorten",
     "solve",
+    "stacked",
     "step_axis",
     "subscript",
     "text_width",

@@ -1,6 +1,7 @@
 """A scene as the contents of a file, by the file's suffix."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -10,7 +11,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 from PIL import Image
 
-from relviz.plot._html import embed, page
+from relviz.plot._embed import embed
+from relviz.plot._html import page
 from relviz.plot._paper import Panels, Size, most_dpi, select
 from relviz.plot._scene import Scene
 from relviz.plot._state import View, look_up
@@ -32,6 +34,7 @@ def export(
     font_size: float | None = None,
     dpi: float | str = "figure",
     headline: bool | str = True,
+    touched: Scene | None = None,
 ) -> bytes:
     """A still, a GIF of all the frames, or a page with the player."""
     if suffix not in SUFFIXES:
@@ -42,7 +45,8 @@ def export(
         if (size, font_size) != (None, None):
             raise ValueError("A web page fits its screen: it takes no size or font_size.")
         title = look_up(chosen.headline or scene.headline, state)
-        return page(str(title), embed(chosen, frame, view)).encode()
+        touched = touched and replace(select(touched, state, panel, headline), hint=touched.hint)
+        return page(str(title), embed(chosen, frame, view, touched)).encode()
     file, still = BytesIO(), Still(chosen, state, panel, size, font_size)
     if suffix == ".gif":
         first, *rest = _in_one_palette(list(_rasters(still)))

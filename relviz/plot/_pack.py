@@ -23,9 +23,9 @@ Json: TypeAlias = dict[str, Any]
 LEVELS = 255  # of a colour map; the byte above the last level means "no value"
 
 
-def pack(scene: Scene) -> bytes:
-    """The whole scene, in every form."""
-    return _Packer(scene).pack([solve(scene, width) for width in WIDTHS])
+def pack(scene: Scene, frame: int | None = None) -> bytes:
+    """The scene in every form: all its frames, or only one."""
+    return _Packer(scene, frame).pack([solve(scene, width) for width in WIDTHS])
 
 
 def pack_preview(scene: Scene, like: Scene, width: float, frame: int) -> bytes:

@@ -290,6 +290,8 @@ class Choice:
         Whether it is on show at once, and not behind Details.
     when : dict
         It shows only in this state.
+    live : bool
+        Whether it only says what a gesture does, and so is left off a page with no kernel.
 
     Examples
     --------
@@ -305,6 +307,7 @@ class Choice:
     options: Sequence[str]
     front: bool = False
     when: When = field(default_factory=dict)
+    live: bool = False
 
 
 @dataclass(frozen=True, eq=False)

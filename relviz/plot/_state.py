@@ -4,8 +4,8 @@ A field of a layer may be `by(array, *keys)`: the array indexed by those entries
 A layer that needs an entry which is None is not drawn, and neither is a NaN.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 from heapq import nlargest
 from typing import Any, TypeAlias
@@ -62,6 +62,28 @@ def by(values: ArrayLike, *keys: str) -> Varying:
     After
     """
     return Varying(np.asarray(values), keys)
+
+
+def stacked(parts: Sequence[Any], key: str) -> Any:
+    """Scenes of one build, or like parts of them, as one: whatever differs is `by` the key.
+
+    A line that has fewer vertices than the others repeats its last.
+    """
+    first = parts[0]
+    if all(part is first for part in parts):
+        return first
+    if is_dataclass(first):
+        names = (field.name for field in fields(first))
+        alike = {name: stacked([getattr(part, name) for part in parts], key) for name in names}
+        return type(first)(**alike)  # type: ignore[misc]
+    if isinstance(first, list | tuple):
+        return type(first)(stacked(items, key) for items in zip(*parts, strict=True))
+    if all(np.array_equal(part, first) for part in parts):
+        return first
+    if not isinstance(first, str):
+        shape = np.max([part.shape for part in parts], axis=0)
+        parts = [np.pad(part, [(0, n) for n in shape - part.shape], "edge") for part in parts]
+    return by(parts, key)
 
 
 def as_varying(value: Numbers) -> Varying:

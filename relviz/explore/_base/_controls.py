@@ -27,7 +27,7 @@ def spelled(value: object) -> str:
     return getattr(value, "__name__", type(value).__name__)
 
 
-def _pairs(options: Iterable[object]) -> list[tuple[str, object]]:
+def labelled(options: Iterable[object]) -> list[tuple[str, object]]:
     named = options if isinstance(options, Mapping) else {spelled(k): k for k in options}
     values = [NOTHING if value is None else value for value in named.values()]
     return list(zip(short_names(list(named), 18), values, strict=True))
@@ -66,7 +66,7 @@ class Menu(Control):
     options: Iterable[object]
 
     def make(self, view: "Explorer") -> Widget:
-        return ipywidgets.Dropdown(description=self.label, options=_pairs(self.options))
+        return ipywidgets.Dropdown(description=self.label, options=labelled(self.options))
 
     def show(self, widget: Widget, value: object) -> None:
         label, value = shorten(spelled(value), 18), NOTHING if value is None else value
@@ -175,7 +175,7 @@ class Picks(Control):
     options: Iterable[object]
 
     def make(self, view: "Explorer") -> Widget:
-        return ipywidgets.SelectMultiple(description=self.label, options=_pairs(self.options))
+        return ipywidgets.SelectMultiple(description=self.label, options=labelled(self.options))
 
     def show(self, widget: Widget, value: object) -> None:
         known = [option for _, option in widget.options]

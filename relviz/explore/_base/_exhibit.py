@@ -59,6 +59,9 @@ class Exhibit:
         `points` and `point` in the panel's coordinates, `frame` and `view`.
     preview : callable
         From a drag that is under way to a scene, which is shown until the drag ends.
+    touched : callable
+        For a page with no kernel: from a frame to a scene in which a `Handle`, and all that
+        follows from it, is `by` "place". A touch there shows the nearest place.
     below : callable
         From the explorer to HTML, which is shown under the picture.
     page : callable
@@ -89,6 +92,7 @@ class Exhibit:
     page: Callable[[], str] | None = None
     error: str = ""
     reach: int = 0
+    touched: Callable[[int], Scene] | None = None
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from relviz.explore._base._panel import ControlPanel
 from relviz.explore._base._run import Run
 from relviz.explore._base._settings import Changes, Settings, is_literal, plain_settings
 from relviz.explore._base._spec import ExplorerSpec, ExplorerState
+from relviz.explore._base._variants import embed, take
 from relviz.explore._base._view import UnknownName, frame_index, valid_part, view_options
 
 
@@ -268,9 +269,27 @@ class Explorer(CollectableBox):
             self._export(suffix, self.view, headline, panel=panel, size=size, font_size=font_size),
         )
 
-    def html(self) -> str:
-        """A player of this view that needs no kernel, for a page that has `plot.ASSETS`."""
-        return plot.embed(self.scene, self.frame, self.view) + self._below.value
+    def html(self, variants: Sequence[Changes] = ()) -> str:
+        """A player of this view that needs no kernel, for a page that has `plot.ASSETS`.
+
+        Parameters
+        ----------
+        variants : list of dict
+            Changes, as `update` takes them, each made to this view. The player offers each one
+            by the control of the first setting that it names.
+
+        Returns
+        -------
+        html : str
+
+        Examples
+        --------
+        >>> from relviz import explore
+        >>> "Steepness" in explore.information().html([{"steepness": 10}])
+        True
+        """
+        with self._lock:
+            return embed(self._spec, self._run, self._now(), variants) + self._below.value
 
     def close(self) -> None:
         """Close the explorer and every widget inside it, and forget its earlier fits.
@@ -374,6 +393,8 @@ class Explorer(CollectableBox):
         page = self._state.exhibit.page
         if suffix == ".html" and page and headline is True and not any(options.values()):
             return page().encode()
+        if suffix == ".html" and not options.get("panel"):
+            options["touched"] = take(self._now()).touched
         return plot.export(self.scene, suffix, self.frame, view, headline=headline, **options)
 
     def _download(

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -128,6 +129,9 @@ def landscape(
     def preview(gesture: Gesture) -> Scene:
         return draw(respond(gesture)["probe"], slice(gesture.frame, gesture.frame + 1))
 
+    def touched(frame: int) -> Scene:
+        return shared.probed_everywhere(partial(draw, frames=slice(frame, frame + 1)), probe, cut)
+
     classes = dict(zip(rows.classes, [None, *labels[2:]], strict=False))
     models = {name: name for name in MODELS} | {"truth" if rows.world else "network": None}
     controls = {
@@ -136,4 +140,6 @@ def landscape(
         "model": None if numeric or shared.why_not_numbers(rows) else Menu("Model", models),
         "plane": shared.plane_menu(rows, numbers),
     }
-    return Exhibit(draw(probe), fitted, controls=controls, respond=respond, preview=preview)
+    return Exhibit(
+        draw(probe), fitted, controls=controls, respond=respond, preview=preview, touched=touched
+    )

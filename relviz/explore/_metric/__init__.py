@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -166,13 +167,18 @@ def metric(
     def preview(gesture: Gesture) -> Scene:
         return draw(respond(gesture)["probe"], gesture.frame)
 
+    def touched(frame: int) -> Scene:
+        return shared.probed_everywhere(partial(draw, frame=frame), probe, cut)
+
     controls: dict[str, Control | None] = dict.fromkeys(NETWORK)
     if model == "network":
         controls = {"n_neurons": replace(shared.NEURONS, auto=len(fitted.centers_))}
     controls["world"] = shared.DATA if rows.world else None
     controls["model"] = None if numeric or shared.why_not_numbers(rows) else shared.MODEL
     controls["plane"] = shared.plane_menu(rows, numbers_first)
-    return Exhibit(draw(probe), fitted, controls=controls, respond=respond, preview=preview)
+    return Exhibit(
+        draw(probe), fitted, controls=controls, respond=respond, preview=preview, touched=touched
+    )
 
 
 def _fit(run: Run, rows: Rows, model: Model, seed: int, **network: Any) -> Any:

@@ -15,7 +15,14 @@ from relviz.explore._relevance._models import (
     fit_network,
 )
 from relviz.explore._relevance._planes import by_relevance, plane_axes, plane_menu
-from relviz.explore._relevance._probe import Probe, ProbeResult, check_probe, moved_probe, run_probe
+from relviz.explore._relevance._probe import (
+    Probe,
+    ProbeResult,
+    check_probe,
+    moved_probe,
+    probed_everywhere,
+    run_probe,
+)
 from relviz.explore._relevance._rows import (
     DATA,
     check_numbers,
@@ -78,6 +85,7 @@ __all__ = [
     "no_pattern",
     "plane_axes",
     "plane_menu",
+    "probed_everywhere",
     "ranked",
     "run_probe",
     "useless_share",

@@ -1,6 +1,6 @@
 """The probe: a point A with its rings of equal distance, and the shortest route to a point B."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -20,10 +20,12 @@ from relviz.plot import (
     Layer,
     Lines,
     Points,
+    Scene,
     Text,
     Words,
     number,
     percent,
+    stacked,
 )
 from relviz.slices import GLYPHS, Field, Slice, framed, with_gaps
 
@@ -31,6 +33,7 @@ from relviz.slices import GLYPHS, Field, Slice, framed, with_gaps
 Probe: TypeAlias = Sequence[Sequence[float]]
 
 RINGS = 4
+PLACES = 11  # along each side of the slice, to which a page can move the probe
 NODES = 45  # along each side of the grid on which distances are found
 
 
@@ -72,6 +75,13 @@ def moved_probe(probe: Probe, gesture: Gesture, cut: Slice, k: int = 0) -> Probe
     return (*probe, point) if len(probe) == 1 else (point,)
 
 
+def probed_everywhere(draw: Callable[[Probe], Scene], probe: Probe, cut: Slice) -> Scene:
+    """For a page with no kernel: the picture with the probe's last point at each of many places."""
+    places = np.unique(cut.grid(PLACES), axis=0)
+    scene = stacked([draw((*probe[:-1], tuple(xy))) for xy in places], "place")
+    return replace(scene, hint=f"Tap the picture to move {'B' if probe[1:] else 'the probe'}.")
+
+
 def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -> ProbeResult:
     """The probe on these slices, at one frame or at all."""
     layers: list[list[Layer]] = [[] for _ in fields]
@@ -99,13 +109,17 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
     layers[homes[0]].append(Lines(framed(padded, 3), ACCENT, 0.07, name="rings", jumps=True))
     if routed:
         layers[homes[0]] += [
-            Lines(ends, BLACK, dashed=True),
+            Lines(np.array(ends), BLACK, dashed=True),
             Lines(framed(routes, 2), WHITE, 0.5, jumps=True),
             Lines(framed(routes, 2), ACCENT, 0.26, name="route", jumps=True),
         ]
     for letter, k, xy in zip("AB", homes, ends, strict=False):
         tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
-        layers[k] += [Points([xy], ACCENT, 0.95, WHITE, name=letter), tag, Handle(letter, [xy])]
+        layers[k] += [
+            Points(xy[None], ACCENT, 0.95, WHITE, name=letter),
+            tag,
+            Handle(letter, xy[None]),
+        ]
     summary, details, headline = (framed(column, 0) for column in zip(*texts, strict=True))
     if not np.array_equal(inside, [point[:2] for point in probe]):
         summary = summary, " A point off the slice was moved to its edge."

@@ -44,10 +44,25 @@ export class Hands {
       const index = layer.key && this.nearest(point, panel, layer);
       if (index == null) continue;
       if (layer.kind === "targets") found.targets[layer.key] = index;
-      else if (live) found.handle = { layer, index };
+      else if (live || this.places(panel)?.key === layer.key) found.handle = { layer, index };
     }
     const action = found.handle ? "drag" : (live && panel?.action) || (panel?.solid && "turn");
-    return { ...found, action };
+    return { ...found, action: action || (this.places(panel) && "click") };
+  }
+
+  /** With no kernel: the handle of this panel whose places were all worked out beforehand. */
+  places(panel) {
+    const same = this.playback.touched?.panels.find(({ name }) => name === panel?.name);
+    return same?.layers.find(({ kind, xy }) => kind === "handle" && xy.keys.includes("place"));
+  }
+
+  /** Shows what was worked out for the place that is nearest the gesture. */
+  recall() {
+    const { held, playback } = this;
+    const panel = this.panels.find(({ name }) => name === held.panel.name);
+    const place = this.nearest(held.point, panel, { ...this.places(panel), reach: Infinity });
+    playback.scrub(playback.read.frame);
+    playback.look({ place });
   }
 
   hover(targets) {
@@ -97,6 +112,7 @@ export class Hands {
   }
 
   send(kind, places, moving = false) {
+    if (!this.playback.live) return this.recall();
     const { panel, handle } = this.held;
     const [start, end] = panel.limits;
     const points = places.map((place) => place.map((u, j) => start[j] + u * (end[j] - start[j])));
@@ -127,7 +143,7 @@ export class Hands {
     if (action === "paint") this.endStroke();
     else if (action === "drag" && moved) this.send("drag", [this.place]);
     else if (moved) this.playback.settle();
-    else if (this.playback.live && panel?.action === "click") {
+    else if (this.playback.live ? panel?.action === "click" : this.places(panel)) {
       this.held.handle = null;
       this.playback.pause();
       this.send("click", [this.place]);

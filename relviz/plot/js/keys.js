@@ -15,6 +15,7 @@ export function press(event, hands) {
   if (event.key === " " && !event.target.matches("button")) playback.toggle();
   else if (event.key === "Escape") {
     if (document.fullscreenElement) return void document.exitFullscreen();
+    delete playback.view.place;
     hands.pin({});
     if (playback.live) playback.ask({ kind: "escape" });
   } else if (event.key === "Home") playback.jump(0);
@@ -79,7 +80,8 @@ export function placeStops(parent, hands) {
   for (const panel of hands.panels) {
     const layers = layersOf(panel, state).filter((layer) => layer.key && layer.xy.data.length);
     const handles = layers.filter((layer) => live && layer.kind === "handle");
-    const points = (live && panel.action) || layers.some((layer) => layer.kind === "targets");
+    const acts = live ? panel.action : hands.places(panel);
+    const points = acts || layers.some((layer) => layer.kind === "targets");
     for (const layer of points ? [...handles, null] : handles) {
       const label = layer
         ? `${layer.key} in ${panel.name}: arrow keys move it, and Enter takes the next`

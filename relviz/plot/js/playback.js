@@ -2,7 +2,7 @@
 // The kernel hears of the state only when it settles, so playing sends nothing.
 import { unpack } from "./unpack.js";
 
-const TRAITS = ["scene", "preview", "frame", "view", "version", "answered", "status"];
+const TRAITS = ["scene", "preview", "touched", "frame", "view", "version", "answered", "status"];
 const PATIENCE = 2000; // ms in which a kernel that listens gives some sign of it
 const UNHEARD = `Nobody is listening: the kernel is busy, or has been restarted.
 After a restart, run this cell again.`;
@@ -18,6 +18,7 @@ export class Playback {
   views = new Set(); // a function for each, which repaints it
   base = null;
   preview = null; // stands in for the base scene during a drag
+  touched = null; // with no kernel, stands in at the opening frame once a place has been touched
   frame = 0;
   between = 0; // how far Play has come towards the next frame
   view = {}; // options by name, the items pinned, the camera, and whether details show
@@ -37,16 +38,15 @@ export class Playback {
     this.live = Boolean(model.send);
     this.loading = Promise.resolve();
     // Unpacking is asynchronous, and nothing may be shown before the scene that it belongs to.
-    const catchUp = () =>
-      (this.loading = this.loading.then(() => this.catchUp()).catch(reportError));
-    for (const name of TRAITS) model.on(`change:${name}`, catchUp);
+    this.reload = () => (this.loading = this.loading.then(() => this.catchUp()).catch(reportError));
+    for (const name of TRAITS) model.on(`change:${name}`, this.reload);
     model.on("msg:custom", ({ name }, [bytes]) => download(name, bytes));
     // JupyterLab says when a kernel has gone. A fit that was under way will then never end.
     model.on("comm_live_update", () => {
       model.set("status", {});
       this.forget(this.asked);
     });
-    catchUp();
+    this.reload();
     // If a busy browser takes two seconds to load a widget, anywidget passes it no message again.
     // The kernel greets each new player, and replaces one that says it has heard nothing.
     if (this.live) setTimeout(() => model.get("answered") || this.ask({ kind: "deaf" }), PATIENCE);
@@ -58,9 +58,10 @@ export class Playback {
     const fresh = now.scene !== was.scene;
     const opened = async (name, old) =>
       now[name] === was[name] ? old : now[name]?.byteLength ? unpack(now[name]) : null;
-    [this.base, this.preview] = [
+    [this.base, this.preview, this.touched] = [
       await opened("scene", this.base),
       await opened("preview", this.preview),
+      await opened("touched", this.touched),
     ];
     this.read = now;
     if (fresh) this.hover = {};
@@ -121,7 +122,8 @@ export class Playback {
   }
 
   get scene() {
-    return this.preview ?? this.base;
+    const moved = "place" in this.view && this.frame === this.read.frame && !this.clock;
+    return this.preview ?? ((moved && this.touched) || this.base);
   }
 
   get last() {

@@ -1,4 +1,4 @@
-// The player's controls around the canvas, the choice of a form, and the two entry points.
+// The player's controls around the canvas, the choice of a form, and the widget's entry point.
 import { draw, inPixels } from "./draw.js";
 import { followPointer, Hands } from "./hands.js";
 import { placeStops, press } from "./keys.js";
@@ -33,7 +33,7 @@ function set(node, values) {
   for (const [name, value] of Object.entries(values)) if (node[name] !== value) node[name] = value;
 }
 
-function selector(label, options, choose) {
+export function selector(label, options, choose) {
   const select = Object.assign(document.createElement("select"), { ariaLabel: label });
   select.append(...options.map((option) => new Option(option)));
   select.onchange = () => choose(options[select.selectedIndex]);
@@ -57,7 +57,7 @@ function chooseForm({ forms, choices }, width, room, full, details) {
   return { form, em: form.scrolls ? width / form.width : Math.max(least, em) };
 }
 
-function mount(el, playback) {
+export function mount(el, playback) {
   el.innerHTML = TEMPLATE;
   const root = el.firstChild;
   const part = (name) => root.querySelector(`.relviz-${name}`);
@@ -101,6 +101,8 @@ function mount(el, playback) {
     const room = innerHeight - (full ? 0 : playback.live ? NOTEBOOK : 16);
     const { form, em } = chooseForm(scene, root.clientWidth || 840, room, full, open);
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
+    const note = form.texts[1]; // a question on the page covers the picture down to here
+    root.style.setProperty("--headline", `${note.top + 1.3 * note.lines}em`);
     const [gap, below] = [part("bar").offsetHeight, open ? form.below * em : 0];
     const height = form.height * em + (below && gap + below);
     part("picture").style.height = `${form.height * em}px`;
@@ -179,14 +181,4 @@ export default function player() {
     },
     render: ({ el }) => mount(el, playback),
   };
-}
-
-/** Plays a scene with no kernel. The element's data holds what the widget's traits would. */
-export function standAlone(el) {
-  const traits = JSON.parse(el.dataset.relviz);
-  delete el.dataset.relviz;
-  traits.scene = Uint8Array.from(atob(traits.scene), (letter) => letter.charCodeAt(0));
-  const ignore = () => {};
-  const model = { get: (name) => traits[name], on: ignore, set: ignore, save_changes: ignore };
-  mount(el, new Playback(model));
 }
