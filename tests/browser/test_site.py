@@ -106,7 +106,7 @@ def test_the_decks_fit_a_projector_and_turn_and_show_their_text_on_request(
         offline.goto(path.as_uri())
         assert not offline.locator(".slide").evaluate_all(TOO_TALL), path.name
     check_deck(offline, tmp_path / "demo.html")
-    paragraph = offline.locator(".slide:has(blockquote) > p").first
+    paragraph = offline.locator(".slide:has(ul) > p").first
     expect(paragraph).to_be_hidden()
     offline.keyboard.press("n")
     expect(paragraph).to_be_visible()

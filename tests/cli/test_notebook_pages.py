@@ -24,6 +24,7 @@ def page(lessons, build, out):
     ("markdown", "selector", "words"),
     [
         ("<details><summary>Show</summary>\n\n**42**\n\n</details>", "details strong", "42"),
+        ("Why? <details><summary>Show</summary>\n\n42</details>", "details p", "42"),
         ("10<sup>-3</sup>", "sup", "-3"),
         ('<div style="color: red">Mind $x_i$</div>', "div[style] msub", "xi"),
         ("<table><tr><td>$a<b$</td></tr></table>", "td math", "a<b"),

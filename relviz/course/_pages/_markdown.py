@@ -21,6 +21,8 @@ PIECES = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|let|DeclareMathOperator)\b")
+# A browser ends a paragraph here. Python's parser would end the element with the paragraph instead.
+ENDS_A_PARAGRAPH = re.compile(r"<(?=(?:details|div|blockquote|center|figure|table|[uo]l)\b)")
 PRIVATE_USE = 0xF0000  # from here on, characters mean nothing, so each can stand for a formula
 
 
@@ -65,7 +67,8 @@ def to_html(markdown: str, typeset: Typeset) -> str:
             return f'<span class="equation">{typeset(tex, True)}</span>'
         return typeset(piece["inline"] or piece["bracketed"], False)
 
-    soup = BeautifulSoup(str(_convert(PIECES.sub(lift, markdown))), "html.parser")
+    converted = str(_convert(PIECES.sub(lift, markdown)))
+    soup = BeautifulSoup(ENDS_A_PARAGRAPH.sub("</p><", converted), "html.parser")
     for element in soup.select("script, style"):  # JupyterLab drops these too
         element.decompose()
     for heading in soup.select("h1, h2, h3, h4, h5, h6"):

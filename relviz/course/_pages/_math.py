@@ -14,8 +14,8 @@ SET_RIGHTLY = re.compile(
     |(?:alpha|beta|[gG]amma|[dD]elta|(?:var)?epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi
     |[pP]i|rho|[sS]igma|tau|(?:var)?phi|Phi|chi|[pP]si|[oO]mega|ell|infty|nabla|partial|top
     |approx|sim|equiv|propto|[lgn]eq?|ll|gg|in|subset|subseteq|cup|cap|mid|pm|times|cdot|[lc]dots
-    |to|leftarrow|[rR]ightarrow|mapsto|langle|rangle|sum|prod|int|frac|sqrt|left|right|q?quad
-    |log|ln|exp|det|max|min|sin|cos|tan|tanh|arcsin|text|mathbf|mathbb|mathcal|boldsymbol)
+    |to|leftarrow|[rR]ightarrow|mapsto|langle|rangle|sum|prod|frac|sqrt|left|right|q?quad
+    |log|ln|exp|det|(?:max|min)(?!_)|sin|cos|tan|tanh|arcsin|text|mathbf|mathbb|mathcal|boldsymbol)
     (?![A-Za-z])))*""",
     re.VERBOSE,
 )
