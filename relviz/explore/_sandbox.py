@@ -121,7 +121,7 @@ def _headline(model: RelevanceMetric | None, X: Array, y: Indices) -> str:
     if len(set(y)) == 1:
         return "With only one class, no direction matters"
     if model is None:
-        return "Nothing to learn yet: paint a few points of two classes"
+        return "Nothing to learn yet: it takes a few points of two classes"
     if np.ptp(model.predict_proba(X), axis=0).max() < FAINT:
         return "The network finds no clear border between these classes"
     return "In this metric, distance grows across a border, not along it"

@@ -49,7 +49,7 @@ class Image(Layer):
         The values at the two ends of the colour map.
     smooth : bool
         Whether to blend between the cells.
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -79,7 +79,7 @@ class Points(Layer):
     edge : a colour, or None
     marker : {"circle", "square", "diamond", "star"}
     alpha : float
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -114,7 +114,7 @@ class Lines(Layer):
     draped : bool
         Whether they lie on an opaque `Surface` that comes before them, which then hides their far
         parts.
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -145,7 +145,7 @@ class Ellipses(Layer):
     color : a colour, or one for each ellipse
     width : float, in ems
     alpha : float
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -169,7 +169,7 @@ class Shapes(Layer):
     xy : array of shape (..., corners, 2 or 3)
     color : a colour, or one for each polygon
     alpha : float
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -196,7 +196,7 @@ class Surface(Layer):
         lit and hide each other, and none may overhang another.
     rise : `by(factors, ...)` or None
         What opaque ground's heights above its lowest corner are multiplied by.
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -232,7 +232,7 @@ class Text(Layer):
         Whether it stands in a margin to the right of the panel.
     room : float or None
         If given, the text is cut to one line of this width, in the x axis's units.
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -264,7 +264,7 @@ class Targets(Layer):
         How near the pointer must be, in ems.
     along : {"xy", "x", "y"}
         The directions in which that distance counts.
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------
@@ -289,7 +289,7 @@ class Handle(Layer):
     key : str
         The gesture that the `Exhibit` responds to has this key, and the point's index.
     xy : array of shape (n, 2 or 3)
-    name, when : see `Layer`
+    name, when, jumps : see `Layer`
 
     Examples
     --------

@@ -20,6 +20,7 @@ from relviz.plot._scene import Choice, Panel, Scene
 from relviz.plot._state import CAMERA, Numbers, Words, as_varying
 
 Json: TypeAlias = dict[str, Any]
+STEPS = 4096  # along a side of a panel
 LEVELS = 255  # of a colour map; the byte above the last level means "no value"
 
 
@@ -36,6 +37,11 @@ def pack_preview(scene: Scene, like: Scene, width: float, frame: int) -> bytes:
 def _padded(data: bytes) -> bytes:
     """Typed arrays must start on a multiple of four bytes."""
     return data + b" " * (-len(data) % 4)
+
+
+def _places(fractions: np.ndarray) -> np.ndarray:
+    """Rounded to less than a pixel, by a power of two, which leaves zeros for zlib."""
+    return (fractions.clip(-1e3, 1e3) * STEPS).round() / STEPS
 
 
 def _color_bytes(shares: np.ndarray) -> np.ndarray:
@@ -124,7 +130,7 @@ class _Packer:
         if isinstance(layer, Image):
             return packed | self.image(layer, panel)
         values, keys = self.split(packed["xy"])
-        packed["xy"] = self.array(panel.fractions(values).clip(-1e3, 1e3), keys)
+        packed["xy"] = self.array(_places(panel.fractions(values)), keys)
         is_lit = isinstance(layer, Surface) and layer.alpha == 1
         if is_lit or not isinstance(packed.get("color"), str | None):
             values, keys = self.split(packed["color"])
@@ -136,7 +142,7 @@ class _Packer:
                 packed["corners"] = marker_path(layer.marker).vertices
             case Ellipses() if np.asarray(layer.radii).size:
                 values, keys = self.split(layer.radii)
-                packed["radii"] = self.array((values / panel.spans).clip(-1e3, 1e3), keys)
+                packed["radii"] = self.array(_places(values / panel.spans), keys)
             case Text():
                 packed["text"] = self.words(layer.text)
                 packed["room"] = layer.room and abs(layer.room / panel.spans[0])

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
-from relviz import FisherMetric, RelevanceMetric, datasets, explore
+from relviz import FisherMetric, RelevanceMetric, datasets, explore, plot
 from relviz.metric import Section
 from tests.explore.counts import percents, spy_on_fits
 from tests.explore.looks import check_opening, control, gesture, headline, panels, texts, tiny
@@ -22,6 +22,10 @@ from tests.metric.scores import metric_scores
 
 WORLD = datasets.Cylinder()
 SLANT = datasets.World(lambda X: 1 / (1 + np.exp(-3 * (X[:, 0] + X[:, 1]))), 2)
+
+
+def note(view):
+    return plot.look_up(view.scene.note, view.scene.state())
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +38,8 @@ def test_the_default_opens_on_the_learned_metric_beside_the_true(default):
     assert scores["gain"] >= 0.95
     assert scores["z share"] <= 0.005
     assert scores["angle"] <= 12
-    match, z = percents(headline(default))
+    match, z = percents(note(default))
+    assert headline(default) == "The network finds nearly all of the true metric, and ignores z"
     assert match > 0.9
     assert z == pytest.approx(default.model.feature_importances_[2], abs=0.001)
     assert default.panels == ["learned", "true", "relevance"]
@@ -141,7 +146,7 @@ def test_j_is_printed_in_any_units_and_whole_classes_by_name(wine):
     ],
 )
 def test_good_models_match_the_truth_and_bad_ones_do_not(settings, least, most):
-    assert least <= percents(headline(explore.metric(**settings)))[0] <= most
+    assert least <= percents(note(explore.metric(**settings)))[0] <= most
 
 
 @pytest.mark.parametrize(
@@ -154,11 +159,13 @@ def test_good_models_match_the_truth_and_bad_ones_do_not(settings, least, most):
 )
 def test_the_match_in_cases_solved_by_hand(model, match):
     view = explore.metric(world=SLANT, model=model, n_samples=2000)
-    assert percents(headline(view)) == pytest.approx([match], abs=0.02)
+    assert percents(note(view)) == pytest.approx([match], abs=0.02)
 
 
 def test_the_rule_as_printed_gives_relevance_to_z():
-    assert percents(headline(explore.metric(preset="the rule as printed")))[1] > 0.05
+    view = explore.metric(preset="the rule as printed")
+    assert percents(note(view))[1] > 0.05
+    assert headline(view).endswith("but heeds z")
 
 
 @pytest.mark.parametrize("settings", [{"shuffle": True}, {"world": "noise"}])
@@ -169,7 +176,8 @@ def test_where_there_is_nothing_to_find_no_route_is_praised(settings):
 
 def test_a_truth_that_jumps_has_no_metric_to_match():
     view = explore.metric(world=datasets.World(lambda X: X[:, 0] > 0, 2), n_samples=300)
-    assert percents(headline(view)) == pytest.approx([view.model.feature_importances_[0]], abs=0.01)
+    assert headline(view) == f"The network leans most on {view.settings['world'].feature_names[0]}"
+    assert not percents(note(view))
 
 
 def test_the_model_menu_takes_the_networks_controls_with_it():

@@ -47,7 +47,7 @@ def note(race: Race, count: int) -> str:
         if race.shown.keep:
             method = "Yellow dots are yours, and the rule placed the rest."
         if race.shown.failed:
-            method = "A white dot gives no reading; click it to mend it."
+            method = "A white dot gives no reading."
         if data.plate:
             return f"A plate is warm (red) and cold (blue). {method}"
         predicted = percent(1 - race.floor / race.chance.error[0])

@@ -26,6 +26,8 @@ def race_scene(race: Race, board: Board, details: Node, lower: plot.Choice) -> p
     headlines = [headline(race, count) for count in counts]
     opening = (race.model.n_landmarks_ if race.shown.rule else len(counts)) - 1
     knock = ", or a dot to knock it out" if race.data.X is None and race.shown.rule else ""
+    if race.shown.failed:
+        knock = ", or a white dot to mend it"
     return plot.Scene(
         by(headlines, "frame"),
         body,

@@ -14,6 +14,7 @@ from relviz.plot import Column, Label, Layer, Panel, Row, Scene, Text, percent
 from relviz.slices import GLYPHS, Field, Rows, framed
 
 MOST_BARS = 6
+QUARTERS = "almost none", "about a quarter", "about half", "about three quarters", "nearly all"
 
 
 class Summary(NamedTuple):
@@ -21,6 +22,7 @@ class Summary(NamedTuple):
 
     headline: str
     is_warning: bool  # that the picture may be noise, so that no probe replaces the headline
+    numbers: str  # behind the headline
     score: str
     facts: str
 
@@ -34,24 +36,29 @@ def summarize(model: Model, metric: Metric, rows: Rows) -> Summary:
         value = shared.held_out_score(metric, rows)
         score = f"{percent(value)} right" if rows.classes else f"R² = {plot.number(value, 2)}"
         score = f"\n{score} on held-out rows."
-    headline = warning or f"{name[0].upper()}{name[1:]} {_finding(metric, rows)}"
-    return Summary(headline, bool(warning), score, shared.facts(metric, rows))
+    finding, numbers = _finding(metric, rows)
+    headline = warning or f"{name[0].upper()}{name[1:]} {finding}"
+    return Summary(headline, bool(warning), numbers, score, shared.facts(metric, rows))
 
 
-def _finding(metric: Metric, rows: Rows) -> str:
-    """What is true of the model, to follow its name."""
+def _finding(metric: Metric, rows: Rows) -> tuple[str, str]:
+    """What is true of the model, to follow its name, and any numbers that say so."""
     shares = metric.feature_importances_
     if not shares.any():
-        return "finds that no direction matters"
+        return "finds that no direction matters", ""
     if not shared.has_true_metric(rows):
         first = int(shares.argmax())
         if np.allclose(shares, shares[first]):
-            return "weighs every variable alike"
-        return f"leans most on {rows.names[first]}"
-    match = percent(shared.match(metric, rows))
+            return "weighs every variable alike", ""
+        return f"leans most on {rows.names[first]}", ""
+    match, useless = shared.match(metric, rows), shared.useless_variables(rows)
+    finding = f"finds {QUARTERS[round(4 * match)]} of the true metric"
     if isinstance(metric, LinearMetric):
-        return f"has one shape everywhere, matching {match} of the truth"
-    return f"matches {match} of the true metric{shared.useless_share(metric, rows)}"
+        finding = f"has one shape everywhere, and {finding}"
+    elif useless:
+        heeds = "but heeds" if shares[useless].sum().round(2) else "and ignores"
+        finding += f", {heeds} {shared.listed(rows, useless)}"
+    return finding, f"It matches {percent(match)}{shared.useless_share(metric, rows)}. "
 
 
 def backgrounds(fields: list[Field]) -> list[list[Layer]]:
@@ -106,6 +113,7 @@ def picture(
     held = model.feature_importances_[list(cut.plane)].sum()
     if rows.classes and not (rows.world or linear) and held < model.feature_importances_.sum() / 2:
         notes = [f"{note} Most relevance is off this slice: try explore.row." for note in notes]
+    numbers = "" if probes[0].headline else summary.numbers
     rings = "Each pink ring joins points that are equally far from A."
     hint, captions = "Drag the probe." if probed else "Click to probe it.", [""]
     if (i := cut.depth) is not None:
@@ -115,7 +123,7 @@ def picture(
     return Scene(
         summary.headline if summary.is_warning else probes[0].headline or summary.headline,
         Row([*columns, Column(side, weight=1.2 if rows.truth else 2)]),
-        note=rings if probed and cut.numeric.all() else plot.by(notes, "glyph"),
+        note=(numbers, rings if probed and cut.numeric.all() else plot.by(notes, "glyph")),
         details=Column([details, Label(summary.facts, "muted")]),
         captions=captions,
         opening=0 if cut.depth in rows.levels else len(captions) // 2,
