@@ -3,7 +3,8 @@
 import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, partial
 from textwrap import dedent, indent
 from typing import Any, Literal
@@ -17,6 +18,7 @@ from relviz.course._outcomes import (
     Function,
     as_numbers,
     attempt,
+    can_replace,
     describe_call,
     diagnose,
     outcomes,
@@ -50,6 +52,9 @@ class Exercise:
     picture : "table", "curves", "moves" or None
         Draws the result beside the right one: as a table, as curves against the first argument, or
         as moves of the first argument's points towards the second.
+    compare : function
+        From the answer's result and the right one to whether they agree, where more than one
+        result is right. By default, numbers must agree to five digits.
 
     Examples
     --------
@@ -71,12 +76,15 @@ class Exercise:
     hint: str = ""
     praise: str = "It agrees with the solution in every case."
     picture: Literal["curves", "moves", "table"] | None = None
+    compare: Callable[[Any, Any], bool] | None = None
 
     def __post_init__(self) -> None:
         if not inspect.isfunction(self.solution):
             raise TypeError(f"solution must be a function, not {self.solution!r:.60}.")
         if not len(self.cases) and self.random_case is None:
             raise ValueError(f"{self.name} has nothing to try. Give it cases or a random_case.")
+        if not (self.compare is None or callable(self.compare)):
+            raise TypeError(f"compare must be a function of two results, not {self.compare!r:.60}.")
         if self.picture not in (None, *PAINTERS):
             raise ValueError(f"picture must be one of {', '.join(PAINTERS)}, not {self.picture!r}.")
 
@@ -119,14 +127,20 @@ class Exercise:
         feedback = self._feedback(function, () if strict else self.help)
         if strict and not feedback:
             raise AssertionError(repr(feedback))
-        return feedback
+        return replace(feedback, exercise=self)
 
     def yours(self, function: Function) -> Function:
-        """The answer, right or wrong, to drive a picture; the solution while it is unfinished."""
-        if self._is_unfinished(outcomes(function, self._cases)):
-            print(f"Until you finish {self.name}, its solution stands in for it.")
-            return self.solution
-        return function
+        """The answer, right or wrong, for later cells to use.
+
+        While it is unfinished, raises an error or gives the wrong shape, it is the solution.
+        """
+        results = outcomes(function, self._cases)
+        if all(map(can_replace, results, self._expected)):
+            return function
+        if not self._is_unfinished(results):
+            print(f"Your {self.name} raises an error or gives the wrong shape: see its check.")
+        print(f"Until you finish {self.name}, its solution stands in for it.")
+        return self.solution
 
     def wrong_answer(self, message: str) -> Function:
         """The function that makes the mistake with this message."""
@@ -181,7 +195,7 @@ class Exercise:
     def _expected(self) -> list[Any]:
         results = outcomes(self.solution, self._cases)
         for case, result in zip(self._cases, results, strict=True):
-            if isinstance(result, BaseException) or result is None or result is UNFINISHED:
+            if not can_replace(result, result):
                 call = describe_call(self.solution, case, self.solution, result, None)
                 raise ValueError(f"The solution of {self.name} gives no result for\n{call}")
         return results
@@ -195,7 +209,7 @@ class Exercise:
             todo = "Replace each ... with your code, return the result, and run the cell again."
             return Feedback(Verdict.UNFINISHED, todo, help=help)
         atol = tolerance(right)
-        agree = partial(same, atol=atol)
+        agree = partial(self._agree, atol=atol)
         wrong = [k for k in range(len(right)) if not agree(yours[k], right[k])]
         k = wrong[0] if wrong else 0
         attempt(function, self._cases[k])  # so that what it prints is seen, for this case alone
@@ -212,6 +226,16 @@ class Exercise:
         printed = None if picture and np.ndim(right[k]) > 1 else right[k]
         call = describe_call(self.solution, self._cases[k], function, yours[k], printed)
         return Feedback(Verdict.WRONG, message, call, picture, help)
+
+    def _agree(self, yours: object, right: object, atol: float) -> bool:
+        """`compare` sees only results of one shape, so that broadcasting cannot fool it."""
+        if self.compare and can_replace(yours, right) and can_replace(right, yours):
+            try:
+                return bool(self.compare(*deepcopy((yours, right))))
+            except Exception:
+                bool(self.compare(right, right))  # if this fails too, the fault is not the student's
+                return False
+        return same(yours, right, atol)
 
     @staticmethod
     def _is_unfinished(results: Sequence[object]) -> bool:

@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from html import escape
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from relviz.course._exercise import Exercise
 
 GREEN, GREY, RED = "#009e73", "#8a8a8a", "#d55e00"
 
@@ -32,7 +36,7 @@ class Folded:
         tag = "pre" if self.is_code else "p"
         summary = f'<summary style="cursor: pointer">{escape(self.title)}</summary>'
         body = f'<{tag} style="margin: 6px 16px">{escape(self.text)}</{tag}>'
-        return f"<details>{summary}{body}</details>"
+        return f'<details class="relviz-{"solution" if self.is_code else "hint"}">{summary}{body}</details>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +48,7 @@ class Feedback:
     evidence: str = ""  # the call that went wrong, and what it gave
     picture: bytes = b""  # a PNG
     help: Sequence[Folded] = ()
+    exercise: "Exercise | None" = None  # that was checked
 
     def __bool__(self) -> bool:
         return self.verdict in (Verdict.RIGHT, Verdict.READY)
@@ -61,4 +66,4 @@ class Feedback:
         parts += [folded._repr_html_() for folded in self.help if folded.text]
         color = GREEN if self else GREY if self.verdict is Verdict.UNFINISHED else RED
         style = f"border-left: 4px solid {color}; padding: 4px 12px"
-        return f'<div style="{style}">{"".join(parts)}</div>'
+        return f'<div class="relviz-feedback" style="{style}">{"".join(parts)}</div>'

@@ -12,7 +12,6 @@ from traceback import extract_tb
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
-from scipy.sparse import issparse
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,7 +48,7 @@ def attempt(function: Function, case: Case) -> object:
 
 
 def as_numbers(result: Any) -> object:
-    if issparse(result):
+    if hasattr(result, "toarray"):  # a sparse matrix
         result = result.toarray()
     with suppress(ValueError):  # parts of unequal shape
         if (array := np.array(result)).dtype.kind in "biufc":
@@ -107,6 +106,13 @@ def same(a: Any, b: Any, atol: float) -> bool:
     if isinstance(a, tuple | list) and isinstance(b, tuple | list):
         return len(a) == len(b) and all(map(same, a, b, repeat(atol)))
     return _is_numbers(a) == _is_numbers(b) and np.array_equal(a, b)
+
+
+def can_replace(yours: object, right: object) -> bool:
+    """Whether code that expects the right outcome can go on with this one, right or wrong."""
+    if _is_numbers(right):
+        return _is_numbers(yours) and yours.shape == right.shape
+    return not (isinstance(yours, BaseException) or yours is None or yours is UNFINISHED)
 
 
 def diagnose(yours: object, right: object, atol: float) -> str:

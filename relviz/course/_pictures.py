@@ -1,12 +1,16 @@
 """A student's result drawn beside the right one."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MOVED, SAMPLE = "#0072b2", "#dc267f"
 LARGEST = 1e6  # beyond this a result is better read than drawn
@@ -19,6 +23,10 @@ def side_by_side(
     if not (kind and isinstance(yours, np.ndarray) and isinstance(right, np.ndarray)):
         return b""
     if yours.shape != right.shape or yours.dtype != float or not (abs(yours) < LARGEST).all():
+        return b""
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:  # in a page, where there is numpy alone
         return b""
     figure, file = Figure((5.6, 2.3), dpi=150, facecolor="white", layout="constrained"), BytesIO()
     axes = figure.subplots(1, 2, sharex=True, sharey=True)

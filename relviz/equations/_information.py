@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import entr, rel_entr
 
 from relviz.equations._arrays import Array
 
@@ -26,7 +25,8 @@ def entropy(p: ArrayLike) -> Array:
     >>> float(entropy([0.5, 0.5]).round(3))  # log 2
     0.693
     """
-    return entr(_probabilities(p, "p")).sum(axis=-1)
+    p = _probabilities(p, "p")
+    return 0 - (p * np.log(np.where(p > 0, p, 1))).sum(axis=-1)  # 0 log 0 is 0
 
 
 def kl_divergence(p: ArrayLike, q: ArrayLike) -> Array:
@@ -46,7 +46,9 @@ def kl_divergence(p: ArrayLike, q: ArrayLike) -> Array:
     >>> float(kl_divergence([1, 0], [0.5, 0.5]).round(3))
     0.693
     """
-    return rel_entr(_probabilities(p, "p"), _probabilities(q, "q")).sum(axis=-1)
+    p, q = _probabilities(p, "p"), _probabilities(q, "q")
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(p > 0, p * (np.log(p) - np.log(q)), 0).sum(axis=-1)
 
 
 def mutual_information(joint: ArrayLike) -> float:

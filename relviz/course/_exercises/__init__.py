@@ -55,7 +55,8 @@ def yours(function: Function) -> Function:
     Returns
     -------
     function
-        Your answer, right or wrong; or the solution, while yours is unfinished.
+        Your answer, right or wrong; or the solution, while yours is unfinished, raises an error
+        or gives the wrong shape.
 
     Examples
     --------

@@ -1,0 +1,68 @@
+// The Check buttons. Python runs in a worker, which can be ended if an answer never returns.
+const SECONDS = 10;
+const text = (id) => document.getElementById(id).text;
+const { notebook, modules, runtime, numpy } = JSON.parse(text("relviz-work"));
+const cells = notebook.cells.filter((cell) => cell.cell_type === "code");
+const boxOf = (cell) =>
+  document.querySelector(`textarea[name="${cell.metadata.relviz_exercise?.key}"]`);
+let worker;
+let queue = Promise.resolve();
+
+function ask(message) {
+  return new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => (data.error ? reject(data.error) : resolve(data.result));
+    worker.onerror = () => reject("The browser did not start its worker.");
+    worker.postMessage(message);
+  });
+}
+
+async function start() {
+  const script = new Blob([text("relviz-worker")], { type: "text/javascript" });
+  const address = (path) => new URL(path, location).href;
+  try {
+    worker = new Worker(URL.createObjectURL(script), { type: "module" });
+    await ask({ modules, runtime: address(runtime), numpy: numpy ? address(numpy) : "numpy" });
+  } catch (error) {
+    throw location.protocol === "file:"
+      ? "Python cannot load in a page that is opened from disk. Open the site from a web server."
+      : `Python could not be loaded. See to your connection, and press Check again. ${error}`;
+  }
+}
+
+async function check(cell, status) {
+  if (!worker) {
+    status.textContent = "Loading Python, which is about 12 MB the first time…";
+    await start();
+  }
+  const { name, imports, checker } = cell.metadata.relviz_exercise;
+  const earlier = cells.slice(0, cells.indexOf(cell)).map((it) => boxOf(it)?.value ?? it.source);
+  const endless = `Your code was stopped after ${SECONDS} seconds. Look for a loop that never ends.`;
+  const reply = await Promise.race([
+    ask([name, imports, checker, boxOf(cell).value, ...earlier]),
+    new Promise((_, reject) => setTimeout(reject, SECONDS * 1000, endless)),
+  ]);
+  const { right, html, printed } = JSON.parse(reply);
+  status.innerHTML = `<pre></pre>${html}`;
+  status.firstChild.textContent = printed;
+  return right;
+}
+
+for (const cell of cells.filter(boxOf)) {
+  const exercise = boxOf(cell).parentElement;
+  const status = exercise.querySelector("[role=status]");
+  exercise.querySelector("button").addEventListener("click", () => {
+    if (exercise.dataset.waiting) return;
+    exercise.dataset.waiting = true;
+    delete exercise.dataset.right;
+    status.textContent = "Checking…";
+    queue = queue.then(async () => {
+      exercise.dataset.right = await check(cell, status).catch((message) => {
+        worker?.terminate();
+        worker = null;
+        status.textContent = message;
+        return false;
+      });
+      delete exercise.dataset.waiting;
+    });
+  });
+}
