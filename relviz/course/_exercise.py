@@ -233,7 +233,9 @@ class Exercise:
             try:
                 return bool(self.compare(*deepcopy((yours, right))))
             except Exception:
-                bool(self.compare(right, right))  # if this fails too, the fault is not the student's
+                bool(
+                    self.compare(right, right)
+                )  # if this fails too, the fault is not the student's
                 return False
         return same(yours, right, atol)
 

@@ -6,6 +6,7 @@ import linecache
 import re
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
+from importlib import import_module
 from io import StringIO
 from pathlib import Path
 from traceback import format_exception_only
@@ -20,11 +21,10 @@ DEFINITIONS = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Ass
 ANSWER = Path("your answer")
 
 
-def reply(name: str, imports: str, checker: str, answer: str, *earlier: str) -> str:
-    """The outcome as JSON. After the line `imports`, `checker`.check checks the function `name`."""
+def reply(name: str, module: str, checker: str, answer: str, *earlier: str) -> str:
+    """The outcome as JSON. `module.checker.check` is what checks the function called `name`."""
     namespace = {"__name__": "__main__", "np": np, "course": course, "equations": equations}
-    exec(imports, namespace)
-    check = eval(f"{checker}.check", namespace)
+    check = getattr(import_module(module), checker).check
     _define(earlier, namespace)
     namespace.pop(name, None)
     with redirect_stdout(StringIO()) as printed:

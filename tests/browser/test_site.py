@@ -13,7 +13,7 @@ from relviz._notebooks import notebook_folder
 LEAST_TYPE = {390: 12, 900: 14, 1920: 22}  # px, by the width of the screen
 PROSE = """() => {
   const body = document.body.cloneNode(true);
-  for (const part of body.querySelectorAll("pre, code, script, style")) part.remove();
+  for (const part of body.querySelectorAll("pre, code, textarea, script, style")) part.remove();
   return body.textContent;
 }"""
 SMALLEST = (

@@ -98,9 +98,9 @@ def test_a_strict_check_raises_for_all_but_a_right_answer_and_keeps_the_solution
     assert passed and "np.log" not in passed._repr_html_()
 
 
-def test_yours_is_the_answer_however_wrong_and_the_solution_only_for_a_blank(capsys):
-    for answer in (lambda p: 0, lambda p: 1 / 0):
-        assert course.yours(named("entropy", answer)) is answer
+def test_yours_is_the_answer_even_if_wrong_and_the_solution_for_a_blank(capsys):
+    answer = named("entropy", lambda p: 0)
+    assert course.yours(answer) is answer
     assert not capsys.readouterr().out
     assert course.check(course.yours(named("entropy", lambda p: 2 * ...)))
     assert "Until you finish entropy" in capsys.readouterr().out

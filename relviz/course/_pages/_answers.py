@@ -4,7 +4,6 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
-from html import unescape
 from io import BytesIO
 from modulefinder import ModuleFinder
 from pathlib import Path
@@ -20,6 +19,7 @@ import relviz
 CDN = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 RUNTIME = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip"
 CHECKING = "__init__.py equations/*.py course/*.py course/_exercises/*.py"  # within relviz
+TEST = "from {module} import {checker}\n\n{checker}.check({name}, strict=True)  # for marking"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -60,11 +60,13 @@ def prepare(cells: list[NotebookNode], source: Path, pyodide: Path | None) -> Wo
     modules = _mark_exercises(cells)
     for cell in cells:
         for data in _with_html(cell):
-            if found := re.search(r'class="relviz-predict"[^>]*data-name="(.*?)"', data["text/html"]):
-                cell.metadata.relviz_question = unescape(found[1])
+            if found := re.search(
+                r'class="relviz-predict"[^>]*data-name="(.*?)"', data["text/html"]
+            ):
+                cell.metadata.relviz_question = found[1]
     if not (modules or any("relviz_question" in cell.metadata for cell in cells)):
         return None
-    copies = [copy for cell in cells for copy in _for_download(cell)]
+    copies = [copy for cell in cells if cell.source for copy in _for_download(cell)]
     for number, copy in enumerate(copies):
         copy.id = f"cell-{number}"
     notebook = new_notebook(cells=copies, metadata={"kernelspec": KERNEL})
@@ -104,12 +106,13 @@ def _for_download(cell: NotebookNode) -> Iterator[NotebookNode]:
     kept = "nbgrader", "jupyter", "tags", "relviz_exercise", "relviz_question"
     metadata = {key: cell.metadata[key] for key in kept if key in cell.metadata}
     if cell.cell_type == "markdown":
-        text = re.sub(r"(?s)((`+).*?\2)|<!--.*?(?:-->|$)", r"\1", cell.source)
-        pictures = {k: v for k, v in cell.get("attachments", {}).items() if k in unquote(text)}
-        yield new_markdown_cell(text, metadata=metadata, attachments=pictures)
+        pictures = {
+            k: v for k, v in cell.get("attachments", {}).items() if k in unquote(cell.source)
+        }
+        yield new_markdown_cell(cell.source, metadata=metadata, attachments=pictures)
     elif (exercise := metadata.get("relviz_exercise")) and "nbgrader" not in metadata:
         yield new_code_cell(cell.source, metadata=metadata | _graded(exercise["key"], False))
-        test = "{imports}\n\n{checker}.check({name}, strict=True)  # for marking".format(**exercise)
+        test = TEST.format(**exercise)
         marking = _graded(f"{exercise['key']}-tests", True) | {"tags": ["raises-exception"]}
         yield new_code_cell(test, metadata=marking)
     elif cell.cell_type == "code":

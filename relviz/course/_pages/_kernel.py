@@ -1,5 +1,6 @@
 """Inside the kernel that runs a lesson for a page: how things show to a reader with no kernel."""
 
+import sys
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -7,9 +8,11 @@ from IPython.display import HTML, display
 from ipywidgets import Widget
 
 from relviz import explore
+from relviz.course._exercise import Exercise
+from relviz.course._exercises import EXERCISES
 from relviz.course._feedback import Feedback, Verdict
 
-ABSENT = '<p class="absent">A control here needs a kernel.</p>'
+ABSENT = '<p class="absent needs-kernel">A control here needs a kernel.</p>'
 
 
 def begin() -> None:
@@ -26,9 +29,22 @@ def _widget(widget: Widget) -> str:
     return "".join(inside) or ABSENT
 
 
-def _feedback(feedback: Feedback) -> str:
+def _feedback(feedback: Feedback) -> tuple[str, dict[str, object]]:
+    """HTML, and the output's metadata, which tells a page how to check the exercise again."""
+    metadata: dict[str, object] = {"exercise": feedback.exercise and _locate(feedback.exercise)}
     if feedback.verdict is not Verdict.UNFINISHED:
-        return feedback._repr_html_()
+        return feedback._repr_html_(), metadata
     folded = "".join(part._repr_html_() for part in feedback.help if part.text)
-    task = "Work out what replaces each <code>...</code>, then compare it with the solution."
-    return f'<div class="exercise"><p><b>Your turn.</b> {task}</p>{folded}</div>'
+    task = "Work out what replaces each <code>...</code>"
+    return f'<div class="exercise"><p><b>Your turn.</b> {task}</p>{folded}</div>', metadata
+
+
+def _locate(exercise: Exercise) -> dict[str, str] | None:
+    """The module to import the exercise from. One that a cell made has none."""
+    if EXERCISES.get(exercise.name) is exercise:
+        return {"name": exercise.name, "module": "relviz", "checker": "course"}
+    for module in list(sys.modules.values()):
+        for variable, value in getattr(module, "__dict__", {}).items():
+            if value is exercise and module.__name__ != "__main__":
+                return {"name": exercise.name, "module": module.__name__, "checker": variable}
+    return None

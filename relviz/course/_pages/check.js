@@ -34,11 +34,11 @@ async function check(cell, status) {
     status.textContent = "Loading Python, which is about 12 MB the first time…";
     await start();
   }
-  const { name, imports, checker } = cell.metadata.relviz_exercise;
+  const { name, module, checker } = cell.metadata.relviz_exercise;
   const earlier = cells.slice(0, cells.indexOf(cell)).map((it) => boxOf(it)?.value ?? it.source);
   const endless = `Your code was stopped after ${SECONDS} seconds. Look for a loop that never ends.`;
   const reply = await Promise.race([
-    ask([name, imports, checker, boxOf(cell).value, ...earlier]),
+    ask([name, module, checker, boxOf(cell).value, ...earlier]),
     new Promise((_, reject) => setTimeout(reject, SECONDS * 1000, endless)),
   ]);
   const { right, html, printed } = JSON.parse(reply);
