@@ -56,6 +56,14 @@ class Exercise:
         From the answer's result and the right one to whether they agree, where more than one
         result is right. By default, numbers must agree to five digits.
 
+    Notes
+    -----
+    Without `compare`, numbers agree to five digits, or within a ten-millionth of the usual result:
+    the median over the cases of each result's largest number, or 1 if that is smaller. So a
+    solution that gives nothing but rounding error should round it to zero. Large whole numbers
+    must agree to nine digits. A sparse matrix counts as its dense array, and a generator as its
+    first 1,000 items.
+
     Examples
     --------
     >>> def square(x):

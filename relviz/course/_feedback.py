@@ -33,10 +33,10 @@ class Folded:
         return f"<{self.title}: its text is in .text>"
 
     def _repr_html_(self) -> str:
-        tag = "pre" if self.is_code else "p"
-        summary = f'<summary style="cursor: pointer">{escape(self.title)}</summary>'
+        tag, kind = ("pre", "relviz-solution") if self.is_code else ("p", "relviz-hint")
+        summary = f'<summary class="{kind}" style="cursor: pointer">{escape(self.title)}</summary>'
         body = f'<{tag} style="margin: 6px 16px">{escape(self.text)}</{tag}>'
-        return f'<details class="relviz-{"solution" if self.is_code else "hint"}">{summary}{body}</details>'
+        return f"<details>{summary}{body}</details>"
 
 
 @dataclass(frozen=True, repr=False)

@@ -60,6 +60,7 @@ def build_site(
 
     source, target = _source(notebooks), Path(folder).expanduser().absolute()
     options = _pages.Options(live, Path(pyodide).expanduser() if pyodide else None, solutions)
+    _pages.runtime_files(options.pyodide)  # a wrong folder is refused before the lessons run
     lessons = _pages.read_lessons(source)
     _prepare(target, {_pages.INDEX, *map(_pages.page_name, lessons)}, "site")
     _pages.run(lessons, source, target, report)

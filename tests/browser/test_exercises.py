@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 
 from relviz import course
 from relviz.course._pages._answers import CDN
-from tests.browser.driver import PATIENCE
 from tests.browser.pyodide import VERSION, fetch_runtime, served
 from tests.course.test_nbgrader import blocks
 
@@ -168,8 +167,9 @@ def test_a_page_from_disk_says_why_it_cannot_check(page, root):
 def test_the_box_keeps_indentation_and_lets_the_focus_out(page, host):
     page.goto(f"{host}/copy/week1.html")
     box(page, "entropy").fill("")
-    box(page, "entropy").press_sequentially("if a:\nb\n\tc")
-    expect(box(page, "entropy")).to_have_value("if a:\n    b\n        c")
+    box(page, "entropy").press_sequentially("if a:\nb\n")
+    page.keyboard.press("Tab")
+    expect(box(page, "entropy")).to_have_value("if a:\n    b\n        ")
     page.keyboard.press("Escape")
     expect(exercise(page, "entropy").get_by_role("button")).to_be_focused()
 
@@ -198,7 +198,7 @@ def test_an_unknown_format_is_left_alone(page, host, stored):
     expect(box(page, "entropy")).to_have_value(ENTROPY.blank)
     box(page, "entropy").fill(RIGHT)
     assert page.evaluate("localStorage.getItem('relviz:/copy/week1')") == stored
-    expect(exercise(page, "entropy").get_by_text("cannot keep")).to_be_visible(timeout=PATIENCE)
+    expect(exercise(page, "entropy").get_by_text("cannot keep")).to_be_visible()
 
 
 def test_version_1_is_read(page, host):

@@ -51,7 +51,7 @@ def hide_solutions(cells: list[NotebookNode]) -> None:
         marked = r"(?s)### BEGIN (SOLUTION|HIDDEN TESTS).*?### END \1"
         cell.source = re.sub(marked, "...", cell.source)
         for data in _with_html(cell):
-            folded = r'(?s)<details class="relviz-solution">.*?</details>'
+            folded = r'(?s)<details><summary class="relviz-solution".*?</details>'
             data["text/html"] = re.sub(folded, "", data["text/html"])
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from nbformat import NotebookNode
 
 from relviz._notebooks import notebook_folder
+from relviz.course._pages._answers import hide_solutions, prepare, runtime_files
 from relviz.course._pages._hidden import holds, shown
 from relviz.course._pages._html import Renderer
 from relviz.course._pages._markdown import headings, macros
@@ -38,9 +39,12 @@ def site(
     renderer = Renderer(source, {name: page_name(name) for name in lessons}, report, options.live)
 
     def render(page: Page, **context: Any) -> str:
-        context |= {"page": page, "options": options, "ours": is_course}
+        work = prepare(page.cells, source, options.pyodide)
+        context |= {"page": page, "options": options, "ours": is_course, "work": work}
         return renderer.page(page.name, "site.html.j2", **context)
 
+    if not options.solutions:
+        hide_solutions([cell for notebook in lessons.values() for cell in notebook.cells])
     by_name = {page_name(name): _page(name, notebook) for name, notebook in lessons.items()}
     index = by_name.pop(INDEX, Page(INDEX, COURSE if is_course else escape(source.name), [], []))
     pages = list(by_name.values())
@@ -48,7 +52,7 @@ def site(
     texts = {page.name: render(page, prev=a, next=b) for a, page, b in around}
     pictures = [(page, cell) for page in pages for cell in page.cells if holds(cell, "explorer")]
     texts[INDEX] = render(index, contents=pages, opening=pictures[:1])
-    return {**renderer.files, **texts}
+    return {**renderer.files, **runtime_files(options.pyodide), **texts}
 
 
 def _page(name: str, notebook: NotebookNode) -> Page:

@@ -3,11 +3,17 @@ let reply;
 
 async function load({ modules, runtime, numpy }) {
   const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
-  const pyodide = await loadPyodide({ indexURL: runtime });
+  const pyodide = await new Promise((resolve, reject) => {
+    // If its WebAssembly does not arrive, Pyodide only logs the error, and waits for ever.
+    console.warn = (warning) => warning instanceof Error && reject(warning);
+    loadPyodide({ indexURL: runtime }).then(resolve, reject);
+  });
   await pyodide.loadPackage(numpy, { checkIntegrity: false }); // its checksum has the same source
   pyodide.unpackArchive(Uint8Array.from(atob(modules), (byte) => byte.charCodeAt()), "zip");
   reply = pyodide.pyimport("relviz.course._in_browser").reply;
 }
+
+onunhandledrejection = (event) => event.preventDefault(); // the same error, a second time
 
 onmessage = async ({ data }) => {
   try {
