@@ -106,12 +106,12 @@ def test_the_decks_fit_a_projector_and_turn_and_show_their_text_on_request(
         offline.goto(path.as_uri())
         assert not offline.locator(".slide").evaluate_all(TOO_TALL), path.name
     check_deck(offline, tmp_path / "demo.html")
-    paragraph = offline.locator(".slide:has(ul) > p").first
-    expect(paragraph).to_be_hidden()
+    hidden = offline.locator(".slide > p").filter(visible=False)
+    expect(hidden).not_to_have_count(0)
     offline.keyboard.press("n")
-    expect(paragraph).to_be_visible()
+    expect(hidden).to_have_count(0)
     offline.get_by_role("button", name="Notes").first.click()
-    expect(paragraph).to_be_hidden()
+    expect(hidden).not_to_have_count(0)
 
 
 @pytest.fixture(scope="module")

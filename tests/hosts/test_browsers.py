@@ -18,8 +18,17 @@ from tests.browser.driver import KERNEL_READY, Player, jupyter
 from tests.browser.test_site import SIDES
 from tests.hosts.tools import program
 
-pytestmark = pytest.mark.hosts
+pytestmark = [
+    pytest.mark.hosts,
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr"),  # Selenium's WebKit driver
+]
 PLAYER = ".relviz-player[data-frame]"
+
+
+def on_white(png):
+    """WebKit's screenshots leave out the page's default background."""
+    image = Image.open(io.BytesIO(png)).convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
 class Browser:
@@ -143,10 +152,7 @@ def test_it_draws_what_chromium_draws(other, page, saved):
     )
     page.goto(saved[0])
     shots = other.find("canvas").screenshot_as_png, Player(page).canvas.screenshot()
-    ours, theirs = (
-        np.asarray(Image.open(io.BytesIO(shot)).convert("RGB").resize((60, 30)), dtype=float)
-        for shot in shots
-    )
+    ours, theirs = (np.asarray(on_white(shot).resize((60, 30)), dtype=float) for shot in shots)
     assert np.abs(ours - theirs).mean() < 0.1 * np.abs(255 - theirs).mean()
 
 
