@@ -21,11 +21,11 @@ class Question:
     def _repr_html_(self) -> str:
         # A page keeps the reader's choice under this name, which lasts as long as the words do.
         name = f"predict-{crc32(repr(self).encode()):x}"
-        # Where a host strips the style, `hidden` still keeps the replies out of sight.
+        # An untrusted notebook loses the style sheet, but keeps the style that hides a reply.
         choices = "".join(
             f'<div><label><input type="radio" name="{name}" value="{escape(choice)}" '
             f"data-lm-suppress-shortcuts> <span>{escape(choice or SKIP)}</span></label>"
-            f"<p hidden>{reply}</p></div>"
+            f'<p style="display: none">{reply}</p></div>'
             for choice, reply in {**self.replies, "": ""}.items()
         )
         style = (files("relviz.course") / "predict.css").read_text(encoding="utf-8")

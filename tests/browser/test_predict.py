@@ -72,6 +72,14 @@ def test_jupyterlab_waits_after_run_all(page, server, lesson):
     check_waits_for(page, "No")
 
 
+def test_a_stored_lesson_shows_its_explanations_but_no_reply(page, server):
+    nbformat.write(NOTEBOOKS["01-information.ipynb"], server.folder / "stored.ipynb")
+    Lab(page, server, "stored.ipynb")
+    expect(page.get_by_text("What you see.").first).to_be_visible()
+    expect(asked := page.locator(".relviz-predict").first).to_be_visible()
+    expect(asked.get_by_text("Right.")).to_be_hidden()
+
+
 def test_nothing_waits_with_scripts_off_or_on_paper(browser, page, site):
     page.emulate_media(media="print")
     with projector(browser, java_script_enabled=False) as plain:

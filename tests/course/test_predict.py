@@ -16,7 +16,7 @@ def test_only_the_replies_say_which_choice_is_right():
     assert repr(one) == repr(other) == "Predict. Q\n- a\n- B"
     pages = [asked._repr_html_() for asked in (one, other)]
     assert pages[0] != pages[1]
-    assert len({re.sub("<p hidden>.*?</p>", "", page) for page in pages}) == 1
+    assert len({re.sub('<p style="display: none">.*?</p>', "", page) for page in pages}) == 1
 
 
 def test_its_name_outlives_a_mended_reply_but_not_other_choices():
