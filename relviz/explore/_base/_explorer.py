@@ -394,7 +394,7 @@ class Explorer(CollectableBox):
         if suffix == ".html" and page and headline is True and not any(options.values()):
             return page().encode()
         if suffix == ".html" and not options.get("panel"):
-            options["touched"] = take(self._now()).touched
+            options["touched"] = take(self._spec, self._now()).touched
         return plot.export(self.scene, suffix, self.frame, view, headline=headline, **options)
 
     def _download(

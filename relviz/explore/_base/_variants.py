@@ -9,9 +9,12 @@ from relviz.explore._base._settings import Changes
 from relviz.explore._base._spec import ExplorerSpec, ExplorerState
 
 
-def take(state: ExplorerState) -> plot.Take:
-    touched = state.exhibit.touched
-    return plot.Take(state.exhibit.scene, state.frame, state.view, touched and touched(state.frame))
+def take(spec: ExplorerSpec, state: ExplorerState) -> plot.Take:
+    """A state as a page holds it, with the answers to a touch worked out."""
+    exhibit, touched = state.exhibit, None
+    if exhibit.touched:
+        touched = spec.decorated(exhibit.touched(state.frame), exhibit.error, state.settings)
+    return plot.Take(exhibit.scene, state.frame, state.view, touched)
 
 
 def embed(spec: ExplorerSpec, run: Run, now: ExplorerState, variants: Sequence[Changes]) -> str:
@@ -24,8 +27,8 @@ def embed(spec: ExplorerSpec, run: Run, now: ExplorerState, variants: Sequence[C
             control = controls.get(name)
             before, after = (_option(control, each.settings[name]) for each in (now, state))
             options = offered.setdefault(getattr(control, "label", name), [(before, None)])
-            options.append((after, take(state)))
-    return plot.embed(*take(now), offered)
+            options.append((after, take(spec, state)))
+    return plot.embed(*take(spec, now), offered)
 
 
 def _option(control: Control | None, value: object) -> str:

@@ -13,26 +13,22 @@ export function standAlone(el) {
   load(opening);
   const model = { get: (name) => traits[name], on: ignore, set: ignore, save_changes: ignore };
   const playback = new Playback(model);
-  mount(el, playback);
 
-  // A variant is one change from the opening picture, so the other controls go back.
-  const bar = Object.assign(document.createElement("div"), { className: "relviz-choices" });
+  // A variant is one change from the opening picture, so the other menus go back.
   function show(take, control) {
-    for (const other of bar.querySelectorAll("select")) {
-      if (other.parentNode !== control) other.selectedIndex = 0;
-    }
+    for (const other of controls) if (other !== control) other.lastChild.selectedIndex = 0;
     load({ ...(take ?? opening), take });
     traits.view = { ...traits.view, details: playback.view.details || traits.view.details };
     playback.reload();
   }
-  for (const [label, options] of Object.entries(variants)) {
-    const names = options.map(([name]) => name);
-    const shown = () => Math.max(0, options.findIndex(([, take]) => take === traits.take));
+  const controls = Object.entries(variants).map(([label, options]) => {
+    const [names, takes] = [0, 1].map((k) => options.map((option) => option[k]));
+    const next = () => takes[(Math.max(0, takes.indexOf(traits.take)) + 1) % takes.length];
     const control = names[0]
-      ? selector(label, names, (name) => show(options[names.indexOf(name)][1], control))
+      ? selector(label, names, (name) => show(takes[names.indexOf(name)], control))
       : Object.assign(document.createElement("button"), { textContent: label });
-    if (!names[0]) control.onclick = () => show(options[(shown() + 1) % names.length][1]);
-    bar.append(control);
-  }
-  el.firstChild.prepend(bar);
+    if (!names[0]) control.onclick = () => show(next());
+    return control;
+  });
+  mount(el, playback, controls);
 }

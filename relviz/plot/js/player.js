@@ -44,8 +44,8 @@ export function selector(label, options, choose) {
 
 /** On a full screen, the form that covers most. Otherwise the widest whose type is large enough,
  * which, unless it is made to scroll, shrinks to fit the height while its type stays so. */
-function chooseForm({ forms, choices }, width, room, full, details) {
-  const controls = BAR * (1 + choices.some((choice) => choice.front) + Boolean(full && details));
+function chooseForm(forms, width, room, full, details, front) {
+  const controls = BAR * (1 + front + Boolean(full && details));
   const sized = forms.map((form) => {
     const height = form.height + (full && details ? form.below : 0) + controls;
     const em = Math.min(width / form.width, room / height);
@@ -57,7 +57,8 @@ function chooseForm({ forms, choices }, width, room, full, details) {
   return { form, em: form.scrolls ? width / form.width : Math.max(least, em) };
 }
 
-export function mount(el, playback) {
+/** `variants` are further controls, to stand above the picture. */
+export function mount(el, playback, variants = []) {
   el.innerHTML = TEMPLATE;
   const root = el.firstChild;
   const part = (name) => root.querySelector(`.relviz-${name}`);
@@ -74,7 +75,7 @@ export function mount(el, playback) {
       selectors = scene.choices.map(({ key, label, options }) =>
         selector(label, options, (option) => playback.settle({ [key]: option })),
       );
-      front.replaceChildren(...selectors.filter((_, k) => scene.choices[k].front));
+      front.replaceChildren(...variants, ...selectors.filter((_, k) => scene.choices[k].front));
       back.replaceChildren(...selectors.filter((node) => !node.parentNode), speed);
     }
     scene.choices.forEach((choice, k) => {
@@ -99,7 +100,8 @@ export function mount(el, playback) {
   function measure(scene, open) {
     const full = root.matches(":fullscreen");
     const room = innerHeight - (full ? 0 : playback.live ? NOTEBOOK : 16);
-    const { form, em } = chooseForm(scene, root.clientWidth || 840, room, full, open);
+    const width = root.clientWidth || 840;
+    const { form, em } = chooseForm(scene.forms, width, room, full, open, front.hasChildNodes());
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
     const note = form.texts[1]; // a question on the page covers the picture down to here
     root.style.setProperty("--headline", `${note.top + 1.3 * note.lines}em`);
