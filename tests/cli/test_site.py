@@ -201,7 +201,9 @@ def test_notebooks_run_in_this_python_beside_their_files(lessons, build, out, mo
     cells = [
         code("from data.words import WORD\nif WORD: print(WORD, file=None)"),
         code("from relviz import course, explore\nopen('made.txt', 'w').close()"),
-        code("explore.information()"),
+        new_code_cell(
+            "explore.information()", metadata={"relviz": {"variants": [{"steepness": 10}]}}
+        ),
         code("def entropy(p): ...\ncourse.check(entropy)"),
         code("import ipywidgets\nipywidgets.IntSlider()"),
         code("1 / 0", "raises-exception"),
@@ -212,7 +214,9 @@ def test_notebooks_run_in_this_python_beside_their_files(lessons, build, out, mo
     page = read(out / "2-b.html")
     word, explorer, exercise, slider, error = page.select(".output")
     assert word.text.strip() == "<b>salt" and page.select_one(".highlight .k").text == "if"
-    assert explorer.select(".explorer [data-relviz]") and not explorer.img
+    _, variants = json.loads(explorer.select_one(".explorer [data-relviz]")["data-relviz"])
+    assert [name for name, _ in variants["Steepness"]][1:] == ["10"]
+    assert explorer.select("img") == explorer.select("noscript img")
     assert "Solution for entropy" in exercise.text and "run the cell" not in exercise.text
     assert "needs a kernel" in slider.text
     assert read(out / "index.html").select(".opening .explorer [data-relviz]")

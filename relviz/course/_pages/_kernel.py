@@ -13,6 +13,7 @@ from relviz.course._exercises import EXERCISES
 from relviz.course._feedback import Feedback, Verdict
 
 ABSENT = '<p class="absent needs-kernel">A control here needs a kernel.</p>'
+VARIANTS: list[dict[str, object]] = []  # from the metadata of the cell that is running
 
 
 def begin() -> None:
@@ -24,7 +25,7 @@ def begin() -> None:
 
 def _widget(widget: Widget) -> str:
     if isinstance(widget, explore.Explorer):
-        return f'<figure class="explorer">{widget.html()}</figure>'
+        return f'<figure class="explorer">{widget.html(VARIANTS)}</figure>'
     inside = dict.fromkeys(map(_widget, getattr(widget, "children", ())))
     return "".join(inside) or ABSENT
 

@@ -5,9 +5,10 @@ import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import nbformat
+from jupyter_client import KernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -19,7 +20,8 @@ from relviz.course._pages._hidden import redact, shown, tags
 from relviz.course._pages._markdown import without_comments
 
 Lessons = Mapping[str, NotebookNode]  # by file name, in reading order
-BEGIN = "__import__('importlib').import_module('relviz.course._pages._kernel').begin()"
+KERNEL = "__import__('importlib').import_module('relviz.course._pages._kernel')"
+BEGIN = f"{KERNEL}.begin()"
 
 
 class Options(NamedTuple):
@@ -86,6 +88,8 @@ def _execute(name: str, notebook: NotebookNode, folder: Path, environment: dict[
     notebook.cells.insert(0, nbformat.v4.new_code_cell(BEGIN))
     with client.setup_kernel(cleanup_kc=True, cwd=str(folder), env=environment):
         for index, cell in enumerate(notebook.cells):
+            variants = cell.metadata.get("relviz", {}).get("variants", [])
+            cast(KernelClient, client.kc).execute(f"{KERNEL}.VARIANTS = {variants!r}", silent=True)
             try:
                 client.execute_cell(cell, index)
             except DeadKernelError as error:
