@@ -75,7 +75,7 @@ def test_jupyterlab_waits_after_run_all(page, server, lesson):
 def test_a_stored_lesson_shows_its_explanations_but_no_reply(page, server):
     nbformat.write(NOTEBOOKS["01-information.ipynb"], server.folder / "stored.ipynb")
     Lab(page, server, "stored.ipynb")
-    expect(page.get_by_text("What you see.").first).to_be_visible()
+    expect(page.locator("p", has_text="What you see.").first).to_be_visible()
     expect(asked := page.locator(".relviz-predict").first).to_be_visible()
     expect(asked.get_by_text("Right.")).to_be_hidden()
 
