@@ -31,6 +31,10 @@ def reply(name: str, module: str, checker: str, answer: str, *earlier: str) -> s
         feedback = _run(answer, name, namespace)
         if feedback is None:
             feedback = replace(check(namespace[name]), help=())  # which the page has already
+    if feedback.verdict is Verdict.UNFINISHED:  # there is no cell to run again
+        feedback = replace(
+            feedback, message="Replace each ... with your code, and return a result."
+        )
     html = feedback._repr_html_()
     return json.dumps({"right": bool(feedback), "html": html, "printed": printed.getvalue()})
 

@@ -64,7 +64,7 @@ def host(root, page):
     strays = []
     with served(root) as address:
         page.context.route(
-            lambda url: not url.startswith((address, "blob:", "file:")),
+            lambda url: not url.startswith((address, "blob:", "data:", "file:")),
             lambda route: strays.append(route.request.url) or route.abort(),
         )
         yield address
@@ -135,7 +135,7 @@ def test_errors_prints_and_endless_loops(page, host):
     assert check(page, "variance", VARIANCE.format(""))[0]
 
 
-def test_the_cdn_is_asked_at_the_first_check_and_again_after_a_failure(page, host):
+def test_the_cdn_is_asked_at_the_first_check_and_again_after_a_failure(page, host, root):
     asked, missing, runtime = [], ["pyodide.mjs", "pyodide.asm.wasm", ".whl"], fetch_runtime()
 
     def answer(route):
@@ -157,9 +157,11 @@ def test_the_cdn_is_asked_at_the_first_check_and_again_after_a_failure(page, hos
     assert "Hint for entropy" in page.content()
     for text in (page.content(), json.dumps(download(page))):
         assert "Solution for" not in text and "np.sum(p * np.log(p))" not in text
+    page.goto((root / "cdn/week1.html").as_uri())
+    assert check(page, "entropy", RIGHT)[0]
 
 
-def test_a_page_from_disk_says_why_it_cannot_check(page, root):
+def test_a_copied_runtime_says_that_it_cannot_load_from_disk(page, root):
     page.goto((root / "copy/week1.html").as_uri())
     assert "opened from disk" in check(page, "entropy")[1]
 
@@ -199,6 +201,11 @@ def test_an_unknown_format_is_left_alone(page, host, stored):
     box(page, "entropy").fill(RIGHT)
     assert page.evaluate("localStorage.getItem('relviz:/copy/week1')") == stored
     expect(exercise(page, "entropy").get_by_text("cannot keep")).to_be_visible()
+
+
+def test_a_folder_without_the_runtime_is_refused_at_once(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"has no pyodide\.mjs"):
+        course.build_site(tmp_path / "site", report=pytest.fail, pyodide=tmp_path)
 
 
 def test_version_1_is_read(page, host):

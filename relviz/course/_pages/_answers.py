@@ -80,7 +80,8 @@ def _with_html(cell: NotebookNode) -> list[NotebookNode]:
 
 def _mark_exercises(cells: list[NotebookNode]) -> set[str]:
     """Mark the cell that defines each checked function, and give the exercises' modules."""
-    modules, keys = set(), []
+    modules = set()
+    keys: list[str] = []
     for end, checking in enumerate(cells):
         for output in checking.get("outputs", []):
             if not (exercise := output.get("metadata", {}).get("text/html", {}).get("exercise")):

@@ -36,7 +36,7 @@ def _feedback(feedback: Feedback) -> tuple[str, dict[str, object]]:
     if feedback.verdict is not Verdict.UNFINISHED:
         return feedback._repr_html_(), metadata
     folded = "".join(part._repr_html_() for part in feedback.help if part.text)
-    task = "Work out what replaces each <code>...</code>"
+    task = "Put your code in place of each <code>...</code> above."
     return f'<div class="exercise"><p><b>Your turn.</b> {task}</p>{folded}</div>', metadata
 
 

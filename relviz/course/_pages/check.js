@@ -17,14 +17,18 @@ function ask(message) {
 }
 
 async function start() {
-  const script = new Blob([text("relviz-worker")], { type: "text/javascript" });
+  const code = text("relviz-worker");
+  const isOnDisk = location.protocol === "file:"; // where a worker cannot be made from a blob
+  const script = isOnDisk
+    ? `data:text/javascript,${encodeURIComponent(code)}`
+    : URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
   const address = (path) => new URL(path, location).href;
   try {
-    worker = new Worker(URL.createObjectURL(script), { type: "module" });
+    worker = new Worker(script, { type: "module" });
     await ask({ modules, runtime: address(runtime), numpy: numpy ? address(numpy) : "numpy" });
   } catch (error) {
-    throw location.protocol === "file:"
-      ? "Python cannot load in a page that is opened from disk. Open the site from a web server."
+    throw isOnDisk && numpy
+      ? "This site's Python cannot load in a page that is opened from disk. Use a web server."
       : `Python could not be loaded. See to your connection, and press Check again. ${error}`;
   }
 }
