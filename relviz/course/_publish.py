@@ -11,7 +11,6 @@ from relviz._notebooks import notebook_folder
 
 Folder = str | os.PathLike[str]
 Report = Callable[[str], None]
-HEAD = 1000  # bytes of a page, within which it is signed
 
 
 def build_site(
@@ -23,7 +22,7 @@ def build_site(
     pyodide: Folder | None = None,
     solutions: bool = True,
 ) -> Path:
-    """Run each notebook, and write it as a page that needs neither a kernel nor a network.
+    """Run each notebook, and write it as a page that needs no kernel.
 
     Parameters
     ----------
@@ -129,7 +128,7 @@ def _is_ours(path: Path, command: str) -> bool:
     if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as file:
-        return _signature(command, path.name) in file.read(HEAD)
+        return _signature(command, path.name) in file.readline() + file.readline()
 
 
 def _prepare(folder: Path, names: Collection[str], command: str) -> None:

@@ -132,6 +132,12 @@ def test_the_front_page_opens_on_a_picture_on_a_phone(offline, small):
     assert offline.locator(".relviz-player[data-frame] canvas").first.bounding_box()["y"] < 330
 
 
+def test_with_scripts_off_a_page_shows_its_stills(browser, small):
+    with browser.new_context(java_script_enabled=False, offline=True) as context:
+        (page := context.new_page()).goto((small / "one.html").as_uri())
+        expect(page.locator(".explorer img")).to_be_visible()
+
+
 def test_a_box_keeps_to_the_column_and_an_aligned_equation_is_in_line(offline, small):
     offline.goto((small / "one.html").as_uri())
     box, text = (offline.locator(tag).first.bounding_box() for tag in ("blockquote", "main p"))

@@ -25,12 +25,6 @@ pytestmark = [
 PLAYER = ".relviz-player[data-frame]"
 
 
-def on_white(png):
-    """WebKit's screenshots leave out the page's default background."""
-    image = Image.open(io.BytesIO(png)).convert("RGBA")
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-
-
 class Browser:
     def __init__(self, driver):
         self.driver = driver
@@ -55,8 +49,14 @@ class Browser:
     def says(self, words):
         self.until(lambda: words in self.find(".relviz-text").get_attribute("textContent"))
 
+    def canvas(self):
+        """Cut from the window's screenshot, since WebKit's of one element is partly black."""
+        box = self.script("arguments[0].getBoundingClientRect().toJSON()", self.find("canvas"))
+        window = Image.open(io.BytesIO(self.driver.get_screenshot_as_png()))
+        return window.crop([box[side] for side in ("left", "top", "right", "bottom")])
+
     def pixels(self):
-        return np.asarray(Image.open(io.BytesIO(self.find("canvas").screenshot_as_png)))
+        return np.asarray(self.canvas())
 
     def drag(self, panel):
         """From the middle of a panel, 60 px to the right."""
@@ -151,8 +151,8 @@ def test_it_draws_what_chromium_draws(other, page, saved):
         {"width": other.script("document.documentElement.clientWidth"), "height": 900}
     )
     page.goto(saved[0])
-    shots = other.find("canvas").screenshot_as_png, Player(page).canvas.screenshot()
-    ours, theirs = (np.asarray(on_white(shot).resize((60, 30)), dtype=float) for shot in shots)
+    shots = other.canvas(), Image.open(io.BytesIO(Player(page).canvas.screenshot()))
+    ours, theirs = (np.asarray(shot.convert("RGB").resize((60, 30)), dtype=float) for shot in shots)
     assert np.abs(ours - theirs).mean() < 0.1 * np.abs(255 - theirs).mean()
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from mimetypes import guess_type
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Comment
@@ -41,7 +40,7 @@ class Renderer:
         self.source, self.pages, self.report, self.live = source, pages, report, live
         self.files: dict[str, Path] = {}
 
-    def page(self, name: str, template: str, **context: Any) -> str:
+    def page(self, name: str, template: str, context: Mapping[str, object]) -> str:
         """All of a page's formulas are set in one way, so that they look alike and share macros."""
         try:
             return self._templates(mathml).get_template(template).render(context)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nbformat import NotebookNode
 
@@ -38,10 +38,10 @@ def site(
     is_course = source == notebook_folder()
     renderer = Renderer(source, {name: page_name(name) for name in lessons}, report, options.live)
 
-    def render(page: Page, **context: Any) -> str:
+    def render(page: Page, context: dict[str, object]) -> str:
         work = prepare(page.cells, source, options.pyodide)
         context |= {"page": page, "options": options, "ours": is_course, "work": work}
-        return renderer.page(page.name, "site.html.j2", **context)
+        return renderer.page(page.name, "site.html.j2", context)
 
     if not options.solutions:
         hide_solutions([cell for notebook in lessons.values() for cell in notebook.cells])
@@ -49,9 +49,9 @@ def site(
     index = by_name.pop(INDEX, Page(INDEX, COURSE if is_course else escape(source.name), [], []))
     pages = list(by_name.values())
     around = zip([None, *pages], pages, [*pages[1:], None], strict=False)
-    texts = {page.name: render(page, prev=a, next=b) for a, page, b in around}
+    texts = {page.name: render(page, {"prev": a, "next": b}) for a, page, b in around}
     pictures = [(page, cell) for page in pages for cell in page.cells if holds(cell, "explorer")]
-    texts[INDEX] = render(index, contents=pages, opening=pictures[:1])
+    texts[INDEX] = render(index, {"contents": pages, "opening": pictures[:1]})
     return {**renderer.files, **runtime_files(options.pyodide), **texts}
 
 

@@ -45,7 +45,7 @@ def decks(
     """Each deck's text and each file to copy, by name."""
     renderer = Renderer(source, {}, report)
     texts = {
-        name: renderer.page(name, "slides.html.j2", title=Path(name).stem, slides=slides)
+        name: renderer.page(name, "slides.html.j2", {"title": Path(name).stem, "slides": slides})
         for name, slides in plans.items()
     }
     return {**renderer.files, **texts}
