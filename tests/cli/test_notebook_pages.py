@@ -34,6 +34,8 @@ def page(lessons, build, out):
         (r"\$a and \$b", "p", "$a and $b"),
         ("`$a` and `$b <!-- c -->`", "p", "$a and $b <!-- c -->"),
         ("Code:\n\n    echo $a < $b", "pre", "echo $a < $b"),
+        ("[it](https://example.org/?$a=1&$b=2)", 'a[href$="$a=1&$b=2"]', "it"),
+        ("Text\n| A |\n|---|\n| 1 |", "td", "1"),
         ("<code>$a$</code>", "code", "$a$"),
         ('<a href="./1-a.ipynb#x">back</a>', 'a[href="1-a.html#x"]', "back"),
         (r"$$\begin{aligned}x&=1\\y&=2\end{aligned}$$", "mtr + mtr", "y=2"),

@@ -11,7 +11,8 @@ from nbformat import NotebookNode
 
 Typeset = Callable[[str, bool], str]  # from TeX, and whether it is displayed, to HTML
 PIECES = re.compile(
-    r"""(?P<code>(?P<fence>`{3,}|~{3,}).*?(?P=fence)|(?P<ticks>`+)(?:(?!\n\n).)+?(?P=ticks)|\\\$)
+    r"""(?P<verbatim>(?P<fence>`{3,}|~{3,}).*?(?P=fence)|(?P<ticks>`+)(?:(?!\n\n).)+?(?P=ticks)
+        |https?://[^\s<>)]+|\\\$)
     |(?P<comment><!--.*?(?:-->|\Z))
     |(?:\$\$|\\\\\[)(?P<block>.+?)(?:\$\$|\\\\\])
     |(?P<environment>\\begin\{(?P<name>[A-Za-z]+\*?)\}.*?\\end\{(?P=name)\})
@@ -49,7 +50,7 @@ def headings(cell: NotebookNode, levels: str) -> list[str]:
 def macros(cells: Iterable[NotebookNode]) -> str:
     """The formulas that define commands. A page needs them even if it leaves their cells out."""
     texts = (cell.source for cell in cells if cell.cell_type == "markdown")
-    pieces = (piece for text in texts for piece in PIECES.finditer(text) if not piece["code"])
+    pieces = (piece for text in texts for piece in PIECES.finditer(text) if not piece["verbatim"])
     return " ".join(piece[0] for piece in pieces if DEFINITION.search(piece[0]))
 
 
@@ -57,7 +58,7 @@ def to_html(markdown: str, typeset: Typeset) -> str:
     formulas: dict[int, re.Match[str]] = {}
 
     def lift(piece: re.Match[str]) -> str:
-        if piece["code"] or piece["comment"]:
+        if piece["verbatim"] or piece["comment"]:
             return piece[0]
         formulas[mark := PRIVATE_USE + len(formulas)] = piece
         return chr(mark)
