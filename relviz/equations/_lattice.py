@@ -37,7 +37,7 @@ def neighborhood(shape: tuple[int, int], winner: ArrayLike, width: ArrayLike) ->
     array([[1.  , 0.61, 0.14],
            [0.61, 0.37, 0.08]])
     """
-    if not (isinstance(winner, int | np.integer) and isinstance(width, float | int | np.number)):
+    if not (isinstance(winner, (int, np.integer)) and isinstance(width, (float, int, np.number))):
         pairs = np.broadcast(np.asarray(winner, int), np.asarray(width, float))
         return np.reshape([neighborhood(shape, *pair) for pair in pairs], (*pairs.shape, -1))
     squares = _squared_distances(*shape)[divmod(int(winner), shape[1])]  # (rows, columns)

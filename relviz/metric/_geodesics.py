@@ -1,7 +1,5 @@
 """The minimal paths of section 4: first by way of the rows, then relaxed into a curve."""
 
-from copy import copy
-
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra, floyd_warshall
@@ -122,13 +120,10 @@ def _pairs_to_relax(geometry: Geometry, A: Array, B: Array) -> Indices:
 
 def _refined(geometry: Geometry, rows: Array) -> Geometry:
     """A copy whose straight paths have stops enough to miss nothing between these rows."""
-    fine, each, lengths = copy(geometry), np.arange(len(rows)), []
-    for segments in FINENESS:
-        fine.stops = np.linspace(0, 1, segments + 1)
-        lengths.append(fine.path_lengths(rows, rows, (each, each - 1)))
-    enough = np.all(lengths >= 0.96 * lengths[-1], axis=1)
-    fine.stops = np.linspace(0, 1, FINENESS[enough.argmax()] + 1)
-    return fine
+    each = np.arange(len(rows))
+    finer = [geometry.with_stops(np.linspace(0, 1, segments + 1)) for segments in FINENESS]
+    lengths = [fine.path_lengths(rows, rows, (each, each - 1)) for fine in finer]
+    return finer[np.all(lengths >= 0.96 * lengths[-1], axis=1).argmax()]
 
 
 def _lengths(geometry: Geometry, corners: Array) -> Array:

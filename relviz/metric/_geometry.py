@@ -8,9 +8,11 @@ added because J has rank below the number of classes, so that far points could b
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isqrt
+from typing import Self
 
 import numpy as np
 
@@ -125,7 +127,7 @@ class Geometry:
         if pairs is not None:
             return self._listed_lengths(A, B, *pairs)
         # The pairs are measured in square tiles, whose posteriors fit the processor's cache.
-        side = 16 + isqrt(CACHE // (len(self.stops) * self.n_outputs))
+        side = 8 + isqrt(CACHE // (len(self.stops) * self.n_outputs))
         if len(A) * len(B) <= side**2 and A is not B:  # one tile, as in each step of a map
             return self._all_lengths(A, B)
         lengths = np.empty((len(A), len(B)))
@@ -141,25 +143,37 @@ class Geometry:
         """For each row of A, the k rows of B with the shortest straight paths, in no order.
 
         It measures the paths to k good guesses, and then only those that could beat one of them.
+        A path through some of its stops is never longer than through all, which gives the bounds.
         """
-        targets = 2 * self.roots(B)
+        targets, coarse = self.posteriors(B), self.with_stops(self.stops[[0, 3, -1]])
+        coarse.blend = 0  # its segments are uneven, so λ is added to their sum
 
         def search(rows: Array) -> Indices:
+            ends = self.posteriors(rows), targets
             # 1. A lower bound on each squared length: one segment, as in `embed`. (rows, B)
             flat = self.blend * squared_distances(rows * self.numeric, B * self.numeric)
-            bounds = flat + squared_distances(2 * self.roots(rows), targets)
+            bounds = squared_distances(*(2 * posterior_roots(p, self.gaussian) for p in ends))
+            bounds += flat
             # 2. Measure k guesses. Long lines cross more than their ends show, so prefer near rows.
-            guesses = np.arange(len(rows)).repeat(k), smallest(bounds + 3 * flat, k).ravel()
+            i, j = np.arange(len(rows)).repeat(k), smallest(3 * flat + bounds, k).ravel()
             lengths = np.full(bounds.shape, np.inf)
-            lengths[guesses] = self.path_lengths(rows, B, guesses)
-            # 3. Measure every other row whose bound is below the worst guess.
-            worst = lengths[guesses].reshape(-1, k).max(axis=1, keepdims=True)
-            bounds[guesses] = np.inf
-            rivals = np.divmod(np.flatnonzero(bounds < worst**2), len(B))  # np.nonzero, quicker
-            lengths[rivals] = self.path_lengths(rows, B, rivals)
+            lengths[i, j], bounds[i, j] = self._listed_lengths(rows, B, i, j, ends), np.inf
+            worst = lengths[i, j].reshape(-1, k).max(axis=1) ** 2
+            # 3. Where the bound is below the worst guess, find a better bound: two segments.
+            i, j = np.divmod(np.flatnonzero(bounds < worst[:, None]), len(B))  # np.nonzero, quicker
+            rivals = coarse._listed_lengths(rows, B, i, j, ends) ** 2 + flat[i, j] < worst[i]
+            # 4. Measure those that are still in the race.
+            i, j = i[rivals], j[rivals]
+            lengths[i, j] = self._listed_lengths(rows, B, i, j, ends)
             return smallest(lengths, k)
 
         return by_blocks(search, A, 32 + max(CACHE, 8 * self.block) // len(B))
+
+    def with_stops(self, stops: Array) -> Self:
+        """A copy that measures a straight path at these shares of the way."""
+        other = copy(self)
+        other.stops = stops
+        return other
 
     def _lift(self, Z: Array) -> Array:
         """What `model` takes. It must be affine in Z, so that straight paths stay straight."""
@@ -170,9 +184,9 @@ class Geometry:
         free, shifts = self.numeric & (Z != GAP), shifts_for(self.step)
         return 2 * central_differences(self.roots, Z, self.step, self.limits, free, shifts)
 
-    def _stops(self, ends: Array) -> Array:
-        """From (features, 2, paths) to the T + 1 stops of each path, (features, T + 1, paths)."""
-        return np.array([1 - self.stops, self.stops]).T @ ends  # the stop at t is (1 − t) a + t b
+    def _stops(self, ends: Array, t: Array) -> Array:
+        """From (features, 2, paths) to the points (1 − t) a + t b: (features, stops, paths)."""
+        return np.array([1 - t, t]).T @ ends
 
     def _from_factors(self, function: Callable[[Array], Array], Z: Array) -> Array:
         """`function(F)` at every row, without holding all the factors at once."""
@@ -183,20 +197,23 @@ class Geometry:
         i, j = np.indices((len(A), len(B)))
         return self._listed_lengths(A, B, i.ravel(), j.ravel()).reshape(i.shape)
 
-    def _listed_lengths(self, A: Array, B: Array, i: Indices, j: Indices) -> Array:
+    def _listed_lengths(
+        self, A: Array, B: Array, i: Indices, j: Indices, known: tuple[Array, Array] | None = None
+    ) -> Array:
         """The plain way: ask the model at the T + 1 stops of each path, and sum.
 
+        If the posteriors of A and B are `known`, only the stops between them are asked.
         Points are columns here, as numpy is quickest along the last axis.
         """
-        a, b = self._lift(A).T, self._lift(B).T
+        a, b, t = self._lift(A).T, self._lift(B).T, self.stops[1:-1] if known else self.stops
         lengths = np.empty(len(i))
-        for part in blocks(len(i), len(self.stops), self.block):
+        for part in blocks(len(i), len(t), self.block):
             start, end = i[part], j[part]
             ends = np.stack([a.take(start, 1), b.take(end, 1)], axis=1)  # (features, 2, paths)
-            stops = self._stops(ends).reshape(len(a), -1)  # (features, (T + 1) × paths)
-            p = self.model(stops.T).T.reshape(
-                -1, len(self.stops), len(start)
-            )  # (classes, T + 1, paths)
+            stops = self._stops(ends, t).reshape(len(a), -1)  # (features, stops × paths)
+            p = self.model(stops.T).T.reshape(-1, len(t), len(start))  # (classes, stops, paths)
+            if known:
+                p = np.hstack([known[0].T.take([start], 1), p, known[1].T.take([end], 1)])
             euclidean = np.sqrt(squared_norms(self.differences(A.take(start, 0), B.take(end, 0)).T))
             lengths[part] = path_length(p.T, euclidean, self.blend, gaussian=self.gaussian)
         return lengths

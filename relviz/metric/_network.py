@@ -46,8 +46,8 @@ class NetworkGeometry(Geometry):
         self.slopes, self.intercepts = np.vstack(slopes), np.vstack(intercepts)
         ends = [0, *accumulate(map(len, centers))]
         self.members = list(map(slice, ends, ends[1:]))  # each network's own neurons
-        # For `_all_lengths`: each class's L, then ones. (classes + 1, 1, 1, neurons)
-        self.summands = np.vstack([self.L.T, np.ones(len(self.L))])[:, None, None]
+        # For `_all_lengths`: each class's L, then ones. (classes + 1, 1, neurons)
+        self.summands = np.vstack([self.L.T, np.ones(len(self.L))])[:, None]
         d = self.slopes.shape[1]
         super().__init__(self._from_logits, self.L.shape[1], np.full(d, 1e-4), no_limits(d))
 
@@ -83,16 +83,17 @@ class NetworkGeometry(Geometry):
         if np.abs(logits).max() > LARGEST_LOGIT:
             return super()._all_lengths(A, B)
         G = np.exp(self.stops[:, None, None] * logits)  # G^t: (T + 1, neurons, A and B)
-        left = self.summands * G[::-1, :, : len(A)].mT  # L_jc G_j(a)^(1−t), by reversing the stops
+        # L_jc G_j(a)^(1−t), by reversing the stops: (T + 1, (classes + 1) × A, neurons).
+        left = (self.summands * G[::-1, None, :, : len(A)].mT).reshape(len(G), -1, len(logits))
         right = G[:, :, len(A) :]  # G_j(b)^t
-        # Σ_j L_jc G_j for each class, and last Σ_j G_j: (classes + 1, T + 1, A, B).
+        # Σ_j L_jc G_j for each class, and last Σ_j G_j: (classes + 1, T + 1, A × B).
         scores = []
         for neurons in self.members:
             sums = left[..., neurons] @ right[:, neurons]
-            sums[:-1] *= 1 / sums[-1]  # eq. 3's division, which leaves Σ_j L_jc y_j
-            scores.append(sums[:-1])
+            sums = sums.reshape(len(G), len(self.summands), -1).swapaxes(0, 1)
+            scores.append(np.multiply(sums[:-1], 1 / sums[-1], order="C"))  # eq. 3's division
         p = softmax_in_place(reduce(np.add, scores))  # eq. 7
-        return path_length(p.transpose(2, 3, 1, 0), cdist(A, B), self.blend)
+        return path_length(p.T, cdist(A, B).ravel(), self.blend).reshape(len(A), -1)
 
 
 class NetworkMetric(ClassifierMixin, MetricTransformer):

@@ -82,10 +82,10 @@ class ModelGeometry(Geometry):
         changes = np.square(rivals.reshape(-1, *own.shape) - own).sum(axis=2)
         return np.sqrt(2 * np.average(changes, 0, counts))[:, None, None] * column
 
-    def _stops(self, ends: Array) -> Array:
+    def _stops(self, ends: Array, t: Array) -> Array:
         if self.numeric.all() and not (ends == GAP).any():
-            return super()._stops(ends)
-        return self.between(ends.T[:, :1], ends.T[:, 1:], self.stops[:, None]).T
+            return super()._stops(ends, t)
+        return self.between(ends.T[:, :1], ends.T[:, 1:], t[:, None]).T
 
 
 def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Array) -> bool:

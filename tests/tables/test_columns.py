@@ -35,6 +35,14 @@ def test_an_empty_row_in_a_file_shifts_nothing(dosed, tmp_path):
     assert dosed[1].predict(tmp_path / "new.csv")[[0, 2]].tolist() == ["well", "ill"]
 
 
+def test_predictions_line_up_with_a_sheet_which_ends_at_its_last_filled_row(dosed, tmp_path):
+    path, doses = tmp_path / "new.xlsx", pd.Series([13, None, 7, None])
+    pd.DataFrame({"dose": doses, "height": doses, "pulse": doses}).to_excel(path, index=False)
+    predictions = dosed[1].predict(path)
+    assert predictions.index.equals(pd.read_excel(path, engine="openpyxl").index)
+    assert predictions[[0, 2]].tolist() == ["well", "ill"]
+
+
 def test_text_and_dates_are_set_aside_unless_kept():
     table = doses(100).sort_values("dose").sample(frac=1, random_state=0)
     days = pd.Timestamp("2020-01-01") + pd.to_timedelta(table.pop("dose").rank(), "D")

@@ -31,7 +31,7 @@ from relviz.plot import short_names
 from relviz.som import RULES
 
 MOST_UNITS = 400
-ONLINE_COLUMNS = 20  # with more, batches are quicker and leave fewer units empty
+MANY = 20  # columns, for which batches are quicker and fill more units; or classes, slow to score
 
 PRESETS = {
     "the rule as printed": Preset(
@@ -217,12 +217,13 @@ def _schedules(
     named = "online" if callable(rule) else rule
     check_choice("rule, unless it is a function,", named, ("auto", *RULES))
     if rule == "auto":
-        wide = len(rows.names) > ONLINE_COLUMNS and not thumbnails
+        wide = len(rows.names) > MANY and not thumbnails
         named = "batch" if wide or why_not_numbers(rows) else "online"
     # Every frame is scored, so there are fewer where a frame costs much.
     foreign = isinstance(metric, FisherMetric)
+    costly = foreign or thumbnails or len(rows.classes) > MANY
     n_iter = 20 if named == "batch" else 15 * max(100, a * b)
-    usual = Schedule((a, b), named, n_iter, seed, 11 if foreign or thumbnails else 21)
+    usual = Schedule((a, b), named, n_iter, seed, 11 if costly else 21)
     if foreign and rule in ("auto", "batch"):
         return usual, usual._replace(rule="batch", n_iter=10, n_rows=1000)
     return usual, usual

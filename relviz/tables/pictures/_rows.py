@@ -1,6 +1,7 @@
 """A table's rows on a map and in t-SNE. A row goes by its line in the file, or by its position."""
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 from sklearn.manifold import TSNE
 
@@ -15,6 +16,7 @@ from relviz.tables.reading import counted, listing
 NAMED = 3  # variables, or classes, in a readout
 PLANES = 30  # the most features that get a component plane
 TSNE_ROWS = 700
+UNIT_ROWS = 40  # the most of a unit's rows, drawn at random, that say what is relevant there
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
 
 
@@ -50,10 +52,12 @@ def relevance_map(analysis: RelevanceAnalysis) -> Scene:
         span = f"{low} (pale) to {high}"
         components[name] = panel("component", plot.shorten(name), [image], span, component=name)
 
-    readouts, local = [], analysis.local_relevance(analysis.problem.rows)
+    shuffled = pd.Series(units, rows).sample(frac=1, random_state=analysis.seed)
+    some = shuffled.groupby(shuffled).head(UNIT_ROWS)
+    readouts, local = [], analysis.local_relevance(some.index.to_numpy())
     for unit, counts in enumerate(hits):
         census = [f"{counts[c]:,} of {classes[c]}" for c in _largest(counts)]
-        there = local[analysis.units[analysis.problem.rows] == unit].sum(axis=0)
+        there = local[some == unit].sum(axis=0)
         readout = f"Unit {unit} has {counted(counts.sum(), 'row')}"
         if census:
             readout += f": {', '.join(census)}. {_describe(analysis, rows[units == unit], there)}"
