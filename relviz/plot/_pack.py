@@ -20,7 +20,6 @@ from relviz.plot._scene import Choice, Panel, Scene
 from relviz.plot._state import CAMERA, Numbers, Words, as_varying
 
 Json: TypeAlias = dict[str, Any]
-STEPS = 4096  # along a side of a panel
 LEVELS = 255  # of a colour map; the byte above the last level means "no value"
 
 
@@ -40,8 +39,8 @@ def _padded(data: bytes) -> bytes:
 
 
 def _places(fractions: np.ndarray) -> np.ndarray:
-    """Rounded to less than a pixel, by a power of two, which leaves zeros for zlib."""
-    return (fractions.clip(-1e3, 1e3) * STEPS).round() / STEPS
+    """Half precision is within a pixel, and leaves zeros for zlib."""
+    return fractions.clip(-1e3, 1e3).astype(np.float16)
 
 
 def _color_bytes(shares: np.ndarray) -> np.ndarray:
