@@ -18,6 +18,7 @@ from relviz.plot._layout import WIDTHS, solve
 from relviz.plot._marks import marker_path
 from relviz.plot._scene import Choice, Panel, Scene
 from relviz.plot._state import CAMERA, Numbers, Words, as_varying
+from relviz.plot._text import LEADING
 
 Json: TypeAlias = dict[str, Any]
 LEVELS = 255  # of a colour map; the byte above the last level means "no value"
@@ -83,7 +84,9 @@ class _Packer:
             box["panel"] = self.panels.setdefault(box["panel"], len(self.panels))
         for box in texts:
             box["text"] = self.texts.setdefault(box["text"], len(self.texts))
-        return vars(form) | {"panels": panels, "texts": texts}
+        heads = [k for k in form.texts[:2] if k.text in (self.scene.headline, self.scene.note)]
+        head = max((k.top + k.lines * k.size * LEADING for k in heads), default=0)
+        return vars(form) | {"panels": panels, "texts": texts, "head": head}
 
     def split(self, value: Numbers) -> tuple[np.ndarray, Sequence[str]]:
         """A field's array and its keys, less the frames that are not wanted."""

@@ -119,3 +119,13 @@ def test_with_scripts_off_a_saved_page_shows_a_still(browser, tmp_path):
         page.goto((tmp_path / "page.html").as_uri())
         box = page.get_by_role("img").bounding_box()
         assert 300 < box["width"] <= 390 and box["height"] > 100
+
+
+@pytest.mark.parametrize(("headline", "note"), [("", ""), ("Finding", ""), ("Finding", "Numbers")])
+def test_a_page_knows_where_the_headline_and_any_note_end(page, headline, note):
+    scene = plot.Scene(headline, plot.Label("Evidence"), note)
+    page.set_content(plot.export(scene, ".html").decode())
+    root = Player(page.locator("body")).root
+    end = root.evaluate("root => parseFloat(root.style.getPropertyValue('--headline'))")
+    tops = root.evaluate("root => root.layout.texts.map((text) => text.top / root.layout.em)")
+    assert all(top < end for top in tops[:-1]) and end <= tops[-1]

@@ -103,8 +103,7 @@ export function mount(el, playback, variants = []) {
     const width = root.clientWidth || 840;
     const { form, em } = chooseForm(scene.forms, width, room, full, open, front.hasChildNodes());
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
-    const note = form.texts[1]; // a question on the page covers the picture down to here
-    root.style.setProperty("--headline", `${note.top + 1.3 * note.lines}em`);
+    root.style.setProperty("--headline", `${form.head}em`); // a question covers it down to here
     const [gap, below] = [part("bar").offsetHeight, open ? form.below * em : 0];
     const height = form.height * em + (below && gap + below);
     part("picture").style.height = `${form.height * em}px`;
