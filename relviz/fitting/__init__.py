@@ -2,12 +2,14 @@
 
 from relviz.fitting._data import (
     check_classes,
+    check_columns,
     check_finite,
     check_labels,
     check_rows,
     encode,
+    naming_text,
     standard_units,
-    text_columns,
+    testable,
     unmasked,
     why_not_classes,
 )
@@ -31,6 +33,7 @@ __all__ = [
     "blocks",
     "check_choice",
     "check_classes",
+    "check_columns",
     "check_finite",
     "check_labels",
     "check_number",
@@ -39,11 +42,12 @@ __all__ = [
     "check_size",
     "encode",
     "guarded",
+    "naming_text",
     "recorded",
     "recorded_steps",
     "reporter",
     "standard_units",
-    "text_columns",
+    "testable",
     "unmasked",
     "why_not_classes",
 ]

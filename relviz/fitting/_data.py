@@ -1,6 +1,8 @@
 """Checks of rows and labels, with errors that name the cause."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -15,13 +17,9 @@ MOST_CLASSES = 500
 
 def check_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Array:
     """X as a finite matrix of floats with the columns that the estimator was fitted on."""
-    try:
+    with naming_text(X):
         X = unmasked(X)
         rows = validate_data(estimator, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
-    except (TypeError, ValueError) as error:
-        if text := text_columns(X):
-            raise ValueError(f"X has columns that are not numbers: {text}. {error}") from error
-        raise
     return check_finite(rows, getattr(X, "columns", None))
 
 
@@ -30,15 +28,25 @@ def unmasked(X: ArrayLike) -> ArrayLike:
     return np.where(np.ma.getmask(X), np.nan, X) if np.ma.isMaskedArray(X) else X
 
 
-def text_columns(X: ArrayLike) -> list[Hashable]:
-    """The names of a DataFrame's columns that are not of a numeric type."""
-    kinds = X.dtypes.items() if isinstance(X, pd.DataFrame) else ()
-    return [name for name, dtype in kinds if dtype.kind not in "biuf"]
+@contextmanager
+def naming_text(X: ArrayLike, table: str = "X") -> Iterator[None]:
+    """If X cannot be made numbers, the error names its columns of other types."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        kinds = X.dtypes.items() if isinstance(X, pd.DataFrame) else ()
+        if text := [name for name, dtype in kinds if dtype.kind not in "biuf"]:
+            raise ValueError(
+                f"{table} has columns that are not numbers: {text}. {error}"
+            ) from error
+        raise
 
 
-def check_finite(X: Array, names: Sequence[Hashable] | None = None, table: str = "X") -> Array:
-    """X, unless it holds NaN or infinity."""
-    bad = ~np.isfinite(X)
+def check_finite(
+    X: Array, names: Sequence[Hashable] | None = None, table: str = "X", gaps: bool = False
+) -> Array:
+    """X, unless it holds infinity, or NaN where there may be no `gaps`."""
+    bad = np.isinf(X) if gaps else ~np.isfinite(X)
     if bad.any():
         column = int(bad.any(axis=0).argmax())
         row, name = int(bad[:, column].argmax()), column if names is None else list(names)[column]
@@ -50,6 +58,29 @@ def check_finite(X: Array, names: Sequence[Hashable] | None = None, table: str =
             "Drop those rows or fill them in, for example with scikit-learn's SimpleImputer."
         )
     return X
+
+
+def check_columns(
+    setting: str, given: Collection[Hashable] | None, labels: Sequence[Hashable]
+) -> list[int]:
+    """The positions of columns that are given by label or, failing that, by position."""
+    places = {k: k for k in range(len(labels))} | {label: k for k, label in enumerate(labels)}
+    columns = () if given is None else [given] if isinstance(given, str | Integral) else given
+    for column in columns:
+        if isinstance(column, bool | np.bool_) or column not in places:
+            raise ValueError(f"{setting} has {column!r}, which is no column's name or position.")
+    return list(dict.fromkeys(places[column] for column in columns))
+
+
+def testable(held: np.ndarray, codes: Array) -> np.ndarray:
+    """The mask of held-out rows, less those with a category that none of the other rows has.
+
+    An encoder may refuse such a row. One that meets mostly new values, as of text, must take them.
+    """
+    for column in codes.T:
+        known = held & np.isin(column, column[~held])
+        held = known if 2 * known.sum() > held.sum() else held
+    return held
 
 
 def check_labels(y: ArrayLike | None, n_rows: int) -> np.ndarray:
@@ -82,10 +113,8 @@ def why_not_classes(classes: np.ndarray, n_rows: int) -> str | None:
     """Why these distinct values of y look like measurements or names, if they do."""
     if any(isinstance(label, float | np.floating) and label % 1 for label in classes):
         return "Unknown label type: y is continuous"
-    if len(classes) == n_rows > 1 or len(classes) > max(20, n_rows / 2):
-        return f"y has {len(classes)} distinct labels in {n_rows} rows"
-    if len(classes) > MOST_CLASSES:
-        return f"y has {len(classes)} distinct labels and the limit is {MOST_CLASSES}"
+    if len(classes) == n_rows > 1 or len(classes) > np.clip(n_rows / 2, 20, MOST_CLASSES):
+        return f"y has {len(classes)} distinct labels in {n_rows} rows ({MOST_CLASSES} at most)"
     return None
 
 

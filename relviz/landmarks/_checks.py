@@ -1,14 +1,13 @@
 """Checks of the outputs, and of the sizes that a choice of landmarks is asked to work on."""
 
-from collections.abc import Collection, Hashable, Sequence
-from numbers import Integral
+from collections.abc import Collection, Hashable
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from relviz.equations import Array
-from relviz.fitting import check_finite, check_number, check_size, text_columns, unmasked
+from relviz.fitting import check_finite, check_number, check_size, naming_text, unmasked
 from relviz.landmarks._rules import Rule
 
 MOST_LANDMARKS = 2_000  # also the most outputs for the group lasso, where each may be one
@@ -20,7 +19,7 @@ def check_outputs(
     Y: ArrayLike, fewest_rows: int = 3, gaps: bool = False
 ) -> tuple[Array, np.ndarray]:
     """Y as a vector or matrix of floats, finite but for any `gaps`, and its columns' names."""
-    try:
+    with naming_text(Y, "Y"):
         outputs = check_array(
             unmasked(Y),
             dtype=float,
@@ -28,26 +27,10 @@ def check_outputs(
             ensure_all_finite=False,
             ensure_min_samples=fewest_rows,
         )
-    except ValueError as error:
-        if text := text_columns(Y):
-            raise ValueError(f"Y has columns that are not numbers: {text}. {error}") from error
-        raise
     columns = getattr(Y, "columns", None)
-    table = outputs.reshape(len(outputs), -1)
-    if not gaps or np.isinf(table).any():
-        check_finite(np.where(np.isnan(table), 0, table) if gaps else table, columns, "Y")
+    table = check_finite(outputs.reshape(len(outputs), -1), columns, "Y", gaps)
     names = [f"y{k}" for k in range(table.shape[1])] if columns is None else map(str, columns)
     return outputs, np.array(list(names), dtype=object)
-
-
-def check_columns(setting: str, given: Columns, labels: Sequence[Hashable]) -> list[int]:
-    """The positions of columns that are given by label or, failing that, by position."""
-    places = {k: k for k in range(len(labels))} | {label: k for k, label in enumerate(labels)}
-    columns = () if given is None else [given] if isinstance(given, str | Integral) else given
-    for column in columns:
-        if isinstance(column, bool | np.bool_) or column not in places:
-            raise ValueError(f"{setting} has {column!r}, which is no column's name or position.")
-    return list(dict.fromkeys(places[column] for column in columns))
 
 
 def check_count(name: str, count: int | str, rule: Rule, n_outputs: int, auto: int | None) -> int:

@@ -67,7 +67,8 @@ class Outputs(ABC):
                 order = group_lasso_picks(self.observed)
             return np.array([*keep, *order[~np.isin(order, [*keep, *exclude])]][:n])
         allowed = np.setdiff1d(range(len(self.mean)), exclude)
-        W, first = self.channel[allowed], np.searchsorted(allowed, keep).tolist()
+        W = self.channel[allowed] if exclude else self.channel
+        first = np.searchsorted(allowed, keep).tolist()
         if callable(rule):
             return allowed[own_picks(rule, W, n, first, report)]
         return allowed[greedy_picks(W, n, first)]  # "paper" and "information" differ in the channel
@@ -134,14 +135,21 @@ class PredictedOutputs(Outputs):
             self.signal, self.fitted = Y.T / np.sqrt(len(Y)), Y
             return
         self.alpha = alpha or RidgeCV(np.logspace(-6, 4, 21)).fit(X, Y).alpha_
-        ridge = RidgeCV([self.alpha], store_cv_results=True).fit(X, Y)
-        noise = np.sqrt(ridge.cv_results_.reshape(Y.shape).mean(axis=0)).clip(min=1e-3)
+        _, spreads, self.axes = np.linalg.svd(X, full_matrices=False)
+        # Along the principal axes there are no more weights than rows, however wide X is.
+        ridge = RidgeCV([self.alpha], store_cv_results=True).fit(X @ self.axes.T, Y)
+        self.noise = np.sqrt(ridge.cv_results_.reshape(Y.shape).mean(axis=0)).clip(min=1e-3)
         B = ridge.coef_.reshape(len(self.mean), -1)
-        _, spreads, axes = np.linalg.svd(X, full_matrices=False)
-        self.signal = B @ axes.T * (spreads / np.sqrt(len(X)))
-        self.channel = self.signal / noise[:, None] @ axes
-        self.fitted = self.signal.T * np.sqrt(len(axes))
-        self.coef = B * self.scale[:, None] / x_scale
+        self.signal = B * (spreads / np.sqrt(len(X)))
+        self.coef = B * self.scale[:, None] @ (self.axes / x_scale)
+
+    @cached_property
+    def channel(self) -> Array:  # type: ignore[override]
+        return self.signal / self.noise[:, None] @ self.axes
+
+    @cached_property
+    def fitted(self) -> Array:  # type: ignore[override]
+        return self.signal.T * np.sqrt(len(self.axes))
 
     def refit(self, rows: Array, Y: Array) -> Outputs:
         """To save time, ridge's penalty is not chosen again."""

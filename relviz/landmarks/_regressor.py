@@ -185,7 +185,6 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         check_size("The ridge coefficients", (Y.shape[1], X.shape[1]), "Drop features or outputs.")
         outputs = PredictedOutputs(X, Y, as_printed=self.rule == "paper")
         self._x_mean, self._y_mean, self.count_method_ = outputs.x_mean, outputs.mean, "given"
-        self.ridge_coef_, self.channel_ = outputs.coef, outputs.channel
         return outputs
 
     def _fit_expansion(
@@ -194,6 +193,7 @@ class LandmarkRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         """Eq. 6 for the landmarks R. Returns A in standard units, to start the next count from."""
         A = expansion_matrix(outputs.fitted[:, R], outputs.fitted, start=start, tolerance=0.1)
         self.n_landmarks_, self.landmarks_, self.landmark_names_ = len(R), R, names[R]
+        self.ridge_coef_, self.channel_ = outputs.coef, outputs.channel
         self.gains_ = landmark_gains(self.channel_, R)
         self.expansion_ = A * outputs.scale / outputs.scale[R, None]
         self.expansion_[:, R] = np.eye(len(R))  # a landmark stands for itself, unshrunk

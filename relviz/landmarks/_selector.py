@@ -15,12 +15,13 @@ from relviz.fitting import (
     Seed,
     all_or_nothing,
     check_choice,
+    check_columns,
     check_finite,
     check_size,
     reporter,
     unmasked,
 )
-from relviz.landmarks._checks import Columns, check_columns, check_count, check_outputs
+from relviz.landmarks._checks import Columns, check_count, check_outputs
 from relviz.landmarks._count import automatic_count
 from relviz.landmarks._expansion import fit_expansion
 from relviz.landmarks._gaps import failures_rebuilt, gaps_drawn

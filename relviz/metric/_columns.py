@@ -54,30 +54,28 @@ class Columns:
         """X as floats. A category that is new is added to `levels`."""
         table = as_table(X)
         for j, known in self.levels.items():
-            values = known.append(pd.Index(table[j], dtype=object))
+            values = pd.Index(np.r_[known.to_numpy(object), table[j].to_numpy(object)], object)
             try:
-                codes, self.levels[j] = values.factorize(use_na_sentinel=False)
+                codes = values.factorize(use_na_sentinel=False)[0]
             except TypeError as error:
                 raise TypeError(
                     f"Each cell of the argument must be a string, a date or a number ({error})."
                 ) from error
+            # A gap stays None or NaN, as it was given: an encoder tells them apart.
+            self.levels[j] = values[np.unique(codes, return_index=True)[1]]
             table[j] = codes[len(known) :]
             if isinstance(dtype := self.dtypes[j], pd.CategoricalDtype):
                 new = self.levels[j].dropna().difference(dtype.categories)
-                self.dtypes[j] = (
-                    pd.Categorical([], dtype=dtype).add_categories(new).dtype if len(new) else dtype
-                )
+                if len(new):
+                    self.dtypes[j] = pd.Categorical([], dtype=dtype).add_categories(new).dtype
         for j, origin in self.origins.items():
-            table[j] = (table[j] - origin) / TICK
+            table[j] = (table[j].astype(self.dtypes[j]) - origin) / TICK
         return table.to_numpy(float, na_value=np.nan, copy=True)
 
     def decode(self, rows: Array) -> Rows:
         """Rows of X's own type. Integers and categories are the nearest there are."""
-        rows = (
-            np.where(self.whole, rows.round().clip(*self.bounds), rows)
-            if self.whole.any()
-            else rows
-        )
+        if self.whole.any():
+            rows = np.where(self.whole, rows.round().clip(*self.bounds), rows)
         special = {j: known[rows[:, j].astype(int)] for j, known in self.levels.items()}
         special |= {
             j: first + pd.to_timedelta(rows[:, j], "ms") for j, first in self.origins.items()
@@ -90,11 +88,10 @@ class Columns:
         return rows.tolist() if self.as_list else rows
 
     def _table(self, rows: Array, special: dict[int, pd.Index]) -> pd.DataFrame:
-        table = pd.DataFrame(rows)
-        for j, values in special.items():
-            table[j] = values
-        # One cast of the whole table is much quicker than one for each column.
-        return table.astype(self.dtypes[0] if self.dtypes.nunique() == 1 else self.dtypes)
+        if not special and self.dtypes.nunique() == 1:  # one cast is much quicker than many
+            return pd.DataFrame(rows).astype(self.dtypes[0])
+        columns = dict(enumerate(rows.T)) | special
+        return pd.DataFrame({j: pd.Series(columns[j], dtype=self.dtypes[j]) for j in columns})
 
     def _frame(self, rows: Array, special: dict[int, pd.Index]) -> Rows:
         empty = self.empty.to_frame() if hasattr(self.empty, "to_frame") else self.empty
@@ -102,8 +99,8 @@ class Columns:
             cells = [np.asarray(special.get(j, column)) for j, column in enumerate(rows.T)]
             for j in self.levels:
                 cells[j] = special[j].to_numpy(object, na_value=None).tolist()
-            named = dict(zip(empty.columns, cells, strict=True))
-            frame = type(empty)(named, nan_to_null=True).cast(empty.schema)
+            frame = type(empty)(dict(zip(empty.columns, cells, strict=True)), nan_to_null=True)
+            frame = frame.cast(empty.schema)
         else:
             frame = self._table(rows, special).set_axis(empty.columns, axis=1)
         return frame if empty is self.empty else frame[empty.columns[0]].rename(self.empty.name)
@@ -123,8 +120,13 @@ def as_table(X: Rows) -> pd.DataFrame:
         X = {column.name: column.to_numpy() for column in X}
     elif not isinstance(X, pd.DataFrame):
         X = _as_array(X)
-    table = pd.DataFrame(X).infer_objects()
-    return table.set_axis(range(table.shape[1]), axis=1)
+    table = pd.DataFrame(X)
+    table = table.set_axis(range(table.shape[1]), axis=1)
+    for j in np.flatnonzero(table.dtypes == "object"):
+        cells = table[j].mask(table[j].isna()).infer_objects()
+        if cells.dtype.kind != "O":  # numbers or dates; text keeps the dtype that it came in
+            table[j] = cells
+    return table
 
 
 def _as_array(X: Rows) -> np.ndarray:

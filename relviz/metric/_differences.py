@@ -16,7 +16,6 @@ SMALL_STEP = 1e-3  # in standard deviations, for a smooth posterior
 WIDE_STEP = 0.5  # for a posterior that is flat between its jumps
 PROBES = 64  # a point may take this many evaluations, to average away the noise of such jumps
 SEGMENTS = 100  # along each feature, on which jumps are sought
-HALVINGS = 20  # at most, of each segment
 GROUPED = 2**14  # groups × features: on wide rows, jumps are sought along several features at once
 MOST_JUMPS = 0.02  # the share of its change that a smooth feature may make in jumps
 FLAT = 1e-5  # a change in √p below this may be the rounding of a model in single precision
@@ -84,9 +83,7 @@ def choose_step(roots: Roots, Z: Array, small: float, finest: Array | float = 2e
         a, b = np.zeros(length.shape), np.ones(length.shape)
         first, last, is_jump = roots_at(a), roots_at(b), a > b
         change = np.linalg.norm(last - first, axis=-1, keepdims=True)
-        for _ in range(HALVINGS):
-            if not (halved := (b - a) * length > 1).any():
-                break
+        while (halved := (b - a) * length > 1).any():
             middle = roots_at(half := (a + b) / 2)
             near, far = np.linalg.norm([middle - first, last - middle], axis=-1, keepdims=True)
             onward = rng.random(a.shape) * (near + far) < far

@@ -19,6 +19,7 @@ from relviz.fitting import (
     check_classes,
     check_finite,
     check_number,
+    check_rows,
     standard_units,
     unmasked,
 )
@@ -28,10 +29,9 @@ from relviz.metric._geometry import no_limits
 from relviz.metric._linear import LinearMetric  # noqa: F401  pickles of 0.2.0 look for it here
 from relviz.metric._metric import BLEND
 from relviz.metric._noise import held_out_noise
-from relviz.metric._probing import ModelGeometry, holds_codes
+from relviz.metric._probing import ModelGeometry, find_codes
 from relviz.metric._transformer import MetricTransformer
 
-MEASURED_ROWS = 1000  # enough for the mean of J
 SLACK = 1e-3  # in a sum of probabilities, for the rounding of half precision
 FINEST = 1e-6  # in standard deviations: a rise that is any steeper counts as a jump
 
@@ -107,18 +107,14 @@ class FisherMetric(MetricTransformer):
         X, y = _plain(X), y if y is None else unmasked(y)
         self._columns = Columns(X)
         rows = self._check(X, reset=True)
-        if not self._regresses:
-            self._fit_classifier(X, y, len(rows))
-        elif y is None:
-            raise ValueError(
-                "The noise of a regressor requires y to be passed, but the target y is None."
-            )
+        if self._regresses:
+            self.model_ = _fitted_clone(self.model, X, y)
         else:
-            self.model_ = clone(self.model).fit(X, y)
+            self._fit_classifier(X, y, len(rows))
         if not hasattr(self.model_, "coef_"):  # a linear model takes numbers as numbers
-            self._find_codes(rows)
+            self._columns.make_categories(find_codes(self._ask_encoded, rows, self._columns))
         self._keep_encoded(self._columns.encode(X))
-        if self._regresses and y is not None:
+        if self._regresses:
             self.noise_ = held_out_noise(self.model_, X, y, self._rows[:, list(self.levels_)])
         self._choose_step(step)
         return self._measure()
@@ -176,21 +172,13 @@ class FisherMetric(MetricTransformer):
             )
         if is_estimator(model) and not isinstance(model, FrozenEstimator):
             classes, labels = check_classes(y, n_rows)
-            model = clone(model).fit(X, classes[labels])
+            model = _fitted_clone(model, X, classes[labels])
         self.model_ = model
         count = self._ask(X).shape[1]
         named = np.asarray(
             getattr(model, "classes_", [] if y is None else np.unique(np.asarray(y)))
         )
         self.classes_ = named if len(named) == count else np.arange(count)
-
-    def _find_codes(self, rows: Array) -> None:
-        columns = self._columns
-        numbers = set(range(rows.shape[1])) - {*columns.levels, *columns.origins}
-        coded = [
-            j for j in numbers if holds_codes(self._ask_encoded, rows, j, columns.bounds[:, j])
-        ]
-        columns.make_categories(coded)
 
     def _keep_encoded(self, rows: Array) -> None:
         """Keep the rows and their units. A category keeps its code; a gap counts as the mean."""
@@ -211,8 +199,7 @@ class FisherMetric(MetricTransformer):
         self._slopes = geometry.find_slopes(self._offered_slopes())
         if self._slopes is None:
             finest = np.where(geometry.numeric, np.maximum(4 * unit, FINEST), np.inf)
-            rows = geometry.some_rows(MEASURED_ROWS)
-            self._set_step(choose_step(geometry.roots, rows, SMALL_STEP, finest))
+            self._set_step(choose_step(geometry.roots, geometry.sample(), SMALL_STEP, finest))
 
     def _set_step(self, step: Array | float) -> None:
         """Integers step by whole numbers."""
@@ -237,7 +224,7 @@ class FisherMetric(MetricTransformer):
     @cached_property
     def _mean_diagonal(self) -> Array:
         geometry = self._make_geometry()
-        return geometry.tensor_diagonal(geometry.some_rows(MEASURED_ROWS)).mean(axis=0)
+        return geometry.tensor_diagonal(geometry.sample()).mean(axis=0)
 
     def _make_geometry(self) -> ModelGeometry:
         return ModelGeometry(
@@ -276,27 +263,22 @@ class FisherMetric(MetricTransformer):
         return answer if self._regresses else _probabilities(answer, len(X))
 
     def _check(self, X: Rows, reset: bool = False) -> Array:
-        if not reset:
-            check_is_fitted(self)
+        check_is_fitted(self, "_columns")
         table = as_table(X)
         validate_data(self, X, reset=reset, skip_check_array=True)
-        rows = self._columns.encode(table)
-        check_finite(np.where(np.isnan(rows), 0, rows), getattr(X, "columns", None))
-        return rows
+        return check_finite(self._columns.encode(table), getattr(X, "columns", None), gaps=True)
 
-    def _check_point(self, point: Rows) -> Array:
-        """One row: a frame, a Series, its values in order, or a text."""
-        check_is_fitted(self)
-        if isinstance(point, pd.Series):
-            point = point.to_frame().T
-        if hasattr(point, "columns") and hasattr(self, "feature_names_in_"):
-            rows = self._check(point)
-        else:
-            cells = np.array(unmasked(point), dtype=object).reshape(1, -1)
-            rows = self._columns.encode(cells) if cells.size == len(self.mean_) else cells
-        if rows.size != len(self.mean_):
-            raise ValueError(f"a and b must each be one point of {len(self.mean_)} features.")
-        return rows[0]
+
+def _fitted_clone(model: BaseEstimator, X: Rows, y: ArrayLike | None) -> BaseEstimator:
+    """A model seldom says which cells it cannot take, so its error gains the first text or gap."""
+    try:
+        return clone(model).fit(X, y)
+    except Exception as error:
+        try:
+            check_rows(BaseEstimator(), X, reset=True)
+        except ValueError as cause:
+            raise ValueError(f"{error}\n\nIf the model takes only numbers: {cause}") from error
+        raise
 
 
 def _plain(X: Rows) -> Rows:

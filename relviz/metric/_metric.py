@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from relviz.equations import Array, shares
-from relviz.fitting import check_choice, check_finite, check_size, unmasked
+from relviz.fitting import check_choice, check_size, unmasked
 from relviz.metric._columns import Rows
 from relviz.metric._geodesics import Graph
 from relviz.metric._geometry import GAP, Geometry
@@ -249,11 +249,15 @@ class Metric:
         """X as a finite matrix with this metric's features."""
         raise NotImplementedError
 
-    def _check_point(self, point: ArrayLike) -> Array:
-        values = np.asarray(unmasked(point), dtype=float).reshape(1, -1)
-        if values.size != len(self.mean_):
+    def _check_point(self, point: Rows) -> Array:
+        """One row: a frame or a Series with the names of the fit, or its values in order."""
+        if np.prod(np.shape(point)) != len(self.mean_):
             raise ValueError(f"a and b must each be one point of {len(self.mean_)} features.")
-        return check_finite(values)[0]
+        row = point.to_frame().T if isinstance(point, pd.Series) else point
+        names = getattr(self, "feature_names_in_", None)
+        if names is None or not any(isinstance(name, str) for name in getattr(row, "columns", ())):
+            row = pd.DataFrame(np.array(unmasked(point), object).reshape(1, -1), columns=names)
+        return self._check(row)[0]
 
     def _distances(self, A: Array, B: Array, method: str) -> Array:
         check_size("The distances", (len(A), len(B)), FEWER_ROWS)

@@ -6,34 +6,37 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 from sklearn.frozen import FrozenEstimator
-from sklearn.utils import _safe_indexing
+from sklearn.utils import _safe_indexing, check_array
 
 from relviz.equations import Array
+from relviz.fitting import testable
 from relviz.metric._columns import Rows
 
 SHRUNK = 1.25  # held-out residuals are this many times a model's own, if it has seen the rows
 
 
-def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike, codes: Array) -> Array:
+def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike | None, codes: Array) -> Array:
     """Each target's σ on rows that the fitted model has not seen. `codes` are X's categories.
 
     Clones are fitted in five folds. A frozen model may or may not have seen the rows. If it has,
     its residuals are a shrunken copy of the clones', and theirs count. If it has not, theirs are
     its own plus an unrelated error, and its own count, as they do if it cannot be fitted again.
     """
-    from sklearn.model_selection import KFold
-
-    frozen, Y = isinstance(model, FrozenEstimator), np.asarray(y, float).reshape(len(codes), -1)
-    own = Y - np.reshape(model.predict(X), Y.shape)
-    targets, held_out = Y if Y.shape[1] > 1 else Y[:, 0], own + (0 if frozen else np.nan)
+    if y is None:
+        raise ValueError("A regressor's noise requires y to be passed, but the target y is None.")
+    frozen, n = isinstance(model, FrozenEstimator), len(codes)
+    y, predicted = check_array(y, dtype=float, ensure_2d=False, input_name="y"), model.predict(X)
+    if np.size(y) != np.size(predicted):
+        raise ValueError(f"y has shape {np.shape(y)}, but the model gives {np.shape(predicted)}.")
+    Y = np.reshape(y, (n, -1))
+    own = Y - np.reshape(predicted, Y.shape)
+    held_out, folds = own + (0 if frozen else np.nan), np.random.default_rng(0).permutation(n) % 5
     with suppress(Exception) if frozen else nullcontext():
-        for train, test in KFold(np.clip(len(Y), 2, 5), shuffle=True, random_state=0).split(Y):
-            # An encoder may refuse a category that it has not met, so such rows are left out.
-            new = sum(~np.isin(column[test], column[train]) for column in codes.T)
-            test = test[new == 0] if 0 < np.count_nonzero(new) < len(test) else test
+        for k in np.unique(folds):
+            test = testable(folds == k, codes)
             fold = clone(model.estimator if frozen else model)
-            fold.fit(_safe_indexing(X, train), targets[train])
-            held_out[test] = Y[test] - fold.predict(_safe_indexing(X, test)).reshape(len(test), -1)
+            fold.fit(_safe_indexing(X, ~test), Y[~test] if len(Y.T) > 1 else Y[~test, 0])
+            held_out[test] = Y[test] - fold.predict(_safe_indexing(X, test)).reshape(-1, len(Y.T))
     if frozen:
         seen = np.abs((held_out * own).sum(axis=0)) >= SHRUNK * (own**2).sum(axis=0)
         held_out = np.where(seen, held_out, own)

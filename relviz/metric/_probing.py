@@ -9,10 +9,12 @@ import pandas as pd
 from scipy.special import softmax
 
 from relviz.equations import Array
+from relviz.metric._columns import Columns
 from relviz.metric._differences import central_differences
 from relviz.metric._geometry import BATCH, GAP, Geometry
 
 MOST_RIVALS = 32  # of a category: the commonest values of its column
+MEASURED_ROWS = 1000  # enough for the mean of J
 TRIED_ROWS = 50
 
 
@@ -30,10 +32,10 @@ class ModelGeometry(Geometry):
     slopes: Array | None = None
     batch = BATCH  # a user's model has a price for each call
 
-    def some_rows(self, count: int) -> Array:
-        """At most so many of the rows, at random, and the same whatever their order was."""
+    def sample(self) -> Array:
+        """Some of the rows, at random, and the same whatever their order was."""
         order = (self.rows @ self.numeric).argsort(kind="stable")
-        return self.rows[np.random.default_rng(0).permutation(order)[:count]]
+        return self.rows[np.random.default_rng(0).permutation(order)[:MEASURED_ROWS]]
 
     def find_slopes(self, offered: Array | None) -> Array | None:
         """W, if the model is linear: as `offered`, or read off at one row, and then checked.
@@ -42,7 +44,7 @@ class ModelGeometry(Geometry):
         """
         if not self.numeric.all():
             return None
-        rows = self.some_rows(10 * TRIED_ROWS)
+        rows = self.sample()
         rows = np.vstack([rows, np.random.default_rng(0).permuted(rows, axis=0)])
         answers = self.posteriors(rows)
         base = rows[[answers.min(axis=1).argmax()]]  # the row of which the model is least sure
@@ -88,12 +90,18 @@ class ModelGeometry(Geometry):
         return self.between(ends.T[:, :1], ends.T[:, 1:], t[:, None]).T
 
 
-def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Array) -> bool:
-    """Whether the model takes a column of numbers as names, as after one-hot coding.
+def find_codes(ask: Callable[[Array], Array], rows: Array, columns: Columns) -> list[int]:
+    """The columns of numbers that the model takes as names, as after one-hot coding."""
+    numbers = set(range(rows.shape[1])) - {*columns.levels, *columns.origins}
+    return [j for j in numbers if _holds_codes(ask, rows, j, columns.bounds[:, j])]
 
-    It does if it refuses the values that no row has, or gives them all one answer of their own.
-    Such values are tried at both ends, within the `bounds` of the dtype. Where there is no room
-    below, two are tried above, and their answer must not be the last code's, as a tree's is.
+
+def _holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Array) -> bool:
+    """Whether the model refuses the values that no row has, or gives them all one answer.
+
+    Such values are tried within the `bounds` of the dtype. A tree of numbers, too, has one answer
+    beyond the last value, but that is the last value's own. If it is also the answer before the
+    first, the values are names unless each mostly answers as the next does, as in a band of ages.
     """
     values = rows[~np.isnan(rows[:, j]), j]
     known = np.unique(values)
@@ -101,24 +109,28 @@ def holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Arra
         return False
     some = rows[np.random.default_rng(0).choice(len(rows), TRIED_ROWS)]
 
-    def answer(values: Array | float) -> Array | None:
-        changed = some.copy()
-        changed[:, j] = values
+    def changes(*tried: Array | float) -> list[int]:
+        """On how many rows the answer changes from each value to the next. Empty if refused."""
+        column = np.arange(rows.shape[1]) == j
+        changed = np.vstack([np.where(column, np.c_[value], some) for value in tried])
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ask(changed)
+                answers = ask(changed).reshape(len(tried), TRIED_ROWS, -1)
         except Exception:  # each library refuses in its own way
-            return None
+            return []
+        differs = ~np.isclose(answers[1:], answers[:-1], rtol=1e-9, atol=0)
+        return differs.any(axis=2).sum(axis=1).tolist()
 
     hair = 1 if np.isfinite(bounds[1]) else np.diff(known).min() / 2
-    beside = np.nan_to_num(some[:, j], nan=known[0]) + hair
-    above = answer(np.where(np.isin(beside, known), known[-1] + hair, beside))
-    if above is None:
-        return True
-    unseen, seen = (known[0] - hair, some[:, j]) if known[0] > bounds[0] else known[-1] + [2, 0]
-
-    def alike(values: Array | float) -> bool:
-        other = answer(values)
-        return other is not None and np.allclose(other, above, rtol=1e-9, atol=0)
-
-    return alike(unseen) and not alike(seen)
+    own, beyond = np.nan_to_num(some[:, j], nan=known[0]), known[-1] + hair
+    beside = np.where(np.isin(own + hair, known), beyond, own + hair)
+    match changes(beside, beyond + hair, known[-1]):
+        case []:
+            return not changes(beside, own)
+        case [among_unseen, from_last] if among_unseen or from_last:
+            return not among_unseen
+    following = known.take(known.searchsorted(own) + 1, mode="wrap")
+    match changes(max(known[0] - hair, bounds[0]), beyond, own, following):
+        case [0, telling, jumps]:
+            return telling < 4 * jumps
+    return False

@@ -71,11 +71,6 @@ class MetricTransformer(Metric, ClassNamePrefixFeaturesOutMixin, TransformerMixi
         check_is_fitted(self)
         return check_rows(self, X)
 
-    def _check_point(self, point: Any) -> Array:
-        """A row of a DataFrame must have the columns of the fit, in their order."""
+    def _check_point(self, point: ArrayLike) -> Array:
         check_is_fitted(self)
-        row = point.to_frame().T if hasattr(point, "to_frame") else point
-        named = any(isinstance(name, str) for name in getattr(row, "columns", ()))
-        if named and hasattr(self, "feature_names_in_"):
-            point = self._check(row)
         return super()._check_point(point)

@@ -233,3 +233,18 @@ def test_dates_are_written_as_dates():
     X["day"] = pd.date_range("2020-01-01", periods=len(X))
     view = explore.metric(X, y, model=wetness, plane=("day", "rain"), density=2)
     assert list(view.scene.panels()["learned"].x.ticks.values()) == ["2020-01-01", "2020-08-27"]
+
+
+def test_a_level_of_one_row_is_never_held_out_from_a_strict_encoder():
+    X, y = plots()
+    X.loc[:11, "soil"] = list("abcdefghijkl")
+    encoder = make_column_transformer((OneHotEncoder(), ["soil"]), remainder="passthrough")
+    view = explore.metric(X, y, model=make_pipeline(encoder, LogisticRegression()))
+    assert len(view.model.model_[0].transformers_[0][1].categories_[0]) == 15
+
+
+def test_a_flag_with_gaps_goes_on_a_map():
+    X, y = plots(n=80)
+    X["soil"] = (X.soil == "loam").astype("boolean").mask(X.slope > 1)
+    view = explore.som(X, y, metric=HistGradientBoostingClassifier(max_iter=2), shape=3)
+    assert view.euclidean_model.hits(X, y).sum() == len(X)

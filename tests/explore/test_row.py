@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from relviz import explore
-from tests.explore.looks import check_opening, headline, panels, texts, tiny
+from tests.explore.looks import check_opening, headline, note, panels, texts, tiny
 
 
 @pytest.fixture(scope="module")
@@ -177,7 +177,7 @@ def test_a_polars_frame_gets_polars_rows():
         ({"model": LinearRegression()}, "needs a classifier"),
         ({"model": "lda"}, "needs a classifier"),
         ({"towards": 7}, r"classes \[0, 1\], not 7"),
-        ({"fixed": ["age"]}, "fixed names 'age'"),
+        ({"fixed": ["age"]}, "fixed has 'age'"),
         ({"row": 48}, "row must be"),
         ({"images": (2, 2)}, "images must be"),
         ({"images": np.zeros((48, 2, 2))}, "no row folds into"),
@@ -193,3 +193,12 @@ def test_a_slice_with_little_of_the_relevance_points_here(digits):
     assert "explore.row" in texts(wide)
     check_opening(wide)
     assert "explore.row" not in texts(explore.metric(*tiny(), model="logistic regression"))
+
+
+def test_the_model_may_know_classes_that_y_lacks():
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    y = np.array(["low", "middle", "top"])[np.digitize(X.sum(axis=1), [-0.5, 0.5])]
+    model, some = LogisticRegression().fit(X, y), y != "low"
+    view = explore.row(X[some], y[some], model=model, towards="low")
+    assert model.predict([view.changed]) == ["low"]
+    assert f"labelled {y[some][view.row]}." in note(view)

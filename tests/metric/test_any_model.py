@@ -293,3 +293,37 @@ def test_a_wide_linear_map_never_holds_a_square_of_its_columns():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * 4000**2 / 3
+
+
+@pytest.mark.parametrize("dtype", [int, "uint8", float])
+def test_a_band_of_ages_is_a_number_and_a_boosted_models_codes_are_not(dtype):
+    X = pd.DataFrame({"age": np.arange(N) % 60 + 18, "kind": KIND}).astype(dtype)
+    assert not FisherMetric(DecisionTreeClassifier()).fit(X, X.age.between(30, 50)).levels_
+    boosted = HistGradientBoostingClassifier(max_iter=3, categorical_features=["kind"])
+    assert list(FisherMetric(boosted).fit(X, KIND == 2).levels_) == [1]
+
+
+def test_text_keeps_its_dtype_and_its_kind_of_gap():
+    X = pd.DataFrame({"kind": pd.Series(np.where(GAPS, None, WORDS[KIND]), dtype=object)})
+    metric = FisherMetric(coded(unknown="error")).fit(X.assign(size=SIZE), GAPS)
+    back = metric.decode(metric.encode(X.assign(size=SIZE)))
+    assert back.kind.dtype == object and back.kind.tolist() == X.kind.tolist()
+
+
+def test_a_row_with_gaps_of_every_kind_can_end_a_geodesic():
+    metric = FisherMetric(lambda rows: expit(rows["size"])).fit(PANDAS)
+    curve, _ = metric.geodesic(PANDAS.iloc[0], PANDAS.iloc[1])
+    assert_allclose(metric.encode(curve)[[0, -1]], metric.encode(PANDAS[:2]))
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [
+        (SIZE, r"y has shape \(300,\), but the model gives \(300, 2\)"),
+        (np.c_[SIZE, np.where(GAPS, np.nan, NOISE)], "y contains NaN"),
+    ],
+)
+def test_a_frozen_regressor_refuses_targets_that_give_no_noise(y, message):
+    X = np.c_[SIZE, NOISE]
+    with pytest.raises(ValueError, match=message):
+        FisherMetric(FrozenEstimator(LinearRegression().fit(X, X))).fit(X, y)

@@ -56,9 +56,19 @@ def test_the_container_and_the_type_make_no_difference(model):
         (FRAME.set_axis(shuffled), pd.Series(words, dtype="category")),
         (FRAME.set_axis([f"row {i}" for i in shuffled]).convert_dtypes(), pd.Series(words)),
     ]:
+        if isinstance(model, FisherMetric):  # its model meets the dtype itself: see the next test
+            rows = rows.astype(float) if hasattr(rows, "astype") else rows
         assert_allclose(result(model, rows, labels), expected, atol=1e-6)
     assert model.feature_names_in_.tolist() == ["length", "width", "mass"]
     assert model.classes_.tolist() == ["ash", "elm", "oak"]
+
+
+def test_a_models_own_dtype_moves_a_distance_by_no_more_than_its_rounding():
+    model = clone(ESTIMATORS["fisher"])
+    expected = result(model, X, y)
+    unit_step = np.sqrt(np.linalg.eigvalsh(model.metric_tensor(X)).max())
+    assert_allclose(result(model, X.astype(int), y), expected, atol=unit_step)
+    assert_allclose(result(model, X.astype(np.float32), y), expected, atol=1e-4)
 
 
 def test_units_make_no_difference(model):

@@ -3,13 +3,21 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from relviz.datasets import WORLDS, World
 from relviz.equations import Array
 from relviz.evaluation import hold_out as held_out_mask
 from relviz.explore._base import Menu, Run
-from relviz.fitting import check_choice, check_classes, check_finite, check_labels, check_number
+from relviz.fitting import (
+    check_choice,
+    check_classes,
+    check_finite,
+    check_labels,
+    check_number,
+    testable,
+)
 from relviz.metric import Columns
 from relviz.plot import subscript
 from relviz.slices import REACH, Rows
@@ -104,7 +112,7 @@ def _world_rows(world: World, n_samples: int, n_fresh: int, shuffle: bool, seed:
 def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
     coding = Columns(X)
     values = coding.encode(X)
-    check_finite(np.where(np.isnan(values), 0, values), getattr(X, "columns", None))
+    check_finite(values, getattr(X, "columns", None), gaps=True)
     n, width = values.shape
     labels, y = (np.empty(0), check_labels(y, n).astype(float)) if numeric else check_classes(y, n)
     if not 2 <= width <= MOST_COLUMNS:
@@ -125,7 +133,7 @@ def why_not_numbers(rows: Rows) -> str:
     for i, name in enumerate(rows.names if rows.columns is None else rows.columns):
         if rows.coding and rows.coding.dtypes[i].kind not in "biuf":
             return f"Column {name!r} has text, categories or dates"
-        if np.isnan(np.r_[rows.X[:, i], rows.X_test[:, i]]).any():
+        if pd.isna(rows.levels.get(i, np.r_[rows.X[:, i], rows.X_test[:, i]])).any():
             return f"Column {name!r} has gaps (NaN)"
     return ""
 
@@ -147,6 +155,7 @@ def _split(rows: Rows, most: int, shuffle: bool, seed: int, hold_out: bool, stra
     members = (rng.permutation(np.flatnonzero(strata == k)) for k in np.unique(strata))
     used = rng.permutation(np.concatenate([k[: -(-len(k) * most // n)] for k in members]))
     held = held_out_mask(strata[used], seed=seed) & hold_out
+    held = testable(held, rows.X[used][:, list(rows.levels)])
     train, test = used[~held], used[held]
     if hold_out and not len(test):
         raise ValueError(f"{n} rows are too few to hold some out. Give more rows.")

@@ -1,6 +1,7 @@
 """explore.row"""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from relviz.explore._images import check_images
 from relviz.explore._row._example import Example, explain
 from relviz.explore._row._scene import picture
 from relviz.explore._row._search import Search
-from relviz.fitting import check_number
+from relviz.fitting import check_columns, check_number
 from relviz.metric import LazyFisherMetric, LinearMetric, Metric, is_fitted
 from relviz.slices import Rows
 
@@ -95,9 +96,9 @@ def row(
     rows = shared.get_rows(run, X, y, "cylinder", 30, False, random_state, hold_out, len(X))
     run.stage("Fitting the model…")
     metric = run.keep(_fit, rows, model, random_state)
-    rows = run.keep(Rows.seen_by, rows, metric)
     if isinstance(metric, LinearMetric) or not hasattr(metric, "classes_"):
         raise ValueError("explore.row needs a classifier, and this model gives no classes.")
+    rows = run.keep(_seen_by, rows, metric)
     labels, shape = rows.labels.tolist(), tuple[int, ...]()
     if towards not in (None, *labels):
         raise ValueError(f"towards must be one of the classes {labels}, not {towards!r}.")
@@ -157,11 +158,15 @@ def _fit(rows: Rows, model: shared.Model, seed: int) -> Metric:
 
 
 def _search(metric: Metric, rows: Rows, fixed: Sequence[str | int] | str | None) -> Search:
-    names = range(len(rows.names)) if rows.columns is None else rows.columns
-    known = {key: j for j, name in enumerate(names) for key in (j, name)}
-    free = np.ones(len(names), dtype=bool)
-    for column in [fixed] if isinstance(fixed, str | int) else [] if fixed is None else fixed:
-        if column not in known:
-            raise ValueError(f"fixed names {column!r}, which is not among {list(names)[:30]}.")
-        free[known[column]] = False
-    return Search(metric, rows, free)
+    held = check_columns("fixed", fixed, rows.names if rows.columns is None else list(rows.columns))
+    return Search(metric, rows, ~np.isin(range(len(rows.names)), held))
+
+
+def _seen_by(rows: Rows, metric: Metric) -> Rows:
+    """The rows in the metric's coding, and with any classes of its model that y lacks."""
+    rows, known = rows.seen_by(metric), metric.classes_
+    if set(rows.labels) < set(known):
+        y, y_test = (pd.Index(known).get_indexer(rows.labels[y]) for y in (rows.y, rows.y_test))
+        classes = Rows.of(rows.X, y, [], known).classes
+        return replace(rows, y=y, y_test=y_test, labels=known, classes=classes)
+    return rows
