@@ -206,21 +206,6 @@ class SelfOrganizingMap(
         past.codebook_, past.n_iter_ = self._as_rows(units), int(history.steps[k])
         return past
 
-    def recorded_winners(self, X: ArrayLike) -> Indices:
-        """What `at(k).predict(X)` gives, for every recorded state k.
-
-        Parameters
-        ----------
-        X : (samples, features)
-
-        Returns
-        -------
-        (states, samples) unit numbers.
-        """
-        Z, space = self._standardize(X), self._space
-        states = range(len(fitting.recorded(self.history_)))
-        return np.array([space.winners(Z, self.at(k)._units) for k in states])
-
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "codebook_")
 

@@ -6,7 +6,17 @@ from importlib import import_module
 from pathlib import Path
 
 CORE = ["accuracy", "speed", "maps", "landmarks"]
-SUITES = [*CORE, "sensors", "rows", "reading", "tables", "lessons", "latency", "browser"]
+SUITES = [
+    *CORE,
+    "geodesics",
+    "sensors",
+    "rows",
+    "reading",
+    "tables",
+    "lessons",
+    "latency",
+    "browser",
+]
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("suites", nargs="*", help=f"any of {SUITES}; by default {CORE}")

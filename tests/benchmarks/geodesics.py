@@ -39,7 +39,7 @@ def gaps(metric, points, rng):
     return seconds, np.abs(D[i, j] / single - 1)
 
 
-def rows():
+def run(tables):
     rng = np.random.default_rng(11)
     for name, metric, X in cases():
         for n in np.unique(np.minimum(SIZES, len(X))):

@@ -32,6 +32,8 @@ def run(tables):
     yield from speed()
     yield figure_2()
     yield many_classes()
+    taken = seconds(lambda: explore.som(metric="forest").close(), repeats=1)
+    yield Row("explore.som on the cylinder, with a forest", f"{taken:.1f} s")
     yield Row("Peak memory, relevance map on 9,000 x 122", f"{peak_megabytes(WIDE_MAP):.0f} MB")
 
 

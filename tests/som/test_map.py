@@ -201,6 +201,4 @@ def test_a_number_of_states_can_be_recorded(rule, record):
     assert len(steps) == record and (steps[0], steps[-1]) == (0, model.n_iter_)
     assert np.all(np.diff(steps) > 0)
     assert_array_equal(model.codebook_, som(METRIC, rule).codebook_)
-    winners = model.recorded_winners(X)
-    assert_array_equal(winners, [model.at(k).predict(X) for k in range(record)])
-    assert_array_equal(winners[-1], model.predict(X))
+    assert_array_equal(model.at(-1).predict(X), model.predict(X))

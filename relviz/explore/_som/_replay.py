@@ -73,15 +73,15 @@ class MapReplay:
         updates = self.history.updates or []
         return updates[frame] if frame < len(updates) else None
 
-    def winners(self, X: Array) -> Indices:
-        """(frames, rows)."""
-        return self.model.recorded_winners(self.rows.named(X))[self.states]
+    def winners(self, X: Array, state: int) -> Indices:
+        """Each row's unit at a recorded state."""
+        return self.model.at(state).predict(self.rows.named(X))
 
     @cached_property
     def test_winners(self) -> list[Indices]:
         """Of a sample of the held-out rows at each frame, and of all of them at the last."""
         X = self.rows.X_test
-        return [*self.winners(X[:SAMPLE])[:-1], self.model.predict(self.rows.named(X))]
+        return [*(self.winners(X[:SAMPLE], k) for k in self.states[:-1]), self.winners(X, -1)]
 
     @cached_property
     def counts(self) -> Array:
@@ -106,8 +106,7 @@ class MapReplay:
 
     def training_counts(self, state: int) -> Array:
         """Like `counts`, for a sample of the training rows at one state."""
-        rows = self.rows
-        winners = self.model.at(state).predict(rows.named(rows.X[:SAMPLE]))
+        rows, winners = self.rows, self.winners(self.rows.X[:SAMPLE], state)
         return unit_sums(winners, np.eye(len(rows.classes))[rows.y[:SAMPLE]], self.shape)
 
     @cached_property

@@ -69,7 +69,8 @@ def _typical_rows(replay: MapReplay) -> Indices:
     rows, size = replay.rows, np.prod(replay.shape)
     X, index = np.vstack([rows.X, rows.X_test]), np.r_[rows.index, rows.test_index]
     typical = np.full((len(replay.states), size, len(LINES)), -1)
-    for frame, winners in enumerate(replay.winners(X)):
+    for frame, state in enumerate(replay.states):
+        winners = replay.winners(X, state)
         for unit in np.unique(winners):
             won = winners == unit
             apart = np.nansum(np.square(X[won] - X[won].mean(axis=0)), axis=1)
