@@ -35,7 +35,7 @@ def toy(run, X=None, *, size=3, color=plot.BLUE, spot=(5, 5), ink=(), work=None,
         marks = [plot.Points([spot], color, size / 3), plot.Handle("spot", [spot])]
         dots = [plot.Points(np.reshape(ink, (-1, 2))), plot.Targets([(2, 8), (8, 8)], "corner")]
         walker = plot.Points(plot.by(path[:, None], "frame"), when={"walker": "shown"})
-        cube = [plot.Points([(7, 7, 7)], size=1), plot.Handle("spot", [(5, 5, 5)])]
+        cube = [plot.Points([(7, 7, 5)], size=1), plot.Handle("spot", [(5, 5, 5)])]
         panels = [
             plot.Panel("board", SIDE, SIDE, [*marks, walker], aspect=1, action="click"),
             plot.Panel("canvas", SIDE, SIDE, dots, aspect=1, action="paint"),
