@@ -17,7 +17,6 @@ from sklearn.preprocessing import StandardScaler
 import relviz
 from relviz import RelevanceMetric, RelevanceMetricCV
 from relviz.datasets import Spirals, Torus
-from tests.benchmarks import geodesics
 from tests.benchmarks.measure import Row
 from tests.metric.scores import weak_columns
 
@@ -37,7 +36,6 @@ def run(tables):
         yield from neighbour_rows(others, "further tables", has_target=False)
     yield weak_row()
     yield from world_rows()
-    yield from geodesics.rows()
 
 
 def labelled_tables(folder):
