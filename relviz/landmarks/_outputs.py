@@ -93,8 +93,10 @@ class Outputs(ABC):
         weights /= unit
         Y, gram = (Y - self.mean) / unit, scores.T @ scores
         # Each pick adds a term to the prediction, and so changes ‖Y − prediction‖² by this much.
-        changes = weights * ((np.tril(gram) + np.tril(gram, -1)) @ weights - 2 * scores.T @ Y)
-        return np.vstack([np.sum(Y**2, axis=0), changes]).cumsum(axis=0).clip(min=0) / len(Y)
+        weights *= (np.tril(gram) + np.tril(gram, -1)) @ weights - 2 * scores.T @ Y
+        errors = np.vstack([np.sum(Y**2, axis=0), weights])
+        errors /= len(Y)  # in place, as it can be as large as Y
+        return errors.cumsum(axis=0, out=errors).clip(min=0, out=errors)
 
     def savings(self, picks: Indices, rows: Array, Y: Array, unit: Array) -> Array:
         """The squared error that each pick removes from each output. (picks, outputs)."""

@@ -68,6 +68,7 @@ class Columns:
                 new = self.levels[j].dropna().difference(dtype.categories)
                 if len(new):
                     self.dtypes[j] = pd.Categorical([], dtype=dtype).add_categories(new).dtype
+                self.levels[j] = self.levels[j].astype(self.dtypes[j])  # once, and not in each cell
         for j, origin in self.origins.items():
             table[j] = (table[j].astype(self.dtypes[j]) - origin) / TICK
         return table.to_numpy(float, na_value=np.nan, copy=True)

@@ -28,7 +28,7 @@ class Metric:
     classes_: np.ndarray
     scale_: Array
     mean_: Array
-    units_: Array  # of Z: `scale_`, but larger for a feature that hardly counts in any distance
+    units_: Array  # of Z: `scale_`, but larger for a feature that counts less in distances
     _rows: Array  # standardised rows, by way of which geodesics go
     _blend_share = BLEND
     _stride = 1  # the mean of J is taken over one row in so many
@@ -36,7 +36,7 @@ class Metric:
     @cached_property
     def feature_importances_(self) -> Array:
         """Each variable's share of the mean tr J, in standard units. All zero if J is."""
-        return shares(self._mean_diagonal)
+        return self._shares(self._mean_diagonal)
 
     @cached_property
     def blend_(self) -> float:
@@ -181,7 +181,7 @@ class Metric:
         array([[0.5, 0.5, 0. ]])
         """
         Z = self.standardize(X)
-        return shares(self._make_geometry().tensor_diagonal(Z))
+        return self._shares(self._make_geometry().tensor_diagonal(Z))
 
     def pairwise_distances(
         self,
@@ -258,6 +258,10 @@ class Metric:
         if names is None or not any(isinstance(name, str) for name in getattr(row, "columns", ())):
             row = pd.DataFrame(np.array(unmasked(point), object).reshape(1, -1), columns=names)
         return self._check(row)[0]
+
+    def _shares(self, diagonal: Array) -> Array:
+        """From J's diagonal in the units of Z to its shares in standard units."""
+        return shares(diagonal * (self.scale_ / self.units_) ** 2)
 
     def _distances(self, A: Array, B: Array, method: str) -> Array:
         check_size("The distances", (len(A), len(B)), FEWER_ROWS)

@@ -79,7 +79,8 @@ def row(
     Explorer
         Its `row` is the position on show. `changed` is the nearest row found that the model gives
         to the rival, like `X[row]` or `X.iloc[row]`, or None. `route` holds rows of X's own type,
-        from the row to a rival. `model` is the fitted metric.
+        from the row to a rival. A Series loses a table's dtypes, so to ask a model about the
+        change, use `route[-1:]`. `model` is the fitted metric.
 
     Examples
     --------
@@ -87,7 +88,7 @@ def row(
     >>> from relviz import explore
     >>> X, y = load_iris(return_X_y=True, as_frame=True)
     >>> view = explore.row(X, y, model="logistic regression", row=70, towards=2)
-    >>> view.model.predict(view.changed.to_frame().T)
+    >>> view.model.predict(view.route[-1:])
     array([2])
     """
     if isinstance(model, BaseEstimator) and is_regressor(model):

@@ -77,7 +77,7 @@ class Search:
         if pd.isna(levels[j][int(value)] if j in levels else value):
             return "missing"
         if self.discrete[j]:
-            return self.rows.reading(j, value).removesuffix(" 00:00:00")
+            return self.rows.reading(j, value)
         return f"{round(value, self.decimals[j] + 1) + 0:,.15g}".replace("-", "−")
 
     @cached_property
