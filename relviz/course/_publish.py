@@ -58,12 +58,11 @@ def build_site(
     from relviz.course import _pages  # needs Jupyter, which is optional
 
     source, target = _source(notebooks), Path(folder).expanduser().absolute()
-    options = _pages.Options(live, Path(pyodide).expanduser() if pyodide else None, solutions)
-    _pages.runtime_files(options.pyodide)  # a wrong folder is refused before the lessons run
+    runtime = _pages.runtime_files(Path(pyodide).expanduser()) if pyodide else {}
     lessons = _pages.read_lessons(source)
     _prepare(target, {_pages.INDEX, *map(_pages.page_name, lessons)}, "site")
     _pages.run(lessons, source, target, report)
-    _install(_pages.site(lessons, source, options, report), target, "site")
+    _install(_pages.site(lessons, source, report, live, runtime, solutions), target, "site")
     return target / _pages.INDEX
 
 

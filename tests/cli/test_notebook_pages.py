@@ -1,5 +1,6 @@
 """A lecturer's notebook says on its page what it says in JupyterLab, and no more."""
 
+import json
 from base64 import b64encode
 
 import pytest
@@ -40,11 +41,77 @@ def page(lessons, build, out):
         ('<a href="./1-a.ipynb#x">back</a>', 'a[href="1-a.html#x"]', "back"),
         (r"$$\begin{aligned}x&=1\\y&=2\end{aligned}$$", "mtr + mtr", "y=2"),
         ("\\begin{align}x&=1\\end{align}", "mtr", "x=1"),
+        (r"<div>\$5 and \$a</div>", "div", "$5 and $a"),
+        (r"`\$5`", "code", r"\$5"),
+        ("| A | B |\n|:--|--:|\n| 1 |\n| 2 | 3 | 4 |", "tbody", "1\n\n\n\n2\n3"),
+        ("```\n| A | B |\n|---|---|\n| 1 |\n```", "pre", "| A | B |\n|---|---|\n| 1 |"),
+        ("- Item\n\n  | A |\n  |---|\n  | 1 |", "li td", "1"),
+        (r"$\hat\mu \int f \,\mathrm{d}x$", "mtext", "d"),
+        (r"$\bar x$", "mover > mo", "―"),
+        (r"$\Sigma \sigma$", "[mathvariant=normal]", "Σ"),
+        (r"$$\max_i x$$", "munder", "maxi"),
+        (r"$\max_i x$", "msub", "maxi"),
+        (r"$a \perp b$", "mo", "⟂"),
+        (r"\begin{equation}\operatorname{tr} S, \dots, 95\%\end{equation}", "math", "trS,…,95%"),
     ],
 )
 def test_markdown_keeps_its_meaning(page, markdown, selector, words):
     found = page(markdown).select_one(f".cell {selector}")
     assert found.text.strip().replace("∗", "*") == words
+
+
+@pytest.mark.parametrize(
+    "heading", ["A & $b<c$\n===", "<h1>A &amp; $b<c$</h1>", "~~~\n# No\n~~~\n# [A](#x) & $b<c$ #"]
+)
+def test_a_title_is_the_first_heading_however_it_is_written(page, out, heading):
+    assert page(heading).title.text == "A & b<c · relviz"
+    assert read(out / "index.html").select(".contents a")[1].text == "A & b<c"
+
+
+def test_formulas_in_html_outputs_are_set(page):
+    html = "<table><td>$x^2$</td><td>$5</td><td>$6</td></table><pre>$y$</pre>"
+    found = page(code(f"from IPython.display import HTML\nHTML({html!r})"))
+    assert [it.text for it in found.select(".output :is(td, pre)")] == ["x2", "$5", "$6", "$y$"]
+
+
+def test_no_solutions_keeps_back_what_nbgrader_would(lessons, out):
+    def answer(cell):
+        cell.metadata.nbgrader = {"solution": True}
+        return cell
+
+    solved = (
+        "def entropy(p):\n    ### BEGIN SOLUTION\n    return H(p)  # psst\n    ### END SOLUTION"
+    )
+    write(
+        lessons / "2-b.ipynb",
+        code("from relviz import course\nH = course.EXERCISES['entropy'].solution"),
+        answer(code(solved)),
+        code("### BEGIN HIDDEN TESTS\nprint('psst')\ncourse.check(entropy)\n### END HIDDEN TESTS"),
+        code("course.check(entropy)"),
+        answer(text("Because psst.")),
+        answer(code("'psst'")),
+        "Why?\n=== BEGIN MARK SCHEME ===\npsst\n=== END MARK SCHEME ===\n\n[//]: # (psst)\nEnd.",
+    )
+    assert main(["site", str(out), "--notebooks", str(lessons), "--no-solutions"]) == 0
+    found = read(out / "2-b.html")
+    assert found.textarea.text == "def entropy(p):\n    ..."
+    assert "End." in found.main.text and "Right." not in found.main.text
+    assert "psst" not in str(found)
+
+
+def test_the_build_says_what_a_student_will_miss(page, capsys):
+    found = page(
+        code("from relviz import course  # psst", "remove-cell"),
+        code("def entropy(p): ...\ncourse.check(entropy)"),
+        code("def cube(x): return x**3\ncourse.Exercise(cube, cases=[(2,)]).check(cube)"),
+    )
+    said = capsys.readouterr().err
+    assert "cube gets no textbox" in said and "download leaves out the hidden code" in said
+    assert "psst" not in str(found)
+    cells, names = json.loads(found.find(id="relviz-work").text)["notebook"]["cells"], {}
+    for cell in cells[:2]:
+        exec(cell["source"], names)
+    assert "entropy" in names and "np" in names
 
 
 def test_an_element_left_open_ends_with_its_cell(page):

@@ -2,7 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from modulefinder import ModuleFinder
@@ -15,11 +16,17 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import relviz
+from relviz.course._pages._hidden import shown
 
 CDN = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
-RUNTIME = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip"
+RUNTIME = """pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip
+numpy-*wasm32.whl"""
 CHECKING = "__init__.py equations/*.py course/*.py course/_exercises/*.py"  # within relviz
 TEST = "from {module} import {checker}\n\n{checker}.check({name}, strict=True)  # for marking"
+SETUP = """# The lesson's hidden code is not in this copy. If a cell needs it, ask for the original.
+import numpy as np
+
+from relviz import course, equations, explore"""
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -32,11 +39,11 @@ class Work(NamedTuple):
     numpy: str
 
 
-def runtime_files(folder: Path | None) -> dict[str, Path]:
+def runtime_files(folder: Path) -> dict[str, Path]:
     """The files to copy, by their names in the site. The last is numpy's wheel."""
     files = {}
-    for pattern in [*RUNTIME.split(), "numpy-*wasm32.whl"] if folder else []:
-        if not (folder and (path := max(folder.glob(pattern), default=None))):
+    for pattern in RUNTIME.split():
+        if not (path := max(folder.glob(pattern), default=None)):
             raise FileNotFoundError(
                 f"{folder} has no {pattern}. It must hold the files of the npm package pyodide, "
                 "and a numpy wheel for it."
@@ -45,61 +52,46 @@ def runtime_files(folder: Path | None) -> dict[str, Path]:
     return files
 
 
-def hide_solutions(cells: list[NotebookNode]) -> None:
-    """Take out the folded solutions, and what stands between nbgrader's markers."""
-    for cell in cells:
-        marked = r"(?s)### BEGIN (SOLUTION|HIDDEN TESTS).*?### END \1"
-        cell.source = re.sub(marked, "...", cell.source)
-        for data in _with_html(cell):
-            folded = r'(?s)<details><summary class="relviz-solution".*?</details>'
-            data["text/html"] = re.sub(folded, "", data["text/html"])
-
-
-def prepare(cells: list[NotebookNode], source: Path, pyodide: Path | None) -> Work | None:
-    """Mark the cells that hold an answer or a question. If there are none, there is no work."""
-    modules = _mark_exercises(cells)
-    for cell in cells:
-        for data in _with_html(cell):
-            if found := re.search(
-                r'class="relviz-predict"[^>]*data-name="(.*?)"', data["text/html"]
-            ):
-                cell.metadata.relviz_question = found[1]
+def prepare(
+    notebook: NotebookNode, source: Path, runtime: list[str], warn: Callable[[str], None]
+) -> Work | None:
+    """Mark the cells that hold an answer. With none, and no question, there is no work."""
+    cells = shown(notebook)
+    modules = _mark_exercises(cells, warn)
     if not (modules or any("relviz_question" in cell.metadata for cell in cells)):
         return None
     copies = [copy for cell in cells if cell.source for copy in _for_download(cell)]
+    if any("relviz_withheld" in cell.metadata for cell in notebook.cells):
+        warn("its download leaves out the hidden code, so cells that need it will fail there.")
+        copies.insert(0, new_code_cell(SETUP))
     for number, copy in enumerate(copies):
         copy.id = f"cell-{number}"
-    notebook = new_notebook(cells=copies, metadata={"kernelspec": KERNEL})
-    runtime = ("pyodide/", [*runtime_files(pyodide)][-1]) if pyodide else (CDN, "")
-    return Work(notebook, _zipped(modules, source) if modules else "", *runtime)
+    download = new_notebook(cells=copies, metadata={"kernelspec": KERNEL})
+    addresses = ("pyodide/", runtime[-1]) if runtime else (CDN, "")
+    return Work(download, _zipped(modules, source) if modules else "", *addresses)
 
 
-def _with_html(cell: NotebookNode) -> list[NotebookNode]:
-    return [out.data for out in cell.get("outputs", []) if "text/html" in out.get("data", {})]
-
-
-def _mark_exercises(cells: list[NotebookNode]) -> set[str]:
+def _mark_exercises(cells: list[NotebookNode], warn: Callable[[str], None]) -> set[str]:
     """Mark the cell that defines each checked function, and give the exercises' modules."""
-    modules = set()
-    keys: list[str] = []
-    for end, checking in enumerate(cells):
+    modules, defined = set(), {}
+    seen: Counter[str] = Counter()
+    for checking in cells:
+        if checking.cell_type == "code":
+            defined |= dict.fromkeys(re.findall(r"(?m)^def (\w+)", checking.source), checking)
         for output in checking.get("outputs", []):
             if not (exercise := output.get("metadata", {}).get("text/html", {}).get("exercise")):
                 continue
-            name = exercise["name"]
-            cell = next((cell for cell in cells[end::-1] if _defines(cell, name)), None)
-            if cell and "relviz_exercise" not in cell.metadata:
-                key = f"{name}-{keys.count(name) + 1}" if name in keys else name
+            cell = defined.get(name := exercise["name"])
+            if not (cell and "module" in exercise):
+                warn(f"{name} gets no textbox. Put its Exercise in a module, and show its def.")
+            elif "relviz_exercise" not in cell.metadata:
+                seen[name] += 1
+                key = f"{name}-{seen[name]}".removesuffix("-1")
                 stub, *check = re.split(r"(?m)^(?=[^\s#].*\.check\()", cell.source)
                 parts = {"key": key, "stub": stub.rstrip(), "check": "".join(check)}
                 cell.metadata.relviz_exercise = exercise | parts
-                keys.append(name)
                 modules.add(exercise["module"])
     return modules
-
-
-def _defines(cell: NotebookNode, name: str) -> bool:
-    return cell.cell_type == "code" and bool(re.search(rf"(?m)^def {name}\b", cell.source))
 
 
 def _for_download(cell: NotebookNode) -> Iterator[NotebookNode]:

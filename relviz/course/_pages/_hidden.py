@@ -1,8 +1,15 @@
-"""What a lecturer keeps from readers: whole cells, their code, or their outputs."""
+"""What a lecturer keeps from readers: whole cells, their code, their outputs, and solutions."""
 
 import re
 
 from nbformat import NotebookNode
+
+NBGRADER_MARKS = r"(?s)(?:[#=]+ *)?BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?(END \1[#= ]*|\Z)"
+# A folded solution, and the verdict on an answer that readers are not shown.
+GIVEAWAYS = (
+    r'(?s)<details><summary class="relviz-solution".*?</details>'
+    r'|<div class="relviz-feedback"[^>]*><p[^>]*><b>Right\..*?</div>'
+)
 
 
 def tags(cell: NotebookNode) -> list[str]:
@@ -15,35 +22,46 @@ def shown(notebook: NotebookNode) -> list[NotebookNode]:
         cell
         for cell in notebook.cells
         if "live-only" not in tags(cell)
-        and not _hides(cell, "cell")
-        and (cell.cell_type == "code" or not _hides_source(cell))
+        and not _hides(cell, "cell" if cell.cell_type == "code" else "cell|input")
     ]
 
 
 def redact(cell: NotebookNode) -> None:
-    """Empty the hidden parts of a cell that has run, so that no template can publish them."""
-    folded = cell.metadata.get("jupyter", {}).get("outputs_hidden", cell.metadata.get("collapsed"))
-    if folded or _hides(cell, "output"):
+    """Empty the hidden parts of a code cell that has run, so that no template can publish them.
+
+    A question's code is never shown, but says no more than its output, and is downloaded.
+    """
+    if _hides(cell, "output"):
         cell.outputs = []
-    if _hides_source(cell) and not is_question(cell):
-        cell.source = ""
+    if name := re.search(r'class="relviz-predict"[^>]*data-name="(.*?)"', html_of(cell)):
+        cell.metadata.relviz_question = name[1]
+    elif cell.source and _hides(cell, "cell|input"):
+        cell.source, cell.metadata.relviz_withheld = "", True
 
 
-def is_question(cell: NotebookNode) -> bool:
-    """A question's code is never shown, but says no more than its output, and is downloaded."""
-    return holds(cell, "relviz-predict")
+def hide_solution(cell: NotebookNode) -> None:
+    """Take out what nbgrader would, with what that code put out, and any folded solution."""
+    cell.source, is_cut = re.subn(NBGRADER_MARKS, "...", cell.source)
+    role = cell.metadata.get("nbgrader", {})
+    if role.get("solution") and not (is_cut or "checksum" in role):  # a released cell has one
+        cell.source, is_cut = "...", True
+    for output in cell.get("outputs", []):
+        html = output.get("data", {}).get("text/html")
+        if is_cut or html:
+            output.data = {"text/html": "" if is_cut else re.sub(GIVEAWAYS, "", html)}
 
 
-def holds(cell: NotebookNode, css_class: str) -> bool:
-    """Whether the cell puts out an element of this class."""
-    outputs = (output.get("data", {}).get("text/html", "") for output in cell.get("outputs", []))
-    return any(f'class="{css_class}"' in html for html in outputs)
+def html_of(cell: NotebookNode) -> str:
+    """The HTML that a cell put out."""
+    return "".join(out.get("data", {}).get("text/html", "") for out in cell.get("outputs", []))
 
 
-def _hides_source(cell: NotebookNode) -> bool:
-    return cell.metadata.get("jupyter", {}).get("source_hidden") or _hides(cell, "input")
-
-
-def _hides(cell: NotebookNode, part: str) -> bool:
-    """By the tags of Jupyter Book and nbconvert, such as remove-input or hide_cell."""
-    return any(re.fullmatch(f"(remove|hide)[-_]{part}", tag) for tag in tags(cell))
+def _hides(cell: NotebookNode, parts: str) -> bool:
+    """By being saved collapsed, or by a tag of Jupyter Book or nbconvert, such as hide_cell."""
+    view = cell.metadata.get("jupyter", {})
+    collapsed = {
+        "hide-input": view.get("source_hidden"),
+        "hide-output": view.get("outputs_hidden", cell.metadata.get("collapsed")),
+    }
+    marks = [*tags(cell), *filter(collapsed.get, collapsed)]
+    return any(re.fullmatch(f"(remove|hide)[-_]({parts})", mark) for mark in marks)

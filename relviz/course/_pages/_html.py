@@ -4,25 +4,27 @@ import os
 import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from mimetypes import guess_type
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from bs4 import BeautifulSoup, Comment
-from jinja2 import Environment, PackageLoader
+from bs4 import Comment
+from jinja2 import Environment, PackageLoader, Template
 from nbconvert.filters import Highlight2HTML, strip_ansi
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from relviz import plot
-from relviz.course._pages._hidden import is_question
-from relviz.course._pages._markdown import Typeset, to_html
+from relviz.course._pages._markdown import Typeset, parse, set_formulas, to_html
 from relviz.course._pages._math import NeedsMathJax, for_mathjax, mathml
 
 NO_LIVE_LESSON = "#live"  # the foot of a page, which says how to get a kernel
+COLORS = HtmlFormatter().get_style_defs("pre")
 
 
+@dataclass
 class Renderer:
     """Fills in templates, and collects the `files` that the pages link to.
 
@@ -30,65 +32,59 @@ class Renderer:
     of the folder of live notebooks.
     """
 
-    def __init__(
-        self,
-        source: Path,
-        pages: Mapping[str, str],
-        report: Callable[[str], None],
-        live: str | None = None,
-    ) -> None:
-        self.source, self.pages, self.report, self.live = source, pages, report, live
-        self.files: dict[str, Path] = {}
+    source: Path
+    pages: Mapping[str, str]
+    report: Callable[[str], None]
+    live: str | None = None
+    files: dict[str, Path] = field(default_factory=dict)
 
-    def page(self, name: str, template: str, context: Mapping[str, object]) -> str:
+    def page(self, name: str, template: str, **context: object) -> str:
         """All of a page's formulas are set in one way, so that they look alike and share macros."""
         try:
-            return self._templates(mathml).get_template(template).render(context)
+            return self._template(template, mathml).render(context)
         except NeedsMathJax as error:
             self.report(f"{name} needs a network, to fetch MathJax for: {error}")
-            return self._templates(for_mathjax).get_template(template).render(context, mathjax=True)
+            return self._template(template, for_mathjax).render(context, mathjax=True)
 
     def live_lesson(self, notebook: str) -> str:
         return f"{self.live.rstrip('/')}/{quote(notebook)}" if self.live else NO_LIVE_LESSON
 
-    def _templates(self, typeset: Typeset) -> Environment:
-        def prose(markdown: str, attachments: NotebookNode | None = None) -> str:
-            return self._linked(to_html(markdown, typeset), attachments)
-
-        def phrase(markdown: str) -> str:
-            """A heading's text. Read as a heading, "1. Maps" does not turn into a list."""
-            return re.sub(r"</?h1.*?>|</?a\b.*?>", "", prose(f"# {markdown}")).strip()
-
+    def _template(self, name: str, typeset: Typeset) -> Template:
         environment = Environment(loader=PackageLoader(__package__, ""), autoescape=True)
-        highlight = partial(Highlight2HTML(), language="ipython3")
-        environment.filters.update(prose=prose, phrase=phrase, linked=self._linked)
-        environment.filters.update(highlight=highlight, plain=strip_ansi, marked=self._marked)
-        environment.globals.update(assets=plot.ASSETS, colors=HtmlFormatter().get_style_defs("pre"))
-        environment.globals.update(live_lesson=self.live_lesson, is_question=is_question)
-        return environment
+        environment.filters.update(
+            markdown=to_html,
+            finished=partial(self._finished, typeset),
+            marked=self._marked,
+            unlinked=partial(re.sub, r"</?a\b.*?>", ""),
+            highlight=partial(Highlight2HTML(), language="ipython3"),
+            plain=strip_ansi,
+        )
+        environment.globals.update(assets=plot.ASSETS, colors=COLORS, live_lesson=self.live_lesson)
+        return environment.get_template(name)
 
     def _marked(self, html: str, notebook: str) -> str:
         """With a link to the live lesson at the end of whatever needs a kernel."""
-        soup = BeautifulSoup(html, "html.parser")
+        soup = parse(html)
         for element in soup.select(".needs-kernel"):
             link = {"class": "live", "href": self.live_lesson(notebook)}
             element.append(soup.new_tag("a", attrs=link, string="needs the live notebook"))
         return str(soup)
 
-    def _linked(self, html: str, attachments: NotebookNode | None = None) -> str:
-        """With no comments, and with addresses that work from the page."""
-        soup = BeautifulSoup(html, "html.parser")
+    def _finished(self, typeset: Typeset, html: str, pasted: NotebookNode | None = None) -> str:
+        """With no comments, with its formulas set, and with addresses that work from the page."""
+        soup = parse(html)
         for comment in soup.find_all(string=lambda text: isinstance(text, Comment)):
             comment.extract()
-        pasted = {
+        set_formulas(soup, typeset)
+        pictures = {
             f"attachment:{name}": f"data:{kind};base64,{content}"
-            for name, bundle in (attachments or {}).items()
+            for name, bundle in (pasted or {}).items()
             for kind, content in bundle.items()
         }
         for key in ("href", "src"):
             for element in soup.select(f"[{key}]"):
                 url = str(element[key])
-                element[key] = pasted.get(unquote(url)) or self._address(url, element.name)
+                element[key] = pictures.get(unquote(url)) or self._address(url, element.name)
         if not self.pages:  # a deck has no page to go to
             for link in soup.select(f'a[href="{NO_LIVE_LESSON}"]'):
                 link.unwrap()

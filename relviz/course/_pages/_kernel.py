@@ -13,21 +13,20 @@ from relviz.course._exercises import EXERCISES
 from relviz.course._feedback import Feedback, Verdict
 
 ABSENT = '<p class="absent needs-kernel">A control here needs a kernel.</p>'
-VARIANTS: list[dict[str, object]] = []  # from the metadata of the cell that is running
 
 
-def begin() -> None:
-    """From here on, show widgets and unfinished exercises as plain HTML."""
+def begin(variants: list[dict[str, object]]) -> None:
+    """Before each cell: show widgets, with the cell's variants, and exercises as plain HTML."""
+
+    def html(widget: Widget) -> str:
+        if isinstance(widget, explore.Explorer):
+            return f'<figure class="explorer">{widget.html(variants)}</figure>'
+        inside = dict.fromkeys(map(html, getattr(widget, "children", ())))
+        return "".join(inside) or ABSENT
+
     formatter: Any = InteractiveShell.instance().display_formatter
-    formatter.ipython_display_formatter.for_type(Widget, lambda it: display(HTML(_widget(it))))
+    formatter.ipython_display_formatter.for_type(Widget, lambda it: display(HTML(html(it))))
     formatter.formatters["text/html"].for_type(Feedback, _feedback)
-
-
-def _widget(widget: Widget) -> str:
-    if isinstance(widget, explore.Explorer):
-        return f'<figure class="explorer">{widget.html(VARIANTS)}</figure>'
-    inside = dict.fromkeys(map(_widget, getattr(widget, "children", ())))
-    return "".join(inside) or ABSENT
 
 
 def _feedback(feedback: Feedback) -> tuple[str, dict[str, object]]:
@@ -40,7 +39,7 @@ def _feedback(feedback: Feedback) -> tuple[str, dict[str, object]]:
     return f'<div class="exercise"><p><b>Your turn.</b> {task}</p>{folded}</div>', metadata
 
 
-def _locate(exercise: Exercise) -> dict[str, str] | None:
+def _locate(exercise: Exercise) -> dict[str, str]:
     """The module to import the exercise from. One that a cell made has none."""
     if EXERCISES.get(exercise.name) is exercise:
         return {"name": exercise.name, "module": "relviz", "checker": "course"}
@@ -48,4 +47,4 @@ def _locate(exercise: Exercise) -> dict[str, str] | None:
         for variable, value in getattr(module, "__dict__", {}).items():
             if value is exercise and module.__name__ != "__main__":
                 return {"name": exercise.name, "module": module.__name__, "checker": variable}
-    return None
+    return {"name": exercise.name}

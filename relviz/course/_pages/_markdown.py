@@ -1,29 +1,33 @@
-"""Markdown as JupyterLab reads it: formulas are lifted out first, and HTML is left whole."""
+"""Markdown as JupyterLab reads it: formulas are kept from the parser, and are set afterwards."""
 
 import re
 from collections.abc import Callable, Iterable
-from html import escape
+from html import escape, unescape
 
 from bs4 import BeautifulSoup
 from mistune import HTMLRenderer, create_markdown
+from mistune.plugins.table import table_in_list, table_in_quote
 from nbconvert.filters.markdown_mistune import IPythonRenderer
 from nbformat import NotebookNode
 
 Typeset = Callable[[str, bool], str]  # from TeX, and whether it is displayed, to HTML
 PIECES = re.compile(
     r"""(?P<verbatim>(?P<fence>`{3,}|~{3,}).*?(?P=fence)|(?P<ticks>`+)(?:(?!\n\n).)+?(?P=ticks)
-        |https?://[^\s<>)]+|\\\$)
-    |(?P<comment><!--.*?(?:-->|\Z))
+        |https?://[^\s<>)]+)
+    |(?P<comment><!--.*?(?:-->|\Z)|^\[(?://|comment)\]:[^\n]*)
+    |\\\$
     |(?:\$\$|\\\\\[)(?P<block>.+?)(?:\$\$|\\\\\])
     |(?P<environment>\\begin\{(?P<name>[A-Za-z]+\*?)\}.*?\\end\{(?P=name)\})
     |\\\\\((?P<bracketed>.+?)\\\\\)
     |\$(?!\d[^$\\]*\$\d)  # not prices, as in "from $5 to $10"
      (?P<inline>(?:\\text\{[^{}]*\}|\\.|(?!\n\s*\n)[^$\\`])++)\$""",
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|let|DeclareMathOperator)\b")
+TABLE = re.compile(r"(?m)^```(?s:.*?)```|^(?P<rule>\|[-:| ]+)(?P<rows>(?:\n\|.*)+)")
 # A browser ends a paragraph here. Python's parser would end the element with the paragraph instead.
 ENDS_A_PARAGRAPH = re.compile(r"<(?=(?:details|div|blockquote|center|figure|table|[uo]l)\b)")
+PLAIN_TEXT = "pre, code, script, style, svg, textarea, .mathjax_ignore, .explorer, [class^=relviz-]"
 PRIVATE_USE = 0xF0000  # from here on, characters mean nothing, so each can stand for a formula
 
 
@@ -33,51 +37,73 @@ class _Prose(IPythonRenderer):
 
 _convert = create_markdown(
     renderer=_Prose(escape=False, exclude_anchor_links=True),
-    plugins=["strikethrough", "table", "url", "task_lists"],
+    plugins=["strikethrough", "table", table_in_list, table_in_quote, "url", "task_lists"],
 )
+
+
+def parse(html: str) -> BeautifulSoup:
+    return BeautifulSoup(html, "html.parser")
 
 
 def without_comments(markdown: str) -> str:
     return PIECES.sub(lambda piece: "" if piece["comment"] else piece[0], markdown)
 
 
-def headings(cell: NotebookNode, levels: str) -> list[str]:
-    """The cell's headings of some levels, such as "2" or "1,3"."""
-    text = re.sub(r"(?s)```.*?```", "", cell.source) if cell.cell_type == "markdown" else ""
-    return re.findall(rf"(?m)^#{{{levels}}} +(.+)", text)
+def headings(cells: Iterable[NotebookNode], selector: str) -> list[str]:
+    """The HTML inside the cells' headings of some levels, such as "h1, h2"."""
+    found = (parse(to_html(text)).select(selector) for text in _texts(cells))
+    return [heading.decode_contents() for some in found for heading in some]
 
 
 def macros(cells: Iterable[NotebookNode]) -> str:
     """The formulas that define commands. A page needs them even if it leaves their cells out."""
-    texts = (cell.source for cell in cells if cell.cell_type == "markdown")
-    pieces = (piece for text in texts for piece in PIECES.finditer(text) if not piece["verbatim"])
-    return " ".join(piece[0] for piece in pieces if DEFINITION.search(piece[0]))
+    pieces = (piece for text in _texts(cells) for piece in PIECES.finditer(text))
+    return " ".join(it[0] for it in pieces if not it["verbatim"] and DEFINITION.search(it[0]))
 
 
-def to_html(markdown: str, typeset: Typeset) -> str:
-    formulas: dict[int, re.Match[str]] = {}
+def to_html(markdown: str) -> str:
+    """Its formulas are still TeX."""
+    formulas: dict[int, str] = {}
 
     def lift(piece: re.Match[str]) -> str:
-        if piece["verbatim"] or piece["comment"]:
+        if piece["verbatim"]:
             return piece[0]
-        formulas[mark := PRIVATE_USE + len(formulas)] = piece
+        formulas[mark := PRIVATE_USE + len(formulas)] = escape(piece[0])
         return chr(mark)
 
-    def set_(piece: re.Match[str]) -> str:
-        if tex := piece["block"] or piece["environment"]:
-            return f'<span class="equation">{typeset(tex, True)}</span>'
-        return typeset(piece["inline"] or piece["bracketed"], False)
-
-    converted = str(_convert(PIECES.sub(lift, markdown)))
-    soup = BeautifulSoup(ENDS_A_PARAGRAPH.sub("</p><", converted), "html.parser")
+    lifted = TABLE.sub(_even_rows, PIECES.sub(lift, without_comments(markdown)))
+    soup = parse(ENDS_A_PARAGRAPH.sub("</p><", str(_convert(lifted))).translate(formulas))
     for element in soup.select("script, style"):  # JupyterLab drops these too
         element.decompose()
     for heading in soup.select("h1, h2, h3, h4, h5, h6"):
         heading.attrs.setdefault("id", heading.text.replace(" ", "-"))
-    for text in soup.find_all(string=True):
-        held = {mark: formulas[mark] for mark in formulas.keys() & map(ord, text)}
-        if held and not text.find_parent(["pre", "code"]):
-            html = escape(text).translate({mark: set_(piece) for mark, piece in held.items()})
-            text.replace_with(BeautifulSoup(html, "html.parser"))
-    # What is left was in code or in an attribute, and so is no formula.
-    return str(soup).translate({mark: escape(piece[0]) for mark, piece in formulas.items()})
+    return str(soup)
+
+
+def set_formulas(soup: BeautifulSoup, typeset: Typeset) -> None:
+    """Alike in what Markdown gave and in what a cell put out."""
+
+    def set_(piece: re.Match[str]) -> str:
+        if piece["verbatim"]:
+            return piece[0]
+        if tex := piece["block"] or piece["environment"]:
+            return f'<span class="equation">{typeset(unescape(tex), True)}</span>'
+        tex = piece["inline"] or piece["bracketed"]
+        return typeset(unescape(tex), False) if tex else "$"
+
+    for text in soup.find_all(string=re.compile(r"[$\\]")):
+        if not (text.parent and text.parent.css.closest(PLAIN_TEXT)):
+            text.replace_with(parse(PIECES.sub(set_, escape(text))))
+
+
+def _texts(cells: Iterable[NotebookNode]) -> list[str]:
+    return [cell.source for cell in cells if cell.cell_type == "markdown"]
+
+
+def _even_rows(table: re.Match[str]) -> str:
+    """Pad or cut each row to the table's width, as JupyterLab does. Mistune would give up."""
+    if not table["rule"]:
+        return table[0]
+    width = len(re.findall("-+", table["rule"]))
+    rows = (re.split(r"(?<!\\)\|", row + "|" * width) for row in table[0].splitlines())
+    return "\n".join("|".join(cells[: width + 1]) + "|" for cells in rows)

@@ -9,17 +9,28 @@ from latex2mathml.converter import convert_to_element
 
 # The converter accepts far more than this, but much of that comes out wrong with no error.
 SET_RIGHTLY = re.compile(
-    r"""(?:[^\\$%#]|\\[,;:!{}|& ]|\\\\(?!\s*\[)|\\(?:
-    (?:begin|end)\{(?:align\*|cases|[pb]matrix)\}(?!\s*\[)
-    |(?:alpha|beta|[gG]amma|[dD]elta|(?:var)?epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi
-    |[pP]i|rho|[sS]igma|tau|(?:var)?phi|Phi|chi|[pP]si|[oO]mega|ell|infty|nabla|partial|top
-    |approx|sim|equiv|propto|[lgn]eq?|ll|gg|in|subset|subseteq|cup|cap|mid|pm|times|cdot|[lc]dots
-    |to|leftarrow|[rR]ightarrow|mapsto|langle|rangle|sum|prod|frac|sqrt|left|right|q?quad
-    |log|ln|exp|det|(?:max|min)(?!_)|sin|cos|tan|tanh|arcsin|text|mathbf|mathbb|mathcal|boldsymbol)
+    r"""(?:[^\\$%#]|\\[,;:!{}|&%_ ]|\\\\(?!\s*\[)|\\operatorname\{[a-z]{2,}\}|\\(?:
+    (?:begin|end)\{(?:align\*|equation\*?|cases|[pb]?matrix)\}(?!\s*\[)
+    |(?:alpha|beta|[gG]amma|[dD]elta|(?:var)?epsilon|zeta|eta|[tT]heta|iota|kappa|[lL]ambda|mu|nu
+    |[xX]i|[pP]i|rho|[sS]igma|tau|(?:var)?phi|Phi|chi|[pP]si|[oO]mega|ell|infty|nabla|partial|top
+    |approx|sim(?:eq)?|equiv|propto|[lgn]eq?|ll|gg|(?:not)?in|su[bp]set(?:eq)?|cup|cap|mid|pm|times
+    |cdot|[lcvd]?dots|circ|odot|otimes|oplus|forall|exists|emptyset|prime|perp|setminus|iff|implies
+    |to|gets|[lL]eftarrow|[rR]ightarrow|[lL]eftrightarrow|mapsto|[lr](?:angle|[vV]ert|floor|ceil)
+    |sum|prod|int|[dt]?frac|binom|sqrt|left|right|[bB]igg?|q?quad|displaystyle
+    |hat|tilde|vec|dot|overline|underbrace|overset|underset
+    |log|ln|exp|det|max|min|lim|sup|inf|Pr|sinh?|cosh?|tanh?|arc(?:sin|cos|tan)
+    |text(?:bf|rm)?|mathbf|mathbb|mathcal|mathsf|boldsymbol)
     (?![A-Za-z])))*""",
     re.VERBOSE,
 )
+REWRITES = {
+    r"\{align(ed)?\}": "{align*}",  # unnumbered, as in JupyterLab
+    r"\\mathrm(?=\{[A-Za-z]+\})": r"\\text",  # or a single letter would be italic
+    r"\\bar(?![A-Za-z])": r"\\overline",  # or it would be as short as a dot
+}
 VARIANTS = {None, "bold", "bold-italic"}  # style.css draws these, which Chromium would ignore
+LIMITS = {"max", "min", "lim", "sup", "inf"}
+RELATIONS = set("⟂⧵⟺⟹")  # which the converter takes for letters
 OPENING, CLOSING, TIGHT = set("([{"), set(")]}"), set("|‖/∇")
 SIGNS, BEFORE_A_SIGN = set("−+±"), OPENING | set("=≈∝←<>≤≥,")
 THIN, QQUAD = "0.167em", "2em"
@@ -36,11 +47,13 @@ def for_mathjax(tex: str, block: bool) -> str:
 
 def mathml(tex: str, block: bool) -> str:
     r"""MathML cannot break a line, so a displayed equation comes in parts, cut at each \qquad."""
-    unnumbered = re.sub(r"\{align(ed)?\}", "{align*}", tex)  # as in JupyterLab
-    if not SET_RIGHTLY.fullmatch(unnumbered):
+    tidied = tex
+    for pattern, better in REWRITES.items():
+        tidied = re.sub(pattern, better, tidied)
+    if not SET_RIGHTLY.fullmatch(tidied):
         raise NeedsMathJax(tex)
     try:
-        math = convert_to_element(unnumbered, display="block" if block else "inline")
+        math = convert_to_element(tidied, display="block" if block else "inline")
     except Exception as error:  # the library's errors have no base class of their own
         raise NeedsMathJax(tex) from error
     for node in math.iter():
@@ -48,6 +61,12 @@ def mathml(tex: str, block: bool) -> str:
         left_over = "\\" in node.text or (node.tag, node.text) == ("mi", "&")
         if left_over or "linebreak" in node.attrib or node.get("mathvariant") not in VARIANTS:
             raise NeedsMathJax(tex)
+        if "Α" <= node.text <= "Ω":  # Greek capitals
+            node.attrib.setdefault("mathvariant", "normal")
+        elif node.text in RELATIONS:
+            node.tag = "mo"
+        elif block and node.tag == "msub" and node[0].text in LIMITS:
+            node.tag = "munder"
     for row in math.iter("mrow"):
         _space_as_tex_does(row)
     parts = groupby(math[0], lambda node: block and node.get("width") == QQUAD)
@@ -68,8 +87,8 @@ def _space_as_tex_does(row: Element) -> None:
     edge.text = "("
     nodes = [edge, *row, edge]
     for (before, node), after in zip(pairwise(nodes), nodes[2:], strict=False):
-        base = node[0] if node.tag in ("msup", "msub") else node
-        if base.tag != "mtext" and re.fullmatch("[a-z]{2,}", base.text or ""):
+        base = node[0] if node.tag in ("msup", "msub", "munder") else node
+        if base.tag != "mtext" and re.fullmatch("[a-z]{2,}|Pr", base.text or ""):
             base.tag = "mo"
             base.set("lspace", THIN if before.tag != "mo" or before.text in CLOSING else "0")
             base.set("rspace", "0" if after.text in OPENING else THIN)

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple, cast
+from typing import cast
 
 import nbformat
 from jupyter_client import KernelClient
@@ -20,16 +20,7 @@ from relviz.course._pages._hidden import redact, shown, tags
 from relviz.course._pages._markdown import without_comments
 
 Lessons = Mapping[str, NotebookNode]  # by file name, in reading order
-KERNEL = "__import__('importlib').import_module('relviz.course._pages._kernel')"
-BEGIN = f"{KERNEL}.begin()"
-
-
-class Options(NamedTuple):
-    """What the lecturer asked for: see `build_site`."""
-
-    live: str | None = None
-    pyodide: Path | None = None
-    solutions: bool = True
+BEGIN = "__import__('importlib').import_module('relviz.course._pages._kernel').begin({!r})"
 
 
 def read_lessons(source: Path) -> Lessons:
@@ -85,20 +76,21 @@ def _execute(name: str, notebook: NotebookNode, folder: Path, environment: dict[
         shutdown_kernel="immediate",
         extra_arguments=["--log-level=ERROR"],
     )
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(BEGIN))
     with client.setup_kernel(cleanup_kc=True, cwd=str(folder), env=environment):
         for index, cell in enumerate(notebook.cells):
+            if cell.cell_type != "code":
+                continue
             variants = cell.metadata.get("relviz", {}).get("variants", [])
-            cast(KernelClient, client.kc).execute(f"{KERNEL}.VARIANTS = {variants!r}", silent=True)
+            cast(KernelClient, client.kc).execute(BEGIN.format(variants), silent=True)
+            place = f"Cell {index + 1} of {name}"
             try:
                 client.execute_cell(cell, index)
             except DeadKernelError as error:
-                raise ChildProcessError(f"The kernel died in cell {index} of {name}.") from error
+                raise ChildProcessError(f"{place} ended the kernel.") from error
             # An object that fails to show itself leaves an error here, although its cell succeeds.
-            for output in cell.get("outputs", []):
+            for output in cell.outputs:
                 if output.output_type == "error" and "raises-exception" not in tags(cell):
-                    cause = f"{output.ename}: {strip_ansi(output.evalue)}"
-                    raise ValueError(f"Cell {index} of {name} failed with {cause}")
-            if cell.cell_type == "code":
-                redact(cell)
-    del notebook.cells[0]
+                    raise ValueError(
+                        f"{place} failed with {output.ename}: {strip_ansi(output.evalue)}"
+                    )
+            redact(cell)

@@ -14,6 +14,7 @@ from relviz.course._pages._markdown import headings, macros
 from relviz.course._pages._run import Lessons
 
 TAG = "slides:"
+HEADINGS = "h1, h2, h3"
 
 
 class Slide(NamedTuple):
@@ -45,7 +46,7 @@ def decks(
     """Each deck's text and each file to copy, by name."""
     renderer = Renderer(source, {}, report)
     texts = {
-        name: renderer.page(name, "slides.html.j2", {"title": Path(name).stem, "slides": slides})
+        name: renderer.page(name, "slides.html.j2", title=Path(name).stem, slides=slides)
         for name, slides in plans.items()
     }
     return {**renderer.files, **texts}
@@ -55,9 +56,9 @@ def _slides(lesson: str, notebook: NotebookNode) -> Iterator[Slide]:
     section, defined = "", macros(notebook.cells)
     cells = [cell for cell in shown(notebook) if cell.source.strip()]
     for cell, after in zip(cells, [*cells[1:], None], strict=False):
-        own = headings(cell, "1,3")
+        own = headings([cell], HEADINGS)
         explained = cell.cell_type == "code" and after and after.cell_type == "markdown"
-        notes = after if after and explained and not headings(after, "1,3") else None
+        notes = after if after and explained and not headings([after], HEADINGS) else None
         if cell.cell_type != "raw":
             yield Slide(lesson, cell, "" if own else section, notes, defined)
         section = own[-1] if own else section
