@@ -174,6 +174,8 @@ def test_a_screen_reader_finds_names_and_a_description(page):
     for part in (*buttons, 'slider "Frame"', "A spot on a board", "The spot is at 5.0, 5.0"):
         assert part in outline
     assert player.slider.get_attribute("aria-valuetext") == "step 20"
+    player.text.evaluate("text => (text.hidden = true)")  # as a question does while it waits
+    assert "spot" not in player.root.aria_snapshot()
 
 
 def test_an_awkward_label_stays_text(page):

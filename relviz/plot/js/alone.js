@@ -4,7 +4,7 @@ import { mount, selector } from "./player.js";
 
 const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
-export function standAlone(el) {
+function mountAlone(el) {
   const [opening, variants] = JSON.parse(el.dataset.relviz);
   delete el.dataset.relviz;
   const [traits, ignore] = [{}, () => {}];
@@ -31,4 +31,11 @@ export function standAlone(el) {
     return control;
   });
   mount(el, playback, controls);
+}
+
+/** Starts each player as soon as it has arrived, since on a slow link the rest may take long. */
+export function standAlone() {
+  const start = () => document.querySelectorAll("[data-relviz]").forEach(mountAlone);
+  new MutationObserver(start).observe(document, { childList: true, subtree: true });
+  start();
 }

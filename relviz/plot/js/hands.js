@@ -183,12 +183,13 @@ export function followPointer(canvas, hands) {
   });
   on("pointerup", () => hands.release());
   on("pointercancel", () => {
-    if (hands.held) hands.held.moved = true; // a scroll is no click
+    if (!hands.held) return;
+    if (hands.held.action === "turn") hands.playback.look(turned(hands.held.camera, 0, 0));
+    hands.held.moved = true; // a scroll is no click, and no turn
     hands.release();
   });
   on("pointerleave", () => hands.hover({}));
-  // A finger scrolls the page, except where dragging means something.
-  const hold = (event) =>
-    ["drag", "turn", "paint"].includes(hands.held?.action) && event.preventDefault();
+  // A finger that sets off up or down scrolls the page, unless it is on a handle or paints.
+  const hold = (event) => ["drag", "paint"].includes(hands.held?.action) && event.preventDefault();
   canvas.addEventListener("touchstart", hold, { passive: false });
 }

@@ -9,7 +9,7 @@ import { shows } from "./unpack.js";
 const TEMPLATE = `<div class="relviz-player" data-lm-suppress-shortcuts="true">
   <div class="relviz-choices"></div>
   <div class="relviz-picture">
-    <canvas role="img" tabindex="0"></canvas>
+    <canvas role="img" aria-label="Picture" tabindex="0"></canvas>
     <div class="relviz-stops"></div>
     <div class="relviz-status" role="status"><span></span><progress></progress><button>Close</button></div>
   </div>
@@ -22,7 +22,7 @@ const TEMPLATE = `<div class="relviz-player" data-lm-suppress-shortcuts="true">
     <div class="relviz-choices"></div>
   </div>
   <div class="relviz-details"></div>
-  <div class="relviz-text"></div>
+  <div class="relviz-text" role="figure"></div>
 </div>`;
 const PACES = { usual: 1, slow: 0.3, crawl: 0.08 };
 const BAR = 2.25; // ems for the play controls, and as many for selectors above the picture
@@ -82,7 +82,7 @@ export function mount(el, playback, variants = []) {
       set(selectors[k], { hidden: !shows(choice, state) });
       set(selectors[k].lastChild, { selectedIndex: state[choice.key] });
     });
-    set(canvas, { ariaLabel: scene.description });
+    set(part("text"), { ariaLabel: scene.description }); // a question holds back all of this
     for (const node of [part("transport"), speed]) set(node, { hidden: !playback.last });
     // Replacing a button's text between a press and its release would lose the click.
     set(play.firstChild, { data: playback.clock ? "Pause" : "Play" });
