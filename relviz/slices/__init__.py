@@ -2,6 +2,7 @@
 
 from relviz.slices._field import GLYPHS, Field, framed, measure
 from relviz.slices._rows import REACH, Rows
+from relviz.slices._sampled import on_grid
 from relviz.slices._slice import Slice, with_gaps
 
-__all__ = ["GLYPHS", "REACH", "Field", "Rows", "Slice", "framed", "measure", "with_gaps"]
+__all__ = ["GLYPHS", "REACH", "Field", "Rows", "Slice", "framed", "measure", "on_grid", "with_gaps"]

@@ -1,15 +1,17 @@
 """A metric on a slice: the posterior as shading, and J as segments or ellipses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from relviz.equations import Array
-from relviz.metric import Metric
+from relviz.metric import Metric, Section
 from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, by, class_shades
+from relviz.slices._sampled import Sampled
 from relviz.slices._slice import LEAST_SUPPORT, Slice
 
 GLYPHS = Choice("glyph", "Metric as", ("segments", "ellipses"))
@@ -36,6 +38,12 @@ class Field:
     values: Array  # (frames, points, 2): J's eigenvalues, the larger last; NaN far from all rows
     vectors: Array  # (frames, points, 2, 2), as rows
     circles: Array  # (frames, points, 2, 2): the semi-axes of equal steps in J + λI, at most 1
+
+    @cached_property
+    def sampled(self) -> Callable[[int], Section]:
+        """From a frame to its plane, on which a drag is as quick for a forest as for a formula."""
+        planes = [(metric, cut.point, cut.plane, cut.limits) for metric, cut in self.views]
+        return lru_cache(1)(lambda frame: Sampled(*planes[frame], 129))
 
     def scale(self, frames: int | slice = slice(None)) -> float:
         """The √J to draw one grid cell long, judging by those frames."""

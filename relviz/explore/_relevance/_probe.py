@@ -6,12 +6,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from contourpy import contour_generator
-from scipy.interpolate import interpn
 
 from relviz.equations import Array
 from relviz.explore._base import Gesture
 from relviz.explore._relevance._rows import ranked
-from relviz.metric import FisherMetric, Metric, Section
+from relviz.metric import Metric, Section
 from relviz.plot import (
     ACCENT,
     BLACK,
@@ -27,7 +26,7 @@ from relviz.plot import (
     percent,
     stacked,
 )
-from relviz.slices import GLYPHS, Field, Slice, framed, with_gaps
+from relviz.slices import GLYPHS, Field, Slice, framed, on_grid, with_gaps
 
 # Each point is (across, up), and then the number of its slice unless that is 0.
 Probe: TypeAlias = Sequence[Sequence[float]]
@@ -83,7 +82,10 @@ def probed_everywhere(draw: Callable[[Probe], Scene], probe: Probe, cut: Slice) 
 
 
 def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -> ProbeResult:
-    """The probe on these slices, at one frame or at all."""
+    """The probe on these slices at all frames, or at the one in which it is being moved.
+
+    While it moves, its curves are sought on a sample of the slice. The numbers are the model's own.
+    """
     layers: list[list[Layer]] = [[] for _ in fields]
     if not probe:
         return ProbeResult(layers)
@@ -96,9 +98,8 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
     for k in range(len(field.views)) if frame is None else [frame]:
         metric, cut = field.views[k]
         if searched is None or not _alike(field, k, searched):
-            # Each round of relaxing asks the model again, and only our own answer at once.
-            rounds = 2 * (frame is None) if isinstance(metric, FisherMetric) else 8
-            searched, (outlines, route) = k, _search(metric, cut, ends[: 1 + routed], rounds)
+            plane = cut.section(metric, 2) if frame is None else field.sampled(k)
+            searched, (outlines, route) = k, _search(plane, cut, ends[: 1 + routed])
         points = [fields[i].views[k][1].lift(xy[None]) for i, xy in zip(homes, ends, strict=True)]
         rings.append(outlines)
         routes.append(route)
@@ -132,9 +133,7 @@ def _alike(field: Field, k: int, other: int) -> bool:
     return all(np.abs(a - b).max() <= 0.01 * a.max() for a, b in pairs)
 
 
-def _search(
-    metric: Metric, cut: Slice, ends: list[Array], rounds: int
-) -> tuple[list[Array], Array]:
+def _search(plane: Section, cut: Slice, ends: list[Array]) -> tuple[list[Array], Array]:
     """The rings round the first end, and the route to any second.
 
     A rough grid finds the box that holds them, and a fine grid in that box finds them. No curve
@@ -142,25 +141,19 @@ def _search(
     """
     if not cut.numeric.all():
         return [with_gaps([])], np.empty((0, 2))
-    rough = cut.section(metric, 21)
+    rough = Section(plane, ends[0], limits=cut.limits, size=21)
     distances = rough.distances(ends[0])
-    reach = _read(rough, distances, ends[1][None])[0] if ends[1:] else 0.4 * distances.max()
+    reach = on_grid(rough, distances, ends[1][None])[0] if ends[1:] else 0.4 * distances.max()
     inside = np.vstack([rough.grid[distances.ravel() <= 1.1 * reach], *ends])
     box = np.array([inside.min(axis=0) - cut.span / 15, inside.max(axis=0) + cut.span / 15])
-    fine = Section(metric, cut.point, cut.plane, box.clip(*cut.limits.T).T, NODES)
+    fine = Section(plane, ends[0], limits=box.clip(*cut.limits.T).T, size=NODES)
     distances, route = fine.distances(ends[0]), np.empty((0, 2))
     levels = np.linspace(0, reach, RINGS + 1)
     if ends[1:]:  # the rings cut the route into equal parts, and the last passes through B
-        route = fine.geodesic(ends[0], ends[1], rounds)[0]
-        levels = _read(fine, distances, route[:: len(route) // RINGS])
+        route = fine.geodesic(ends[0], ends[1], rounds=8)[0]
+        levels = on_grid(fine, distances, route[:: len(route) // RINGS])
     tracer: Any = contour_generator(fine.across, fine.up, distances, line_type="Separate")
     return [with_gaps(tracer.lines(level)) for level in levels[1:]], route
-
-
-def _read(section: Section, values: Array, xy: Array) -> Array:
-    """Values on a section's grid, interpolated at those points."""
-    axes = section.across, section.up
-    return interpn(axes, values.T, xy, bounds_error=False, fill_value=None)
 
 
 def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[str, str, str]:
