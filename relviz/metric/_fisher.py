@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.stats import mode
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_regressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, get_tags
@@ -79,6 +80,7 @@ class FisherMetric(MetricTransformer):
     """
 
     _slopes: Array | None = None
+    _commonest: Array | float = 0.0  # each column's; pickles of 0.2.0 have none
 
     def __init__(
         self, model: Any, step: float | Literal["auto"] = "auto", *, blend: float = BLEND
@@ -126,6 +128,16 @@ class FisherMetric(MetricTransformer):
     def decode(self, rows: Array) -> Rows:
         """The inverse of `encode`: rows of the type, names and dtypes that the fit was given."""
         return self._columns.decode(rows)
+
+    def unscaled(self, Z: Array) -> Array:
+        """The inverse of `scaled`. Zero and each column's commonest value come back exactly.
+
+        They often mark a kind of row, which an error in the last digit would hide from the model.
+        """
+        rows = super().unscaled(Z)
+        for mark in (0, self._commonest):
+            np.copyto(rows, mark, where=np.abs(rows - mark) < 1e-12 * self.scale_)
+        return rows
 
     @available_if(lambda self: not self._regresses)
     def predict_proba(self, X: Rows) -> Array:
@@ -187,6 +199,7 @@ class FisherMetric(MetricTransformer):
         self.mean_[list(self.levels_)], self.scale_[list(self.levels_)] = 0, 1
         self.units_, self._n_features_out = self.scale_, len(rows)
         self._rows = self.scaled(rows)
+        self._commonest = mode(rows, nan_policy="omit").mode
         low, high = self._rows.min(axis=0), self._rows.max(axis=0)
         varies = (low < high) | self._columns.whole
         self._limits = np.where(varies, [low, high], no_limits(len(low)))

@@ -24,8 +24,8 @@ def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike | None, codes: Ar
     """
     if y is None:
         raise ValueError("A regressor's noise requires y to be passed, but the target y is None.")
-    frozen, n = isinstance(model, FrozenEstimator), len(codes)
-    y, predicted = check_array(y, dtype=float, ensure_2d=False, input_name="y"), model.predict(X)
+    y = check_array(y, dtype=float, ensure_2d=False, ensure_min_samples=2, input_name="y")
+    frozen, n, predicted = isinstance(model, FrozenEstimator), len(codes), model.predict(X)
     if np.size(y) != np.size(predicted):
         raise ValueError(f"y has shape {np.shape(y)}, but the model gives {np.shape(predicted)}.")
     Y = np.reshape(y, (n, -1))

@@ -327,3 +327,13 @@ def test_a_frozen_regressor_refuses_targets_that_give_no_noise(y, message):
     X = np.c_[SIZE, NOISE]
     with pytest.raises(ValueError, match=message):
         FisherMetric(FrozenEstimator(LinearRegression().fit(X, X))).fit(X, y)
+
+
+@pytest.mark.parametrize("mark", [0, -999, np.log(3)])
+@pytest.mark.parametrize("dtype", [float, np.float32])
+def test_a_value_that_marks_rows_reaches_the_model_exactly(mark, dtype):
+    X, asked = np.where(GAPS[:, None], mark, np.exp(SIZE[:, None] / range(1, 21))).astype(dtype), []
+    metric = FisherMetric(lambda rows: asked.append(rows) or expit(np.sin(rows.sum(1)))).fit(X)
+    metric.geometry_.posteriors(metric.standardize(X))
+    assert not metric.levels_
+    assert_array_equal(asked[-1] == dtype(mark), dtype(mark) == X)
