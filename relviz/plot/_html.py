@@ -14,8 +14,8 @@ _MODULES = ("unpack", "marks", "draw", "playback", "hands", "keys", "player", "a
 SCRIPT = re.sub(r"(?m)^import .*\n", "", "".join(_read(f"{name}.js") for name in _MODULES))
 STYLE = _read("player.css")
 ASSETS = f"""<style>{STYLE}</style>
-<script type="module">{SCRIPT}
-document.querySelectorAll("[data-relviz]").forEach(standAlone);
+<script type="module" async>{SCRIPT}
+standAlone();
 </script>"""
 
 
