@@ -47,10 +47,10 @@ def class_shades(shares: ArrayLike, strength: float = 1) -> np.ndarray:
     """
     shares = np.nan_to_num(np.asarray(shares, dtype=np.float32))
     palette = rgba(class_colors(shares.shape[-1]))[:, :3].astype(np.float32)
-    first = shares.argmax(axis=-1)
-    second = np.where(np.arange(len(palette)) == first[..., None], 0, shares).max(axis=-1)
-    lead = shares.max(axis=-1) - second
-    return 1 - strength * lead[..., None] * (1 - palette[first])
+    first = second = np.float32(0)
+    for share in np.moveaxis(shares, -1, 0):  # numpy is slow to search a short last axis
+        first, second = np.maximum(first, share), np.maximum(second, np.minimum(first, share))
+    return 1 - strength * (shares - second[..., None]).clip(0) @ (1 - palette)
 
 
 def rgba(colors: Colors) -> np.ndarray:

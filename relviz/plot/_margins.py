@@ -80,8 +80,8 @@ class AxisMargins:
         start = left + (width - self.inner) / 2
         if text := shorten(self.x_label, self.inner):
             yield TextBox(text, start, bottom + self.x_depth, self.inner, when, "muted", "center")
-        if text := shorten(self.y_label, height):
-            place = left - self.y_depth, top, height
+        if text := shorten(self.y_label, height + self.bottom):  # the corner below is free
+            place = left - self.y_depth, top, max(height, text_width(text))
             yield TextBox(text, *place, when, "muted", "center", upright=True)
         if lines := self.title_lines:
             place = start, top - self.title_depth, self.inner

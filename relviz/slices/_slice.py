@@ -44,7 +44,7 @@ class Slice:
     @cached_property
     def numeric(self) -> np.ndarray:
         """Whether each axis is a number. Along a category there are bands, and no directions."""
-        return ~np.isin(self.plane, list(self.rows.levels))
+        return np.array([i not in self.rows.levels for i in self.plane])
 
     @property
     def point(self) -> Array:

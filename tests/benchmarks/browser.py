@@ -11,8 +11,15 @@ from tests.benchmarks.measure import Row
 from tests.browser.driver import PATIENCE, PROJECTOR, QUIET, Lab, find_chromium, jupyter
 from tests.browser.link import distant
 
-REFIT_SECONDS = {"training": 2, "metric": 2, "som": 5, "landmarks": 2}
-DRAGGED = {"training": "explore.training()", "metric": "explore.metric(probe=[(1, 0)])"}
+REFIT_SECONDS = {"training": 2, "metric": 2, "som": 5, "landmarks": 2, "landscape": 2}
+# The least pictures a second, with the kernel on this machine.
+DRAGGED = {
+    "training()": 10,
+    "metric(probe=[(1, 0)])": 15,
+    "metric(model='forest', probe=[(1, 0)])": 15,
+    "metric(model='forest', probe=[(1, 0), (-2, 1)])": 15,
+    "landscape()": 15,
+}
 GLIDING = "training", "som"
 PEER_SECONDS = 12
 LOADING = 4000  # ms in which JupyterLab still loads its own parts
@@ -121,9 +128,9 @@ def drag_rate(player, grip, from_kernel):
     return rate
 
 
-def handle_rate(lab, name):
+def handle_rate(lab, call):
     """Pictures a second while the first handle on a flat panel is dragged."""
-    player = lab.show(DRAGGED[name])
+    player = lab.show(f"explore.{call}")
     lab.run(
         "from relviz.plot import Handle\nnow = w.scene.state(w.frame, w.view)\n"
         "grips = [(name, k.xy[0]) for name, p in w.scene.panels(now).items() if not p.z\n"
@@ -192,6 +199,15 @@ def sandbox(lab):
     yield at_most("`sandbox`: pen lifted to picture, slowest of 5", max(times), 1, "s", 2)
 
 
+def row(lab):
+    start = time.monotonic()
+    data = "*__import__('relviz').datasets.ThreeClasses().sample(1000, random_state=0)"
+    player = lab.show(f"explore.row({data})")
+    yield at_most("`row`: first picture, cold kernel", time.monotonic() - start, 8, "s")
+    taken = answer_time(player, lambda: player.choose("Model", "forest"))
+    yield at_most("`row`: another model to picture", taken, 2, "s")
+
+
 def run(tables):
     with (
         sync_playwright() as playwright,
@@ -206,13 +222,14 @@ def run(tables):
             with context.new_page() as page:
                 lab = Lab(page, server, port=way)
                 page.wait_for_timeout(LOADING)
-                for name in DRAGGED:
-                    work = f"`{name}`: pictures in a drag, kernel {where}"
-                    yield at_least(work, handle_rate(lab, name), 10 if way == server.port else 0)
+                for call, least in DRAGGED.items():
+                    work = f"`{call}`: pictures in a drag, kernel {where}"
+                    yield at_least(work, handle_rate(lab, call), least if way == server.port else 0)
             server.end_kernels()
-        for name in (*REFIT_SECONDS, "sandbox"):
+        others = {"sandbox": sandbox, "row": row}
+        for name in (*REFIT_SECONDS, *others):
             with context.new_page() as page:
                 lab = Lab(page, server, port=port)
                 page.wait_for_timeout(LOADING)
-                yield from sandbox(lab) if name == "sandbox" else feel(lab, name)
+                yield from others[name](lab) if name in others else feel(lab, name)
             server.end_kernels()

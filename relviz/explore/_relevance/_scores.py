@@ -58,7 +58,7 @@ def match(metric: Metric, rows: Rows) -> float:
     shape counts: a circle matches 1/d in d variables.
     """
     G = rows.true_factors
-    F = metric.metric_factor(rows.named(rows.X_test[: len(G)], metric)) * rows.unit
+    F = metric.geometry_.factors(metric.scaled(rows.X_test[: len(G)])) * rows.unit / metric.units_
     if isinstance(metric, LinearMetric):
         F *= np.linalg.norm(G, axis=(1, 2), keepdims=True) / np.linalg.norm(F[0])
     shared = np.linalg.norm(F @ G.mT, "nuc", axis=(1, 2)).sum()
