@@ -41,7 +41,7 @@ class Exercise:
     stub : str
         The body that the student starts from, with `...` for each gap.
     cases : sequence of tuples
-        Arguments to try, simplest first. Each answer gets copies, of the same types.
+        Arguments to try, simplest first: the first that fails is shown. Each answer gets copies.
     random_case : function
         From a numpy Generator to one more tuple. 60 are drawn, with one seed.
     mistakes : dict
@@ -51,10 +51,11 @@ class Exercise:
         Shown folded under a wrong answer, and after a right one.
     picture : "table", "curves", "moves" or None
         Draws the result beside the right one: as a table, as curves against the first argument, or
-        as moves of the first argument's points towards the second.
+        as moves of the first argument's points towards the second. A page draws none.
     compare : function
         From the answer's result and the right one to whether they agree, where more than one
-        result is right. By default, numbers must agree to five digits.
+        result is right. It sees only results of one shape. By default, numbers must agree in shape
+        and to five digits, containers part by part, and tables in their labels too.
 
     Notes
     -----

@@ -3,7 +3,7 @@
 import sys
 from importlib.util import find_spec
 from io import BytesIO
-from pathlib import Path
+from os.path import isdir
 
 from matplotlib.figure import Figure
 
@@ -27,15 +27,13 @@ def check_installation() -> Feedback:
     >>> check_installation()
     Ready. ...
     """
-    for step, advice in (
-        (_fit_and_draw, "Install relviz again in a new virtual environment."),
-        (_find_jupyter, "Run: pip install jupyterlab"),
-        (_find_extensions, "Install it where JupyterLab runs, restart JupyterLab, and reload."),
-    ):
-        try:
-            step()
-        except Exception as error:
-            return Feedback(Verdict.NOT_READY, f"{type(error).__name__}: {error} {advice}")
+    try:
+        _fit_and_draw()
+    except Exception as error:
+        advice = "Install relviz again in a new virtual environment."
+        return Feedback(Verdict.NOT_READY, f"{type(error).__name__}: {error} {advice}")
+    if "google.colab" not in sys.modules and (missing := _missing()):  # Colab brings its own
+        return Feedback(Verdict.NOT_READY, missing)
     return Feedback(
         Verdict.READY, "relviz can fit and draw, and Jupyter's widget extensions are there."
     )
@@ -51,16 +49,15 @@ def _fit_and_draw() -> None:
     figure.savefig(BytesIO(), format="png")
 
 
-def _find_jupyter() -> None:
-    if "google.colab" not in sys.modules and not any(map(find_spec, ("jupyterlab", "notebook"))):
-        raise ModuleNotFoundError("Neither JupyterLab nor Notebook is installed with this Python.")
-
-
-def _find_extensions() -> None:
-    if "google.colab" in sys.modules:  # which fetches its own
-        return
+def _missing() -> str | None:
+    if not (find_spec("jupyterlab") or find_spec("notebook")):
+        return "This Python has neither JupyterLab nor Notebook. Run: pip install jupyterlab"
     from jupyter_core.paths import jupyter_path  # comes with Jupyter, which is optional
 
     for package, folder in EXTENSIONS.items():
-        if not any(Path(place).is_dir() for place in jupyter_path("labextensions", folder)):
-            raise FileNotFoundError(f"The JupyterLab extension of {package} is missing.")
+        if not any(map(isdir, jupyter_path("labextensions", folder))):
+            return (
+                f"The JupyterLab extension of {package} is missing. "
+                "Install it where JupyterLab runs, restart JupyterLab, and reload."
+            )
+    return None

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator
+from filecmp import cmp
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from relviz._notebooks import notebook_folder
 
 Folder = str | os.PathLike[str]
 Report = Callable[[str], None]
+RECORD = ".relviz-{}.json"  # the files that a command copied, which cannot be signed as pages are
 
 
 def build_site(
@@ -57,12 +59,12 @@ def build_site(
     """
     from relviz.course import _pages  # needs Jupyter, which is optional
 
-    source, target = _source(notebooks), Path(folder).expanduser().absolute()
+    source, target = _folders(notebooks, folder)
     runtime = _pages.runtime_files(Path(pyodide).expanduser()) if pyodide else {}
     lessons = _pages.read_lessons(source)
     _prepare(target, {_pages.INDEX, *map(_pages.page_name, lessons)}, "site")
     _pages.run(lessons, source, target, report)
-    _install(_pages.site(lessons, source, report, live, runtime, solutions), target, "site")
+    _install(*_pages.site(lessons, source, report, live, runtime, solutions), target, "site")
     return target / _pages.INDEX
 
 
@@ -100,84 +102,74 @@ def build_slides(
     """
     from relviz.course import _pages
 
-    source, target = _source(notebooks), Path(folder).expanduser().absolute()
+    source, target = _folders(notebooks, folder)
     lessons = _pages.read_lessons(source)
     plans = _pages.plan_decks(lessons)
     _prepare(target, plans, "slides")
     shown = {slide.lesson for slides in plans.values() for slide in slides}
     _pages.run({name: lessons[name] for name in sorted(shown)}, source, target, report)
-    _install(_pages.decks(plans, source, report), target, "slides")
+    _install(*_pages.decks(plans, source, report), target, "slides")
     return [target / name for name in plans]
 
 
-def _source(notebooks: Folder | None) -> Path:
+def _folders(notebooks: Folder | None, pages: Folder) -> tuple[Path, Path]:
     source = notebook_folder() if notebooks is None else Path(notebooks).expanduser().resolve()
     if not source.is_dir():
         raise NotADirectoryError(f"{source} is not a folder. Name a folder of notebooks.")
-    return source
+    return source, Path(pages).expanduser().absolute()
 
 
 def _signature(command: str, page: str) -> bytes:
-    """What marks a file as a page that a later build may replace."""
+    """A page is signed with its own name, so a copy under another name is the user's."""
     return os.fsencode(f"<!-- Made by relviz {command} as {page}. The next build replaces it. -->")
 
 
-def _is_ours(path: Path, command: str) -> bool:
-    """A page is signed with its own name, so a copy under another name is the user's."""
-    if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
-        return False
-    with path.open("rb") as file:
-        return _signature(command, path.name) in file.readline() + file.readline()
+def _made_earlier(folder: Path, command: str) -> Iterator[str]:
+    """The signed pages, and the copies that still have the digest which their build recorded."""
+    record = folder / RECORD.format(command)
+    digests = json.loads(record.read_bytes()) if record.exists() else {}
+    for name in {*digests, *(path.name for path in folder.glob("*.html"))}:
+        path = folder / name
+        if path.is_file() and not path.is_symlink() and os.access(path, os.R_OK):
+            content = path.read_bytes()
+            if _signature(command, name) in content or _digest(content) == digests.get(name):
+                yield name
 
 
-def _prepare(folder: Path, names: Collection[str], command: str) -> None:
-    """Make the folder, and refuse it if the pages cannot go there."""
-    if folder.exists() and not folder.is_dir():
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def _prepare(folder: Path, names: Collection[str], command: str) -> set[str]:
+    """Refuse the folder if these files cannot go there, and give what a build may replace."""
+    if folder.is_file():
         raise NotADirectoryError(f"{folder} is a file. Name a folder for the pages.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in (folder / name for name in names):
-        if os.path.lexists(path) and not _is_ours(path, command):
-            raise _in_the_way(path, command)
+    ours = set(_made_earlier(folder, command))
+    for name in names:
+        path = folder / name
+        if os.path.lexists(path) and name not in ours:
+            raise FileExistsError(
+                f"{path} was not made by relviz {command}. Move it, or name another folder."
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
         check_writable(path)
+    return ours
 
 
-def _install(built: Mapping[str, str | Path], folder: Path, command: str) -> None:
+def _install(pages: dict[str, str], files: dict[str, Path], folder: Path, command: str) -> None:
     """Write the pages, copy the files, and remove what is left of an earlier build."""
-    pages = {name: page for name, page in built.items() if isinstance(page, str)}
-    _prepare(folder, pages, command)  # again, since running the lessons took a while
-    _copy({name: path for name, path in built.items() if isinstance(path, Path)}, folder, command)
+    # A file that is already there needs no copy, and if it is the user's, it stays so.
+    there = {
+        n for n in files if (folder / n).is_file() and cmp(folder / n, files[n], shallow=False)
+    }
+    ours = _prepare(folder, {*pages, *files} - there, command)
+    contents = {name: files[name].read_bytes() for name in files.keys() - (there - ours)}
+    digests = {name: _digest(content) for name, content in sorted(contents.items())}
+    if digests or (folder / RECORD.format(command)).exists():
+        contents[RECORD.format(command)] = json.dumps(digests).encode()
     for name, page in pages.items():
-        parts = b"<!doctype html>", _signature(command, name), page.encode()
-        write_file(folder / name, b"\n".join(parts))
-    for path in folder.glob("*.html"):
-        if path.name not in built and _is_ours(path, command):
-            path.unlink()
-
-
-def _digest(path: Path) -> str | None:
-    return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-
-
-def _copy(files: Mapping[str, Path], folder: Path, command: str) -> None:
-    """A copy cannot be signed, so a list records it. Once it is edited, it is the user's."""
-    record = folder / f".relviz-{command}.json"
-    listed = json.loads(record.read_bytes()) if record.exists() else {}
-    ours = {name for name, digest in listed.items() if _digest(folder / name) == digest}
-    theirs = {name for name in files.keys() - ours if os.path.lexists(folder / name)}
-    for name in theirs:
-        if _digest(folder / name) != _digest(files[name]):
-            raise _in_the_way(folder / name, command)
-    copies = {name: _digest(files[name]) for name in files.keys() - theirs}
-    for name in ours:
+        contents[name] = b"\n".join([b"<!doctype html>", _signature(command, name), page.encode()])
+    for name, content in contents.items():
+        write_file(folder / name, content)
+    for name in ours - contents.keys():
         (folder / name).unlink()
-    if copies or listed:
-        write_file(record, json.dumps(copies, sort_keys=True).encode())
-    for name in copies:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_file(folder / name, files[name].read_bytes())
-
-
-def _in_the_way(path: Path, command: str) -> FileExistsError:
-    return FileExistsError(
-        f"{path} was not made by relviz {command}. Move it, or name another folder."
-    )

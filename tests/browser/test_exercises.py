@@ -192,6 +192,21 @@ def test_work_survives_a_reload_and_a_rebuild_and_stays_with_its_site(page, host
     assert is_kept() == (True, True)
 
 
+def test_nothing_is_lost_while_the_end_of_a_page_is_on_its_way(page, host, root):
+    early = """<script>
+    window.wasLocked = document.querySelector("textarea").readOnly;
+    document.querySelector("[value=Tails]").click();
+    </script></main>"""
+    page.goto(f"{host}/copy/week1.html")
+    page.get_by_label("Heads").check()
+    body = (root / "copy/week1.html").read_text("utf-8").replace("</main>", early)
+    page.route("**/week1.html", lambda it: it.fulfill(body=body, content_type="text/html"), times=1)
+    page.reload()
+    assert page.evaluate("wasLocked")
+    page.goto(f"{host}/copy/week1.html")
+    expect(page.get_by_label("Tails")).to_be_checked()
+
+
 @pytest.mark.parametrize("stored", ['{"version": 2, "answers": {"entropy": "x"}}', "{broken"])
 def test_an_unknown_format_is_left_alone(page, host, stored):
     page.goto(f"{host}/copy/week1.html")

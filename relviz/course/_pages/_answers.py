@@ -95,7 +95,10 @@ def _mark_exercises(cells: list[NotebookNode], warn: Callable[[str], None]) -> s
 
 
 def _for_download(cell: NotebookNode) -> Iterator[NotebookNode]:
-    """A cell as the page shows it, with no outputs. An answer is followed by nbgrader's test."""
+    """A cell as the page shows it, with no outputs. An answer is followed by nbgrader's test.
+
+    Their ids in nbgrader are NAME and NAME-tests.
+    """
     kept = "nbgrader", "jupyter", "tags", "relviz_exercise", "relviz_question"
     metadata = {key: cell.metadata[key] for key in kept if key in cell.metadata}
     if cell.cell_type == "markdown":

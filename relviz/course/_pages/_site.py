@@ -40,7 +40,7 @@ def site(
     live: str | None,
     runtime: dict[str, Path],
     solutions: bool,
-) -> dict[str, str | Path]:
+) -> tuple[dict[str, str], dict[str, Path]]:
     """Each page's text and each file to copy, by name. A notebook called index heads the list."""
     is_course = source == notebook_folder()
     renderer = Renderer(source, {name: page_name(name) for name in lessons}, report, live)
@@ -67,4 +67,4 @@ def site(
     texts = {page.name: render(page, prev=a, next=b) for a, page, b in around}
     pictures = [(page, it) for page in pages for it in page.cells if PICTURE in html_of(it)]
     texts[INDEX] = render(index, contents=pages, opening=pictures[:1])
-    return {**renderer.files, **runtime, **texts}
+    return texts, renderer.files | runtime

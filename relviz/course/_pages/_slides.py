@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,23 +43,22 @@ def plan_decks(lessons: Lessons) -> dict[str, list[Slide]]:
 
 def decks(
     plans: Mapping[str, list[Slide]], source: Path, report: Callable[[str], None]
-) -> dict[str, str | Path]:
+) -> tuple[dict[str, str], dict[str, Path]]:
     """Each deck's text and each file to copy, by name."""
     renderer = Renderer(source, {}, report)
     texts = {
         name: renderer.page(name, "slides.html.j2", title=Path(name).stem, slides=slides)
         for name, slides in plans.items()
     }
-    return {**renderer.files, **texts}
+    return texts, renderer.files
 
 
 def _slides(lesson: str, notebook: NotebookNode) -> Iterator[Slide]:
     section, defined = "", macros(notebook.cells)
-    cells = [cell for cell in shown(notebook) if cell.source.strip()]
-    for cell, after in zip(cells, [*cells[1:], None], strict=False):
-        own = headings([cell], HEADINGS)
-        explained = cell.cell_type == "code" and after and after.cell_type == "markdown"
-        notes = after if after and explained and not headings([after], HEADINGS) else None
-        if cell.cell_type != "raw":
-            yield Slide(lesson, cell, "" if own else section, notes, defined)
-        section = own[-1] if own else section
+    cells = [cell for cell in shown(notebook) if cell.source.strip() and cell.cell_type != "raw"]
+    for cell, after in zip_longest(cells, cells[1:]):
+        if own := headings([cell], HEADINGS):
+            section = own[-1]
+        explained = after and (cell.cell_type, after.cell_type) == ("code", "markdown")
+        notes = after if explained and not headings([after], HEADINGS) else None
+        yield Slide(lesson, cell, "" if own else section, notes, defined)

@@ -39,12 +39,19 @@ function withWork(cell) {
   return [{ ...cell, metadata, source }, ...notes];
 }
 
+// On a slow link the page shows before this runs. A box is locked until then, but a choice is not.
+for (const radio of radios) {
+  if (radio.checked) keep("choices", radio);
+  radio.addEventListener("change", () => keep("choices", radio));
+}
 withStored(({ answers, choices }) => {
   for (const box of boxes) box.value = answers[box.name] || box.value;
   for (const radio of radios) if (choices[radio.name] === radio.value) radio.click();
 });
-for (const box of boxes) box.addEventListener("input", () => keep("answers", box));
-for (const radio of radios) radio.addEventListener("change", () => keep("choices", radio));
+for (const box of boxes) {
+  box.readOnly = false;
+  box.addEventListener("input", () => keep("answers", box));
+}
 
 const button = document.querySelector(".relviz-download button");
 button.addEventListener("click", () => {
