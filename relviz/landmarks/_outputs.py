@@ -12,7 +12,7 @@ from relviz.equations import Array, Indices, candidate_gains
 from relviz.fitting import Seed, blocks, check_seed, standard_units
 from relviz.landmarks._coverage import Coverage
 from relviz.landmarks._gaps import failures_rebuilt, gaps_drawn, precision
-from relviz.landmarks._rules import Report, Rule, greedy_picks, group_lasso_picks, own_picks
+from relviz.landmarks._rules import Report, Rule, greedy_picks, group_lasso_picks
 
 FACTORS = 200  # principal components that a large table is reduced to
 
@@ -69,9 +69,8 @@ class Outputs(ABC):
         allowed = np.setdiff1d(range(len(self.mean)), exclude)
         W = self.channel[allowed] if exclude else self.channel
         first = np.searchsorted(allowed, keep).tolist()
-        if callable(rule):
-            return allowed[own_picks(rule, W, n, first, report)]
-        return allowed[greedy_picks(W, n, first)]  # "paper" and "information" differ in the channel
+        # "paper" and "information" differ only in the channel.
+        return allowed[greedy_picks(W, n, first, rule, report)]
 
     def gains(self, rule: Rule | None, chosen: Indices) -> Array:
         """What each output would add to `chosen`: variance under "coverage", otherwise nats."""

@@ -43,29 +43,31 @@ def select_landmarks(B: ArrayLike, n: int) -> tuple[Indices, Array]:
     return picks, landmark_gains(W, picks)
 
 
-def greedy_picks(W: Array, n: int, first: Iterable[int] = ()) -> Indices:
-    """The paper's algorithm: `greedy_step`, until there are `n` rows with the `first`."""
-    channel = Channel(W)
-    chosen = list(first)
-    while len(chosen) < n:
-        chosen.append(greedy_step(channel, chosen))
-    return np.array(chosen)
+def greedy_picks(
+    W: Array,
+    n: int,
+    first: Iterable[int] = (),
+    rule: Rule = "information",
+    report: Report | None = None,
+) -> Indices:
+    """The paper's algorithm: `greedy_step`, until there are `n` rows with the `first`.
 
-
-def own_picks(step: Step, W: Array, n: int, first: Iterable[int], report: Report | None) -> Indices:
-    """The same loop round a user's function, whose every answer is checked."""
-    chosen = list(first)
+    A user's function for `rule` takes the place of that step, and its every answer is checked.
+    """
+    channel, chosen = Channel(W), list(first)
 
     def complaint(row: Array) -> str | None:
         if row % 1 or not 0 <= row < len(W):
             return f"returned {row:g}, which is not a row from 0 to {len(W) - 1}"
         return f"returned row {row:.0f}, which is already chosen" if row in chosen else None
 
-    checked_step = guarded(step, complaint=complaint)
-    while len(chosen) < n:
-        chosen.append(int(checked_step(len(chosen) + 1, W, chosen)))
-        if report:
-            report(len(chosen) / n)
+    for step in range(len(chosen) + 1, n + 1):
+        if callable(rule):
+            chosen.append(int(guarded(rule, complaint=complaint)(step, W, chosen)))
+            if report:
+                report(step / n)
+        else:
+            chosen.append(greedy_step(channel, chosen))
     return np.array(chosen)
 
 

@@ -30,7 +30,7 @@ from relviz.metric._geometry import no_limits
 from relviz.metric._linear import LinearMetric  # noqa: F401  pickles of 0.2.0 look for it here
 from relviz.metric._metric import BLEND
 from relviz.metric._noise import held_out_noise
-from relviz.metric._probing import ModelGeometry, find_codes
+from relviz.metric._probing import ModelGeometry, holds_codes
 from relviz.metric._transformer import MetricTransformer
 
 SLACK = 1e-3  # in a sum of probabilities, for the rounding of half precision
@@ -66,6 +66,7 @@ class FisherMetric(MetricTransformer):
     ----------
     model_ : the fitted model
     levels_ : the values of each column of categories, by its position
+    coding_ : what turns rows into floats and back, for `encode` and `decode`
     step_ : the step for each feature
     noise_ : a regressor's σ for each target
     classes_, feature_importances_, mean_, scale_, blend_ : as in RelevanceMetric
@@ -107,15 +108,16 @@ class FisherMetric(MetricTransformer):
         for stale in ("classes_", "noise_", "_slopes"):
             self.__dict__.pop(stale, None)
         X, y = _plain(X), y if y is None else unmasked(y)
-        self._columns = Columns(X)
+        self.coding_ = coding = Columns(X)
         rows = self._check(X, reset=True)
         if self._regresses:
             self.model_ = _fitted_clone(self.model, X, y)
         else:
             self._fit_classifier(X, y, len(rows))
         if not hasattr(self.model_, "coef_"):  # a linear model takes numbers as numbers
-            self._columns.make_categories(find_codes(self._ask_encoded, rows, self._columns))
-        self._keep_encoded(self._columns.encode(X))
+            numbers = set(range(rows.shape[1])) - {*coding.levels, *coding.origins}
+            coding.make_categories([j for j in numbers if holds_codes(self._ask, coding, rows, j)])
+        self._keep_encoded(coding.encode(X))
         if self._regresses:
             self.noise_ = held_out_noise(self.model_, X, y, self._rows[:, list(self.levels_)])
         self._choose_step(step)
@@ -123,11 +125,11 @@ class FisherMetric(MetricTransformer):
 
     @property
     def levels_(self) -> dict[int, pd.Index]:
-        return self._columns.levels
+        return self.coding_.levels
 
     def decode(self, rows: Array) -> Rows:
         """The inverse of `encode`: rows of the type, names and dtypes that the fit was given."""
-        return self._columns.decode(rows)
+        return self.coding_.decode(rows)
 
     def unscaled(self, Z: Array) -> Array:
         """The inverse of `scaled`. Zero and each column's commonest value come back exactly.
@@ -157,7 +159,7 @@ class FisherMetric(MetricTransformer):
         if "_codes" in state:  # release 0.2.0
             names = getattr(state["model_"], "feature_names_in_", state.get("feature_names_in_"))
             columns = ReleasedColumns(state["_rows"], names, state.pop("_codes"))
-            state |= {"blend": BLEND, "_columns": columns}
+            state |= {"blend": BLEND, "coding_": columns}
         super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Tags:
@@ -201,14 +203,14 @@ class FisherMetric(MetricTransformer):
         self._rows = self.scaled(rows)
         self._commonest = mode(rows, nan_policy="omit").mode
         low, high = self._rows.min(axis=0), self._rows.max(axis=0)
-        varies = (low < high) | self._columns.whole
+        varies = (low < high) | self.coding_.whole
         self._limits = np.where(varies, [low, high], no_limits(len(low)))
 
     def _choose_step(self, step: float) -> None:
         self._set_step(step or SMALL_STEP)
         if step:
             return
-        geometry, unit = self._make_geometry(), self._columns.whole / self.scale_
+        geometry, unit = self._make_geometry(), self.coding_.whole / self.scale_
         self._slopes = geometry.find_slopes(self._offered_slopes())
         if self._slopes is None:
             finest = np.where(geometry.numeric, np.maximum(4 * unit, FINEST), np.inf)
@@ -217,7 +219,7 @@ class FisherMetric(MetricTransformer):
     def _set_step(self, step: Array | float) -> None:
         """Integers step by whole numbers."""
         units = np.ceil(step * self.scale_ - FINEST).clip(min=1)
-        self.step_ = np.where(self._columns.whole, units / self.scale_, step)
+        self.step_ = np.where(self.coding_.whole, units / self.scale_, step)
 
     def _offered_slopes(self) -> Array | None:
         """The `coef_` of a linear model, after any scalers of a pipeline, in standard units."""
@@ -253,7 +255,7 @@ class FisherMetric(MetricTransformer):
 
     def _posterior(self, Z: Array) -> Array:
         """p(c|z), or f/σ: a target is taken to be Gaussian about f(x), with a fixed σ."""
-        answer = self._ask_encoded(self.unscaled(Z)).reshape(len(Z), -1)
+        answer = self._ask(self.decode(self.unscaled(Z))).reshape(len(Z), -1)
         return answer / self.noise_ if self._regresses else answer
 
     def _answer(self, X: Rows) -> Array:
@@ -261,9 +263,6 @@ class FisherMetric(MetricTransformer):
         rows = self._check(X)
         bare = hasattr(self, "feature_names_in_") and not hasattr(X, "columns")
         return self._ask(self.decode(rows) if bare else _plain(X))
-
-    def _ask_encoded(self, rows: Array) -> Array:
-        return self._ask(self.decode(rows))
 
     def _ask(self, X: Rows) -> Array:
         """The model's probabilities or predictions. Every question to the model passes here."""
@@ -276,10 +275,10 @@ class FisherMetric(MetricTransformer):
         return answer if self._regresses else _probabilities(answer, len(X))
 
     def _check(self, X: Rows, reset: bool = False) -> Array:
-        check_is_fitted(self, "_columns")
+        check_is_fitted(self, "coding_")
         table = as_table(X)
         validate_data(self, X, reset=reset, skip_check_array=True)
-        return check_finite(self._columns.encode(table), getattr(X, "columns", None), gaps=True)
+        return check_finite(self.coding_.encode(table), getattr(X, "columns", None), gaps=True)
 
 
 def _fitted_clone(model: BaseEstimator, X: Rows, y: ArrayLike | None) -> BaseEstimator:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from relviz.equations import Array
-from relviz.metric._columns import Columns
+from relviz.metric._columns import Columns, Rows
 from relviz.metric._differences import central_differences
 from relviz.metric._geometry import BATCH, GAP, Geometry
 
@@ -90,20 +90,15 @@ class ModelGeometry(Geometry):
         return self.between(ends.T[:, :1], ends.T[:, 1:], t[:, None]).T
 
 
-def find_codes(ask: Callable[[Array], Array], rows: Array, columns: Columns) -> list[int]:
-    """The columns of numbers that the model takes as names, as after one-hot coding."""
-    numbers = set(range(rows.shape[1])) - {*columns.levels, *columns.origins}
-    return [j for j in numbers if _holds_codes(ask, rows, j, columns.bounds[:, j])]
+def holds_codes(ask: Callable[[Rows], Array], columns: Columns, rows: Array, j: int) -> bool:
+    """Whether the model takes a column of numbers as names, as after one-hot coding.
 
-
-def _holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Array) -> bool:
-    """Whether the model refuses the values that no row has, or gives them all one answer.
-
-    Such values are tried within the `bounds` of the dtype. A tree of numbers, too, has one answer
-    beyond the last value, but that is the last value's own. If it is also the answer before the
-    first, the values are names unless each mostly answers as the next does, as in a band of ages.
+    It does if it refuses the values that no row has, or gives them all one answer. Such values are
+    tried within the bounds of the dtype. A tree of numbers, too, has one answer beyond the last
+    value, but that is the last value's own. If it is also the answer before the first, the values
+    are names unless each mostly answers as the next does, as in a band of ages.
     """
-    values = rows[~np.isnan(rows[:, j]), j]
+    values, bounds = rows[~np.isnan(rows[:, j]), j], columns.bounds[:, j]
     known = np.unique(values)
     if not 1 < len(known) < len(values) or known[-1] + 2 > bounds[1]:  # codes repeat
         return False
@@ -115,7 +110,7 @@ def _holds_codes(ask: Callable[[Array], Array], rows: Array, j: int, bounds: Arr
         changed = np.vstack([np.where(column, np.c_[value], some) for value in tried])
         try:
             with warnings.catch_warnings(action="ignore"):
-                answers = ask(changed).reshape(len(tried), TRIED_ROWS, -1)
+                answers = ask(columns.decode(changed)).reshape(len(tried), TRIED_ROWS, -1)
         except Exception:  # each library refuses in its own way
             return []
         differs = ~np.isclose(answers[1:], answers[:-1], rtol=1e-9, atol=0)

@@ -68,7 +68,7 @@ class Rows:
     def seen_by(self, metric: Metric) -> Self:
         """The rows as this metric codes them: its model may take whole numbers as categories."""
         if self.coding and isinstance(metric, FisherMetric):
-            return self.coded(metric._columns)
+            return self.coded(metric.coding_)
         return self
 
     @property
