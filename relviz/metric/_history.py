@@ -14,10 +14,10 @@ class Plan(NamedTuple):
 
     n_iter: int
     rng: np.random.RandomState
-    keep: Callable[[int], list[int]] | None
     weight_decay: float
-    learning_rate: float
     sparsity: float
+    learning_rate: float = 0.0
+    keep: Callable[[int], list[int]] | None = None
     report: Callable[[float], None] = lambda done: None
 
 

@@ -263,7 +263,7 @@ class RelevanceMetric(NetworkMetric):
             start = self._standard_centers("init", self.init, k)[:, support]
         self.sigma_ = check_number("sigma", self.sigma, 1e-3, 1e3, rule.width * spacing(Z, start))
         states = rule.train(Z, labels, start, self.sigma_, plan)
-        self._states = _widen(np.array([state.weights for state in states]), support)
+        self._states = widen(np.array([state.weights for state in states]), support)
         self.history_ = self._history(states, support) if plan.keep else None
         self._set_state(states[-1].step, self._states[-1])
         return Z
@@ -277,7 +277,7 @@ class RelevanceMetric(NetworkMetric):
             if name not in rule.settings and value != defaults[name]:
                 warnings.warn(f"{name} has no effect under rule={self.rule!r}.", stacklevel=5)
         n_iter = check_number("n_iter", self.n_iter, 1, 10**9, rule.n_iter)
-        return Plan(n_iter, check_seed(self.random_state), self._kept_steps(), **numbers)
+        return Plan(n_iter, check_seed(self.random_state), keep=self._kept_steps(), **numbers)
 
     def _kept_steps(self) -> Callable[[int], list[int]] | None:
         if not np.iterable(self.record):
@@ -297,7 +297,7 @@ class RelevanceMetric(NetworkMetric):
         """The recorded states, in the caller's units."""
 
         def centers(weights: Array) -> Array:
-            return _widen(weights, support)[..., : len(support)] * self.scale_ + self.mean_
+            return widen(weights, support)[..., : len(support)] * self.scale_ + self.mean_
 
         steps, weights, moves = zip(*states, strict=True)
         updates = [
@@ -324,7 +324,7 @@ class RelevanceMetric(NetworkMetric):
         return model
 
 
-def _widen(weights: Array, support: np.ndarray) -> Array:
+def widen(weights: Array, support: np.ndarray) -> Array:
     """Weights learned on `support`, with zeros for the other features."""
     learned = np.r_[support, np.ones(weights.shape[-1] - support.sum(), dtype=bool)]
     whole = np.zeros((*weights.shape[:-1], len(learned)))

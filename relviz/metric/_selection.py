@@ -1,30 +1,27 @@
-"""The parts of RelevanceMetricCV's search: folds, and the candidate features, fits and blends.
+"""The parts of RelevanceMetricCV's search: folds, the features' weights, and the held-out scores.
 
 None of this is in the paper. `RelevanceMetricCV.fit` gives the order. `held` is always a mask of
 the rows that a fit may not see, and a support is a mask of the features that it may use.
 """
 
-import warnings
-from typing import Any, Self
-
 import numpy as np
+from numpy.random import RandomState
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array, check_consistent_length
 
 from relviz.equations import Array, Indices
 from relviz.evaluation import assign_folds
-from relviz.metric._relevance import MORE_NEURONS, RelevanceMetric
-from relviz.metric._rules import default_neurons
+from relviz.metric._history import Plan
+from relviz.metric._metric import LEAST_BLEND
+from relviz.metric._network import DROPPED_UNIT, NetworkGeometry, Neurons
+from relviz.metric._relevance import MORE_NEURONS, widen
+from relviz.metric._rules import PROBES, RULES, default_neurons, spacing, start_centers
 
-SIGNIFICANCE = 0.005
 LEAST_LIKELIHOOD = 1e-4  # so that one mislabelled row cannot decide between two fits
 PENALTIES = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)  # sparsity and weight decay
-# λ over J's mean eigenvalue, and whether the dropped features count in it.
-BOLD, CAUTIOUS, EUCLIDEAN = (3.0, False), (30.0, True), (300.0, True)
 VOTERS = 5
-JUDGED_ROWS = 300  # of each fold, by the vote of their neighbours
 
-Settings = dict[str, Any]  # arguments of a RelevanceMetric
+Settings = dict[str, float]  # arguments of a RelevanceMetric
 
 
 def candidate_settings(n_classes: int, n_iter: int) -> list[Settings]:
@@ -51,84 +48,53 @@ def held_out_rows(
     return [held for held in folds if held.any()]
 
 
-class Candidate(RelevanceMetric):
-    """A fit to some of the rows, which is then scored on the others."""
+def weigh_features(Z: Array, labels: Indices, trees: int, seed: int) -> tuple[Array, np.ndarray]:
+    """How far to stretch each feature, and the support, from a forest's importances.
 
-    def fit(self, X: Array, y: Indices) -> Self:  # type: ignore[override]
-        """The labels are 0, 1, … They are not checked, for which a fold may be too small."""
-        self._keep_rows(X)
-        self.classes_ = np.arange(y.max() + 1)
-        return self._learn(y)
-
-    def log_likelihoods(self, Z: Array, labels: Indices) -> Array:
-        """log p(c|x) of each row's own class."""
-        return np.log(self.predict_proba(Z)[np.arange(len(Z)), labels] + LEAST_LIKELIHOOD)
-
-    def vote_scores(self, Z: Array, labels: Indices, blend: float, all_count: bool) -> Array:
-        """The Brier score, negated, of the vote of each row's nearest neighbours at this blend."""
-        self._set_blend(blend, np.asarray(self.support) | all_count)._measure()
-        k, onehot = min(VOTERS, len(self._rows)), np.eye(len(self.classes_))
-        near = self.geometry_.nearest(self.standardize(Z), self._rows, k)
-        votes = onehot[self._labels[near]].mean(axis=1)  # (rows, classes)
-        return -np.square(votes - onehot[labels]).sum(axis=1)
-
-
-def fit_all(Z: Array, labels: Indices, settings: Settings) -> Candidate:
-    """A fit to all rows."""
-    return Candidate(**settings).fit(Z, labels)
-
-
-def score_settings(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> float:
-    """The summed log-likelihood of the held rows under a fit to the others."""
-    candidate = Candidate(**settings).fit(Z[~held], labels[~held])
-    return candidate.log_likelihoods(Z[held], labels[held]).sum()
-
-
-def telling_alone(Z: Array, labels: Indices) -> np.ndarray:
-    """The features whose mean or spread differs between the classes, by an F test."""
-    from sklearn.feature_selection import f_classif
-
-    with warnings.catch_warnings(action="ignore"):  # of constant features, whose p-value is NaN
-        _, p_values = f_classif(np.hstack([Z, np.abs(Z)]), labels)  # |z| measures the spread
-    return (p_values < SIGNIFICANCE).reshape(2, -1).any(axis=0)
-
-
-def candidate_supports(
-    Z: Array, labels: Indices, settings: Settings
-) -> tuple[list[np.ndarray], Candidate]:
-    """Nested sets of features: those that tell alone, with those a fit relies on, and all.
-
-    That fit, to all the features, is returned too.
+    Trees also find features that tell only together. They are offered shuffled copies of the
+    columns too, and the support is the features that they clearly prefer to those. A stretch is
+    the root of an importance, so squared distances weigh each feature by its importance.
     """
-    pilot, d = Candidate(**settings).fit(Z, labels), Z.shape[1]
-    alone, everything = telling_alone(Z, labels), np.ones(d, dtype=bool)
-    relied_on = pilot.feature_importances_ > 1 / d  # more than an even share
-    nested = alone, alone | relied_on, everything
-    return [support if support.any() else everything for support in nested], pilot
+    from sklearn.ensemble import ExtraTreesClassifier
+
+    d = Z.shape[1]
+    copies = np.random.default_rng(seed).permuted(np.tile(Z, 1 + 8 // d), axis=0)  # eight or more
+    forest = ExtraTreesClassifier(trees, max_features=0.5, min_samples_leaf=0.01, random_state=seed)
+    importances = forest.fit(np.hstack([Z, copies]), labels).feature_importances_
+    real, chance = np.split(importances + DROPPED_UNIT**-2, [d])  # so no feature vanishes
+    support = real > chance.mean() + 2 * chance.std()
+    support |= not support.any()
+    return np.sqrt(real / real[support].mean()), support
 
 
-def compare_supports(
-    Z: Array, labels: Indices, held: np.ndarray, settings: Settings
-) -> tuple[list[np.ndarray], list[Array]]:
-    """The supports that the other rows suggest, and the held rows' log-likelihoods under each."""
-    seen = Z[~held], labels[~held]
-    supports, pilot = candidate_supports(*seen, settings)
-    fits = [pilot if s.all() else Candidate(**settings, support=s).fit(*seen) for s in supports]
-    return supports, [fit.log_likelihoods(Z[held], labels[held]) for fit in fits]
+class Fold:
+    """Rows to learn from and rows held out, with the features weighed on the former alone."""
 
+    def __init__(self, Z: Array, labels: Indices, held: np.ndarray, trees: int, seed: int) -> None:
+        self.stretch, self.support = weigh_features(Z[~held], labels[~held], trees, seed)
+        self.rows, self.labels = Z[~held] * self.stretch, labels[~held]
+        self.held_rows, self.held_labels = Z[held] * self.stretch, labels[held]
 
-def compare_blends(Z: Array, labels: Indices, held: np.ndarray, settings: Settings) -> list[Array]:
-    """How well held rows' neighbours vote, in a nearly Euclidean blend and in the bold one."""
-    candidate = Candidate(**settings).fit(Z[~held], labels[~held])
-    rows = np.flatnonzero(held)[:: 1 + held.sum() // JUDGED_ROWS]
-    return [candidate.vote_scores(Z[rows], labels[rows], *blend) for blend in (EUCLIDEAN, BOLD)]
+    def train(self, settings: Settings, seed: int) -> Neurons:
+        """A network, by the likelihood rule."""
+        Z, rule, rng = self.rows[:, self.support], RULES["likelihood"], RandomState(seed)
+        start = start_centers(Z, self.labels, int(settings["n_neurons"]), rng)
+        sigma = rule.width * spacing(Z, start)
+        plan = Plan(int(settings["n_iter"]), rng, settings["weight_decay"], settings["sparsity"])
+        weights = rule.train(Z, self.labels, start, sigma, plan)[-1].weights
+        centers, L = np.hsplit(widen(weights, self.support), [len(self.support)])
+        return centers, sigma, L
 
+    def log_likelihood(self, network: Neurons) -> float:
+        """Σ log p(c|x) over the held rows."""
+        p = NetworkGeometry([network]).posteriors(self.held_rows)
+        return np.log(p[np.arange(len(p)), self.held_labels] + LEAST_LIKELIHOOD).sum()
 
-def first_good_enough(scores: Array, slack: float = 0.0) -> int:
-    """The first candidate within two paired standard errors, and `slack`, of the best.
-
-    `scores` is (candidates, held-out rows), with the plainest candidate first.
-    """
-    gaps = scores[scores.mean(axis=1).argmax()] - scores
-    errors = gaps.std(axis=1) / np.sqrt(gaps.shape[1])
-    return int(np.argmax(gaps.mean(axis=1) <= 2 * errors + slack))
+    def vote_error(self, network: Neurons, blend: float) -> float:
+        """The summed Brier score of the vote of held rows' nearest neighbours, at this blend."""
+        geometry, stride = NetworkGeometry([network]), 1 + len(self.held_rows) // PROBES
+        rows, onehot = self.held_rows[::stride], np.eye(geometry.n_outputs)
+        geometry.blend = max(blend * geometry.tensor_diagonal(rows).mean(), LEAST_BLEND)
+        near = geometry.nearest(rows, self.rows, min(VOTERS, len(self.rows)))
+        votes = onehot[self.labels[near]].mean(axis=1)  # (rows, classes)
+        return np.square(votes - onehot[self.held_labels[::stride]]).sum()

@@ -1,7 +1,7 @@
 """RelevanceMetricCV: a relevance metric that chooses its own features and settings."""
 
-from collections.abc import Callable
-from typing import Self, TypeVar
+from itertools import repeat
+from typing import Self
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -15,21 +15,24 @@ from relviz.fitting import (
     check_seed,
     reporter,
 )
-from relviz.metric import _selection as selection
 from relviz.metric._network import NetworkMetric
+from relviz.metric._selection import Fold, candidate_settings, held_out_rows
 
 MEMBERS = 3
-NEGLIGIBLE = 0.005  # nats a row: near copies of a fit can differ significantly, yet by nothing
-
-T = TypeVar("T")
+FOLD_TREES, FINAL_TREES = 32, 120
+LEARNED, NEARLY_EUCLIDEAN = 0.3, 25.0  # λ over J's mean eigenvalue
+# Neighbours in the learned metric agree more, which the Brier score holds against them even where
+# they are right as often. So the other blend must have less than this share of their error.
+CLEARLY_LESS = 0.95
 
 
 class RelevanceMetricCV(NetworkMetric):
     """A RelevanceMetric tuned on held-out rows, for use on real tables.
 
-    It first drops features that held-out rows show no need for. It then tries eight settings of
-    the "likelihood" rule, refits the best three on all rows, and averages their log-posteriors.
-    The vote of held-out rows' neighbours decides how much Euclidean distance to blend in.
+    A forest first weighs the features, and drops those that do no better than shuffled copies.
+    It then tries eight settings of the "likelihood" rule, refits the best three on all rows, and
+    averages their log-posteriors. The vote of held-out rows' neighbours decides how much Euclidean
+    distance to blend in, and each feature counts in that by its weight.
 
     Parameters
     ----------
@@ -51,7 +54,7 @@ class RelevanceMetricCV(NetworkMetric):
     centers_ : the neurons of all three fits
     classes_, feature_importances_, mean_, scale_ : as in RelevanceMetric
     blend_ : λ, the weight of the squared Euclidean distance in units of `units_`, which is
-        `scale_`, or a thousand times that for a dropped feature that is not to count
+        `scale_` over the root of each feature's weight
 
     Examples
     --------
@@ -96,50 +99,37 @@ class RelevanceMetricCV(NetworkMetric):
         report = reporter(self.progress, "RelevanceMetricCV")
         seed = check_seed(self.random_state).randint(2**30)
         labels, Z = self._keep_data(X, y), self._rows
-        folds = selection.held_out_rows(labels, groups, n_folds, seed)
+        masks = held_out_rows(labels, groups, n_folds, seed)
+        grid = candidate_settings(len(self.classes_), n_iter)
+        parallel = Parallel(self.n_jobs)
 
-        def run(work: Callable[..., T], tasks: list[tuple], start: float, end: float) -> list[T]:
-            """`work` on each task, while the progress goes from `start` to `end`."""
-            calls, results = (delayed(work)(Z, labels, *task) for task in tasks), []
-            for result in Parallel(self.n_jobs, return_as="generator")(calls):
-                results.append(result)
-                report(start + (end - start) * len(results) / len(tasks))
-            return results
-
-        # 1. The features: the smallest of three nested sets that predicts as well as any.
-        grid = selection.candidate_settings(len(self.classes_), n_iter)
-        plain = {"n_neurons": grid[0]["n_neurons"], "n_iter": n_iter, "random_state": seed}
-        support = selection.telling_alone(Z, labels)
-        fold_supports = [support] * len(folds)  # what each fold finds without its held rows
-        if not support.all():  # otherwise the three sets are the same
-            found = run(selection.compare_supports, [(held, plain) for held in folds], 0, 0.2)
-            nested_by_fold, likelihoods = zip(*found, strict=True)
-            choice = selection.first_good_enough(np.hstack(likelihoods), NEGLIGIBLE)
-            nested, _ = selection.candidate_supports(Z, labels, plain)
-            support, fold_supports = nested[choice], [sets[choice] for sets in nested_by_fold]
+        # 1. The features: each fold weighs them for itself, so that its held rows stay unseen.
+        folds = parallel(delayed(Fold)(Z, labels, held, FOLD_TREES, seed) for held in masks)
 
         # 2. The settings: those with the best held-out likelihood.
-        common = {"support": support, "random_state": seed}
-        trials = [(held, settings | common) for settings in grid for held in folds]
-        totals = run(selection.score_settings, trials, 0.2, 0.75)
-        scores = np.reshape(totals, (len(grid), -1)).sum(axis=1) / np.sum(folds)  # a held row
-        best = [grid[i] for i in np.argsort(-scores, kind="stable")[:MEMBERS]]
+        networks, totals = [], []
+        for settings in grid:
+            networks.append(parallel(delayed(fold.train)(settings, seed) for fold in folds))
+            totals.append(sum(map(Fold.log_likelihood, folds, networks[-1])))
+            report(len(totals) / (len(grid) + 1))
+        scores = np.array(totals) / np.sum(masks)  # a held row
+        best = np.argsort(-scores, kind="stable")[:MEMBERS]
 
-        # 3. The blend: bold if held-out rows' neighbours then vote clearly better. Each fold
-        # uses its own support, as the final one has seen the held rows and would flatter them.
-        own = (best[0] | common | {"support": features} for features in fold_supports)
-        votes = run(selection.compare_blends, list(zip(folds, own, strict=True)), 0.75, 0.85)
-        beats_euclidean = selection.first_good_enough(np.hstack(votes)) > 0
-        blend, all_count = selection.BOLD if beats_euclidean else selection.CAUTIOUS
+        # 3. The blend: small, unless held-out rows' neighbours vote clearly better at a large one.
+        learned, euclidean = (
+            sum(map(Fold.vote_error, folds, networks[best[0]], repeat(blend)))
+            for blend in (LEARNED, NEARLY_EUCLIDEAN)
+        )
+        self._blend_share = NEARLY_EUCLIDEAN if euclidean < CLEARLY_LESS * learned else LEARNED
 
         # 4. The best settings, refitted on all rows.
-        fits = [
-            (settings | common | {"random_state": seed + i},) for i, settings in enumerate(best)
-        ]
-        self._networks = [fit._networks[0] for fit in run(selection.fit_all, fits, 0.85, 0.99)]
-        self.support_, self.history_, self.best_params_ = support, None, best
+        whole = Fold(Z, labels, np.zeros(len(Z), dtype=bool), FINAL_TREES, seed)
+        self.best_params_ = [grid[i] for i in best]
+        self._networks = parallel(delayed(whole.train)(grid[i], seed + i) for i in best)
+        self.support_, self.history_ = whole.support, None
         self.cv_results_ = {"params": grid, "mean_test_score": scores}
-        self.centers_ = np.vstack([n[0] for n in self._networks]) * self.scale_ + self.mean_
-        self._set_blend(blend, support | all_count)._measure()
+        self.units_, self._rows = self.scale_ / whole.stretch, whole.rows
+        self.centers_ = self.unscaled(np.vstack([centers for centers, _, _ in self._networks]))
+        self._measure()
         report(1.0)
         return self

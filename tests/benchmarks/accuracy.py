@@ -1,7 +1,8 @@
 """Held-out accuracy: 5-NN in the learned metric beside LDA, NCA and Euclidean distance.
 
 Every table is cut to 1,000 rows, and is used as it is and with 20 columns of noise. Every method
-sees the same five stratified folds, standardised on their training rows.
+sees the same five stratified folds, standardised on their training rows. The unseen tables have 600
+rows and three folds.
 """
 
 import warnings
@@ -17,6 +18,7 @@ from sklearn.preprocessing import StandardScaler
 import relviz
 from relviz import RelevanceMetric, RelevanceMetricCV
 from relviz.datasets import Spirals, Torus
+from tests.benchmarks import unseen
 from tests.benchmarks.measure import Row
 from tests.metric.scores import weak_columns
 
@@ -24,6 +26,7 @@ BUILT_IN = ("iris", "wine", "breast_cancer", "digits")
 # The targets' tables. Any others in the folder are reported after them, apart.
 NAMED = ("ionosphere", "letter", "satimage", "seeds")
 MOST_ROWS, NOISE_COLUMNS, FOLDS = 1000, 20, 5
+UNSEEN_ROWS, UNSEEN_FOLDS = 600, 3
 
 
 def run(tables):
@@ -31,9 +34,10 @@ def run(tables):
     extra = dict(labelled_tables(tables)) if tables else {}
     named = {name: table for name, table in extra.items() if name.startswith(NAMED)}
     others = {name: table for name, table in extra.items() if name not in named}
-    yield from neighbour_rows(built_in | named, "tables", has_target=True)
+    yield from neighbour_rows(built_in | named, "tables", least_lead=2.5)
     if others:
-        yield from neighbour_rows(others, "further tables", has_target=False)
+        yield from neighbour_rows(others, "further tables")
+    yield from neighbour_rows(unseen.tables(), "unseen tables", 7, UNSEEN_ROWS, UNSEEN_FOLDS)
     yield weak_row()
     yield from world_rows()
 
@@ -60,19 +64,19 @@ def labelled_tables(folder):
             yield path.stem, (X, y.to_numpy(str))
 
 
-def variants(tables):
+def variants(tables, most_rows):
     for name, (X, y) in tables.items():
-        if len(X) > MOST_ROWS:
-            X, _, y, _ = train_test_split(X, y, train_size=MOST_ROWS, stratify=y, random_state=0)
+        if len(X) > most_rows:
+            X, _, y, _ = train_test_split(X, y, train_size=most_rows, stratify=y, random_state=0)
         noise = np.random.default_rng(0).standard_normal((len(X), NOISE_COLUMNS))
         yield name, X, y
         yield f"{name} + noise", np.hstack([X, noise]), y
 
 
-def accuracy(predict, X, y):
+def accuracy(predict, X, y, folds):
     """The mean held-out accuracy, in percent, of `predict(X_train, y_train, X_test, y_test)`."""
     scores = []
-    for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(X, y):
+    for train, test in StratifiedKFold(folds, shuffle=True, random_state=0).split(X, y):
         Z = StandardScaler().fit(X[train]).transform(X)
         with warnings.catch_warnings(action="ignore"):  # the peers warn of collinear columns
             scores.append(predict(Z[train], y[train], Z[test], y[test]))
@@ -83,7 +87,7 @@ def scorer(*steps):
     return lambda X, y, X_test, y_test: make_pipeline(*steps).fit(X, y).score(X_test, y_test)
 
 
-def neighbour_rows(tables, title, has_target):
+def neighbour_rows(tables, title, least_lead=None, most_rows=MOST_ROWS, folds=FOLDS):
     precomputed = KNeighborsClassifier(metric="precomputed")
     methods = [
         scorer(RelevanceMetricCV(random_state=0), precomputed),
@@ -98,17 +102,17 @@ def neighbour_rows(tables, title, has_target):
         return ours, f"LDA {lda:.1f}, NCA {nca:.1f}, Euclidean {euclidean:.1f}"
 
     results = {}
-    for name, X, y in variants(tables):
-        results[name] = [accuracy(method, X, y) for method in methods]
+    for name, X, y in variants(tables, most_rows):
+        results[name] = [accuracy(method, X, y, folds) for method in methods]
         yield Row(f"5-NN accuracy, {name}", *cells(*results[name]))
     means = np.mean(list(results.values()), axis=0)
     lead = means[0] - max(means[2:4])
     ours, peer = cells(*means)
-    target = ("≥ 2.5 points ahead", bool(lead >= 2.5)) if has_target else ()
+    target = (f"≥ {least_lead} points ahead", bool(lead >= least_lead)) if least_lead else ()
     work = f"5-NN accuracy, mean of {len(tables)} {title}"
     yield Row(work, f"{ours}: {lead:+.1f} on the better peer", peer, *target)
     gap, worst = min((scores[0] - scores[4], name) for name, scores in results.items())
-    target = ("never more than 2 below", bool(gap >= -2)) if has_target else ()
+    target = ("never more than 2 below", bool(gap >= -2)) if least_lead else ()
     yield Row(
         f"5-NN accuracy, worst of those {title}", f"{gap:+.1f} ({worst})", "Euclidean", *target
     )

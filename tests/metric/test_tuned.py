@@ -31,6 +31,21 @@ def test_it_keeps_features_that_tell_only_together():
     assert model.score(*Xor().sample(2000, random_state=1)) > 0.68
 
 
+def test_it_finds_a_pair_that_tells_only_together_among_noise():
+    X = np.random.default_rng(0).uniform(-1, 1, (1400, 12))
+    y = X[:, 0] * X[:, 1] > 0
+    steps = RelevanceMetricCV(0, n_iter=40), KNeighborsClassifier(metric="precomputed")
+    assert make_pipeline(*steps).fit(X[:400], y[:400]).score(X[400:], y[400:]) > 0.9
+
+
+def test_weighing_the_features_leaves_the_answers_in_their_units():
+    X, y = load_wine(return_X_y=True)
+    model = RelevanceMetricCV(0, cv=2, n_iter=20).fit(X, y)
+    diagonal = np.einsum("ndd->nd", model.metric_tensor(X)) * model.scale_**2
+    assert_allclose(model.feature_importances_, diagonal.sum(axis=0) / diagonal.sum(), atol=1e-9)
+    assert_allclose(model.transform(X).diagonal(), 0, atol=1e-6)
+
+
 def test_it_gives_the_same_result_in_parallel():
     X, y = Xor().sample(200, random_state=0)
     alone, together = (RelevanceMetricCV(0, cv=2, n_iter=10, n_jobs=n) for n in (1, 2))
