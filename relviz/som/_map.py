@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from relviz import fitting
-from relviz.equations import Array, Indices, shares, spread
+from relviz.equations import Array, Indices, spread
 from relviz.fitting import Progress, Seed, check_choice, check_labels, check_number
 from relviz.metric import Metric, RelevanceMetric, fit_metric
 from relviz.som._batch import train_batch
@@ -161,8 +161,8 @@ class SelfOrganizingMap(
     def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
         """How well the map sorts the classes, or without labels how closely it follows the rows.
 
-        A unit's class is the commonest among the training rows that it wins, and its neighbours
-        on the lattice settle ties. A unit that won none has no class, so it takes no part.
+        A unit's class is the commonest among the training rows that it wins. Its neighbours on
+        the lattice settle ties, and name a unit that won none.
 
         Parameters
         ----------
@@ -175,18 +175,16 @@ class SelfOrganizingMap(
         """
         if y is None:
             return -self.quantization_error(X)
-        rows = self._standardize(X)
+        winners = self.predict(X)
         if self._training is None:
             raise ValueError("The map was fitted without class labels. Fit it with y to score y.")
         Z, codes = self._training
         hits = self._count(self._space.winners(Z, self._units), codes, len(self.classes_))
-        named = hits.any(axis=2)
-        nearby = spread(hits.astype(float), 1)[named]
+        nearby = spread(hits.astype(float), max(1.0, max(self._shape) / 20))
         # The neighbours add half a vote in all, so they can only settle ties.
-        votes = hits[named] + shares(nearby) / 2
-        winners = self._space.winners(rows, self._units[named.ravel()])
-        predicted = self.classes_[votes.argmax(axis=1)[winners]]
-        return float(np.mean(predicted == check_labels(y, len(rows))))
+        votes = hits + nearby / (2 * nearby.sum(axis=2, keepdims=True))
+        predicted = self.classes_[votes.argmax(axis=2).ravel()[winners]]
+        return float(np.mean(predicted == check_labels(y, len(winners))))
 
     def at(self, k: int) -> Self:
         """The map as it stood during its training. It must have been fitted with `record`.

@@ -67,12 +67,3 @@ def test_refitting_a_metric_leaves_its_map_alone(given, wrap):
     given.fit(X[:, ::-1], y == 0)
     assert_array_equal(model.predict(X), winners)
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict(X), winners)
-
-
-def test_a_unit_that_won_no_training_row_names_no_class():
-    """Rows in the gap go to the nearer class, whichever empty units lie there."""
-    X, y = make_blobs([40, 10], centers=[[0], [10]], cluster_std=0.01, random_state=0)
-    model = SelfOrganizingMap((1, 9), final_width=1.5, random_state=0).fit(X, y)
-    gap = np.array([[1.0], [4], [6], [8]])
-    assert not model.hits(X).ravel()[model.predict(gap)].all()
-    assert model.score(gap, [0, 0, 1, 1]) == 1
