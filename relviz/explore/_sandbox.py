@@ -9,11 +9,10 @@ from relviz.equations import Array, Indices
 from relviz.explore._base import Action, Changes, Exhibit, Gesture, Menu, Run, explorer
 from relviz.explore._relevance import NEURONS, SIGMA
 from relviz.metric import RelevanceMetric
-from relviz.slices import GLYPHS, Rows, Slice, measure
+from relviz.slices import GLYPHS, REACH, Rows, Slice, measure
 
 CLASSES = ("c₁", "c₂", "c₃", "c₄")
 PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True, live=True)
-EDGE = 3
 NIB = 0.15  # the points' spacing along a stroke, and their scatter around it
 ERASER = 0.3  # its reach
 FAINT = 0.25  # a class's probability must vary by more than this to show a border
@@ -84,7 +83,7 @@ def _checked(points: ArrayLike) -> tuple[Array, Indices]:
     """The drawing's places and classes."""
     try:
         x, y, classes = np.array(points, dtype=float).T if np.size(points) else np.empty((3, 0))
-        valid = (np.abs([x, y]) <= EDGE).all() and set(classes) <= {0, 1, 2, 3}
+        valid = (np.abs([x, y]) <= REACH).all() and set(classes) <= {0, 1, 2, 3}
     except (TypeError, ValueError):
         valid = False
     if not valid:
@@ -109,7 +108,7 @@ def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float,
     trace = np.column_stack([np.interp(stops, along, column) for column in stroke.T])
     if pen in CLASSES:
         trace += np.random.default_rng(len(y)).normal(0, NIB * (len(trace) > 1), trace.shape)
-        X = np.vstack([X, trace.clip(-EDGE, EDGE).round(2)])
+        X = np.vstack([X, trace.clip(-REACH, REACH).round(2)])
         y = np.r_[y, [CLASSES.index(pen)] * len(trace)]
     else:
         kept = cdist(X, trace).min(axis=1) > ERASER
@@ -128,7 +127,7 @@ def _headline(model: RelevanceMetric | None, X: Array, y: Indices) -> str:
 
 
 def _scene(model: RelevanceMetric | None, X: Array, y: Indices) -> plot.Scene:
-    limits, colors = np.tile([-EDGE, EDGE], (2, 1)), plot.class_colors(len(CLASSES))
+    limits, colors = np.tile([-REACH, REACH], (2, 1)), plot.class_colors(len(CLASSES))
     rows = Rows(X, y, X, y, ("x", "y"), np.arange(4), CLASSES, np.zeros(2), np.ones(2), limits)
     cut, under, learned = Slice(rows), [], []
     if model is not None:

@@ -55,8 +55,7 @@ class Field:
         colors = 1 - np.float32(strength) * (1 - self.shades)
         if self.cut.rows.fades:
             colors = np.concatenate([colors, self.support[..., None]], axis=-1, dtype=np.float32)
-        left, right, bottom, top = self.cut.limits.ravel().tolist()
-        return Image(framed(colors, 3), (left, right, bottom, top), smooth=True, name="posterior")
+        return self.cut.image(framed(colors, 3))
 
     def layers(self, scale: float | None = None, strength: float = 0.6) -> list[Layer]:
         """The shading under segments and ellipses, of which `GLYPHS` shows one kind."""

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from relviz.equations import Array
 from relviz.metric import Metric, Section
-from relviz.plot import Layer, Lines, Panel
+from relviz.plot import Image, Layer, Lines, Panel, Varying
 from relviz.slices._rows import Rows
 
 LEAST_SUPPORT = 0.3  # for a line or a glyph to be drawn
@@ -89,6 +89,10 @@ class Slice:
             self.rows.axis(i, ticks=not self.rows.world and self.rows.fades) for i in self.plane
         )
         return Panel(name, across, up, layers, aspect=1, **options)
+
+    def image(self, colors: Array | Varying) -> Image:
+        """Colours that cover the plane, row by row from the bottom."""
+        return Image(colors, tuple(self.limits.ravel().tolist()), smooth=True, name="posterior")
 
     def border(self, dashed: bool = False) -> Lines:
         """The line on which the likeliest class truly changes."""

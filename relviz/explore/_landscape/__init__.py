@@ -116,9 +116,10 @@ def landscape(
     warning = run.keep(shared.doubt, fitted, rows, "the model")
     probe = probe or [cut.rows.rounded(xy, axes) for xy in cut.limits[:, 0] + ENDS * cut.span]
 
-    def draw(probe: Probe, frames: slice = slice(None)) -> Scene:
+    def draw(probe: Probe, frame: int | None = None) -> Scene:
         a, b = (land.on_ground(np.array(point[:2])) for point in probe)
-        return picture(land, np.array([hill.walks(a, b) for hill in land.hills[frames]]), warning)
+        hills = land.hills if frame is None else [land.hills[frame]]
+        return picture(land, np.array([hill.walks(a, b) for hill in hills]), warning)
 
     def respond(gesture: Gesture) -> Settings:
         if gesture.panel == "surface":
@@ -127,11 +128,9 @@ def landscape(
         return {"probe": shared.moved_probe(probe, gesture, cut) or None}
 
     def preview(gesture: Gesture) -> Scene:
-        return draw(respond(gesture)["probe"], slice(gesture.frame, gesture.frame + 1))
+        return draw(respond(gesture)["probe"], gesture.frame)
 
-    def touched(frame: int) -> Scene:
-        return shared.probed_everywhere(partial(draw, frames=slice(frame, frame + 1)), probe, cut)
-
+    touched = partial(shared.probed_everywhere, draw, probe, cut)
     classes = dict(zip(rows.classes, [None, *labels[2:]], strict=False))
     models = {name: name for name in MODELS} | {"truth" if rows.world else "network": None}
     controls = {

@@ -3,12 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import map_coordinates
+from scipy.ndimage import map_coordinates, zoom
 
 from relviz.equations import Array
 from relviz.metric import Geometry, Metric, Section
-
-STOPS = np.linspace(0, 1, 97)  # of a walk: three to each piece of a route
 
 
 class Hill(Metric):
@@ -41,8 +39,8 @@ class Hill(Metric):
     def walks(self, a: Array, b: Array) -> Array:
         """The straight line from a to b, and the shortest route, on the surface. (2, stops, 3)"""
         corners = self._section.geodesic(a, b)[0]
-        route = [np.interp(STOPS, np.linspace(0, 1, len(corners)), axis) for axis in corners.T]
-        both = self.lift(np.array([a + np.outer(STOPS, b - a), np.transpose(route)]))
+        route = zoom(corners, (3, 1), order=1, mode="nearest")  # more stops, to hug the ground
+        both = self.lift(np.array([np.linspace(a, b, len(route)), route]))
         return both[[0, int(lengths(both).argmin())]]
 
     def hit(self, point: Array, sight: Array) -> Array:

@@ -10,7 +10,7 @@ from relviz.equations import Array, landscape_height, shares
 from relviz.explore import _relevance as shared
 from relviz.explore._landscape._hill import Hill, lengths
 from relviz.metric import LinearMetric, Metric
-from relviz.plot import ACCENT, BLACK, WHITE, Layer, Lines, Panel, by, number
+from relviz.plot import ACCENT, BLACK, Layer, Lines, Panel, by, number
 from relviz.slices import GLYPHS, Slice, framed
 
 CELLS = 48  # along each side of the surface
@@ -79,8 +79,7 @@ class Land:
         cut = self.cut
         odds = cut.rows.shares(self.metric, cut.lift(cut.grid(CELLS)))
         colors = plot.class_shades(odds, 0.7).reshape(CELLS, CELLS, 3)  # [up, across]
-        left, right, bottom, top = cut.limits.ravel().tolist()
-        page: list[Layer] = [plot.Image(colors, (left, right, bottom, top), smooth=True)]
+        page: list[Layer] = [cut.image(colors)]
         if not cut.rows.world:
             page.append(cut.rows.dots(cut.plane))
         surface: list[Layer] = [self._surface(colors.swapaxes(0, 1))]
@@ -104,21 +103,17 @@ class Land:
     def _glyphs(self) -> tuple[Array, Array]:
         """Segments down the slopes, and circles on them. Each is (frames, places, vertices, 3)."""
         places, radius = self.on_ground(self.cut.grid(DENSITY)), 0.36 * self.size.min() / DENSITY
-        turns = np.linspace(0, 2 * np.pi, 17)[:, None]
-        slopes = self.hills[-1].slopes(places)[:, None]
-        steepness = np.linalg.norm(slopes, axis=-1, keepdims=True)
-        bearing = np.arctan2(slopes[..., 1:], slopes[..., :1])
-        uphill = np.dstack([np.cos(bearing), np.sin(bearing)])
-        level = np.dstack([-np.sin(bearing), np.cos(bearing), 0 * bearing])
+        turns, slopes = np.linspace(0, 2 * np.pi, 17), self.hills[-1].slopes(places)[:, None]
+        steepness = np.linalg.norm(slopes, axis=-1)
         half = 1.3 * radius * slopes / steepness.max().clip(1)
         sticks = places[:, None] + np.linspace(-1, 1, 5)[:, None] * half
-        circles = []
-        for hill, share in zip(self.hills, TALLNESS / TALLNESS[-1], strict=True):
-            tilt = np.arctan(share * steepness)
-            climb = np.dstack([np.cos(tilt) * uphill, np.sin(tilt)])
-            ring = np.cos(turns) * level + np.sin(turns) * climb
-            circles.append(hill.lift(places)[:, None] + radius * ring)
-        return np.array([hill.lift(sticks) for hill in self.hills]), np.array(circles)
+        # A level circle is tilted as the slope is, and then turned to face uphill.
+        tilts = np.arctan(np.multiply.outer(TALLNESS / TALLNESS[-1], steepness))
+        bearings = np.arctan2(slopes[..., 1], slopes[..., 0])
+        flat = (np.cos(turns) * np.cos(tilts) + 1j * np.sin(turns)) * np.exp(1j * bearings)
+        rings = radius * np.stack([flat.real, flat.imag, np.cos(turns) * np.sin(tilts)], axis=-1)
+        lifted = np.array([hill.lift(sticks) for hill in self.hills])
+        return lifted, lifted[:, :, [2]] + rings  # about the middle of each segment
 
     @cached_property
     def view(self) -> dict[str, float]:
@@ -137,13 +132,12 @@ def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
     page = replace(page, x=x, y=y, least=12)
     surface = _cube(land, [*under_surface, *_walkers(walks, draped=True)])
 
-    straight, shortest = lengths(walks).T
     keys = [
         plot.Key("straight", Lines([], "ink", 0.14, dashed=True)),
         plot.Key("shortest", Lines([], ACCENT, 0.26)),
     ]
     facts = plot.Label(shared.facts(land.metric, replace(cut.rows, origin=UNITS)), "muted")
-    headlines = [_headline(*pair) for pair in zip(straight, shortest, strict=True)]
+    headlines = [_headline(*pair) for pair in lengths(walks)]
     return plot.Scene(
         warning or framed(headlines, 0),
         plot.Row([surface, plot.Column([page, plot.Legend(keys)])]),  # on a phone, the hill first
@@ -190,15 +184,10 @@ def _headline(straight: float, shortest: float) -> str:
 
 def _walkers(walks: Array, draped: bool = False) -> list[Layer]:
     """The two walks and their ends. Behind a hill the route still shows, faintly."""
-    straight, route = (framed(walks[:, k], 2) for k in range(2))
-    layers: list[Layer] = [
-        Lines(route, ACCENT, 0.26, alpha=0.3),
-        Lines(route, WHITE, 0.44, draped=draped),
-        Lines(route, ACCENT, 0.26, draped=draped, name="route"),
-        Lines(straight, BLACK, 0.14, dashed=True, draped=draped, name="straight"),
+    straights, routes = walks.swapaxes(0, 1)
+    return [
+        Lines(framed(routes, 2), ACCENT, 0.26, alpha=0.3),
+        *shared.walk_marks(straights, routes, draped=draped),
+        *shared.end_marks("A", framed(straights[:, :1], 2)),
+        *shared.end_marks("B", framed(straights[:, -1:], 2)),
     ]
-    for letter, end in ("A", 0), ("B", -1):
-        xy = framed(walks[:, 0, [end]], 2)
-        tag = plot.Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
-        layers += [plot.Points(xy, ACCENT, 0.95, WHITE, name=letter), tag, plot.Handle(letter, xy)]
-    return layers

@@ -167,9 +167,7 @@ def metric(
     def preview(gesture: Gesture) -> Scene:
         return draw(respond(gesture)["probe"], gesture.frame)
 
-    def touched(frame: int) -> Scene:
-        return shared.probed_everywhere(partial(draw, frame=frame), probe, cut)
-
+    touched = partial(shared.probed_everywhere, draw, probe, cut)
     controls: dict[str, Control | None] = dict.fromkeys(NETWORK)
     if model == "network":
         controls = {"n_neurons": replace(shared.NEURONS, auto=len(fitted.centers_))}

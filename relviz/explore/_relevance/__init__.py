@@ -19,9 +19,11 @@ from relviz.explore._relevance._probe import (
     Probe,
     ProbeResult,
     check_probe,
+    end_marks,
     moved_probe,
     probed_everywhere,
     run_probe,
+    walk_marks,
 )
 from relviz.explore._relevance._rows import (
     DATA,
@@ -70,6 +72,7 @@ __all__ = [
     "check_probe",
     "cloud",
     "doubt",
+    "end_marks",
     "facts",
     "fit_model",
     "fit_network",
@@ -90,6 +93,7 @@ __all__ = [
     "run_probe",
     "useless_share",
     "useless_variables",
+    "walk_marks",
     "why_not_numbers",
     "world_of",
 ]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from contourpy import contour_generator
+from numpy.typing import ArrayLike
 
 from relviz.equations import Array
 from relviz.explore._base import Gesture
@@ -21,6 +22,7 @@ from relviz.plot import (
     Points,
     Scene,
     Text,
+    Varying,
     Words,
     number,
     percent,
@@ -74,10 +76,12 @@ def moved_probe(probe: Probe, gesture: Gesture, cut: Slice, k: int = 0) -> Probe
     return (*probe, point) if len(probe) == 1 else (point,)
 
 
-def probed_everywhere(draw: Callable[[Probe], Scene], probe: Probe, cut: Slice) -> Scene:
+def probed_everywhere(
+    draw: Callable[[Probe, int], Scene], probe: Probe, cut: Slice, frame: int
+) -> Scene:
     """For a page with no kernel: the picture with the probe's last point at each of many places."""
     places = np.unique(cut.grid(PLACES), axis=0)
-    scene = stacked([draw((*probe[:-1], tuple(xy))) for xy in places], "place")
+    scene = stacked([draw((*probe[:-1], tuple(xy)), frame) for xy in places], "place")
     return replace(scene, hint=f"Tap the picture to move {'B' if probe[1:] else 'the probe'}.")
 
 
@@ -109,22 +113,28 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
     padded = np.array([[xy.take(range(most), 0, mode="clip") for xy in k] for k in rings])
     layers[homes[0]].append(Lines(framed(padded, 3), ACCENT, 0.07, name="rings", jumps=True))
     if routed:
-        layers[homes[0]] += [
-            Lines(np.array(ends), BLACK, dashed=True),
-            Lines(framed(routes, 2), WHITE, 0.5, jumps=True),
-            Lines(framed(routes, 2), ACCENT, 0.26, name="route", jumps=True),
-        ]
+        layers[homes[0]] += walk_marks([ends], routes, jumps=True)
     for letter, k, xy in zip("AB", homes, ends, strict=False):
-        tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
-        layers[k] += [
-            Points(xy[None], ACCENT, 0.95, WHITE, name=letter),
-            tag,
-            Handle(letter, xy[None]),
-        ]
+        layers[k] += end_marks(letter, xy[None])
     summary, details, headline = (framed(column, 0) for column in zip(*texts, strict=True))
     if not np.array_equal(inside, [point[:2] for point in probe]):
         summary = summary, " A point off the slice was moved to its edge."
     return ProbeResult(layers, summary, details, headline if routed else "")
+
+
+def walk_marks(straights: ArrayLike, routes: ArrayLike, **options: bool) -> list[Layer]:
+    """The shortest route and the straight line, each given at one frame or at all."""
+    return [
+        Lines(framed(routes, 2), WHITE, 0.5, **options),
+        Lines(framed(routes, 2), ACCENT, 0.26, name="route", **options),
+        Lines(framed(straights, 2), BLACK, 0.14, dashed=True, name="straight", **options),
+    ]
+
+
+def end_marks(letter: str, xy: Array | Varying) -> list[Layer]:
+    """A or B, which can be dragged."""
+    tag = Text(xy, letter, ACCENT, offset=(0.6, -0.8), bold=True, halo=True)
+    return [Points(xy, ACCENT, 0.95, WHITE, name=letter), tag, Handle(letter, xy)]
 
 
 def _alike(field: Field, k: int, other: int) -> bool:
