@@ -147,7 +147,9 @@ class SelfOrganizingMap(
         Z = self._standardize(X)
         self._fit_classes(y, Z)
 
-        start = Z[rng.choice(len(Z), n_units, replace=len(Z) < n_units)]
+        # Units that start together can stay together, so copies of a row count once.
+        distinct = np.sort(np.unique(Z @ np.cos(np.arange(Z.shape[1])), return_index=True)[1])
+        start = Z[rng.choice(distinct, n_units, replace=len(distinct) < n_units)]
         training: Training
         if self.rule == "batch":
             training = train_batch(Z, start, shape, self._space, widths)

@@ -39,7 +39,7 @@ def test_uploads_large_repeated_bad_and_too_large(lab, tmp_path):
 
     birds(40).to_csv(file, index=False, sep=";", decimal=",")
     upload(player, file)
-    expect(player.canvas).to_have_attribute("aria-label", re.compile("wing"))
+    expect(player.text).to_have_attribute("aria-label", re.compile("wing"))
 
 
 def test_the_report_works_offline_and_keeps_labels_as_text(page, tmp_path):

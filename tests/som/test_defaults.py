@@ -67,3 +67,11 @@ def test_refitting_a_metric_leaves_its_map_alone(given, wrap):
     given.fit(X[:, ::-1], y == 0)
     assert_array_equal(model.predict(X), winners)
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict(X), winners)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_map_of_mostly_equal_rows_still_reaches_the_others(seed):
+    others = np.random.default_rng(0).normal(size=(40, 3))
+    X = np.vstack([np.zeros((960, 3)), others])
+    model = SelfOrganizingMap((3, 3), random_state=seed).fit(X)
+    assert len(set(model.predict(others))) > 4
