@@ -16,6 +16,7 @@ SUITES = [
     "lessons",
     "latency",
     "browser",
+    "site",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")

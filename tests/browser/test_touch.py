@@ -87,6 +87,35 @@ def test_a_finger_drags_b_over_the_landscape_and_elsewhere_scrolls(phone):
     expect(player.text).to_contain_text(headline(view))
 
 
+def test_a_swipe_up_a_solid_panel_scrolls_and_a_swipe_across_turns_it(phone):
+    player = phone(explore.landscape())
+    player.page.add_style_tag(content="body { padding-bottom: 200vh }")
+    solid = player.root.evaluate("root => root.layout.panels.find((panel) => panel.solid).name")
+    (left, right), (low, high) = player.root.evaluate(
+        "root => [0, 1].map((j) => root.layout.panels.find((k) => k.solid).limits.map((k) => k[j]))"
+    )
+    across = np.linspace((left, high), (right, high), 12)[2:-2] - (0, (high - low) / 20)
+    up = np.linspace((left, low), (left, high), 12)[2:-2] - ((left - right) / 20, 0)
+    player.at(solid, up[0])
+    top, before = player.page.evaluate("scrollY"), player.picture()
+    player.touch(solid, *up)
+    player.page.wait_for_function(f"scrollY > {top}")
+    assert player.picture() == before
+    player.page.reload()
+    player.touch(solid, *across)
+    player.changes_from(before)
+
+
+def test_a_picture_starts_before_the_rest_of_its_page_has_come(page):
+    html = plot.export(plot.Scene("Early", plot.Label("bird")), ".html").decode()
+    split = html.index("<div data-relviz")
+    page.evaluate("part => document.write(part)", html[:split])
+    page.wait_for_timeout(200)
+    page.evaluate("part => document.write(part)", html[split:])
+    expect(Player(page.locator("body")).text).to_contain_text("Early")
+    assert page.evaluate("document.readyState") == "loading"
+
+
 def test_variants_stand_behind_the_controls_of_the_notebook(phone):
     view = explore.landmarks(scenario="loners", frame=4)
     player = phone(view, {"rule": "coverage"}, {"random_state": 1}, {"lower": "gains"})
