@@ -88,7 +88,7 @@ def test_every_number_and_colour_belongs_to_the_frame_on_show():
         shown = percentages(" ".join(plot.look_up(title, state(view)) for title in drawn))
         assert shown == pytest.approx(expected, abs=0.0051)
         if frame and shown[0] != shown[1]:
-            assert headline(view).endswith("sorts the classes better")
+            assert percentages(headline(view)) == sorted(shown, reverse=True)
             assert ("Euclidean" in headline(view)) == (shown[0] > shown[1])
 
 
