@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 from warnings import warn
 
 import numpy as np
@@ -37,7 +36,7 @@ def _sizes(form: Form) -> np.ndarray:
 
 
 def _arrangements(scene: Scene, state: State, named: bool) -> Iterator[Node]:
-    """With the note or without; with rows that break or not; the words above or beside.
+    """With the note or without; the words above or beside.
 
     A legend that serves all the panels stands with the frame's caption.
     """
@@ -47,25 +46,25 @@ def _arrangements(scene: Scene, state: State, named: bool) -> Iterator[Node]:
     below = [replace(legend, least=5 * len(legend.keys)) for legend in shared]  # ems a key
     keys = [Legend([key]) for legend in shared for key in legend.keys]
 
-    def pruned(node: Node, narrow: float, in_row: bool = False) -> Node | None:
-        """Without what is hidden, or grey text beside a panel. `narrow` caps a panel's least."""
+    def pruned(node: Node, in_row: bool = False) -> Node | None:
+        """Without what is hidden, or grey text beside a panel."""
         if "frame" not in node.when and not scene.shows(node.when, state):
             return None
         if isinstance(node, Group):
             in_row |= isinstance(node, Row)
-            parts = [kept for part in node.parts if (kept := pruned(part, narrow, in_row))]
+            parts = [kept for part in node.parts if (kept := pruned(part, in_row))]
             if len(parts) == 1:  # a panel by itself takes all of its row's height
                 return replace(parts[0], weight=node.weight, when={**node.when, **parts[0].when})
             return replace(node, children=parts) if parts else None
         if isinstance(node, Panel):
             x, y = (axis if named else replace(axis, label="") for axis in (node.x, node.y))
             aspect = None if y.names else node.aspect  # so that each name keeps its line
-            return replace(node, x=x, y=y, aspect=aspect, least=min(narrow, node.least))
+            return replace(node, x=x, y=y, aspect=aspect, least=min(NARROW, node.least))
         is_aside = in_row and isinstance(node, Label) and node.color == "muted"
         return None if is_aside or node in shared else node
 
-    for note, narrow in product((scene.note, ""), (np.inf, NARROW)):
+    body = Column([pruned(scene.body)], weight=2)
+    for note in scene.note, "":
         words = [Label(scene.headline, bold=True), Label(note, "muted")]
-        body = Column([pruned(scene.body, narrow)], weight=2)
         yield Column([*words, body, Row([*footer, *below])])
         yield Row([Column([*words, *footer, *keys]), body])

@@ -92,7 +92,7 @@ def measure(
     shares, tensors, blends = [], [], []
     for metric, cut in views:
         shares.append(cut.rows.shares(metric, cut.lift(cells)).astype(np.float32))
-        section = cut.section(metric, 2)
+        section = Section(metric, cut.point, cut.plane, size=2)
         F = section.metric_factor(spots) * cut.span * cut.numeric
         tensors.append((F.mT @ F).reshape(len(within), -1, 2, 2).mean(axis=0))
         blends.append([np.diag(metric.blend_ * (cut.span / section.units_) ** 2)])

@@ -11,7 +11,6 @@ from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
 from relviz.equations import Array
-from relviz.metric import Metric, Section
 from relviz.plot import Image, Layer, Lines, Panel, Varying
 from relviz.slices._rows import Rows
 
@@ -79,10 +78,6 @@ class Slice:
         points = np.tile(self.point, (len(xy), 1))
         points[:, self.plane] = xy
         return points
-
-    def section(self, metric: Metric, size: int) -> Section:
-        """The metric within the plane, with a grid of `size` nodes a side."""
-        return Section(metric, self.point, self.plane, self.limits, size)
 
     def panel(self, name: str, layers: Sequence[Layer], **options: Any) -> Panel:
         across, up = (

@@ -25,7 +25,18 @@ if "random_state" in view.settings:
     assert view.error is None
     print(process_time() - start)
 """
-NAMES = "training metric som landmarks landscape row information sandbox warp repairs".split()
+NAMES = [
+    "training",
+    "metric",
+    "som",
+    "landmarks",
+    "landscape",
+    "row",
+    "information",
+    "sandbox",
+    "warp",
+    "repairs",
+]
 DATA = {"row": "*datasets.ThreeClasses().sample(1000, random_state=0)"}
 FIRST_PICTURE = 1.25
 NEW_SEED = {"som": 0.5}

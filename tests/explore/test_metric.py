@@ -15,6 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 from relviz import FisherMetric, RelevanceMetric, datasets, explore, plot
+from relviz.explore._base import Gesture
 from relviz.metric import Section
 from tests.explore.counts import percents, spy_on_fits
 from tests.explore.looks import check_opening, control, gesture, headline, panels, texts, tiny
@@ -94,6 +95,34 @@ def test_the_rings_and_the_route_agree():
     assert percents(headline(view)) == pytest.approx([1 - by_route / straight], abs=0.02)
     gesture(view, "escape")
     assert "route" not in panels(view)["true"]
+
+
+@pytest.mark.parametrize("model", ["network", "forest"])
+def test_a_drag_shows_the_curves_that_its_end_leaves(model):
+    view = explore.metric(model=model, n_samples=2000, probe=[(1.0, 0.3), (-1.0, -0.5)])
+    drag = Gesture("drag", "learned", "A", 0, np.array([[1.0, 0.3]]), view.frame, {})
+    moving, now = view._state.exhibit.preview(drag), view.scene.state(view.frame)
+    for name in ("learned", "true"):
+        drawn = {layer.name: layer for layer in moving.layers(moving.panels()[name], now)}
+        for part in ("route", "rings"):
+            ours, left = (k[part].xy.reshape(-1, 2) for k in (drawn, panels(view)[name]))
+            gaps = np.fmin.reduce(cdist(ours, left), axis=1)
+            assert np.nanmedian(gaps) < 0.06  # a hundredth of the picture
+
+
+def test_a_drag_asks_the_model_for_its_slice_only_once():
+    asked = []
+
+    def model(X):
+        asked.append(len(X))
+        return WORLD.predict_proba(X)
+
+    view = explore.metric(model=model, n_samples=300, probe=[(1, 0), (-1, 0)])
+    gesture(view, "drag", "learned", (1, 1), key="A", moving=True)
+    asked.clear()
+    gesture(view, "drag", "learned", (0, 2), key="A", moving=True)
+    assert view.error is None
+    assert 0 < sum(asked) < 500  # for the numbers at A and along the route
 
 
 def test_a_new_rule_keeps_the_slice_and_the_probe_and_a_new_plane_keeps_the_model():

@@ -47,6 +47,12 @@ def test_a_whole_view_fits_a_slide_with_no_word_broken(name):
     }
 
 
+def test_a_low_chart_keeps_the_name_of_its_axis_whole():
+    view = explore.landmarks(scenario="plate")
+    assert "explained" in texts(view, **SLIDE).split()
+    assert not text_faults(view.figure(**SLIDE))
+
+
 def test_one_square_panel_is_nearly_as_high_as_the_slide(view):
     assert view.figure("learned", **SLIDE).axes[0].get_position().height > 0.75
 

@@ -126,10 +126,7 @@ def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
     """`walks` is (frames, 2, stops, 3): the straight line and the route, at all frames or one."""
     cut, (under_page, under_surface) = land.cut, land.grounds
     page = cut.panel("page", [*under_page, *_walkers(land.on_page(walks))], title="On the page")
-    # A square of standard units, so that circles on level ground are drawn round.
-    across, up = land.on_page((land.size + land.size.max() * np.array([[-1], [1]])) / 2).T
-    x, y = replace(page.x, limits=tuple(across)), replace(page.y, limits=tuple(up))
-    page = replace(page, x=x, y=y, least=12)
+    page = replace(page, aspect=land.size[0] / land.size[1], least=12)  # so circles are round
     surface = _cube(land, [*under_surface, *_walkers(walks, draped=True)])
 
     keys = [

@@ -30,7 +30,7 @@ def cloud(
     name: str, rows: Rows, variables: Sequence[int], layers: Sequence[Layer], **options: Any
 ) -> Panel:
     """Layers in two variables, or in three, where the panel turns."""
-    x, y, *z = (rows.axis(i) for i in variables)
+    x, y, *z = (rows.axis(i, ticks=i in rows.levels) for i in variables)
     if not z:
         return Panel(name, x, y, layers, aspect=1, **options)
     limits = rows.limits[list(variables)]

@@ -86,9 +86,9 @@ def probed_everywhere(
 
 
 def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -> ProbeResult:
-    """The probe on these slices at all frames, or at the one in which it is being moved.
+    """The probe on these slices at one frame or at all.
 
-    While it moves, its curves are sought on a sample of the slice. The numbers are the model's own.
+    Its curves are sought on a fine sample of each slice, and then measured by the model itself.
     """
     layers: list[list[Layer]] = [[] for _ in fields]
     if not probe:
@@ -102,8 +102,7 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
     for k in range(len(field.views)) if frame is None else [frame]:
         metric, cut = field.views[k]
         if searched is None or not _alike(field, k, searched):
-            plane = cut.section(metric, 2) if frame is None else field.sampled(k)
-            searched, (outlines, route) = k, _search(plane, cut, ends[: 1 + routed])
+            searched, (outlines, route) = k, _search(field.sampled(k), cut, ends[: 1 + routed])
         points = [fields[i].views[k][1].lift(xy[None]) for i, xy in zip(homes, ends, strict=True)]
         rings.append(outlines)
         routes.append(route)
