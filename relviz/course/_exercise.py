@@ -28,6 +28,7 @@ from relviz.course._outcomes import (
 from relviz.course._pictures import PAINTERS, side_by_side
 
 RANDOM_CASES = 60  # a wrong index is often right by luck, so a few would not do
+STANDS_IN = "Until you finish {}, its solution stands in for it."  # a page has its own words
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -148,7 +149,7 @@ class Exercise:
             return function
         if not self._is_unfinished(results):
             print(f"Your {self.name} raises an error or gives the wrong shape: see its check.")
-        print(f"Until you finish {self.name}, its solution stands in for it.")
+        print(STANDS_IN.format(self.name))
         return self.solution
 
     def wrong_answer(self, message: str) -> Function:

@@ -6,6 +6,7 @@ import linecache
 import re
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
+from html import escape
 from importlib import import_module
 from io import StringIO
 from pathlib import Path
@@ -35,8 +36,8 @@ def reply(name: str, module: str, checker: str, answer: str, *earlier: str) -> s
         feedback = replace(
             feedback, message="Replace each ... with your code, and return a result."
         )
-    html = feedback._repr_html_()
-    return json.dumps({"right": bool(feedback), "html": html, "printed": printed.getvalue()})
+    html = f"<pre>{escape(printed.getvalue())}</pre>{feedback._repr_html_()}"
+    return json.dumps({"right": bool(feedback), "html": html})
 
 
 def _define(cells: tuple[str, ...], namespace: dict[str, Any]) -> None:

@@ -22,7 +22,7 @@ Case = tuple[Any, ...]
 
 UNFINISHED = ...
 MOST_YIELDED = 1000  # items of a generator, which may never end
-MOST_PRINTED = 24  # numbers of an array; a larger one is described by its shape
+MOST_PRINTED = 24  # numbers of an array; a larger one is described by its shape and its start
 
 
 def outcomes(function: Function, cases: Sequence[Case]) -> list[object]:
@@ -165,5 +165,5 @@ def _format(value: object) -> str:
     if _has_labels(value) or not _is_numbers(array := as_numbers(value)):
         return f"{value!r:.200}"
     if array.size > MOST_PRINTED:
-        return _describe_shape(array)
+        return f"{_describe_shape(array)} that starts {_format(array.flat[:3])}"
     return f"[{', '.join(map(_format, array))}]" if array.ndim else f"{array + 0:.6g}"

@@ -114,6 +114,21 @@ def test_the_build_says_what_a_student_will_miss(page, capsys):
     assert "entropy" in names and "np" in names
 
 
+def test_a_folded_question_gives_its_download_no_other_code(page):
+    asks = 'from relviz import course\n\ncourse.predict(\n    "Which?", "A", {"B": "No."}\n)'
+    found = page(
+        *(code(it, "hide-input") for it in (asks, f"psst = 1\n{asks}", f"{asks}\npsst = (1)"))
+    )
+    cells = json.loads(found.find(id="relviz-work").text)["notebook"]["cells"]
+    assert [cell["source"] for cell in cells[1:]] == [asks, ""]
+    assert "psst" not in str(found)
+
+
+def test_a_page_does_not_pass_the_solution_off_as_the_students(page):
+    found = page(code("from relviz import course\ndef entropy(p): ...\nh = course.yours(entropy)"))
+    assert "whatever you type" in found.select_one(".output").text
+
+
 def test_an_element_left_open_ends_with_its_cell(page):
     assert len(page("<div><b>One", "</div></div>Two").select("main > .cell")) == 2
 

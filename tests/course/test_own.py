@@ -165,3 +165,10 @@ def test_a_large_count_that_is_one_off_is_wrong():
     own = exercise(lambda n: n * (n + 1) // 2, cases=[(1000,)])
     assert own.check(lambda n: sum(range(n + 1)))
     assert not own.check(lambda n: sum(range(2, n + 1)))
+
+
+def test_a_large_result_shows_how_it_starts():
+    feedback = course.Exercise(lambda n: np.arange(n), cases=[(50,)]).check(np.ones)
+    assert "starts [1, 1, 1]\nright: an array of shape (50,) that starts [0, 1, 2]" in repr(
+        feedback
+    )

@@ -60,7 +60,7 @@ def prepare(
     modules = _mark_exercises(cells, warn)
     if not (modules or any("relviz_question" in cell.metadata for cell in cells)):
         return None
-    copies = [copy for cell in cells if cell.source for copy in _for_download(cell)]
+    copies = [copy for cell in cells for copy in _for_download(cell)]
     if any("relviz_withheld" in cell.metadata for cell in notebook.cells):
         warn("its download leaves out the hidden code, so cells that need it will fail there.")
         copies.insert(0, new_code_cell(SETUP))
@@ -73,7 +73,8 @@ def prepare(
 
 def _mark_exercises(cells: list[NotebookNode], warn: Callable[[str], None]) -> set[str]:
     """Mark the cell that defines each checked function, and give the exercises' modules."""
-    modules, defined = set(), {}
+    modules = set()
+    defined: dict[str, NotebookNode] = {}
     seen: Counter[str] = Counter()
     for checking in cells:
         if checking.cell_type == "code":
@@ -111,7 +112,7 @@ def _for_download(cell: NotebookNode) -> Iterator[NotebookNode]:
         test = TEST.format(**exercise)
         marking = _graded(f"{exercise['key']}-tests", True) | {"tags": ["raises-exception"]}
         yield new_code_cell(test, metadata=marking)
-    elif cell.cell_type == "code":
+    elif cell.cell_type == "code" and (cell.source or "relviz_question" in metadata):
         yield new_code_cell(cell.source, metadata=metadata)
 
 

@@ -5,6 +5,7 @@ import re
 from nbformat import NotebookNode
 
 NBGRADER_MARKS = r"(?s)(?:[#=]+ *)?BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?(END \1[#= ]*|\Z)"
+NO_SECRET = r"(?s)((from relviz import \w+\s+)?course\.predict\((?:(?!\n\w).)*\))?\s*"
 # A folded solution, and the verdict on an answer that readers are not shown.
 GIVEAWAYS = (
     r'(?s)<details><summary class="relviz-solution".*?</details>'
@@ -29,13 +30,13 @@ def shown(notebook: NotebookNode) -> list[NotebookNode]:
 def redact(cell: NotebookNode) -> None:
     """Empty the hidden parts of a code cell that has run, so that no template can publish them.
 
-    A question's code is never shown, but says no more than its output, and is downloaded.
+    Code that only asks a question says no more than its output, and so is kept for the download.
     """
     if _hides(cell, "output"):
         cell.outputs = []
     if name := re.search(r'class="relviz-predict"[^>]*data-name="(.*?)"', html_of(cell)):
         cell.metadata.relviz_question = name[1]
-    elif cell.source and _hides(cell, "cell|input"):
+    if _hides(cell, "cell|input") and not re.fullmatch(NO_SECRET, cell.source):
         cell.source, cell.metadata.relviz_withheld = "", True
 
 

@@ -21,7 +21,6 @@ from relviz.course._pages._markdown import Typeset, parse, set_formulas, to_html
 from relviz.course._pages._math import NeedsMathJax, for_mathjax, mathml
 
 NO_LIVE_LESSON = "#live"  # the foot of a page, which says how to get a kernel
-COLORS = HtmlFormatter().get_style_defs("pre")
 
 
 @dataclass
@@ -54,24 +53,24 @@ class Renderer:
         environment.filters.update(
             markdown=to_html,
             finished=partial(self._finished, typeset),
-            marked=self._marked,
             unlinked=partial(re.sub, r"</?a\b.*?>", ""),
             highlight=partial(Highlight2HTML(), language="ipython3"),
             plain=strip_ansi,
         )
-        environment.globals.update(assets=plot.ASSETS, colors=COLORS, live_lesson=self.live_lesson)
+        environment.globals.update(
+            assets=plot.ASSETS,
+            colors=HtmlFormatter().get_style_defs("pre"),
+            live_lesson=self.live_lesson,
+        )
         return environment.get_template(name)
 
-    def _marked(self, html: str, notebook: str) -> str:
-        """With a link to the live lesson at the end of whatever needs a kernel."""
-        soup = parse(html)
-        for element in soup.select(".needs-kernel"):
-            link = {"class": "live", "href": self.live_lesson(notebook)}
-            element.append(soup.new_tag("a", attrs=link, string="needs the live notebook"))
-        return str(soup)
+    def _finished(
+        self, typeset: Typeset, html: str, pasted: NotebookNode | None = None, notebook: str = ""
+    ) -> str:
+        """With no comments, with its formulas set, and with addresses that work from the page.
 
-    def _finished(self, typeset: Typeset, html: str, pasted: NotebookNode | None = None) -> str:
-        """With no comments, with its formulas set, and with addresses that work from the page."""
+        In a `notebook`'s page, whatever needs a kernel ends with a link to the live lesson.
+        """
         soup = parse(html)
         for comment in soup.find_all(string=lambda text: isinstance(text, Comment)):
             comment.extract()
@@ -85,7 +84,11 @@ class Renderer:
             for element in soup.select(f"[{key}]"):
                 url = str(element[key])
                 element[key] = pictures.get(unquote(url)) or self._address(url, element.name)
-        if not self.pages:  # a deck has no page to go to
+        if notebook:
+            live = {"class": "live", "href": self.live_lesson(notebook)}
+            for element in soup.select(".needs-kernel"):
+                element.append(soup.new_tag("a", attrs=live, string="needs the live notebook"))
+        elif not self.pages:  # a deck has no page to go to
             for link in soup.select(f'a[href="{NO_LIVE_LESSON}"]'):
                 link.unwrap()
         return str(soup)

@@ -8,6 +8,7 @@ from IPython.display import HTML, display
 from ipywidgets import Widget
 
 from relviz import explore
+from relviz.course import _exercise
 from relviz.course._exercise import Exercise
 from relviz.course._exercises import EXERCISES
 from relviz.course._feedback import Feedback, Verdict
@@ -24,6 +25,7 @@ def begin(variants: list[dict[str, object]]) -> None:
         inside = dict.fromkeys(map(html, getattr(widget, "children", ())))
         return "".join(inside) or ABSENT
 
+    _exercise.STANDS_IN = "On this page, the solution stands in for {}, whatever you type."
     formatter: Any = InteractiveShell.instance().display_formatter
     formatter.ipython_display_formatter.for_type(Widget, lambda it: display(HTML(html(it))))
     formatter.formatters["text/html"].for_type(Feedback, _feedback)

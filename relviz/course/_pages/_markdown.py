@@ -51,8 +51,8 @@ def without_comments(markdown: str) -> str:
 
 def headings(cells: Iterable[NotebookNode], selector: str) -> list[str]:
     """The HTML inside the cells' headings of some levels, such as "h1, h2"."""
-    found = (parse(to_html(text)).select(selector) for text in _texts(cells))
-    return [heading.decode_contents() for some in found for heading in some]
+    soups = map(parse, map(to_html, _texts(cells)))
+    return [heading.decode_contents() for soup in soups for heading in soup.select(selector)]
 
 
 def macros(cells: Iterable[NotebookNode]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from html import escape, unescape
-from itertools import groupby, pairwise
+from itertools import groupby
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -16,8 +16,9 @@ SET_RIGHTLY = re.compile(
     |approx|sim(?:eq)?|equiv|propto|[lgn]eq?|ll|gg|(?:not)?in|su[bp]set(?:eq)?|cup|cap|mid|pm|times
     |cdot|[lcvd]?dots|circ|odot|otimes|oplus|forall|exists|emptyset|prime|perp|setminus|iff|implies
     |to|gets|[lL]eftarrow|[rR]ightarrow|[lL]eftrightarrow|mapsto|[lr](?:angle|[vV]ert|floor|ceil)
+    |var(?:theta|rho)|[uU]psilon|wedge|vee|land|lor|neg|div|mp|cong|succ(?:eq)?|prec(?:eq)?
     |sum|prod|int|[dt]?frac|binom|sqrt|left|right|[bB]igg?|q?quad|displaystyle
-    |hat|tilde|vec|dot|overline|underbrace|overset|underset
+    |(?:wide)?(?:hat|tilde)|vec|d?dot|overline|underbrace|overset|underset
     |log|ln|exp|det|max|min|lim|sup|inf|Pr|sinh?|cosh?|tanh?|arc(?:sin|cos|tan)
     |text(?:bf|rm)?|mathbf|mathbb|mathcal|mathsf|boldsymbol)
     (?![A-Za-z])))*""",
@@ -30,7 +31,7 @@ REWRITES = {
 }
 VARIANTS = {None, "bold", "bold-italic"}  # style.css draws these, which Chromium would ignore
 LIMITS = {"max", "min", "lim", "sup", "inf"}
-RELATIONS = set("⟂⧵⟺⟹")  # which the converter takes for letters
+RELATIONS = set("⟂⧵⟺⟹⪯⪰")  # which the converter takes for letters
 OPENING, CLOSING, TIGHT = set("([{"), set(")]}"), set("|‖/∇")
 SIGNS, BEFORE_A_SIGN = set("−+±"), OPENING | set("=≈∝←<>≤≥,")
 THIN, QQUAD = "0.167em", "2em"
@@ -86,7 +87,7 @@ def _space_as_tex_does(row: Element) -> None:
     edge = Element("mo")
     edge.text = "("
     nodes = [edge, *row, edge]
-    for (before, node), after in zip(pairwise(nodes), nodes[2:], strict=False):
+    for before, node, after in zip(nodes, row, nodes[2:], strict=False):
         base = node[0] if node.tag in ("msup", "msub", "munder") else node
         if base.tag != "mtext" and re.fullmatch("[a-z]{2,}|Pr", base.text or ""):
             base.tag = "mo"

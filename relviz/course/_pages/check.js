@@ -45,9 +45,8 @@ async function check(cell, status) {
     ask([name, module, checker, boxOf(cell).value, ...earlier]),
     new Promise((_, reject) => setTimeout(reject, SECONDS * 1000, endless)),
   ]);
-  const { right, html, printed } = JSON.parse(reply);
-  status.innerHTML = `<pre></pre>${html}`;
-  status.firstChild.textContent = printed;
+  const { right, html } = JSON.parse(reply);
+  status.innerHTML = html;
   return right;
 }
 
