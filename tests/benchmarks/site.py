@@ -30,7 +30,7 @@ MOMENTS = """[
   drawn,
   performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd,
 ]"""
-ENDS = {"first text": rb"</h1>", "first live picture": rb' data-relviz=".*?>', "all": rb"</html>"}
+ENDS = {"first text": rb"</h1>", "first live picture": rb"data-relviz=.*?>", "all": rb"</html>"}
 
 
 def build(lesson, folder):
@@ -40,7 +40,7 @@ def build(lesson, folder):
     path = shutil.copy(FOLDER / f"{lesson}.ipynb", source)
     floor, *_ = cost(nbformat.read(path, as_version=4).cells)
     start = sum(os.times()[:4])
-    course.build_site(folder / "site", source)
+    course.build_site(folder / "site", source, report=lambda line: None)
     spent = sum(os.times()[:4]) - start
     ours = f"{spent:.0f} s: {spent / floor:.1f} x"
     return Row(f"{lesson}: building its page", ours, f"running it: {floor:.0f} s")

@@ -106,6 +106,31 @@ def test_a_swipe_up_a_solid_panel_scrolls_and_a_swipe_across_turns_it(phone):
     player.changes_from(before)
 
 
+def test_a_tap_on_a_solid_panel_means_the_place_in_front(page):
+    side = plot.Axis((0, 1))
+
+    def scene(where, xy):
+        handle = plot.Handle("B", np.array(xy, dtype=float))
+        return plot.Scene(where, plot.Panel("cube", side, side, [handle], z=side))
+
+    places = {"hidden": [(0.5, 0.9, 0.5)], "in front": [(0.5, 0.1, 0.55)], "aside": [(0, 0, 0)]}
+    touched = plot.stacked([scene(where, xy) for where, xy in places.items()], "place")
+    level = {"azimuth": 0, "elevation": 0}
+    html = plot.export(scene("", places["aside"]), ".html", view=level, touched=touched)
+    page.set_content(html.decode())
+    player = Player(page.locator("body"))
+    player.click("cube", (0.5, 0.5))
+    expect(player.text).to_contain_text("in front")
+
+
+def test_play_stays_in_sight_in_an_output_that_could_scroll(phone):
+    player = phone(explore.landscape())
+    player.root.evaluate("root => (root.parentNode.className = 'output')")
+    player.page.add_style_tag(content=".output { overflow-x: auto }")
+    assert player.root.bounding_box()["height"] > PHONE["viewport"]["height"]
+    expect(player.root.get_by_role("button", name="Play")).to_be_in_viewport()
+
+
 def test_a_picture_starts_before_the_rest_of_its_page_has_come(page):
     html = plot.export(plot.Scene("Early", plot.Label("bird")), ".html").decode()
     split = html.index("<div data-relviz")

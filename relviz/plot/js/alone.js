@@ -1,5 +1,5 @@
 // A player with no kernel. The element's data, from _embed.py, holds what a widget's traits would.
-import { Playback } from "./playback.js";
+import { element, Playback } from "./playback.js";
 import { mount, selector } from "./player.js";
 
 const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -26,8 +26,7 @@ function mountAlone(el) {
     const next = () => takes[(Math.max(0, takes.indexOf(traits.take)) + 1) % takes.length];
     const control = names[0]
       ? selector(label, names, (name) => show(takes[names.indexOf(name)], control))
-      : Object.assign(document.createElement("button"), { textContent: label });
-    if (!names[0]) control.onclick = () => show(next());
+      : element("button", { textContent: label, onclick: () => show(next()) });
     return control;
   });
   mount(el, playback, controls);

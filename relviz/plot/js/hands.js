@@ -1,9 +1,11 @@
 // What a mouse, pen or finger does on the picture: point, turn, click, drag and paint.
 // A gesture holds its panel's name and fractions of its axes, so a new scene cannot upset it.
 import { clamp } from "./draw.js";
-import { camera, runs, toPixels } from "./marks.js";
+import { camera, runs, seen } from "./marks.js";
 import { layersOf, shows } from "./unpack.js";
 
+const BEHIND = 0.25; // what a pixel of depth counts, so that a hill's face wins over what it hides
+const namesake = (panel, panels) => panels?.find(({ name }) => name === panel?.name);
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 /** The point, kept inside a box; with no point, the box's middle. */
@@ -25,11 +27,12 @@ export class Hands {
     return this.layout.panels.filter((panel) => panel.name && shows(panel, state));
   }
 
-  /** The item of a layer that is nearest a point, within `reach` ems. */
-  nearest([x, y], panel, { xy, reach = 1.4, along = "xy" }) {
+  /** The item of a layer that is nearest a point, within `reach` ems. `behind` prices depth. */
+  nearest([x, y], panel, { xy, reach = 1.4, along = "xy" }, behind = 0) {
     let [index, least] = [null, reach * this.layout.em];
-    runs(toPixels(panel, xy.data, this.playback.state), 2).forEach(([u, v], k) => {
-      const distance = Math.hypot(along === "y" ? 0 : u - x, along === "x" ? 0 : v - y);
+    seen(panel, xy.data, this.playback.state).forEach(([u, v, back], k) => {
+      const aside = Math.hypot(along === "y" ? 0 : u - x, along === "x" ? 0 : v - y);
+      const distance = aside + behind * back;
       if (distance < least) [index, least] = [k, distance];
     });
     return index;
@@ -52,15 +55,16 @@ export class Hands {
 
   /** With no kernel: the handle of this panel whose places were all worked out beforehand. */
   places(panel) {
-    const same = this.playback.touched?.panels.find(({ name }) => name === panel?.name);
+    const same = namesake(panel, this.playback.touched?.panels);
     return same?.layers.find(({ kind, xy }) => kind === "handle" && xy.keys.includes("place"));
   }
 
   /** Shows what was worked out for the place that is nearest the gesture. */
   recall() {
     const { held, playback } = this;
-    const panel = this.panels.find(({ name }) => name === held.panel.name);
-    const place = this.nearest(held.point, panel, { ...this.places(panel), reach: Infinity });
+    const panel = namesake(held.panel, this.panels);
+    const { xy } = this.places(panel);
+    const place = this.nearest(held.point, panel, { xy, reach: Infinity }, BEHIND * panel.box[2]);
     playback.scrub(playback.read.frame);
     playback.look({ place });
   }
@@ -102,8 +106,7 @@ export class Hands {
   /** Where the gesture is now, in fractions of its panel's axes. */
   get place() {
     const { panel, handle, start, point } = this.held;
-    const now = handle ? panel : this.panels.find(({ name }) => name === panel.name);
-    const [left, top, width, height] = (now ?? panel).box;
+    const [left, top, width, height] = ((!handle && namesake(panel, this.panels)) || panel).box;
     if (!handle) return [(point[0] - left) / width, 1 - (point[1] - top) / height];
     const [right, up] = camera(panel, this.held.camera);
     const from = runs([...handle.layer.xy.data], right.length)[handle.index];
@@ -183,9 +186,9 @@ export function followPointer(canvas, hands) {
   });
   on("pointerup", () => hands.release());
   on("pointercancel", () => {
-    if (!hands.held) return;
-    if (hands.held.action === "turn") hands.playback.look(turned(hands.held.camera, 0, 0));
-    hands.held.moved = true; // a scroll is no click, and no turn
+    const { held } = hands;
+    if (held?.action === "turn") hands.move(held.start); // a scroll is no turn
+    if (held) held.moved = true; // nor is it a click
     hands.release();
   });
   on("pointerleave", () => hands.hover({}));

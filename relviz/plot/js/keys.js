@@ -1,6 +1,7 @@
 // The keyboard: the frames and the camera, and a stop for the Tab key wherever a pointer can act.
 import { turned, within } from "./hands.js";
 import { runs, toPixels } from "./marks.js";
+import { element } from "./playback.js";
 import { layersOf } from "./unpack.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -29,8 +30,7 @@ export function press(event, hands) {
 
 /** A ring that arrow keys move. On a handle it drags, and elsewhere it points. */
 function makeStop(hands) {
-  const stop = Object.assign(document.createElement("div"), { tabIndex: 0, role: "application" });
-  Object.assign(stop, { className: "relviz-stop", index: 0 });
+  const stop = element("div", { className: "relviz-stop", tabIndex: 0, role: "application", index: 0 });
   const letGo = () => hands.held?.stop === stop && hands.release();
   stop.onkeydown = (event) => {
     const { panel, layer, index } = stop;

@@ -42,6 +42,13 @@ export function toPixels(panel, data, state) {
   return pixels;
 }
 
+/** Each point's place in pixels, and how far back it lies on the floor of a cube. */
+export function seen(panel, data, state) {
+  const [[x, y]] = camera(panel, state);
+  const back = (k) => (panel.solid ? x * data[3 * k + 1] - y * data[3 * k] : 0);
+  return runs(toPixels(panel, data, state), 2).map(([u, v], k) => [u, v, back(k)]);
+}
+
 /** Draws on a context `c`. Each kind of layer has a method, which gets it and its pixels. */
 export class Marks {
   constructor(context, em, state, theme) {
@@ -102,7 +109,8 @@ export class Marks {
       this.farSlopes.some(
         ([low, high]) => x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1] && back >= low[2],
       );
-    if (draped) xy = this.seen(data, panel).flatMap((at) => (covered(at) ? [NaN, NaN] : at.slice(0, 2)));
+    const inSight = (at) => (covered(at) ? [NaN, NaN] : at.slice(0, 2));
+    if (draped) xy = seen(panel, data, this.state).flatMap(inSight);
     c.setLineDash(dashed ? [0.4 * em, 0.3 * em] : []);
     runs(xy, 2 * shape.at(-2)).forEach((line, k) => {
       // Where a metric is flat, most of its segments are too short to see.
@@ -153,16 +161,6 @@ export class Marks {
     });
   }
 
-  /** Each point's place in pixels, and how far back it lies on the floor. */
-  seen(data, panel) {
-    const [[x, y]] = camera(panel, this.state);
-    const [pixels, points] = [toPixels(panel, data, this.state), []];
-    for (let k = 0; 3 * k < data.length; k++) {
-      points.push([pixels[2 * k], pixels[2 * k + 1], x * data[3 * k + 1] - y * data[3 * k]]);
-    }
-    return points;
-  }
-
   /** Lit faces from the back to the front. Each swells by half a pixel, which closes the seams. */
   ground({ xy: { shape, data }, color, rise }, panel) {
     const { c } = this;
@@ -173,7 +171,7 @@ export class Marks {
     const [right, up] = camera(panel, this.state);
     const sight = cross(right, up);
     const light = [0, 1, 2].map((j) => dot(LIGHT, [right[j], up[j], sight[j]]));
-    const faces = runs(this.seen(cube, panel), n).map((corners, k) => {
+    const faces = runs(seen(panel, cube, this.state), n).map((corners, k) => {
       const outward = normal(cube, n * k, n);
       return { k, corners, outward, back: corners[0][2] + corners[2][2] };
     });

@@ -8,9 +8,11 @@ const UNHEARD = `Nobody is listening: the kernel is busy, or has been restarted.
 After a restart, run this cell again.`;
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
+export const element = (tag, values) => Object.assign(document.createElement(tag), values);
+
 function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -2,7 +2,7 @@
 import { draw, inPixels } from "./draw.js";
 import { followPointer, Hands } from "./hands.js";
 import { placeStops, press } from "./keys.js";
-import { Playback } from "./playback.js";
+import { element, Playback } from "./playback.js";
 import { shows } from "./unpack.js";
 
 // The data attribute keeps JupyterLab from taking the arrow keys.
@@ -34,10 +34,10 @@ function set(node, values) {
 }
 
 export function selector(label, options, choose) {
-  const select = Object.assign(document.createElement("select"), { ariaLabel: label });
+  const select = element("select", { ariaLabel: label });
   select.append(...options.map((option) => new Option(option)));
   select.onchange = () => choose(options[select.selectedIndex]);
-  const wrapper = document.createElement("label");
+  const wrapper = element("label");
   wrapper.append(label, select);
   return wrapper;
 }
@@ -82,12 +82,14 @@ export function mount(el, playback, variants = []) {
       set(selectors[k], { hidden: !shows(choice, state) });
       set(selectors[k].lastChild, { selectedIndex: state[choice.key] });
     });
-    set(part("text"), { ariaLabel: scene.description }); // a question holds back all of this
     for (const node of [part("transport"), speed]) set(node, { hidden: !playback.last });
     // Replacing a button's text between a press and its release would lose the click.
     set(play.firstChild, { data: playback.clock ? "Pause" : "Play" });
-    set(slider, { max: String(playback.last), valueAsNumber: state.frame });
-    set(slider, { ariaValueText: scene.captions[state.frame] });
+    set(slider, {
+      max: String(playback.last),
+      valueAsNumber: state.frame,
+      ariaValueText: scene.captions[state.frame],
+    });
     const more = playback.live || playback.last || scene.forms[0].below || back.children.length > 1;
     set(details, { ariaExpanded: String(Boolean(state.details)), hidden: !more });
     set(message, { textContent: status.message ?? "" });
@@ -129,7 +131,8 @@ export function mount(el, playback, variants = []) {
     }
     const written = draw(hands.layout, state, strokes);
     if (!playback.clock) {
-      set(part("text"), { textContent: written.join("\n") });
+      // Both are on the one element, which a question hides while it waits.
+      set(part("text"), { textContent: written.join("\n"), ariaLabel: scene.description });
       placeStops(part("stops"), hands);
     }
     root.dataset.frame = state.frame;
