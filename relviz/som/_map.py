@@ -146,6 +146,7 @@ class SelfOrganizingMap(
         self._shape, self._as_printed, self._n_features_out = shape, self.rule == "paper", 2
         Z = self._standardize(X)
         self._fit_classes(y, Z)
+        self._names_by_rows = True
 
         # Units that start together can stay together, so copies of a row count once.
         distinct = np.sort(np.unique(Z @ np.cos(np.arange(Z.shape[1])), return_index=True)[1])
@@ -164,7 +165,7 @@ class SelfOrganizingMap(
         """How well the map sorts the classes, or without labels how closely it follows the rows.
 
         A unit's class is the commonest among the training rows that it wins. Its neighbours on
-        the lattice settle ties, and name a unit that won none.
+        the lattice settle ties. A unit that won none has the class of the nearest row.
 
         Parameters
         ----------
@@ -185,8 +186,11 @@ class SelfOrganizingMap(
         nearby = spread(hits.astype(float), max(1.0, max(self._shape) / 20))
         # The neighbours add half a vote in all, so they can only settle ties.
         votes = hits + nearby / (2 * nearby.sum(axis=2, keepdims=True))
-        predicted = self.classes_[votes.argmax(axis=2).ravel()[winners]]
-        return float(np.mean(predicted == check_labels(y, len(winners))))
+        names = votes.argmax(axis=2).ravel()
+        if hasattr(self, "_names_by_rows"):  # a map that an earlier release stored keeps its score
+            nearest = codes[self._space.winners(self._units, Z)]
+            names = np.where(hits.any(axis=2).ravel(), names, nearest)
+        return float(np.mean(self.classes_[names[winners]] == check_labels(y, len(winners))))
 
     def at(self, k: int) -> Self:
         """The map as it stood during its training. It must have been fitted with `record`.
