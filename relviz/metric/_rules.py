@@ -10,6 +10,7 @@ from numpy.random import RandomState
 from numpy.typing import ArrayLike
 from scipy.cluster.vq import kmeans
 from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
 
 from relviz.equations import (
     Array,
@@ -20,7 +21,7 @@ from relviz.equations import (
     likelihood_gradient,
 )
 from relviz.fitting import CACHE, blocks, check_choice
-from relviz.metric._arrays import nearest_rows, smallest, squared_distances
+from relviz.metric._arrays import by_blocks, nearest_rows, smallest, squared_distances
 from relviz.metric._history import Plan, State
 from relviz.metric._online import train_online
 
@@ -48,14 +49,24 @@ def start_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
 
 def _cluster_centers(Z: Array, k: int, rng: RandomState) -> Array:
     """k-means centres. If Z has too few distinct rows, the rest are near copies."""
-    from sklearn.cluster import kmeans_plusplus  # scipy's own start takes time in k²
-
     Z = Z[rng.permutation(len(Z))[:CLUSTERED_ROWS]]
-    seeds = kmeans_plusplus(Z, min(k, len(Z)), random_state=rng)[0]
+    seeds = _spread_rows(Z, min(k, len(Z)), rng)
     # scipy would take a single number for the count of centres.
     centers = kmeans(Z, seeds, thresh=1e-3)[0] if seeds.size > 1 else Z.mean(axis=0)[None]
     copies = centers[np.arange(k - len(centers)) % len(centers)]
     return np.vstack([centers, copies * rng.normal(1, 0.01, copies.shape)])
+
+
+def _spread_rows(Z: Array, k: int, rng: RandomState) -> Array:
+    """Greedy k-means++. To import scikit-learn's takes as long as a fit, and scipy's is slow."""
+    chosen = [int(rng.random() * len(Z))]
+    squares = cdist(Z[chosen], Z, "sqeuclidean")[0]
+    for _ in range(k - 1):
+        tried = squares[:-1].cumsum().searchsorted(rng.random(2 + int(np.log(k))) * squares.sum())
+        left = np.minimum(squares, cdist(Z[tried], Z, "sqeuclidean"))
+        best = left.sum(axis=1).argmin()
+        chosen, squares = [*chosen, tried[best]], left[best]
+    return Z[chosen]
 
 
 def spacing(Z: Array, centers: Array) -> float:
@@ -78,9 +89,14 @@ def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
     """
     sample = np.random.default_rng(0).permutation(len(Z))[:CLUSTERED_ROWS]
     Z, targets, n = Z[sample], np.eye(p.shape[1])[labels[sample]], len(sample)
-    errors, squares = targets - p[sample], squared_distances(Z[:PROBES], Z)
-    np.fill_diagonal(squares, np.inf)
-    near = smallest(squares, ceil(min(2 * np.sqrt(n), n / p.shape[1] / 2)))  # (probes, neighbours)
+    errors, k = targets - p[sample], ceil(min(2 * np.sqrt(n), n / p.shape[1] / 2))
+
+    def neighbours(probes: Indices) -> Indices:
+        squares = squared_distances(Z[probes], Z)
+        np.fill_diagonal(squares[:, probes[0] :], np.inf)  # no row is its own neighbour
+        return smallest(squares, k)
+
+    near = by_blocks(neighbours, np.arange(n)[:PROBES], 4 * CACHE, n)  # (probes, k)
     products = np.einsum("mc,mnc->mn", errors[:PROBES], errors[near])
     spread = np.linalg.norm(errors.T @ errors) / n  # of the product, over all pairs
     standard_error = spread * np.sqrt((1 + len(near) / n) / near.size)  # probes may share a pair

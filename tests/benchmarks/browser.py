@@ -20,6 +20,7 @@ DRAGGED = {
     "metric(model='forest', probe=[(1, 0), (-2, 1)])": 15,
     "landscape()": 15,
 }
+SETTINGS = {"landscape": "model='network'"}  # the truth is the same under every seed
 GLIDING = "training", "som"
 PEER_SECONDS = 12
 LOADING = 4000  # ms in which JupyterLab still loads its own parts
@@ -146,7 +147,7 @@ def handle_rate(lab, call):
 def feel(lab, name):
     lab.traffic.clear()
     start = time.monotonic()
-    player = lab.show(f"explore.{name}()")
+    player = lab.show(f"explore.{name}({SETTINGS.get(name, '')})")
     yield at_most(f"`{name}`: first picture, cold kernel", time.monotonic() - start, 8, "s")
     yield at_most(f"`{name}`: data sent", sum(lab.traffic) / 1e6, 5, "MB")
     player.canvas.scroll_into_view_if_needed()

@@ -170,10 +170,10 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
     rows, geometry = cut.rows, metric.geometry_
     Z = metric.scaled(np.vstack([points, cut.lift(route)]))
     F = geometry.factors(Z[:1])[0].round(9)
-    weights = np.square(F).sum(axis=0)
     summary = "At A little matters: distance there is mostly the Euclidean blend."
-    if weights.sum() > metric.blend_:
-        summary = f"Relevance at A: {_largest(rows.names, weights / weights.sum())}."
+    if np.vdot(F, F) > metric.blend_:
+        shares = metric.local_relevance(rows.named(points[:1], metric))[0]
+        summary = f"Relevance at A: {_largest(rows.names, shares)}."
 
     shown = list(cut.plane if rows.is_wide else range(len(rows.names)))
     F = (F / metric.units_)[:, shown]
@@ -189,7 +189,7 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
 
     starts = np.arange(len(Z) - 1)  # Z is A, B and then the route
     lengths = geometry.path_lengths(Z, Z, (starts, starts + 1))
-    path, apart = lengths[0], float(np.linalg.norm(geometry.differences(Z[0], Z[1])))
+    path, apart = lengths[0], float(np.linalg.norm(geometry.differences(*points) / metric.scale_))
     local = geometry.local_distances(Z[:1], Z[1:2], metric.blend_).item()
     details += (
         f"\nA to B: Euclidean {number(apart, 2)} sd, local {number(local, 2)}, path "
