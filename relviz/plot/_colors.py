@@ -47,7 +47,7 @@ def class_shades(shares: ArrayLike, strength: float = 1) -> np.ndarray:
     """
     shares = np.nan_to_num(np.asarray(shares, dtype=np.float32))
     palette = rgba(class_colors(shares.shape[-1]))[:, :3].astype(np.float32)
-    first = second = np.float32(0)
+    first = second = np.zeros((), np.float32)
     for share in np.moveaxis(shares, -1, 0):  # numpy is slow to search a short last axis
         first, second = np.maximum(first, share), np.maximum(second, np.minimum(first, share))
     return 1 - strength * (shares - second[..., None]).clip(0) @ (1 - palette)

@@ -87,7 +87,8 @@ class Slice:
 
     def image(self, colors: Array | Varying) -> Image:
         """Colours that cover the plane, row by row from the bottom."""
-        return Image(colors, tuple(self.limits.ravel().tolist()), smooth=True, name="posterior")
+        left, right, bottom, top = self.limits.ravel().tolist()
+        return Image(colors, (left, right, bottom, top), smooth=True, name="posterior")
 
     def border(self, dashed: bool = False) -> Lines:
         """The line on which the likeliest class truly changes."""

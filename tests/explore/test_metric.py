@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
-from relviz import FisherMetric, RelevanceMetric, datasets, explore, plot
+from relviz import FisherMetric, RelevanceMetric, RelevanceMetricCV, datasets, explore, plot
 from relviz.explore._base import Gesture
 from relviz.metric import Section
 from tests.explore.counts import percents, spy_on_fits
@@ -123,6 +123,15 @@ def test_a_drag_asks_the_model_for_its_slice_only_once():
     gesture(view, "drag", "learned", (0, 2), key="A", moving=True)
     assert view.error is None
     assert 0 < sum(asked) < 500  # for the numbers at A and along the route
+
+
+def test_the_probe_speaks_in_standard_units_whatever_a_metrics_weights():
+    X, y = WORLD.sample(300, random_state=0)
+    view = explore.metric(X, y, model=RelevanceMetricCV(), plane=(0, 1), details=True)
+    view.update(probe=[(1, 0), (-1, 1)])
+    said = re.search(r"Euclidean (\S+) sd", texts(view).replace("\n", " "))
+    assert (view.model.units_ != view.model.scale_).any()
+    assert float(said[1]) == pytest.approx(np.hypot(*(2, 1) / view.model.scale_[:2]), abs=0.05)
 
 
 def test_a_new_rule_keeps_the_slice_and_the_probe_and_a_new_plane_keeps_the_model():

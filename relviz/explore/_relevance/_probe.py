@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -121,12 +122,15 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
     return ProbeResult(layers, summary, details, headline if routed else "")
 
 
-def walk_marks(straights: ArrayLike, routes: ArrayLike, **options: bool) -> list[Layer]:
+def walk_marks(
+    straights: ArrayLike, routes: ArrayLike, draped: bool = False, jumps: bool = False
+) -> list[Layer]:
     """The shortest route and the straight line, each given at one frame or at all."""
+    line = partial(Lines, draped=draped, jumps=jumps)
     return [
-        Lines(framed(routes, 2), WHITE, 0.5, **options),
-        Lines(framed(routes, 2), ACCENT, 0.26, name="route", **options),
-        Lines(framed(straights, 2), BLACK, 0.14, dashed=True, name="straight", **options),
+        line(framed(routes, 2), WHITE, 0.5),
+        line(framed(routes, 2), ACCENT, 0.26, name="route"),
+        line(framed(straights, 2), BLACK, 0.14, dashed=True, name="straight"),
     ]
 
 
