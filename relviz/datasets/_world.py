@@ -1,5 +1,7 @@
 """A classification problem whose true posterior, and so whose true metric, is known."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property

@@ -1,5 +1,7 @@
 """Array helpers that the equations share."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 

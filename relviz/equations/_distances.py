@@ -1,5 +1,7 @@
 """From a posterior to distances: eqs. 8 and 9, and the path integrals of section 4."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """Entropy, divergence and mutual information, all in nats."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

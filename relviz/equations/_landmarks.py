@@ -4,6 +4,8 @@ W is a channel, shape (outputs, inputs): output k is W[k] @ x plus noise, where 
 white and of unit variance. Information is in nats and includes the ½ that the paper leaves out.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from itertools import combinations, islice
 from math import comb

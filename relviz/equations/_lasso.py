@@ -4,6 +4,8 @@ Both are solved by ADMM for all outputs at once, and see the data only through s
 Penalties are in scikit-learn's scaling: the squared error is divided by twice the number of rows.
 """
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable
 

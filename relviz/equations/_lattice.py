@@ -3,6 +3,8 @@
 Units are numbered row by row on a lattice of `shape` = (rows, columns).
 """
 
+from __future__ import annotations
+
 from functools import lru_cache
 
 import numpy as np

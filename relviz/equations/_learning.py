@@ -1,5 +1,7 @@
 """What the neurons learn from: eqs. 4 and 5, and the likelihood of eq. 7."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

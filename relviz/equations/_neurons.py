@@ -1,5 +1,7 @@
 """From Gaussian neurons to a posterior: eqs. 3, 7 and 10 of "Metrics that learn relevance"."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """The `images` argument, for the explorers that take one."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

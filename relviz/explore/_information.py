@@ -1,5 +1,7 @@
 """explore.information: entropy, divergence and Fisher information along one variable."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 

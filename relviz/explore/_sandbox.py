@@ -1,5 +1,7 @@
 """explore.sandbox: a canvas of painted points, and the metric that is learned from them."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist

@@ -1,5 +1,7 @@
 """Checks of rows and labels, with errors that name the cause."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral

@@ -1,5 +1,7 @@
 """The guard round a function that a user gives as a rule."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from copy import copy
 from inspect import unwrap

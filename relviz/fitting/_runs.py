@@ -1,5 +1,7 @@
 """The run of a fit: its progress, the states that it records, and what a failure leaves."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
 from functools import wraps

@@ -1,5 +1,7 @@
 """Checks of the outputs, and of the sizes that a choice of landmarks is asked to work on."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Hashable
 
 import numpy as np

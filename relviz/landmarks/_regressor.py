@@ -1,5 +1,7 @@
 """Regression through a few landmark outputs."""
 
+from __future__ import annotations
+
 from copy import copy
 from typing import Self
 

@@ -1,5 +1,7 @@
 """The rules that pick landmarks by eq. 5 and by eq. 4."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Which few outputs to measure, and the rest from those."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
@@ -158,7 +160,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         report(1)
         return self
 
-    def inverse_transform(self, X: "ArrayLike | DataFrame") -> "Array | DataFrame":
+    def inverse_transform(self, X: ArrayLike | DataFrame) -> Array | DataFrame:
         """All outputs, from measurements of the landmarks.
 
         Parameters
@@ -212,7 +214,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         error = np.nansum(((self._rebuilt(table[:, self.landmarks_]) - table) / self.scale_) ** 2)
         return float(1 - error / (np.nansum(((table - self.mean_) / self.scale_) ** 2) or 1))
 
-    def transform(self, X: ArrayLike) -> "Array | DataFrame":
+    def transform(self, X: ArrayLike) -> Array | DataFrame:
         """The landmarks' columns of X, with NaN in masked cells.
 
         Parameters

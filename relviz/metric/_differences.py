@@ -3,6 +3,8 @@
 `roots` is a function from standardised rows to √p, (points, classes).
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np

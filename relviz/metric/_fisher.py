@@ -1,5 +1,7 @@
 """FisherMetric: the metric of any model that gives probabilities, or of a regressor."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, Literal, Self

@@ -1,5 +1,7 @@
 """LinearMetric: the single ellipse of a linear map."""
 
+from __future__ import annotations
+
 from typing import Self
 
 import numpy as np

@@ -1,5 +1,7 @@
 """What every metric can do, learned or true, in the user's units."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from typing import Any, Literal
 

@@ -1,5 +1,7 @@
 """Whatever a user gives as a model, as a fitted metric."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 
 from numpy.typing import ArrayLike

@@ -1,5 +1,7 @@
 """The paper's posterior: Gaussian neurons, with an exact derivative and quick paths."""
 
+from __future__ import annotations
+
 from functools import reduce
 from itertools import accumulate
 from typing import Self

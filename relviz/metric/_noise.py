@@ -1,5 +1,7 @@
 """σ, the noise about a regressor's predictions."""
 
+from __future__ import annotations
+
 from contextlib import nullcontext, suppress
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Eq. 5, one sample at a time: the `online` rule, the `paper` rule as printed, and your own."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 

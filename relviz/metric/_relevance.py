@@ -4,6 +4,8 @@ This file checks the settings and keeps the states. The training itself is in `_
 weights are its centres, (neurons, features), with L beside them if the rule learns it.
 """
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Sequence
 from copy import copy

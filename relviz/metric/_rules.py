@@ -1,5 +1,7 @@
 """Where the neurons start, and the rules that train them. All in standard units."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from math import ceil

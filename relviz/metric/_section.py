@@ -1,5 +1,7 @@
 """A plane through a metric, for pictures."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache, cached_property
 from math import isqrt
@@ -69,7 +71,7 @@ class Section(Metric):
         )
 
     @cached_property
-    def _graph(self) -> "Grid":
+    def _graph(self) -> Grid:
         return Grid(self.geometry_, self.standardize(self.grid))
 
 

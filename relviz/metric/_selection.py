@@ -4,6 +4,8 @@ None of this is in the paper. `RelevanceMetricCV.fit` gives the order. `held` is
 the rows that a fit may not see, and a support is a mask of the features that it may use.
 """
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike

@@ -1,5 +1,7 @@
 """What makes a metric a scikit-learn transformer."""
 
+from __future__ import annotations
+
 from typing import Any, Self
 
 import numpy as np

@@ -1,5 +1,7 @@
 """RelevanceMetricCV: a relevance metric that chooses its own features and settings."""
 
+from __future__ import annotations
+
 from itertools import repeat
 from typing import Self
 

@@ -1,5 +1,7 @@
 """One palette, safe for colour-blind readers, with one colour for each class everywhere."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgba_array

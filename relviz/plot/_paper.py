@@ -1,5 +1,7 @@
 """What a still figure holds, and how large it is."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from numbers import Real

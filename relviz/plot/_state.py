@@ -4,6 +4,8 @@ A field of a layer may be `by(array, *keys)`: the array indexed by those entries
 A layer that needs an entry which is None is not drawn, and neither is a NaN.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property

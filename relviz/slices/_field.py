@@ -1,5 +1,7 @@
 """A metric on a slice: the posterior as shading, and J as segments or ellipses."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

@@ -1,5 +1,7 @@
 """The plane of two variables through a point, and how near the rows are to it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,5 +1,7 @@
 """SelfOrganizingMap: Kohonen's map, in the Euclidean metric or in any other."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -31,7 +33,7 @@ Training = Iterator[tuple[Array, Step | None]]  # the units after each step or e
 class Diverged(ValueError):
     """The units left the data. `model` is the map at the last state that was recorded."""
 
-    model: "SelfOrganizingMap"
+    model: SelfOrganizingMap
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """Ways to read a fitted self-organizing map."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted, validate_data

@@ -1,5 +1,7 @@
 """explore.landmarks: a few outputs that stand for all the rest."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from warnings import warn
 

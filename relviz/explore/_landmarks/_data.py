@@ -1,5 +1,7 @@
 """Outputs to learn from and outputs to be scored on: simulated, or the user's."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,5 +1,7 @@
 """explore.metric"""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,5 +1,7 @@
 """The models on offer, and the controls, presets and fit of the papers' network."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable
 from inspect import ismethod

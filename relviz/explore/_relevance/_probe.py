@@ -1,5 +1,7 @@
 """The probe: a point A with its rings of equal distance, and the shortest route to a point B."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,5 +1,7 @@
 """Where the rows come from: a world with a known truth, or the caller's table."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 import numpy as np

@@ -1,5 +1,7 @@
 """explore.row"""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 

@@ -4,6 +4,8 @@ Every row on offer is in the scene, and "pick" says which one shows, so picking 
 Of the two classes, the earlier is orange and the later blue, as in any picture of two classes.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,5 +1,7 @@
 """explore.som: a Euclidean and a relevance map, trained from one start."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

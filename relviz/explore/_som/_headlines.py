@@ -34,7 +34,7 @@ def headline(replays: dict[str, MapReplay], frame: int, scored_on: str) -> str:
     if best == other:
         alone = f"The map keeps {best} of the class information"
         return alone if first is last else "Both maps sort the classes equally well"
-    return f"{SUBJECTS[ranked[0]]} sorts the classes better: {best} against {other}"
+    return f"{SUBJECTS[ranked[0]]} sorts better: {best} against {other}"
 
 
 def caption(replays: dict[str, MapReplay], frame: int) -> str:

@@ -1,5 +1,7 @@
 """The things themselves on a flat map: each unit shows the most typical rows that it wins."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import ceil
 from typing import Any
