@@ -83,7 +83,8 @@ def test_the_rings_and_the_route_agree():
         assert np.linalg.norm(route, axis=1).min() > 0.5  # it goes round the core
         points = np.insert(route, 2, 0, axis=1)
         way = np.r_[0, metric.pairwise_distances(points).diagonal(1).cumsum()]
-        straight = metric.pairwise_distances(points[:1], points[-1:]).item()
+        line = np.linspace(points[0], points[-1], len(points))
+        straight = metric.pairwise_distances(line).diagonal(1).sum()
         assert list(map(float, lengths)) == pytest.approx([way[-1], straight], rel=0.04)
         assert np.nanmin(np.linalg.norm(rings[-1] - b, axis=1)) < 0.1
         plane = Section(metric, [0, 0, 0], size=61)
@@ -382,3 +383,18 @@ def test_a_route_follows_the_slice_where_the_hidden_variable_matters():
         view.frame = frame
         told = re.findall(r"(\S+) by the route", texts(view))[1]
         assert float(told) == pytest.approx(true, rel=0.05)
+
+
+def test_a_rough_model_has_its_route_and_its_straight_line_measured_at_as_many_stops():
+    view = explore.metric(model="forest", probe=[(1, 0), (-1, 0)])
+    route = panels(view)["learned"]["route"].xy
+    lengths = []
+    for xy in route, np.linspace(route[0], route[-1], len(route)):
+        points = np.insert(xy, 2, 0, axis=1)
+        roots = 2 * np.sqrt(view.model.predict_proba(points))
+        steps = np.diff(np.c_[roots, view.model.blend_**0.5 * points / view.model.scale_], axis=0)
+        lengths.append(np.linalg.norm(steps, axis=1).sum())
+    told = re.findall(r"(\S+) by the route, (\S+) straight", texts(view))[0]
+    assert list(map(float, told)) == pytest.approx(lengths, abs=0.05)
+    assert percents(headline(view)) == pytest.approx([1 - lengths[0] / lengths[1]], abs=0.01)
+    assert lengths[0] < lengths[1]

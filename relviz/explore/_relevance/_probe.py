@@ -193,9 +193,8 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
     if len(points) == 1:
         return summary, details, ""
 
-    starts = np.arange(len(Z) - 1)  # Z is A, B and then the route
-    lengths = geometry.path_lengths(Z, Z, (starts, starts + 1))
-    path, apart = lengths[0], float(np.linalg.norm(geometry.differences(*points) / metric.scale_))
+    path = geometry.path_lengths(Z[:1], Z[1:2]).item()  # Z is A, B and then the route
+    apart = float(np.linalg.norm(geometry.differences(*points) / metric.scale_))
     local = geometry.local_distances(Z[:1], Z[1:2], metric.blend_).item()
     details += (
         f"\nA to B: Euclidean {number(apart, 2)} sd, local {number(local, 2)}, path "
@@ -203,9 +202,12 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
     )
     if not len(route):
         return f"A to B: {number(path, 2)} straight.", details, ""
-    shortest = min(lengths[2:].sum(), path)
-    saved = percent(1 - shortest / path if path else 0)
-    summary = f"A to B: {number(shortest, 2)} by the route, {number(path, 2)} straight."
+    # On a rough posterior, as a forest's is, more stops make any line longer. So both get as many.
+    walks = [geometry.embed(stops) for stops in (Z[2:], np.linspace(Z[0], Z[1], len(route)))]
+    lengths = np.linalg.norm(np.diff(walks, axis=1), axis=2).sum(axis=1)
+    shortest, straight = lengths.min(), lengths[1]
+    saved = percent(1 - shortest / straight if straight else 0)
+    summary = f"A to B: {number(shortest, 2)} by the route, {number(straight, 2)} straight."
     return summary, details, f"From A to B, the best route is {saved} shorter than going straight"
 
 
