@@ -9,6 +9,8 @@ export const runs = (values, size) =>
   Array.from({ length: values.length / size }, (_, k) => values.slice(size * k, size * (k + 1)));
 const dot = (a, b) => a.reduce((sum, x, j) => sum + x * b[j], 0);
 const cross = ([a, b, c], [d, e, f]) => [b * f - c * e, c * d - a * f, a * e - b * d];
+const same = (a, b) => a.length === b.length && a.every((x, k) => x === b[k]);
+let kept; // the ground that was painted last
 
 /** The unit normal of the face that has n corners, from the `first` point of `data` on. */
 function normal(data, first, n) {
@@ -191,10 +193,32 @@ export class Marks {
     }
   }
 
+  /** The ground is slow to paint and a drag over it changes none of it, so its pixels are kept. */
+  keptGround(layer, panel) {
+    const { c, state } = this;
+    const { width, height } = c.canvas;
+    const view = [width, height, ...panel.box, panel.stretch, state.azimuth, state.elevation];
+    const { xy, color, rise } = layer;
+    const inputs = [view, xy.data, color.data ?? [this.color(color)], rise?.data ?? []];
+    if (!kept?.inputs.every((old, k) => same(old, inputs[k]))) {
+      kept = { inputs }; // while it turns or rises, a copy would only cost time
+      return this.ground(layer, panel);
+    }
+    if (!kept.marks) {
+      const sheet = new OffscreenCanvas(width, height).getContext("2d");
+      sheet.setTransform(c.getTransform());
+      kept.marks = new Marks(sheet, this.em, state, this.theme);
+      kept.marks.ground(layer, panel);
+    }
+    this.farSlopes = kept.marks.farSlopes;
+    c.resetTransform();
+    c.drawImage(kept.marks.c.canvas, 0, 0);
+  }
+
   /** Faces that look alike are filled as one path, which leaves no seams between them. */
   surface(layer, xy, panel) {
     const { xy: { shape, data }, color, alpha } = layer;
-    if (alpha === 1) return this.ground(layer, panel);
+    if (alpha === 1) return this.keptGround(layer, panel);
     const [sight, n, paths] = [cross(...camera(panel, this.state)), shape[1], new Map()];
     runs(xy, 2 * n).forEach((corners, face) => {
       const facing = dot(normal(data, n * face, n), sight);
