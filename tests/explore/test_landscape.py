@@ -22,6 +22,7 @@ from tests.explore.looks import (
     texts,
     tiny,
 )
+from tests.explore.test_explorer import labels
 
 
 def blend(view):
@@ -162,3 +163,8 @@ def test_a_model_that_says_nothing_is_flat():
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         explore.landscape(**bad)
+
+
+def test_a_new_seed_is_offered_only_where_it_changes_the_hill():
+    assert "New seed" not in labels(explore.landscape(n_samples=100, details=True))
+    assert "New seed" in labels(explore.landscape(model="forest", n_samples=100, details=True))

@@ -140,6 +140,7 @@ def landscape(
         "uphill": Menu("Uphill", classes) if rows.classes[2:] else None,
         "model": None if numeric or shared.why_not_numbers(rows) else Menu("Model", models),
         "plane": shared.plane_menu(rows, numbers),
+        "random_state": None if isinstance(model, World) else NEW_SEED,
     }
     return Exhibit(
         draw(probe), fitted, controls=controls, respond=respond, preview=preview, touched=touched
