@@ -3,7 +3,7 @@
 Each of them first names a module inside `relviz.estimators`, which makes Python import this one.
 It then answers for all the modules and classes that such a pickle can name.
 
-Pickles of release 0.2.0 need nothing from here: their attributes are today's. They name
+Pickles of release 0.2.0 are migrated by the classes themselves. They name
 `metric._fisher.LinearMetric`, and a `metric._geodesics.Graph` that `MetricTransformer` discards.
 """
 
