@@ -100,11 +100,11 @@ def varies(value: object) -> bool:
 
 def look_up(value: Any, state: State) -> Any:
     """A field's value in this state, or None if it needs an entry that is unset."""
-    if not varies(value):
-        return value
     if isinstance(value, tuple):
         parts = [look_up(part, state) for part in value]
         return None if None in parts else "".join(map(str, parts))
+    if not isinstance(value, Varying):
+        return value
     index = tuple(state.get(key) for key in value.keys)
     return None if None in index else value.values[index]
 

@@ -83,7 +83,11 @@ def check_player(player, width):
 def check_deck(page, path):
     page.goto(path.as_uri())
     slides = page.locator("section")
+    asked = False
     for slide in slides.all():
+        if asked:  # the first press skips the question, and shows this slide's headline
+            page.keyboard.press("PageDown")
+        asked = slide.locator(".relviz-predict").count() > 0
         expect(slide).to_be_in_viewport(ratio=0.99)
         for player in slide.locator(".relviz-player").all():
             check_player(player, 1280)

@@ -4,6 +4,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 from matplotlib import rc_context
+from matplotlib.text import Text
 from PIL import Image
 
 from relviz import plot
@@ -94,3 +95,8 @@ def test_a_huge_picture_keeps_its_shape_with_fewer_pixels(suffix, most_pixels, m
 def test_a_bad_list_of_panels_is_explained(panel):
     with pytest.raises(ValueError, match="No panel"):
         plot.figure(crowded(), panel=panel)
+
+
+def test_the_parts_of_a_text_are_joined_even_if_none_varies():
+    figure = plot.figure(plot.Scene(("one ", "line"), plot.Label("a body")))
+    assert "one line" in [text.get_text() for text in figure.findobj(Text)]
