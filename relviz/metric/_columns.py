@@ -79,7 +79,8 @@ class Columns:
             rows = np.where(self.whole, rows.round().clip(*self.bounds), rows)
         special = {j: known[rows[:, j].astype(int)] for j, known in self.levels.items()}
         special |= {
-            j: first + pd.to_timedelta(rows[:, j], "ms") for j, first in self.origins.items()
+            j: first + pd.Index(rows[:, j] * np.timedelta64(10**6, "ns"))
+            for j, first in self.origins.items()
         }
         if not isinstance(self.empty, np.ndarray):
             return self._frame(rows, special)
