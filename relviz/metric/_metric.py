@@ -258,10 +258,9 @@ class Metric:
         row = point.to_frame().T if isinstance(point, pd.Series) else point
         names = getattr(self, "feature_names_in_", None)
         if names is None or not any(isinstance(name, str) for name in getattr(row, "columns", ())):
-            cells = (
-                point.rows() if hasattr(type(point), "rows") else unmasked(point)
-            )  # polars has rows
-        row = pd.DataFrame(np.array(cells, object).reshape(1, -1), columns=names)
+            # polars cannot always make one array of mixed columns, but it can list its rows.
+            cells = point.rows() if hasattr(type(point), "rows") else unmasked(point)
+            row = pd.DataFrame(np.array(cells, object).reshape(1, -1), columns=names)
         return self._check(row)[0]
 
     def _shares(self, diagonal: Array) -> Array:
