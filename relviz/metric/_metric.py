@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from relviz.equations import Array, shares
 from relviz.fitting import check_choice, check_size, unmasked
-from relviz.metric._columns import Rows
+from relviz.metric._columns import Rows, as_table
 from relviz.metric._geodesics import Graph
 from relviz.metric._geometry import GAP, Geometry
 
@@ -258,8 +258,7 @@ class Metric:
         row = point.to_frame().T if isinstance(point, pd.Series) else point
         names = getattr(self, "feature_names_in_", None)
         if names is None or not any(isinstance(name, str) for name in getattr(row, "columns", ())):
-            # polars cannot always make one array of mixed columns, but it can list its rows.
-            cells = point.rows() if hasattr(type(point), "rows") else unmasked(point)
+            cells = as_table(point) if hasattr(point, "columns") else unmasked(point)
             row = pd.DataFrame(np.array(cells, object).reshape(1, -1), columns=names)
         return self._check(row)[0]
 
