@@ -201,13 +201,9 @@ export class Marks {
     const { xy, color, rise } = layer;
     const inputs = [view, xy.data, color.data ?? [this.color(color)], rise?.data ?? []];
     if (!kept?.inputs.every((old, k) => same(old, inputs[k]))) {
-      kept = { inputs }; // while it turns or rises, a copy would only cost time
-      return this.ground(layer, panel);
-    }
-    if (!kept.marks) {
       const sheet = new OffscreenCanvas(width, height).getContext("2d");
       sheet.setTransform(c.getTransform());
-      kept.marks = new Marks(sheet, this.em, state, this.theme);
+      kept = { inputs, marks: new Marks(sheet, this.em, state, this.theme) };
       kept.marks.ground(layer, panel);
     }
     this.farSlopes = kept.marks.farSlopes;
