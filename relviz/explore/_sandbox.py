@@ -109,7 +109,8 @@ def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float,
     stops = np.linspace(0, along[-1], 1 + round(along[-1] / NIB))
     trace = np.column_stack([np.interp(stops, along, column) for column in stroke.T])
     if pen in CLASSES:
-        trace += np.random.default_rng(len(y)).normal(0, NIB * (len(trace) > 1), trace.shape)
+        spray = np.random.default_rng(len(y)).normal(0, NIB * (len(trace) > 1), trace.shape)
+        trace += spray.clip(-2 * NIB, 2 * NIB)  # no point strays far from its stroke
         X = np.vstack([X, trace.clip(-REACH, REACH).round(2)])
         y = np.r_[y, [CLASSES.index(pen)] * len(trace)]
     else:
