@@ -35,7 +35,10 @@ class Coverage:
             np.square(left, out=squares)
             gains = self._explained(squares) + tie_break
             gains[[*picks[:step], *exclude]] = -np.inf
-            picks[step] = k = keep[step] if step < len(keep) else gains.argmax()
+            # Rounding must not choose among copies of an output, so the first of them wins.
+            is_best = np.isclose(gains, gains.max(), rtol=1e-9, atol=0)
+            best = np.where(is_best, tie_break.astype(np.float32), -1).argmax()
+            picks[step] = k = keep[step] if step < len(keep) else best
             slopes = left @ left[k] / (left[k] @ left[k] + self.floor * 1e-14)
             left -= np.outer(slopes, left[k], out=squares)
         return picks
