@@ -9,7 +9,6 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import mode
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_regressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, get_tags
@@ -83,7 +82,7 @@ class FisherMetric(MetricTransformer):
     """
 
     _slopes: Array | None = None
-    _commonest: Array | float = 0.0  # each column's; pickles of 0.2.0 have none
+    _delicate: tuple[tuple[int, Array], ...] = ()  # columns, each with values to keep exact
 
     def __init__(
         self, model: Any, step: float | Literal["auto"] = "auto", *, blend: float = BLEND
@@ -107,7 +106,7 @@ class FisherMetric(MetricTransformer):
         """
         step = check_number("step", self.step, 1e-9, 10.0, auto=0.0)
         self._blend_share = check_number("blend", self.blend, 0.0, 1e9)
-        for stale in ("classes_", "noise_", "_slopes"):
+        for stale in ("classes_", "noise_", "_slopes", "_delicate"):
             self.__dict__.pop(stale, None)
         X, y = _plain(X), y if y is None else unmasked(y)
         self.coding_ = coding = Columns(X)
@@ -119,7 +118,9 @@ class FisherMetric(MetricTransformer):
         if not hasattr(self.model_, "coef_"):  # a linear model takes numbers as numbers
             numbers = set(range(rows.shape[1])) - {*coding.levels, *coding.origins}
             coding.make_categories([j for j in numbers if holds_codes(self._ask, coding, rows, j)])
-        self._keep_encoded(coding.encode(X))
+        rows = coding.encode(X)
+        self._keep_encoded(rows)
+        self._find_delicate(rows)
         if self._regresses:
             self.noise_ = held_out_noise(self.model_, X, y, self._rows[:, list(self.levels_)])
         self._choose_step(step)
@@ -134,13 +135,13 @@ class FisherMetric(MetricTransformer):
         return self.coding_.decode(rows)
 
     def unscaled(self, Z: Array) -> Array:
-        """The inverse of `scaled`. Zero and each column's commonest value come back exactly.
-
-        They often mark a kind of row, which an error in the last digit would hide from the model.
-        """
-        rows = super().unscaled(Z)
-        for mark in (0, self._commonest):
-            np.copyto(rows, mark, where=np.abs(rows - mark) < 1e-12 * self.scale_)
+        """The inverse of `scaled`. Zero, and values whose last digit matters, come back exactly."""
+        rows, rounding = super().unscaled(Z), 1e-12 * self.scale_
+        rows[np.abs(rows) < rounding] = 0
+        for j, values in self._delicate:
+            column = rows[..., j]
+            nearest = values.take(values.searchsorted(column - rounding[j]), mode="clip")
+            np.copyto(column, nearest, where=np.abs(column - nearest) < rounding[j])
         return rows
 
     @available_if(lambda self: not self._regresses)
@@ -203,10 +204,21 @@ class FisherMetric(MetricTransformer):
         self.mean_[list(self.levels_)], self.scale_[list(self.levels_)] = 0, 1
         self.units_, self._n_features_out = self.scale_, len(rows)
         self._rows = self.scaled(rows)
-        self._commonest = mode(rows, nan_policy="omit").mode
         low, high = self._rows.min(axis=0), self._rows.max(axis=0)
         varies = (low < high) | self.coding_.whole
         self._limits = np.where(varies, [low, high], no_limits(len(low)))
+
+    def _find_delicate(self, rows: Array) -> None:
+        """Find the values to which standardising must not add an error in the last digit.
+
+        They are those of the rows whose answer it changes: a tree's threshold, or a code like −999.
+        """
+        rounded = self.unscaled(self._rows)
+        own, other = (self._ask(self.decode(k)).reshape(len(k), -1) for k in (rows, rounded))
+        same = np.isclose(own, other, rtol=1e-9, atol=1e-12).all(axis=1, keepdims=True)
+        changed = ~same & (np.abs(rows - rounded) > 0)
+        columns = np.flatnonzero(changed.any(axis=0)).tolist()
+        self._delicate = tuple((j, np.unique(rows[changed[:, j], j])) for j in columns)
 
     def _choose_step(self, step: float) -> None:
         self._set_step(step or SMALL_STEP)

@@ -333,7 +333,22 @@ def test_a_frozen_regressor_refuses_targets_that_give_no_noise(y, message):
 @pytest.mark.parametrize("dtype", [float, np.float32])
 def test_a_value_that_marks_rows_reaches_the_model_exactly(mark, dtype):
     X, asked = np.where(GAPS[:, None], mark, np.exp(SIZE[:, None] / range(1, 21))).astype(dtype), []
-    metric = FisherMetric(lambda rows: asked.append(rows) or expit(np.sin(rows.sum(1)))).fit(X)
+
+    def model(rows):
+        asked.append(rows)
+        return expit(np.sin(rows.sum(1)) + (rows == dtype(mark)).mean(1))
+
+    metric = FisherMetric(model).fit(X)
     metric.geometry_.posteriors(metric.standardize(X))
     assert not metric.levels_
     assert_array_equal(asked[-1] == dtype(mark), dtype(mark) == X)
+
+
+@pytest.mark.parametrize("n_rows", [511, 600])
+def test_a_row_on_a_threshold_has_the_models_own_probabilities_in_a_distance(n_rows):
+    rng = np.random.default_rng(n_rows)
+    X = rng.lognormal(size=(n_rows, 4))  # the booster's bins end at some of these very values
+    y = X[:, 0] + X[:, 1] + rng.normal(size=n_rows) > 3
+    metric = FisherMetric(HistGradientBoostingClassifier(max_iter=30)).fit(X, y)
+    inside = metric.geometry_.posteriors(metric.standardize(X))
+    assert_array_equal(inside, metric.model_.predict_proba(X))
