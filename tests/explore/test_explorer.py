@@ -63,6 +63,30 @@ def test_controls_and_settings_follow_each_other():
     assert view.view == {"walker": "hidden"}
 
 
+def test_a_change_resets_what_depended_on_it_unless_that_is_given_too():
+    @explore.explorer(resets={"world": ["plane", "walker"]})
+    def slices(world="a", plane="auto"):
+        return toy().scene
+
+    view = slices(plane="xz", walker="hidden")
+    view.update(world="b")
+    assert (view.settings, view.view) == ({"world": "b", "plane": "auto"}, {})
+    view.update(world="c", plane="yz")
+    assert view.settings == {"world": "c", "plane": "yz"}
+
+
+def test_an_exhibit_adds_controls_and_hides_idle_ones():
+    @explore.explorer(controls={"size": explore.Slider("Size", 1, 9)}, front=["dots", "size"])
+    def square(size=2, dots=False):
+        controls = {"dots": explore.Tick("Dots")}
+        return explore.Exhibit(toy().scene, controls=controls, idle={"size": dots})
+
+    view = square()
+    assert labels(view) == ["Dots", "Size"]
+    view.update(dots=True)
+    assert labels(view) == ["Dots"]
+
+
 def test_a_setting_refits_only_what_it_touches():
     fits = []
     view = toy(work=fits.append)

@@ -52,7 +52,9 @@ class Exhibit:
     extras : mapping
         Further attributes of the explorer, by name.
     controls : mapping
-        Controls that replace the declared ones for this picture, by setting. None hides one.
+        Controls that replace the declared ones, or join them for this picture, by setting.
+    idle : mapping
+        By setting, whether its control has no use in this picture, and is hidden.
     respond : callable
         From a finished gesture to changes of the settings, or None. A gesture has `kind`
         ("drag", "click", "stroke" or "escape"), `panel`, the `key` and `index` of a handle,
@@ -93,6 +95,7 @@ class Exhibit:
     error: str = ""
     reach: int = 0
     touched: Callable[[int], Scene] | None = None
+    idle: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ class ControlPanel:
 
     def _controls(self, state: ExplorerState) -> Mapping[str, Control]:
         spec = self._spec
-        controls = {**spec.controls, **state.exhibit.controls}
+        controls = spec.controls_of(state.exhibit)
         for name, control in controls.items():  # "auto" stands where the fitted model says
             if isinstance(control, Slider):
                 fitted = getattr(state.exhibit.model, f"{name}_", None)
@@ -102,7 +102,7 @@ class ControlPanel:
         if spec.offered_presets:
             names = filter(None, [*spec.offered_presets, state.preset])
             controls["preset"] = Menu("Preset", {"none": None} | {name: name for name in names})
-        if spec.controls:
+        if spec.controls or state.exhibit.controls:
             controls["reset"] = RESET
         return {name: k for name, k in controls.items() if k and spec.offers(name)}
 

@@ -38,6 +38,7 @@ class ExplorerSpec:
     front: Sequence[str]
     data: Sequence[str]
     presets: Mapping[str, Preset]
+    resets: Mapping[str, Sequence[str]]
     revise: Callable[[Settings, Settings], Settings] | None
     arguments: Settings = field(default_factory=dict)
 
@@ -88,7 +89,8 @@ class ExplorerSpec:
         preset = view.pop("preset", self.arguments.get("preset"))
         state = self.from_preset(run, preset, self.non_default(self.start), view)
         selectors = [choice.key for choice in state.exhibit.scene.choices]
-        known = {*self.controls, *self.start, *selectors, "preset", "reset", "code", "save"}
+        known = {*self.controls, *state.exhibit.controls, *self.start, *selectors}
+        known |= {"preset", "reset", "code", "save"}
         for name in self.named or ():
             if name not in known:
                 raise ValueError(f"No control {name!r} here. Choose from {sorted(known)}.")
@@ -112,7 +114,9 @@ class ExplorerSpec:
 
     def changed(self, run: Run, was: ExplorerState, changes: Changes) -> ExplorerState:
         """The state after changes to the settings, the view or the frame."""
-        changes = plain_settings(changes)
+        defaults = {k: p.default for k, p in self.signature.parameters.items()}
+        stale = {k: defaults.get(k) for name in changes for k in self.resets.get(name, ())}
+        changes = plain_settings({**stale, **changes})
         changes = self.revise(was.settings, changes) if self.revise else changes
         view = {name: changes.pop(name) for name in list(changes) if name not in self.start}
         preset = "(changed)" if was.preset and changes else was.preset
@@ -130,6 +134,11 @@ class ExplorerSpec:
             ]
         headline = RULE_FAILED if error and callable(settings.get("rule")) else scene.headline
         return replace(scene, headline=headline, choices=choices, note=error or scene.note)
+
+    def controls_of(self, exhibit: Exhibit) -> dict[str, Control]:
+        """The declared controls and the exhibit's own, less those that are idle."""
+        controls = {**self.controls, **exhibit.controls}
+        return {name: k for name, k in controls.items() if k and not exhibit.idle.get(name)}
 
     def code(self, state: ExplorerState) -> tuple[str, str]:
         """The call that recreates a state: alone, and as a cell."""

@@ -18,7 +18,7 @@ def take(spec: ExplorerSpec, state: ExplorerState) -> plot.Take:
 
 
 def embed(spec: ExplorerSpec, run: Run, now: ExplorerState, variants: Sequence[Changes]) -> str:
-    controls = {**spec.controls, **now.exhibit.controls}
+    controls = spec.controls_of(now.exhibit)
     offered: dict[str, list[tuple[str, plot.Take | None]]] = {}
     for changes in variants:
         state = spec.changed(run, now, changes)
