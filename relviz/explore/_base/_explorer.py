@@ -35,8 +35,8 @@ def explorer(
     front: Sequence[str] = (),
     data: Sequence[str] = (),
     presets: Mapping[str, Preset] | None = None,
-    resets: Mapping[str, Sequence[str]] | None = None,
     revise: Callable[[Settings, Settings], Settings] | None = None,
+    resets: Mapping[str, Sequence[str]] | None = None,
 ) -> Callable[[Callable[..., Exhibit | plot.Scene]], Callable[..., "Explorer"]]:
     """Turn a build function, from settings to a scene or an `Exhibit`, into an explorer.
 
@@ -53,6 +53,8 @@ def explorer(
         The function's first parameters, if they are data and not settings.
     presets : mapping
         Named settings, for the Preset menu.
+    revise : callable
+        From the settings and some changes to them, to the changes that are to be made.
     resets : mapping
         For a setting, the settings and parts of the view that go back to their defaults when it
         changes, such as `{"world": ["plane", "probe"]}`.
