@@ -36,6 +36,7 @@ from relviz.metric._transformer import MetricTransformer
 
 SLACK = 1e-3  # in a sum of probabilities, for the rounding of half precision
 FINEST = 1e-6  # in standard deviations: a rise that is any steeper counts as a jump
+STEEP = 0.1  # the same, in a table that has integers or categories
 
 
 def is_estimator(model: object) -> bool:
@@ -227,7 +228,9 @@ class FisherMetric(MetricTransformer):
         geometry, unit = self._make_geometry(), self.coding_.whole / self.scale_
         self._slopes = geometry.find_slopes(self._offered_slopes())
         if self._slopes is None:
-            finest = np.where(geometry.numeric, np.maximum(4 * unit, FINEST), np.inf)
+            # A whole step averages over steep spots. To be comparable, other steps must too.
+            steepest = STEEP if unit.any() else FINEST
+            finest = np.where(geometry.numeric, np.maximum(4 * unit, steepest), np.inf)
             self._set_step(choose_step(geometry.roots, geometry.sample(), SMALL_STEP, finest))
 
     def _set_step(self, step: Array | float) -> None:

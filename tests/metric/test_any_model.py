@@ -10,7 +10,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 from scipy.special import expit
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestRegressor
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
@@ -342,6 +344,16 @@ def test_a_value_that_marks_rows_reaches_the_model_exactly(mark, dtype):
     metric.geometry_.posteriors(metric.standardize(X))
     assert not metric.levels_
     assert_array_equal(asked[-1] == dtype(mark), dtype(mark) == X)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_steep_spots_do_not_make_junk_relevant_beside_categories(seed):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame({"age": rng.integers(18, 80, 400), "member": rng.random(400) < 0.3})
+    X["junk"] = rng.normal(size=400)
+    y = 3 * X.member + (X.age - 50) / 15 + rng.logistic(size=400) > 1
+    staircase = CalibratedClassifierCV(LinearDiscriminantAnalysis(), method="isotonic")
+    assert FisherMetric(staircase).fit(X, y).feature_importances_[2] < 0.1
 
 
 @pytest.mark.parametrize("n_rows", [511, 600])
