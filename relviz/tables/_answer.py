@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import pandas as pd
 from jinja2 import Environment, PackageLoader
 from sklearn import config_context
 
@@ -54,8 +53,7 @@ def below(analysis: Analysis, view: str, clicked: np.ndarray) -> str:
     """
     table = analysis.table
     rows = table.frame.iloc[clicked][[*analysis.problem.targets, *analysis.names]]
-    name, places = ("position", clicked) if table.lines is None else ("line", table.lines[clicked])
-    rows.index = pd.Index(places, name=name)
+    rows.index = table.places[clicked]
     return TEMPLATES.get_template("below.html.j2").render(analysis=analysis, view=view, rows=rows)
 
 

@@ -53,7 +53,7 @@ def choose_variables(
             pass
         elif name in keep and as_days(column).count() == column.count():
             dates.append(name)
-        elif name in keep or (column.dtype == object and 2 * distinct <= column.count()):
+        elif name in keep or (column.dtype.kind == "O" and 2 * distinct <= column.count()):
             levels[name] = _levels(column)
         else:
             decisions.append(

@@ -90,9 +90,18 @@ def test_no_row_is_lost_without_a_header(read, content):
     assert "No header" in table.attrs["notes"][0]
 
 
+@pytest.mark.parametrize("rows", ["a,3,1,2\nb,0,5,4\n", "a,3,5,9\nb,0,1,4\n"])
 @pytest.mark.parametrize("names", ["kind,1,2,3", "kind,2019,2020,2021", "kind,400nm,410nm,420nm"])
-def test_names_that_are_numbers_are_a_header(read, names):
-    assert list(read(f"{names}\n" + "a,3,1,2\nb,0,5,4\n" * 6)) == names.split(",")
+def test_numbers_in_order_are_never_taken_for_data_unasked(read, names, rows):
+    with pytest.raises(ValueError, match="header to 1 if it names the columns"):
+        read(f"{names}\n{rows * 6}")
+    assert list(read(f"{names}\n{rows * 6}", header=1)) == names.split(",")
+
+
+def test_many_numbers_in_order_are_a_header(read):
+    rows = np.random.default_rng(0).random((8, 20)).cumsum(axis=1)
+    table = pd.DataFrame(rows, columns=[str(400 + 2 * k) for k in range(20)])
+    pd.testing.assert_frame_equal(read(table.to_csv(index=False)), table)
 
 
 def test_an_unclear_first_line_asks_and_the_option_settles_it(read):

@@ -15,7 +15,7 @@ CSV = b'Trial\n\nkind;dose;note\na;1,5;"two\nlines"\n\nNA;1.250;x\nb;-inf;y\n'
 
 def test_each_row_knows_its_line_and_the_notes_name_options():
     table = load_table(File("t.csv", CSV))
-    assert table.lines.tolist() == [4, 7, 8]
+    assert table.places.tolist() == [4, 7, 8]
     np.testing.assert_array_equal(table.typed["dose"], [1.5, 1250, np.nan])
     assert {(note.option, note.column) for note in table.notes} >= {("header", None), ("", "dose")}
 

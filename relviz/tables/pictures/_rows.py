@@ -127,8 +127,8 @@ def _beside(key: str, readouts: list[str], legend: list[Key]) -> plot.Column:
 
 def _describe(analysis: RelevanceAnalysis, rows: np.ndarray, relevance: np.ndarray) -> str:
     """Which rows they are, and what is relevant there."""
-    lines = analysis.table.lines
-    where = f"Position {listing(rows)}." if lines is None else f"Line {listing(lines[rows])}."
+    places = analysis.table.places[rows]
+    where = f"{places.name.title()} {listing(places)}."
     first = [
         f"{plot.shorten(analysis.names[j], 13)} ({plot.percent(relevance[j] / relevance.sum())})"
         for j in _largest(relevance)

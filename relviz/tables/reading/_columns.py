@@ -1,8 +1,7 @@
 """Which columns hold numbers, and which words. Every change to a cell adds a note."""
 
 import re
-from collections.abc import Collection, Iterable
-from itertools import chain
+from collections.abc import Collection
 from math import nan
 from statistics import mode
 from typing import NamedTuple
@@ -45,14 +44,11 @@ def type_columns(
     if both := set(numeric) & set(text):
         raise ValueError(f"{listing(sorted(both))} cannot be both text and numeric.")
     columns = [
-        TextColumn(cells[name])
+        TextColumn(cells[name], name in numeric, name in text)
         for name, kind in cells.dtypes.items()
-        if name in text or not _is_typed(kind)
+        if name in text or kind.kind not in "iufM"  # numbers and dates are typed already
     ]
-    for column in columns:
-        if column.name not in text:
-            column.find_numbers(column.name in numeric)
-    mark = mark or decimal_mark(chain.from_iterable(c.numbers.values() for c in columns))
+    mark = mark or decimal_mark(n for column in columns for n in column.numbers.values())
     if mark == ",":
         notes.append(Note("Read commas as decimal marks", "decimal"))
     typed, units = {}, {}
@@ -67,24 +63,18 @@ def type_columns(
     return Typed(pd.concat(parts, axis=1)[cells.columns], mark, units)
 
 
-def _is_typed(kind: np.dtype) -> bool:
-    return types.is_any_real_numeric_dtype(kind) or types.is_datetime64_any_dtype(kind)
-
-
 class TextColumn:
     """A column by its different cells, so that each is read once."""
 
-    def __init__(self, column: pd.Series) -> None:
-        self.name, self.index = str(column.name), column.index
+    def __init__(self, column: pd.Series, is_numeric: bool = False, is_text: bool = False) -> None:
+        self.name, self.column = str(column.name), column
         values = column.to_numpy(object)
         if types.infer_dtype(values) != "string":
             values = np.array([c if isinstance(c, float) else str(c) for c in values], object)
             values[column.isna()] = nan
         self.codes, self.cells = pd.factorize(values)  # a missing cell has the code -1
         self.numbers: dict[Cell, Number] = {}
-
-    def find_numbers(self, is_numeric: bool) -> None:
-        if is_numeric or any(map(read_number, self.cells[:SAMPLE])):
+        if is_numeric or (not is_text and any(map(read_number, self.cells[:SAMPLE]))):
             self.numbers = {cell: n for cell in self.cells if (n := read_number(cell))}
 
     def units(self) -> list[str]:
@@ -121,15 +111,15 @@ class TextColumn:
         numbers = {c: n for c, n in self.numbers.items() if n.unit in (unit, "") or n.point == 0}
         for cell, number in numbers.items():
             if not (mark or number.mark or number.point == number.comma):
-                place = self.index[np.argmax(self._rows([cell]))]
+                place = self.column.eq(cell).idxmax()
                 raise ValueError(
-                    f"In column {self.name!r}, {self.index.name} {place}, {cell!r} may have "
+                    f"In column {self.name!r}, {self.column.index.name} {place}, {cell!r} may have "
                     "decimals or thousands. Set the option decimal to ',' or '.'."
                 )
         if unit:
             notes.append(Note(f"Read {self.name!r} as numbers in {unit!r}", "text", self.name))
-        self._note((c for c, n in numbers.items() if n.is_bound), "the number named", notes)
-        self._note((c for c in numbers if re.match(r"0\d", str(c))), "a number", notes)
+        self._note([c for c, n in numbers.items() if n.is_bound], "the number named", notes)
+        self._note([c for c in numbers if re.match(r"0\d", str(c))], "a number", notes)
         lost = self.words() + [cell for cell in self.numbers if cell not in numbers]
         self._note(lost, "missing", notes, is_loss=True)
         values = [numbers[cell].value(mark) if cell in numbers else nan for cell in self.cells]
@@ -143,13 +133,8 @@ class TextColumn:
         self._note(sorted(missing.intersection(self.cells) - {""}), "missing", notes)
         return np.array([*words, nan], object)[self.codes]
 
-    def _rows(self, cells: list[Cell]) -> np.ndarray:
-        return np.isin(self.codes, pd.Index(self.cells).get_indexer(cells))
-
-    def _note(
-        self, cells: Iterable[Cell], fate: str, notes: list[Note], is_loss: bool = False
-    ) -> None:
-        if cells := list(cells):
-            count = counted(self._rows(cells).sum(), "cell")
+    def _note(self, cells: list[Cell], fate: str, notes: list[Note], is_loss: bool = False) -> None:
+        if cells:
+            count = counted(self.column.isin(cells).sum(), "cell")
             text = f"In {self.name!r}, {count} became {fate}: {listing(cells, 3)}"
             notes.append(Note(text, "text", self.name, is_loss))

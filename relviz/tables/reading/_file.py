@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 
 from relviz.tables.reading._names import Names
 
-MAX_ROWS, MAX_COLUMNS, MAX_BYTES = 1_000_000, 5_000, 2_000_000_000
+LIMITS = {"rows": 1_000_000, "columns": 5_000, "bytes": 2_000_000_000}
 HEAD = 1000  # the lines from which a file's separator, header and decimal mark are told
 SAMPLE = 10  # the lines, or different cells, that show whether a column may hold numbers
 
@@ -25,7 +25,7 @@ class File(NamedTuple):
         if not isinstance(path, str | os.PathLike):
             raise ValueError(f"A table is a path or a DataFrame, not {type(path).__name__}.")
         file = Path(path).expanduser()
-        check_size(size=file.stat().st_size)
+        check_size(bytes=file.stat().st_size)
         return cls(file.name, file.read_bytes())
 
     @property
@@ -67,9 +67,8 @@ class Note(NamedTuple):
         return f"{self.text} (option: {self.option})." if self.option else f"{self.text}."
 
 
-def check_size(rows: int = 0, columns: int = 0, size: int = 0) -> None:
-    """Refuse a table that is past a limit."""
-    limits = (rows, MAX_ROWS, "rows"), (columns, MAX_COLUMNS, "columns"), (size, MAX_BYTES, "bytes")
-    for count, limit, unit in limits:
-        if count > limit:
+def check_size(**counts: int) -> None:
+    """Refuse a table with too many rows, columns or bytes."""
+    for unit, count in counts.items():
+        if count > (limit := LIMITS[unit]):
             raise ValueError(f"The table is past the limit of {limit:,} {unit}. Use a part of it.")

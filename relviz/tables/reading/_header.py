@@ -1,7 +1,7 @@
 """Which line names the columns, and where the data start."""
 
 import re
-from itertools import islice, pairwise, zip_longest
+from itertools import islice, zip_longest
 from statistics import median, mode
 
 import numpy as np
@@ -11,7 +11,6 @@ from relviz.tables.reading._numbers import is_gap, read_number
 
 Head = dict[int, list[str]]  # a file's first filled lines as cells, by line number
 
-IN_ORDER = 6  # fewer numbers than this may be in order by chance
 REMARK = re.compile(r"(#+|%+|\*+|//|!)(\s|$)|##|```|[†©]|\(\d+ rows|(?i:sources?|notes?):")
 
 
@@ -30,8 +29,9 @@ def split_head(head: Head, header: Header) -> tuple[int | None, int, int]:
         header = _find_header(rows, sample, start)
         if header is None and (above := head.get(start - 1)):
             if start - 1 in lines:  # a short line of words, which is no comment
-                advice = "none to skip it. For a single column, set the option separator to ';'"
-                raise _unclear(head, start - 1, advice)
+                raise _unclear(
+                    head, start - 1, "none to skip it. For a single column, set separator to ';'"
+                )
             if width in (len(above), len(above) - (above[0] in "#%")):
                 header = start - 1  # numpy.savetxt writes the names as a comment
     if header in (None, "none") or header is False:
@@ -60,17 +60,20 @@ def _find_header(rows: Head, sample: list[list[str]], start: int) -> int | None:
     if n_words[first] > n_numbers[first]:
         end = next((n for n in n_numbers if n > first and n_numbers[n]), max(n_numbers))
         if rival := next((n for n in only_words if first < n < end), None):
-            advice = f"{list(range(first, end))} to skip it, to {rival} if it names the columns"
-            raise _unclear(rows, rival, f"{advice}, or to {first} if it is data")
+            raise _unclear(
+                rows,
+                rival,
+                f"{list(range(first, end))} to skip it, to {rival} if it names the columns, "
+                f"or to {first} if it is data",
+            )
         return first
     if not numeric:  # categories recur below, and names do not
         below = zip_longest(*(cells for line, cells in rows.items() if line > first))
         recurs = sum(cell in cells for cell, cells in zip(rows[first], below, strict=False))
         return None if 2 * recurs > len(columns) > 1 else first
-    # Numbers are names if no other line runs in order, as years and wavelengths do.
-    in_order = _in_order(rows[first]) and not any(map(_in_order, sample))
-    is_narrow = len(numeric) <= 2 or len(numeric) == len(columns) < IN_ORDER
-    if in_order and not is_narrow:
+    # Numbers may be names if they are in better order than other lines', as years or wavelengths.
+    in_order = _order(rows[first]) > max(map(_order, sample))
+    if in_order and len(numeric) > SAMPLE:  # too many to be so by chance
         return first
     if in_order or n_words[first]:
         raise _unclear(rows, first, f"{first} if it names the columns, or else to none")
@@ -81,13 +84,18 @@ def _numbers(cells: list[str]) -> list[float]:
     return [number.value() for number in map(read_number, cells) if number]
 
 
-def _in_order(cells: list[str]) -> bool:
-    """Whether a line's numbers go one way, in equal steps or for longer than chance has it."""
-    steps = [after - before for before, after in pairwise(_numbers(cells))]
-    is_even = len(steps) > len(set(steps)) == 1 or (steps == [1] and len(cells) > 2)
-    return (is_even or len(steps) >= IN_ORDER) and (min(steps) > 0 or max(steps) < 0)
+def _order(cells: list[str]) -> int:
+    """2 if a line's numbers go in equal steps, 1 if they only go one way, and else 0."""
+    steps = np.diff(_numbers(cells))
+    if len(steps) < 2:
+        return 2 if list(steps) == [1] and len(cells) > 2 else 0
+    if abs(np.sign(steps).sum()) < len(steps):
+        return 0
+    return 1 if np.ptp(steps) else 2
 
 
 def _unclear(lines: Head, line: int, options: str) -> ValueError:
-    doubt = f"Line {line} may be a header or data: it has {list(filter(None, lines[line]))[:4]}"
-    return ValueError(f"{doubt}. Set the option header to {options}.")
+    return ValueError(
+        f"Line {line} may be a header or data: it has {list(filter(None, lines[line]))[:4]}. "
+        f"Set the option header to {options}."
+    )

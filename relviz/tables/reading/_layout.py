@@ -45,7 +45,7 @@ def read_layout(file: File, options: ReadOptions, notes: list[Note]) -> Layout:
     data, others = _sort_lines(source, start, titles, notes)
     text = [names.index(name) for name in find_columns(options.text, names)]
     cells = source.frame(data, len(names), text)
-    cells = cells.set_axis(names, axis=1).set_axis(pd.Index(np.array(data), name="line"))
+    cells.columns, cells.index = names, pd.Index(np.array(data), name="line")
     # A separator at the end of every line leaves a column with no name and no values.
     unused = [n for n, title in zip(names, titles, strict=True) if not (title or cells[n].count())]
     return Layout(cells.drop(columns=unused), sorted(data + others), header, source.mark)
@@ -110,7 +110,7 @@ def _is_remark(cells: list[str], width: int, follows_gap: bool) -> bool:
 
 def ends_in_total(cells: pd.DataFrame, mark: str | None, notes: list[Note]) -> bool:
     """Whether the last row is called a total, and arithmetic bears it out. In doubt, it is data."""
-    if not any(_TOTAL.match(str(label)) for label in cells.iloc[-1].dropna().iloc[:1]):
+    if not _TOTAL.match(str(next(iter(cells.iloc[-1].dropna()), ""))):
         return False
     numbers = type_columns(cells, [], [], mark or ".", []).frame.select_dtypes("number")
     above = numbers[:-1]

@@ -11,9 +11,9 @@ Names = Hashable | Iterable[Hashable]
 
 
 def plain(name: object) -> str:
-    """A name without its letter case, accents, spaces and underscores."""
+    """A name without its letter case, accents, spaces, underscores and round brackets."""
     letters = unicodedata.normalize("NFKD", str(name)).casefold()
-    return "".join(c for c in letters if not (unicodedata.combining(c) or c.isspace() or c == "_"))
+    return "".join(c for c in letters if not (unicodedata.combining(c) or c in " \t\n_()"))
 
 
 def distinct_names(names: Iterable[object]) -> list[str]:
@@ -38,7 +38,7 @@ def _find(wanted: str, columns: Sequence[str]) -> list[str]:
     if wanted in columns:
         return [wanted]
     key = plain(wanted)
-    alike = [name for name in columns if plain(name).strip("()") == key.strip("()")]
+    alike = [name for name in columns if plain(name) == key]
     if len(alike) > 1:
         raise ValueError(f"{wanted!r} could be {listing(alike)}. Give the exact name.")
     pattern = wanted.strip().casefold().replace("[", "[[]")

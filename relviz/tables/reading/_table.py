@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
+from narwhals.dependencies import is_polars_dataframe
 
 from relviz.tables.reading._columns import TextColumn, Typed, type_columns
 from relviz.tables.reading._file import File, Header, Note, ReadOptions, check_size
@@ -17,7 +17,6 @@ from relviz.tables.reading._names import (
     Names,
     distinct_names,
     find_columns,
-    listing,
     plain,
 )
 from relviz.tables.reading._numbers import MISSING
@@ -35,7 +34,7 @@ class Table:
     name: str
     frame: pd.DataFrame  # as given or as read, with a distinct name in text for each column
     typed: pd.DataFrame  # rows from 0; floats, text or dates, with NaN for all that is missing
-    lines: np.ndarray | None  # each row's line in the file
+    places: pd.Index  # each row's "line" in the file, or its "position" in the DataFrame
     notes: list[Note]
     options: ReadOptions  # with the header and the decimal mark that were found
     units: dict[str, str]
@@ -47,44 +46,38 @@ class Table:
             frame, mark = self._read_new(File.at(rows))
         if not len(frame):
             raise ValueError("There are no new rows.")
-        names = distinct_names(frame.columns)
-        # A name's exact spelling comes second, so that it wins over the plain one.
-        places = {key: k for spell in (plain, str) for k, key in enumerate(map(spell, names))}
-        found = {name: places.get(name, places.get(plain(name))) for name in columns}
-        if absent := [name for name, place in found.items() if place is None]:
-            raise ValueError(f"The new rows have no column {listing(absent)}.")
-        cells = _numbered(frame.iloc[:, list(found.values())].set_axis(list(found), axis=1))
-        typed = {name: self._like(cells[name], mark or self.options.decimal) for name in found}
-        return _as_floats(pd.DataFrame(typed, cells.index), []).set_axis(frame.index)
+        cells, typed = _numbered(frame), {}
+        alike = {plain(name): name for name in cells}
+        for name in columns:
+            if (found := name if name in cells else alike.get(plain(name))) is None:
+                raise ValueError(f"The new rows have no column {name!r}.")
+            typed[name] = self._like(name, cells[found], mark or self.options.decimal)
+        return _as_floats(pd.DataFrame(typed), []).set_axis(frame.index)
 
     def _read_new(self, file: File) -> tuple[pd.DataFrame, str | None]:
         """New rows and their decimal mark, by whichever of this table's options can apply."""
         own = self.options
         # Another file may lack the titles that stand above this one's header.
         header = own.header if own.header in (None, 1) or file.name == self.name else "auto"
-        if file.is_workbook:
-            options = ReadOptions(
-                header, sheet=own.sheet if own.sheet in sheet_names(file) else None
-            )
-        else:
-            options = ReadOptions(header, separator=own.separator, encoding=own.encoding)
-        layout = read_layout(file, options, [])
-        return layout.cells.reindex(layout.lines).reset_index(drop=True), layout.mark
+        sheet = own.sheet if own.sheet in sheet_names(file) else None
+        options = own._replace(header=header, sheet=sheet, text=None, decimal=None)
+        cells, lines, _, mark = read_layout(file, options, [])
+        return cells.reindex(lines).reset_index(drop=True), mark
 
-    def _like(self, cells: pd.Series, mark: str | None) -> pd.Series | np.ndarray:
-        known = self.typed[name := str(cells.name)]
-        if types.is_datetime64_any_dtype(known):
+    def _like(self, name: str, cells: pd.Series, mark: str | None) -> pd.Series | np.ndarray:
+        known, unit = self.typed[name], self.units.get(name, "")
+        if known.dtype.kind == "M":
             return pd.to_datetime(cells, format="ISO8601")
-        if not types.is_float_dtype(known):
+        if known.dtype != float:
             seen = set(known.dropna())
+            words = pd.Series(TextColumn(cells, is_text=True).as_words(MISSING - seen, []))
             spelling = {_meaning(word): word for word in sorted(seen)}
-            words = pd.Series(TextColumn(cells).as_words(MISSING - seen, []))
-            unseen = set(words.dropna()) - seen
-            return words.replace({word: spelling.get(_meaning(word), word) for word in unseen})
-        if types.is_any_real_numeric_dtype(cells):
+            return words.replace(
+                {w: spelling.get(_meaning(w), w) for w in set(words.dropna()) - seen}
+            )
+        if cells.dtype.kind in "iuf":
             return cells
-        column, unit = TextColumn(cells), self.units.get(name, "")
-        column.find_numbers(is_numeric=True)
+        column = TextColumn(cells, is_numeric=True)
         wrong = [cell for cell, number in column.numbers.items() if number.unit not in (unit, "")]
         if not known.hasnans:  # or else the table's own words became missing too
             wrong += column.words()
@@ -162,32 +155,32 @@ def load_table(data: Source, **reading: Any) -> Table:
     if (frame := _as_frame(data)) is None:
         file = File.at(data)
         typed, options = _read_file(file, options, notes)
-        name, lines = file.name, typed.frame.index.to_numpy()
-        frame = typed.frame.reset_index(drop=True)
+        name, frame = file.name, typed.frame.reset_index(drop=True)
     else:
-        name, lines = "DataFrame", None
-        frame = frame.set_axis(distinct_names(frame.columns), axis=1)
         typed = _read_frame(frame, options, notes)
+        name, frame = "DataFrame", frame.set_axis(typed.frame.columns, axis=1)
         notes = [n._replace(option="categorical") if n.option == "text" else n for n in notes]
-    floats = _as_floats(typed.frame.reset_index(drop=True), notes)
+    floats = _as_floats(typed.frame, notes).reset_index(drop=True)
     options = options._replace(decimal=typed.mark)
-    return Table(name, frame, floats, lines, notes, options, typed.units)
+    return Table(name, frame, floats, typed.frame.index, notes, options, typed.units)
 
 
 def _read_frame(frame: pd.DataFrame, options: ReadOptions, notes: list[Note]) -> Typed:
     """A DataFrame, with its columns of text read as a file's are."""
     options.refuse(["header", "text", "separator", "encoding", "sheet"], "a DataFrame")
-    check_size(*frame.shape)
-    numeric = find_columns(options.numeric, list(frame))
+    check_size(rows=len(frame), columns=frame.shape[1])
+    cells = _numbered(frame)
+    numeric = find_columns(options.numeric, list(cells))
     kinds = ["category", "bool", "boolean"]
     if "notes" in frame.attrs:  # what `read_table` left as text stays text
         kinds += ["object", "str"]
-    text = [n for n, kind in frame.dtypes.items() if kind.name in kinds and n not in numeric]
-    return type_columns(_numbered(frame), numeric, text, options.decimal, notes)
+    text = [n for n, kind in cells.dtypes.items() if kind.name in kinds and n not in numeric]
+    return type_columns(cells, numeric, text, options.decimal, notes)
 
 
 def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typed, ReadOptions]:
     """The typed rows by line number, and the options with the header that was found."""
+    options.refuse(["separator", "encoding"] if file.is_workbook else ["sheet"], file.name)
     cells, _, header, mark = read_layout(file, options, notes)
     if ends_in_total(cells, mark, notes):
         cells = cells[:-1]
@@ -202,29 +195,27 @@ def _as_frame(data: object) -> pd.DataFrame | None:
     """A pandas or polars frame as a pandas one. None for anything else."""
     if isinstance(data, pd.DataFrame):
         return data
-    if not hasattr(data, "to_dict") or not hasattr(data, "schema"):
+    if not is_polars_dataframe(data):
         return None
     # polars' own `to_pandas` needs pyarrow.
-    frame = pd.DataFrame({name: column.to_numpy() for name, column in data.to_dict().items()})
-    categories = [n for n, kind in data.schema.items() if str(kind).startswith(("Cat", "Enum"))]
+    frame = pd.DataFrame({column.name: column.to_numpy() for column in data})
+    categories = [column.name for column in data if str(column.dtype).startswith(("Cat", "Enum"))]
     return frame.astype(dict.fromkeys(categories, "category"))
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
-    """The rows counted from 0, with durations in seconds."""
-    frame = pd.DataFrame(frame).set_axis(pd.RangeIndex(len(frame), name="row"))  # drops `attrs`
-    durations = frame.select_dtypes("timedelta")
-    return frame.assign(**{name: column.dt.total_seconds() for name, column in durations.items()})
+    """The rows counted from 0, under distinct names, with durations in seconds."""
+    cells = pd.DataFrame(frame).set_axis(distinct_names(frame.columns), axis=1)  # drops `attrs`
+    cells.index = pd.RangeIndex(len(cells), name="position")
+    for name in cells.select_dtypes("timedelta"):
+        cells[name] = cells[name].dt.total_seconds()
+    return cells
 
 
 def _as_floats(frame: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
-    """All numbers as finite floats or NaN, and all text as objects."""
-    numbers = frame.select_dtypes("number")
-    values = numbers.to_numpy(float, na_value=np.nan)
-    is_infinite = np.isinf(values)
-    for name in numbers.columns[is_infinite.any(axis=0)]:
+    """All numbers as finite floats or NaN."""
+    numbers = frame.select_dtypes("number").astype(float)
+    is_infinite = np.isinf(numbers)
+    for name in numbers.columns[is_infinite.any()]:
         notes.append(Note(f"In {name!r}, infinite cells became missing", column=name))
-    floats = pd.DataFrame(np.where(is_infinite, np.nan, values), frame.index, numbers.columns)
-    words = frame.select_dtypes(exclude=["number", "datetime", "datetimetz"]).astype(object)
-    dates = frame.select_dtypes(["datetime", "datetimetz"])
-    return pd.concat([floats, words, dates], axis=1)[frame.columns]
+    return frame.select_dtypes(exclude="number").join(numbers.mask(is_infinite))[frame.columns]

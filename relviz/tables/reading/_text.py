@@ -26,24 +26,23 @@ class TextFile:
     """A text file's lines as cells, and any of those lines as a DataFrame."""
 
     def __init__(self, file: File, options: ReadOptions, notes: list[Note]) -> None:
-        options.refuse(["sheet"], "a text file")
         text = _decode(file.content, options.encoding)
         if _OTHER_FORMAT.match(text):
             raise ValueError("The file is JSON, XML, HTML or ARFF. Save it as CSV, TSV or xlsx.")
         self.lines = ["", *text.split("\n")]  # so that they count from 1
         # A wide table's head is cut short, at a million characters.
         head = self.lines[1 : min(HEAD, text.count("\n", 0, HEAD**2)) + 2]
-        self.separator = options.separator or _find_separator(head)
-        if len(self.separator) != 1:
-            raise ValueError(f"The separator must be one character, not {self.separator!r}.")
-        if self.separator == " ":
+        self.separator = separator = options.separator or _find_separator(head)
+        if len(separator) != 1:
+            raise ValueError(f"The separator must be one character, not {separator!r}.")
+        if separator == " ":
             self.lines = [line.replace("\t", " ").strip() for line in self.lines]
         n_quoted = len(list(filter(_SINGLE_QUOTED.search, head)))
         self.quote = "'" if 2 * n_quoted > len(head) and not options.separator else '"'
         self.head = {n: self.cells(n) for n in range(len(head) + 1) if self.lines[n]}
-        cells = dict.fromkeys(chain.from_iterable(reversed(self.head.values())))
+        cells = dict.fromkeys(chain(*reversed(self.head.values())))
         numbers = list(filter(None, map(read_number, islice(cells, HEAD))))
-        if self.separator == ",":  # there, a quoted "1,3" does not outvote a bare 1.5
+        if separator == ",":  # there, a quoted "1,3" does not outvote a bare 1.5
             numbers = [number for number in numbers if number.mark == "."] or numbers
         self.mark = options.decimal or decimal_mark(numbers)
 
@@ -63,9 +62,9 @@ class TextFile:
         try:
             cells = next(reader)
         except csv.Error as error:
-            advice = 'Inside a quoted cell, write "" for "'
             raise ValueError(
-                f"Check the quotation marks from line {number} on. {advice}."
+                f"Check the quotation marks from line {number} on. "
+                'Inside a quoted cell, write "" for ".'
             ) from error
         for n in range(number + 1, number + reader.line_num):
             self.lines[number] += "\n" + self.lines[n]
@@ -130,8 +129,10 @@ def _decode(content: bytes, encoding: str | None) -> str:
             raise ValueError("The file is not text. Save it as CSV, TSV or xlsx.")
         # A few accents are too little to tell a western file from a Cyrillic or a Greek one.
         if encoding in ("Windows-1251", "Windows-1253") and found["confidence"] < 0.05:
-            advice = f"Set the option encoding, perhaps to 'Windows-1252' or {encoding!r}"
-            raise ValueError(f"The file's letters can be read in several ways. {advice}.")
+            raise ValueError(
+                "The file's letters can be read in several ways. "
+                f"Set the option encoding, perhaps to 'Windows-1252' or {encoding!r}."
+            )
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except (UnicodeError, LookupError) as error:

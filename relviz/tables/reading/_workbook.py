@@ -6,6 +6,7 @@ import zipfile
 from contextlib import suppress
 from math import nan
 
+import numpy as np
 import pandas as pd
 from python_calamine import (
     CalamineError,
@@ -21,7 +22,6 @@ from relviz.tables.reading._names import listing
 from relviz.tables.reading._numbers import Cell, as_text
 
 TABLE_ROWS = 6  # a sheet with fewer is passed over for one with more, as a cover sheet is
-Range = tuple[tuple[int, int], tuple[int, int]]
 
 # What calamine does not tell, as it stands in a sheet's XML.
 _UNSEEN = {
@@ -44,16 +44,14 @@ class Worksheet:
     separator = None
 
     def __init__(self, file: File, options: ReadOptions, notes: list[Note]) -> None:
-        options.refuse(["separator", "encoding"], "a workbook")
         sheet, merged = _choose_sheet(file, options.sheet, notes)
-        rows = sheet.to_python(skip_empty_area=False)
+        rows = np.array(sheet.to_python(skip_empty_area=False), object, ndmin=2)
         for (top, left), (bottom, right) in merged:
-            for row in rows[top : bottom + 1]:
-                if len(rows[top]) - rows[top].count("") > 1:  # or else it is a title
-                    row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
+            if np.sum(rows[top : top + 1] != "") > 1:  # or else it is a title
+                rows[top : bottom + 1, left : right + 1] = rows[top, left : left + 1]
         margin = sheet.start[1] if sheet.start else 0
-        self.lines = [[], *(row[margin:] for row in rows)]  # so that they count from 1
-        self.head = {n: self.cells(n) for n in range(1, len(rows[:HEAD]) + 1)}
+        self.lines = [[], *rows[:, margin:].tolist()]  # so that they count from 1
+        self.head = {n: self.cells(n) for n in range(len(self.lines[:HEAD]))}
         self.mark = options.decimal
 
     def cells(self, number: int) -> list[str]:
@@ -76,7 +74,7 @@ def _stored(cell: object) -> Cell:
 
 def _choose_sheet(
     file: File, name: str | None, notes: list[Note]
-) -> tuple[CalamineSheet, list[Range]]:
+) -> tuple[CalamineSheet, list[tuple[tuple[int, int], tuple[int, int]]]]:
     """The named sheet, or the first visible one that holds a table; and its merged ranges."""
     try:
         book = load_workbook(io.BytesIO(file.content))
@@ -102,7 +100,9 @@ def _choose_sheet(
     return sheet, merged
 
 
-def _load_sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Range]]:
+def _load_sheet(
+    book: CalamineWorkbook, name: str
+) -> tuple[CalamineSheet, list[tuple[tuple[int, int], tuple[int, int]]]]:
     """A sheet and its merged ranges, of which calamine knows none in an ods file."""
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
