@@ -11,6 +11,7 @@ from relviz.fitting._data import (
     standard_units,
     testable,
     unmasked,
+    usual_units,
     why_not_classes,
 )
 from relviz.fitting._guard import guarded
@@ -49,5 +50,6 @@ __all__ = [
     "standard_units",
     "testable",
     "unmasked",
+    "usual_units",
     "why_not_classes",
 ]

@@ -141,3 +141,17 @@ def standard_units(X: Array) -> tuple[Array, Array]:
     shifted /= np.where(varies, peak, 1)  # so that squares neither overflow nor vanish
     mean = X[0] + shifted.mean(axis=0) * np.where(varies, peak, 0)
     return mean, np.where(varies, shifted.std(axis=0) * peak, 1.0)
+
+
+def usual_units(X: Array) -> tuple[Array, Array]:
+    """`standard_units`, in which a gap counts as the column's mean, and so does a far cell.
+
+    A cell is far if it lies beyond the middle nine tenths of its column's distinct values by ten
+    times their range. It would make the unit wider than the range of all the other cells.
+    """
+    ordered = np.sort(X, axis=0)
+    distinct = pd.DataFrame(ordered).mask(np.diff(ordered, axis=0, prepend=np.nan) == 0)
+    low, high = distinct.quantile([0.05, 0.95]).to_numpy()
+    reach = 10 * (high - low)
+    usual = pd.DataFrame(X).mask((low - reach > X) | (high + reach < X))
+    return standard_units(np.where(usual.isna(), usual.mean().fillna(0), usual))

@@ -22,8 +22,8 @@ from relviz.fitting import (
     check_finite,
     check_number,
     check_rows,
-    standard_units,
     unmasked,
+    usual_units,
 )
 from relviz.metric._columns import Columns, ReleasedColumns, Rows, as_table
 from relviz.metric._differences import SMALL_STEP, choose_step
@@ -71,7 +71,8 @@ class FisherMetric(MetricTransformer):
     coding_ : what turns rows into floats and back, for `encode` and `decode`
     step_ : the step for each feature
     noise_ : a regressor's σ for each target
-    classes_, feature_importances_, mean_, scale_, blend_ : as in RelevanceMetric
+    mean_, scale_ : of each column, without its gaps and far cells
+    classes_, feature_importances_, blend_ : as in RelevanceMetric
 
     Examples
     --------
@@ -137,12 +138,13 @@ class FisherMetric(MetricTransformer):
 
     def unscaled(self, Z: Array) -> Array:
         """The inverse of `scaled`. Zero, and values whose last digit matters, come back exactly."""
-        rows, rounding = super().unscaled(Z), 1e-12 * self.scale_
-        rows[np.abs(rows) < rounding] = 0
+        rows = super().unscaled(Z)
+        rows[np.abs(rows) < 1e-12 * self.scale_] = 0
         for j, values in self._delicate:
             column = rows[..., j]
-            nearest = values.take(values.searchsorted(column - rounding[j]), mode="clip")
-            np.copyto(column, nearest, where=np.abs(column - nearest) < rounding[j])
+            rounding = 1e-12 * self.scale_[j] + 1e-15 * np.abs(column)
+            nearest = values.take(values.searchsorted(column - rounding), mode="clip")
+            np.copyto(column, nearest, where=np.abs(column - nearest) < rounding)
         return rows
 
     @available_if(lambda self: not self._regresses)
@@ -199,9 +201,8 @@ class FisherMetric(MetricTransformer):
         self.classes_ = named if len(named) == count else np.arange(count)
 
     def _keep_encoded(self, rows: Array) -> None:
-        """Keep the rows and their units. A category keeps its code; a gap counts as the mean."""
-        filled = pd.DataFrame(rows).mean().fillna(0).to_numpy()
-        self.mean_, self.scale_ = standard_units(np.where(np.isnan(rows), filled, rows))
+        """Keep the rows and their units. A category keeps its code."""
+        self.mean_, self.scale_ = usual_units(rows)
         self.mean_[list(self.levels_)], self.scale_[list(self.levels_)] = 0, 1
         self.units_, self._n_features_out = self.scale_, len(rows)
         self._rows = self.scaled(rows)

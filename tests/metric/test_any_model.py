@@ -13,7 +13,11 @@ from scipy.special import expit
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestRegressor
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -354,6 +358,16 @@ def test_steep_spots_do_not_make_junk_relevant_beside_categories(seed):
     y = 3 * X.member + (X.age - 50) / 15 + rng.logistic(size=400) > 1
     staircase = CalibratedClassifierCV(LinearDiscriminantAnalysis(), method="isotonic")
     assert FisherMetric(staircase).fit(X, y).feature_importances_[2] < 0.1
+
+
+@pytest.mark.parametrize("far", [1000, -1e9])
+def test_a_far_cell_does_not_change_what_a_forest_is_seen_to_use(far):
+    X = np.random.default_rng(0).normal(size=(300, 3))
+    y = X[:, 0] + X[:, 1] > 0
+    forest = RandomForestClassifier(20, min_samples_leaf=5, random_state=0)
+    clean = FisherMetric(forest).fit(X, y).feature_importances_
+    X[5, 0] = X[9, 2] = far
+    assert_allclose(FisherMetric(forest).fit(X, y).feature_importances_, clean, atol=0.08)
 
 
 @pytest.mark.parametrize("n_rows", [511, 600])
