@@ -74,6 +74,9 @@ def stacked(parts: Sequence[Any], key: str) -> Any:
     first = parts[0]
     if all(part is first for part in parts):
         return first
+    if isinstance(first, Varying):
+        inner = as_varying(stacked([part.values for part in parts], key))
+        return Varying(inner.values, inner.keys + first.keys)
     if is_dataclass(first):
         names = (field.name for field in fields(first))
         alike = {name: stacked([getattr(part, name) for part in parts], key) for name in names}

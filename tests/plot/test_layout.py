@@ -141,3 +141,8 @@ def test_numbers_read_well():
     values = 2007.0, -0.0, 12345.6, -0.012345
     assert list(map(plot.number, values)) == ["2007", "0", "12,346", "−0.0123"]
     assert [plot.percent(k)[:-2] for k in (0.003, 0.5, 0.998, -1e-9)] == ["0.3", "50", "99.8", "0"]
+
+
+def test_parts_that_already_vary_are_stacked_by_one_more_key():
+    labels = [plot.Label(plot.by([f"{name} 0", f"{name} 1"], "frame")) for name in "ab"]
+    assert plot.look_up(plot.stacked(labels, "pick").text, {"pick": 1, "frame": 0}) == "b 0"
