@@ -86,7 +86,7 @@ class Profile:
         "step": Slider("Step δ", -2.0, 2.0, 0.05),
     },
     front=("steepness", "noise"),
-    revise=lambda _, changes: DISTANCE | changes if "step" in changes else changes,
+    resets={"step": ["show"]},
 )
 def information(
     run: Run, *, shape: str = "ramp", steepness: float = 3, noise: float = 0.1, step: float = 0.5

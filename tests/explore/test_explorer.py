@@ -37,11 +37,8 @@ def test_the_other_controls_and_panels_wait_behind_details():
 
 
 def test_an_argument_opens_the_view_that_shows_it():
-    parts = [plot.Label(name, when={"lower": name}) for name in "ab"]
-    choices = [plot.Choice("lower", "Lower", ["a", "b"])]
-    scene = plot.Scene("", plot.Label("above"), details=plot.Stack(parts), choices=choices)
-    assert explore.explorer()(lambda: scene)(lower="b").view["details"]
     assert "cube" in toy(azimuth=10).panels
+    assert "cube" not in toy(azimuth=10, details=False).panels
     assert "cube" not in toy(walker="hidden", corner=1).panels
 
 
@@ -183,10 +180,17 @@ def test_the_code_recreates_the_view():
     np.testing.assert_array_equal(pixels(again), pixels(view))
 
 
+def test_the_code_keeps_a_default_that_was_given_since_a_build_may_ask_for_that():
+    assert toy(size=3).code == "explore.toy(size=3)"
+
+
 def test_the_listing_has_its_import_and_says_what_its_names_stand_for():
     view = toy(np.zeros((7, 2)), work=print)
+    (listing,) = (k for k in widgets(view) if "<pre>" in str(getattr(k, "value", "")))
+    assert listing.layout.display == "none"
     control(view, "Code").value = True
-    assert view.code == "explore.toy(X, work=print)"
+    assert listing.layout.display is None
+    assert view.code == "explore.toy(X=X, work=print)"
     assert "from relviz import explore" in html(view)
     assert "# First set X" in html(view)
 

@@ -98,7 +98,7 @@ def test_the_button_leaves_out_details_unless_one_of_its_panels_is_chosen(monkey
     control(view, "As").value = ".svg"
     control(view, "Save").click()
     control(view, "Panel").value = ["score", "relevance map"]
-    control(view, "Headline").value = False
+    control(view, "Headline").value = ""
     control(view, "Save").click()
     assert ["Score, and chance" in file for file in files] == [False, True]
     assert [headline(view) in file for file in files] == [True, False]

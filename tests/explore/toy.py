@@ -24,6 +24,7 @@ def _fit(size, work):
     },
     front=("color",),
     data=("X",),
+    behind_details=("azimuth", "elevation"),
     presets={"large": Preset("All is large.", {"size": 9}, {"frame": 2})},
 )
 def toy(run, X=None, *, size=3, color=plot.BLUE, spot=(5, 5), ink=(), work=None, random_state=0):

@@ -11,8 +11,9 @@ from relviz.explore._base._controls import (
     Slider,
     Tick,
 )
+from relviz.explore._base._declare import explorer
 from relviz.explore._base._exhibit import Exhibit, Gesture, Live, Preset
-from relviz.explore._base._explorer import Explorer, explorer
+from relviz.explore._base._explorer import Explorer
 from relviz.explore._base._run import Run
 from relviz.explore._base._settings import Changes, Settings
 

@@ -87,8 +87,8 @@ class Slider(Control):
     log : bool
         Whether the scale is logarithmic.
     auto : number
-        Where the handle stands while the setting is "auto". For a setting `sigma`, the model's
-        `sigma_` is used if it has one.
+        Where the handle stands while the setting is "auto". By default that is, for a setting
+        `sigma`, the model's `sigma_`.
 
     Examples
     --------
@@ -214,4 +214,6 @@ class Action(Control):
         return ipywidgets.Button(description=self.label)
 
 
-NEW_SEED = Action("New seed", lambda view: {"random_state": view.settings["random_state"] + 1})
+NEW_SEED = Action(
+    "New seed", lambda view: {"random_state": (view.settings["random_state"] or 0) + 1}
+)

@@ -1,9 +1,8 @@
 """The widget that every explorer is: controls round the one player."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import wraps
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -13,80 +12,32 @@ from weakref import proxy
 
 import numpy as np
 import traitlets
-from ipywidgets import HTML, Widget
+from ipywidgets import HTML, VBox, Widget
 from matplotlib.figure import Figure
 
 from relviz import plot
 from relviz._files import check_writable, write_file
-from relviz.explore._base._controls import Action, Control
+from relviz.explore._base._controls import Action
 from relviz.explore._base._display import Player, reference, show, waiting
-from relviz.explore._base._exhibit import Exhibit, Gesture, Live, Preset
+from relviz.explore._base._exhibit import Gesture, Live
 from relviz.explore._base._lifetime import CollectableBox, close_whole, hold_while_shown, weakly
 from relviz.explore._base._panel import ControlPanel
-from relviz.explore._base._run import Run
-from relviz.explore._base._settings import Changes, Settings, is_literal, plain_settings
+from relviz.explore._base._settings import (
+    Changes,
+    Settings,
+    is_literal,
+    plain,
+)
 from relviz.explore._base._spec import ExplorerSpec, ExplorerState
+from relviz.explore._base._tools import ToolBar
 from relviz.explore._base._variants import embed, take
-from relviz.explore._base._view import UnknownName, frame_index, valid_part, view_options
-
-
-def explorer(
-    controls: Mapping[str, Control] | None = None,
-    front: Sequence[str] = (),
-    data: Sequence[str] = (),
-    presets: Mapping[str, Preset] | None = None,
-    revise: Callable[[Settings, Settings], Settings] | None = None,
-    resets: Mapping[str, Sequence[str]] | None = None,
-) -> Callable[[Callable[..., Exhibit | plot.Scene]], Callable[..., "Explorer"]]:
-    """Turn a build function, from settings to a scene or an `Exhibit`, into an explorer.
-
-    If the function has an argument `run`, it can call `run.keep(function, *arguments)` to reuse
-    an earlier result, and `run.stage(message)` to show progress.
-
-    Parameters
-    ----------
-    controls : mapping
-        A control for each setting that has one.
-    front : sequence of str
-        The controls that stand above the picture. The others wait behind Details.
-    data : sequence of str
-        The function's first parameters, if they are data and not settings.
-    presets : mapping
-        Named settings, for the Preset menu.
-    revise : callable
-        From the settings and some changes to them, to the changes that are to be made.
-    resets : mapping
-        For a setting, the settings and parts of the view that go back to their defaults when it
-        changes, such as `{"world": ["plane", "probe"]}`.
-
-    Returns
-    -------
-    decorator : callable
-        The function that it makes takes the settings, `controls`, `frame`, `details` and the
-        scene's choices, and returns an `Explorer`.
-
-    Examples
-    --------
-    >>> from relviz import explore, plot
-    >>> @explore.explorer(controls={"side": explore.Slider("Side", 1, 9)}, front=["side"])
-    ... def square(side=2):
-    ...     return plot.Scene(f"Its area is {side**2}", plot.Label("A square"))
-    >>> square(side=3).scene.headline
-    'Its area is 9'
-    """
-
-    def decorate(build: Callable[..., Exhibit | plot.Scene]) -> Callable[..., Explorer]:
-        spec = ExplorerSpec(build, controls or {}, front, data, presets or {}, resets or {}, revise)
-
-        @wraps(build)
-        def public(*args: object, **keywords: object) -> Explorer:
-            arguments = spec.signature.bind(*args, **keywords).arguments
-            return Explorer(replace(spec, arguments=arguments))
-
-        public.__signature__ = spec.signature  # type: ignore[attr-defined]
-        return public
-
-    return decorate
+from relviz.explore._base._view import (
+    UnknownName,
+    frame_index,
+    usual_view,
+    valid_part,
+    view_options,
+)
 
 
 class ReadOnly(traitlets.TraitType):
@@ -130,25 +81,20 @@ class Explorer(CollectableBox):
     error: Exception | None = None
     frame = traitlets.CInt()
 
-    def __init__(self, spec: ExplorerSpec) -> None:
+    def __init__(self, spec: ExplorerSpec, preset: str | None, view: Changes) -> None:
         # All that can fail comes before the first widget, so that a failure leaves none open.
         self._spec, self._lock = spec, RLock()
         with waiting() as listener:
-            self._run = Run(listener)
-            self._state = spec.first(self._run)
+            spec.run.listener = listener
+            self._state = spec.first(preset, view)
         # What is inside refers to the explorer only weakly, or it could never be freed.
-        self._run.listener = weakly(self._report)
-        view: Any = proxy(self)
-        self._panel = ControlPanel(view, spec, weakly(self._choose), weakly(self._download))
+        spec.run.listener = weakly(self._report)
+        self._panel = ControlPanel(proxy(self), spec, weakly(self._choose))
+        self._tools = ToolBar(spec, weakly(self._download))
         self._player, self._lesson, self._below = self._new_player(), HTML(), HTML()
         super().__init__()
-        self.children = [
-            self._panel.front,
-            self._player,
-            self._lesson,
-            self._panel.back,
-            self._below,
-        ]
+        self._back = VBox([self._panel.back, self._tools.box])
+        self.children = [self._panel.front, self._player, self._lesson, self._back, self._below]
         self.add_class("relviz-explorer")
         self._present(self._state)
 
@@ -205,10 +151,9 @@ class Explorer(CollectableBox):
         >>> view.settings["noise"], view.view
         (0.2, {'show': 'distance'})
         """
-        changes = plain_settings(changes)
         with self._changing():
-            if "data" in changes or not is_literal(changes):  # files and objects may have changed
-                self._run.forget()
+            if "data" in changes or not is_literal(plain(list(changes.values()))):
+                self._spec.run.forget()  # a file or an object may have changed since it was used
             self._apply(changes)
 
     def figure(
@@ -293,7 +238,7 @@ class Explorer(CollectableBox):
         True
         """
         with self._lock:
-            return embed(self._spec, self._run, self._now(), variants) + self._below.value
+            return embed(self._spec, self._now(), variants) + self._below.value
 
     def close(self) -> None:
         """Close the explorer and every widget inside it, and forget its earlier fits.
@@ -303,8 +248,7 @@ class Explorer(CollectableBox):
         >>> from relviz import explore
         >>> explore.information().close()
         """
-        if hasattr(self, "_run"):
-            self._run.forget()
+        self._spec.run.forget()
         if hasattr(self, "twin"):
             close_whole(self.twin)
 
@@ -339,7 +283,7 @@ class Explorer(CollectableBox):
         return replace(self._state, frame=self.frame, view=self.view)
 
     def _apply(self, changes: Changes) -> None:
-        self._present(self._spec.changed(self._run, self._now(), changes))
+        self._present(self._spec.changed(self._now(), changes))
 
     def _present(self, state: ExplorerState) -> None:
         player, problem = self._player, state.exhibit.error
@@ -354,13 +298,14 @@ class Explorer(CollectableBox):
             self.frame = player.frame = state.frame
         preset = self._spec.presets.get(state.preset or "")
         self._lesson.value = escape(preset.lesson) if preset else ""
-        self._panel.sync_controls(state)
+        self._panel.follow(state)
         self._sync_view()
 
     def _sync_view(self) -> None:
         below = self._state.exhibit.below
         self._below.value = below(self) if below else ""
-        self._panel.sync_view(self._now())
+        self._back.layout.display = None if self.scene.state(0, self.view)["details"] else "none"
+        self._tools.follow(self.panels, self._spec.code(self._now())[1])
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -370,7 +315,7 @@ class Explorer(CollectableBox):
                 yield
             except BaseException as error:  # a callback's exception would show nowhere
                 self._player.status, self._player.preview = {}, b""
-                self._panel.sync_controls(self._state)
+                self._panel.follow(self._state)
                 if isinstance(error, UnknownName) or not isinstance(error, Exception):
                     raise
                 self.error = error
@@ -387,7 +332,7 @@ class Explorer(CollectableBox):
         with self._changing():
             if name in ("preset", "reset"):
                 preset = value if name == "preset" else None
-                self._present(self._spec.from_preset(self._run, preset, {}, {}, self._now()))
+                self._present(self._spec.from_preset(preset, {}, self._now()))
             elif changes := value.changes(self) if isinstance(value, Action) else {name: value}:
                 self._apply(changes)
 
@@ -452,7 +397,6 @@ class Explorer(CollectableBox):
         exhibit, scene = self._state.exhibit, self.scene
         # The frame of a scene that has since been replaced says nothing about this one.
         frame = message["frame"] if message["version"] == self._player.version else self.frame
-        usual = {choice.key: choice.options[0] for choice in scene.choices}
         gesture = Gesture(
             message["kind"],
             message.get("panel", ""),
@@ -460,7 +404,7 @@ class Explorer(CollectableBox):
             message.get("index", 0),
             np.array(message.get("points", []), dtype=float),
             frame,
-            {**usual, **scene.view, **valid_part(scene, message["view"])},
+            usual_view(scene) | valid_part(scene, message["view"]),
         )
         if message.get("moving") and exhibit.preview:
             if preview := exhibit.preview(gesture):

@@ -2,7 +2,6 @@
 
 import gc
 import pickle
-from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,24 +27,24 @@ class Call:
     arguments: tuple[object, ...]
 
     @cached_property
-    def sizes(self) -> Counter[int]:
-        """The bytes that it keeps alive. Arrays go by their own ids, as calls often share them."""
-        sizes, seen, waiting = Counter[int](), set(), [self.result, self.arguments]
+    def size(self) -> int:
+        """The bytes that it keeps alive, with those that it shares with other calls."""
+        sizes: dict[int, int] = {}
+        waiting: list[object] = [self]
         while waiting:
             item = waiting.pop()
-            if id(item) in seen or isinstance(item, type | ModuleType | FrameType | Run):
+            if id(item) in sizes or isinstance(item, type | ModuleType | FrameType | Run):
                 continue
-            seen.add(id(item))
             # scikit-learn's trees hold their nodes where only pickle sees them.
-            size = len(pickle.dumps(item)) if hasattr(type(item), "node_count") else getsizeof(item)
-            sizes[id(item if hasattr(type(item), "shape") else self)] += size
+            is_tree = hasattr(type(item), "node_count")
+            sizes[id(item)] = getsizeof(pickle.dumps(item) if is_tree else item)
             if isinstance(item, np.ndarray):
                 waiting.append(item.base)
             elif isinstance(item, FunctionType):  # not its globals
                 waiting.append(item.__closure__)
             else:
                 waiting += gc.get_referents(item)
-        return sizes
+        return sum(sizes.values())
 
 
 # The one memory of the kernel, with the call that was used last at its end.
@@ -55,11 +54,11 @@ MEMORY: dict[tuple["Run", Hashable], Call] = {}
 class Run:
     """One explorer's builds. With `keep`, a setting refits only what it touches."""
 
-    def __init__(self, listener: Callable[[str, float], None]) -> None:
-        self.listener = listener  # is told a message, and the share of the work that is done
-        self.given: set[str] = set()  # the arguments that were given or changed
+    listener: Callable[[str, float], None]  # is told a message, and the share that is done
+    given: set[str]  # the settings that were given or changed
+
+    def __init__(self) -> None:
         self._used: set[Hashable] = set()
-        self._next_report = 0.0
 
     def keep(self, function: Callable[..., Result], /, *args: Any, **options: Any) -> Result:
         """`function(*args, **options)`, which is called only if its result is not remembered."""
@@ -71,11 +70,10 @@ class Run:
 
     def trim(self) -> None:
         """After a build, keep what it used, and of all else the newest calls that fit the limit."""
-        room, counted = MEMORY_LIMIT, set[int]()
+        room = MEMORY_LIMIT
         for key, call in reversed(MEMORY.copy().items()):
             if key not in self._used:
-                room -= sum(call.sizes[part] for part in call.sizes.keys() - counted)
-                counted.update(call.sizes)
+                room -= call.size
                 if room < 0:
                     MEMORY.pop(key, None)
         self._used.clear()
@@ -89,11 +87,13 @@ class Run:
     def stage(self, message: str, start: float = 0, end: float = 1) -> Callable[[float], None]:
         """Announce a part of the work, and return the callback for the share of it that is done."""
 
+        due = 0.0
+
         def report(done: float) -> None:
-            if monotonic() >= self._next_report:
-                self._next_report = monotonic() + PAUSE
+            nonlocal due
+            if monotonic() >= due:
+                due = monotonic() + PAUSE
                 self.listener(message, start + done * (end - start))
 
-        self._next_report = 0
         report(0)
         return report

@@ -1,6 +1,6 @@
 """Settings as plain values, which can be compared, remembered and written down as code."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Container, Hashable, Mapping
 from os import PathLike, fspath
 from typing import Any, TypeAlias
 
@@ -8,6 +8,10 @@ import numpy as np
 
 Settings: TypeAlias = dict[str, Any]
 Changes: TypeAlias = Mapping[str, Any]  # to settings, to the view, or to the frame
+
+
+def without(values: Changes, names: Container[str]) -> Settings:
+    return {name: value for name, value in values.items() if name not in names}
 
 
 def plain(value: Any) -> Any:
@@ -31,9 +35,9 @@ def plain_settings(settings: Changes) -> Settings:
 
 
 def is_literal(value: object) -> bool:
-    """Whether the value's `repr` is Python that recreates it."""
-    if isinstance(value, tuple | list | dict):
-        return all(map(is_literal, value.items() if isinstance(value, dict) else value))
+    """Whether a plain value's `repr` is Python that recreates it."""
+    if isinstance(value, tuple):
+        return all(map(is_literal, value))
     return isinstance(value, str | int | None) or (type(value) is float and np.isfinite(value))
 
 

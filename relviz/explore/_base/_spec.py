@@ -1,16 +1,16 @@
 """An explorer without its widgets: what was declared and called, and the states that follow."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from inspect import Parameter, Signature, signature
+from inspect import signature
 
 from relviz.explore._base._code import write_call
 from relviz.explore._base._controls import Control
 from relviz.explore._base._exhibit import Exhibit, Preset
 from relviz.explore._base._run import Run
-from relviz.explore._base._settings import Changes, Settings, key_of, plain, plain_settings
-from relviz.explore._base._view import check_view, frame_index, valid_part
+from relviz.explore._base._settings import Changes, Settings, plain_settings, without
+from relviz.explore._base._view import _keys_shown, check_view, frame_index, usual_view, valid_part
 from relviz.plot import Scene, pack
 
 RULE_FAILED = "Your rule failed, so the picture shows the right one"
@@ -21,7 +21,8 @@ NEVER = {"frame": -1}  # a condition that no state meets
 class ExplorerState:
     """All that must agree. A change makes a new one, which replaces the old in one step."""
 
-    settings: Settings
+    given: Settings  # by the call, a preset or a control
+    settings: Settings  # those, and the defaults of the rest
     preset: str | None
     exhibit: Exhibit
     packed: bytes  # the scene, as the player takes it
@@ -36,60 +37,26 @@ class ExplorerSpec:
     build: Callable[..., Exhibit | Scene]
     controls: Mapping[str, Control]
     front: Sequence[str]
-    data: Sequence[str]
     presets: Mapping[str, Preset]
-    resets: Mapping[str, Sequence[str]]
     revise: Callable[[Settings, Settings], Settings] | None
-    arguments: Settings = field(default_factory=dict)
+    resets: Mapping[str, Sequence[str]]
+    behind_details: Sequence[str]
+    defaults: Settings  # of every setting
+    inputs: Settings  # the data of the call, which no control changes
+    given: Settings  # the settings of the call, to which Reset goes back
+    named: Sequence[str] | None  # the only controls to offer, or None for all
 
     @cached_property
-    def signature(self) -> Signature:
-        """The public function's: that of `build` less `run`, with what every explorer takes."""
-        own = [p for p in signature(self.build).parameters.values() if p.name != "run"]
-        common = {"preset": None, "controls": True} if self.presets else {"controls": True}
-        own += [Parameter(k, Parameter.KEYWORD_ONLY, default=v) for k, v in common.items()]
-        return Signature([*own, Parameter("view", Parameter.VAR_KEYWORD)])
-
-    @cached_property
-    def values(self) -> Settings:
-        """The arguments, with their defaults filled in."""
-        return {k: self.arguments.get(k, p.default) for k, p in self.signature.parameters.items()}
-
-    @cached_property
-    def start(self) -> Settings:
-        """The settings of the call, to which Reset goes back."""
-        others = "preset", "controls", "view", *self.data
-        return plain_settings({k: v for k, v in self.values.items() if k not in others})
-
-    @cached_property
-    def inputs(self) -> Settings:
-        """The data of the call, which no control changes."""
-        return {name: self.values[name] for name in self.data}
-
-    @cached_property
-    def offered_presets(self) -> Mapping[str, Preset]:
-        return {} if self.non_default(self.inputs) else self.presets
-
-    @cached_property
-    def named(self) -> Sequence[str] | None:
-        """The only controls to offer, or None for all."""
-        wanted = plain(self.values["controls"])
-        return None if wanted is True else (wanted,) if isinstance(wanted, str) else wanted or ()
+    def run(self) -> Run:
+        return Run()
 
     def offers(self, control: str) -> bool:
         return self.named is None or control in self.named
 
-    def non_default(self, arguments: Changes) -> Settings:
-        defaults = {k: key_of(plain(p.default)) for k, p in self.signature.parameters.items()}
-        return {k: v for k, v in arguments.items() if key_of(v) != defaults.get(k)}
-
-    def first(self, run: Run) -> ExplorerState:
-        """The state of the call. A preset fills in the settings that are at their defaults."""
-        view = plain_settings(self.arguments.get("view", {}))
-        preset = view.pop("preset", self.arguments.get("preset"))
-        state = self.from_preset(run, preset, self.non_default(self.start), view)
-        selectors = [choice.key for choice in state.exhibit.scene.choices]
-        known = {*self.controls, *state.exhibit.controls, *self.start, *selectors}
+    def first(self, preset: str | None, view: Changes) -> ExplorerState:
+        """The state of the call. A preset fills in the settings that the call leaves out."""
+        state = self.from_preset(preset, {**self.given, **view})
+        known = {*self.controls_of(state.exhibit), *self.defaults, *usual_view(state.exhibit.scene)}
         known |= {"preset", "reset", "code", "save"}
         for name in self.named or ():
             if name not in known:
@@ -97,43 +64,34 @@ class ExplorerSpec:
         return state
 
     def from_preset(
-        self,
-        run: Run,
-        name: str | None,
-        settings: Changes,
-        view: Changes,
-        was: ExplorerState | None = None,
+        self, name: str | None, changes: Changes, was: ExplorerState | None = None
     ) -> ExplorerState:
-        """The state of a preset, or with None of the call. `settings` and `view` overrule it."""
-        presets = self.offered_presets
-        if name and name not in presets:
-            raise ValueError(f"No preset {name!r}. For this data there are {list(presets)}.")
-        preset = presets[name] if name else Preset("", {})
-        settings = plain_settings({**self.start, **preset.settings, **settings})
-        return self._state(run, settings, name, {**preset.view, **view}, was)
+        """The state of a preset, or with None of the call, after some changes."""
+        if name and name not in self.presets:
+            raise ValueError(f"No preset {name!r}. For this data there are {list(self.presets)}.")
+        preset = self.presets[name] if name else Preset("", {})
+        return self._state({**self.given, **preset.settings, **preset.view, **changes}, name, was)
 
-    def changed(self, run: Run, was: ExplorerState, changes: Changes) -> ExplorerState:
+    def changed(self, was: ExplorerState, changes: Changes) -> ExplorerState:
         """The state after changes to the settings, the view or the frame."""
-        defaults = {k: p.default for k, p in self.signature.parameters.items()}
-        stale = {k: defaults.get(k) for name in changes for k in self.resets.get(name, ())}
-        changes = plain_settings({**stale, **changes})
-        changes = self.revise(was.settings, changes) if self.revise else changes
-        view = {name: changes.pop(name) for name in list(changes) if name not in self.start}
-        preset = "(changed)" if was.preset and changes else was.preset
-        return self._state(run, was.settings | changes, preset, view, was)
+        changes = self.revise(was.settings, dict(changes)) if self.revise else changes
+        stale = {key for name in changes for key in self.resets.get(name, ())}
+        preset = "(changed)" if was.preset and changes.keys() & self.defaults else was.preset
+        was = replace(was, view=without(was.view, stale))
+        return self._state({**without(was.given, stale), **changes}, preset, was)
 
     def decorated(self, scene: Scene, error: str, settings: Settings) -> Scene:
         """The scene with its error. Selectors that were named stand in front, and others go."""
-        choices = scene.choices
         if self.named is not None:
             choices = [
                 replace(k, front=True)
                 if self.offers(k.key)
                 else replace(k, front=False, when=NEVER)
-                for k in choices
+                for k in scene.choices
             ]
+            scene = replace(scene, choices=choices)
         headline = RULE_FAILED if error and callable(settings.get("rule")) else scene.headline
-        return replace(scene, headline=headline, choices=choices, note=error or scene.note)
+        return replace(scene, headline=headline, note=error or scene.note)
 
     def controls_of(self, exhibit: Exhibit) -> dict[str, Control]:
         """The declared controls and the exhibit's own, less those that are idle."""
@@ -143,40 +101,44 @@ class ExplorerSpec:
     def code(self, state: ExplorerState) -> tuple[str, str]:
         """The call that recreates a state: alone, and as a cell."""
         scene = state.exhibit.scene
-        usual = {"details": False, **scene.view, "frame": scene.opening}
-        view = dict(sorted(state.view.items()), frame=state.frame)
+        usual = usual_view(scene) | {"frame": scene.opening, "controls": None}
+        view = dict(sorted(state.view.items()), frame=state.frame, controls=self.named)
         view = {key: value for key, value in view.items() if value != usual.get(key)}
-        arguments = self.inputs | state.settings | view | {"controls": self.values["controls"]}
-        return write_call(self.build.__name__, self.non_default(arguments), self.data)
+        given = {name: state.given[name] for name in self.defaults if name in state.given}
+        return write_call(self.build.__name__, self.inputs | given | view)
 
     def _state(
-        self,
-        run: Run,
-        settings: Settings,
-        preset: str | None,
-        view: Changes,
-        was: ExplorerState | None,
+        self, arguments: Changes, preset: str | None, was: ExplorerState | None
     ) -> ExplorerState:
-        """Build, and keep what still applies of the old view. None in `view` drops a part."""
+        """Build, and keep what still applies of the old view. None drops a part of the view."""
+        arguments = plain_settings(arguments)
+        view = without(arguments, self.defaults)
+        given = without(arguments, view)
         try:
-            exhibit, packed = run.keep(self._exhibit, run, settings)
+            exhibit, packed = self.run.keep(self._exhibit, given)
         finally:
-            run.trim()
+            self.run.trim()
         scene, frame, kept = exhibit.scene, exhibit.scene.opening, {}
         if was:
-            old, kept = was.exhibit.scene, valid_part(scene, {**was.view, **view})
+            old, kept = was.exhibit.scene, valid_part(scene, without(was.view, view))
             if was.frame != old.opening and old.n_frames == scene.n_frames:
                 frame = was.frame
-        asked = {key: value for key, value in view.items() if value is not None}
-        frame = frame_index(exhibit, asked.pop("frame", frame))
-        view = kept | check_view(scene, asked, self.start)
-        return ExplorerState(settings, preset, exhibit, packed, frame, view)
+        view = {key: value for key, value in view.items() if value is not None}
+        frame = frame_index(exhibit, view.pop("frame", frame))
+        check_view(scene, view, self.defaults)
+        if view.keys() & {
+            *self.behind_details,
+            *_keys_shown(scene, True) - _keys_shown(scene, False),
+        }:
+            kept["details"] = True
+        return ExplorerState(
+            given, self.defaults | given, preset, exhibit, packed, frame, kept | view
+        )
 
-    def _exhibit(self, run: Run, settings: Settings) -> tuple[Exhibit, bytes]:
-        unchanged = [k for k in self.arguments if self.start.get(k) is settings.get(k)]
-        run.given = {*unchanged, *self.non_default(settings)}
-        wanted = {"run": run} if "run" in signature(self.build).parameters else {}
-        built = self.build(**wanted, **self.inputs, **settings)
+    def _exhibit(self, given: Settings) -> tuple[Exhibit, bytes]:
+        self.run.given = set(given)
+        wanted = {"run": self.run} if "run" in signature(self.build).parameters else {}
+        built = self.build(**wanted, **self.inputs, **given)
         exhibit = Exhibit(built) if isinstance(built, Scene) else built
-        scene = self.decorated(exhibit.scene, exhibit.error, settings)
+        scene = self.decorated(exhibit.scene, exhibit.error, given)
         return replace(exhibit, scene=scene), pack(scene)

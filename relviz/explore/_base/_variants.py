@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from relviz import plot
 from relviz.explore._base._controls import Action, Control, Menu, labelled, spelled
-from relviz.explore._base._run import Run
 from relviz.explore._base._settings import Changes
 from relviz.explore._base._spec import ExplorerSpec, ExplorerState
 
@@ -17,14 +16,14 @@ def take(spec: ExplorerSpec, state: ExplorerState) -> plot.Take:
     return plot.Take(exhibit.scene, state.frame, state.view, touched)
 
 
-def embed(spec: ExplorerSpec, run: Run, now: ExplorerState, variants: Sequence[Changes]) -> str:
-    controls = spec.controls_of(now.exhibit)
+def embed(spec: ExplorerSpec, now: ExplorerState, variants: Sequence[Changes]) -> str:
+    """The player's HTML. It offers each variant by the control of its first setting."""
     offered: dict[str, list[tuple[str, plot.Take | None]]] = {}
     for changes in variants:
-        state = spec.changed(run, now, changes)
+        state = spec.changed(now, changes)
         # A change of the view alone needs no variant: the player has its own selectors.
         if name := next((key for key in changes if key in now.settings), None):
-            control = controls.get(name)
+            control = spec.controls_of(now.exhibit).get(name)
             before, after = (_option(control, each.settings[name]) for each in (now, state))
             options = offered.setdefault(getattr(control, "label", name), [(before, None)])
             options.append((after, take(spec, state)))

@@ -20,6 +20,11 @@ def view_options(scene: Scene) -> dict[str, Sequence[object] | None]:
     return {"details": [True, False], **choices, **items, **dict.fromkeys(CAMERA)}
 
 
+def usual_view(scene: Scene) -> Settings:
+    """The view on which a scene opens."""
+    return {"details": False, **{k.key: k.options[0] for k in scene.choices}, **scene.view}
+
+
 def frame_index(exhibit: Exhibit, frame: int) -> int:
     """A frame's number, which like a list index may count from the end."""
     count = exhibit.scene.n_frames
@@ -34,19 +39,15 @@ def valid_part(scene: Scene, view: Changes) -> Settings:
     return {k: v for k, v in view.items() if k in options and _allows(options[k], v)}
 
 
-def check_view(scene: Scene, view: Changes, settings: Iterable[str]) -> Settings:
-    """A view that was asked for, with Details open if nothing else would show it."""
+def check_view(scene: Scene, view: Changes, settings: Iterable[str]) -> None:
+    """Refuse a view that was asked for, if the scene has no such part or no such value."""
     options = view_options(scene)
     for key, value in view.items():
         if key not in options:
             known = [*settings, "frame", *options]
             raise UnknownName(f"Unknown argument {key!r}. This explorer takes {known}.")
         if not _allows(options[key], value):
-            wanted = f"one of {options[key]}" if options[key] else "an angle in degrees"
-            raise ValueError(f"{key} must be {wanted}, not {value!r}.")
-    if view.keys() & _keys_shown(scene, True) - _keys_shown(scene, False):
-        return {"details": True, **view}
-    return dict(view)
+            raise ValueError(f"{key} must be one of {options[key] or 'the angles'}, not {value!r}.")
 
 
 def _allows(options: Sequence[object] | None, value: object) -> bool:

@@ -66,9 +66,9 @@ def test_a_step_opens_the_view_that_shows_it():
         for frame, words in {38: "is long", 30: "is short", 60: "is short"}.items():
             view.frame = frame
             assert headline(view).endswith(words)
-        control(view, "Step δ").value = 0.5  # the default, which by itself opens on the other view
+        control(view, "Step δ").value = 0.5  # the default
         assert "divergence" in view.panels
-        assert "show='distance'" in view.code
+        assert "divergence" in eval(view.code).panels
 
 
 def test_the_ends_of_every_slider_give_a_finite_picture(view):
