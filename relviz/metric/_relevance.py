@@ -34,7 +34,6 @@ from relviz.metric._network import NetworkMetric
 from relviz.metric._rules import (
     Rule,
     default_neurons,
-    leaves_a_pattern,
     neuron_classes,
     rule_for,
     spacing,
@@ -42,8 +41,6 @@ from relviz.metric._rules import (
 )
 
 MOST_NEURONS = 2000
-MORE_NEURONS = 32
-DECAYS = 1.0, 1 / 4, 1 / 16  # tried in turn, until the errors show no pattern
 REPLAY_ROWS = 500  # enough to set λ for a past state
 
 
@@ -60,8 +57,8 @@ class RelevanceMetric(NetworkMetric):
         "batch" by eq. 4, "online" by eq. 5 repaired, and "paper" by eq. 5 as printed. A function
         takes the place of `equations.online_update` in "online".
     n_neurons : int or "auto"
-        "auto" is three a class, at least 8 and at most 128. If "likelihood" finds so few to be
-        too few, in that neighbouring rows err alike, it starts again with 32.
+        "auto" is three a class and at least 8 in all, or 16 for "likelihood". It is fewer if that
+        would leave a neuron under six rows, and at most 128.
     sigma : float or "auto"
         The neurons' width, in standard deviations. "auto" follows the spacing of the centres.
     random_state : int, RandomState or None
@@ -70,12 +67,12 @@ class RelevanceMetric(NetworkMetric):
         "paper"; with d > 3 features, 3/d of that.
     weight_decay : float or "auto"
         The weight of the penalty that holds the centres; 0 removes it. "auto" is 1 for
-        "likelihood", 0.003 for "batch" and "online", and 0 for "paper". If rows still err alike,
-        "likelihood" tries 1/4 and 1/16, unless `n_neurons`, `init` or `sparsity` is set.
+        "likelihood", 0.003 for "batch" and "online", and 0 for "paper".
     sparsity : float
         The part of the "likelihood" penalty that switches whole features off.
     n_iter : int or "auto"
-        The most L-BFGS iterations (150), or the steps of the online rules (100,000).
+        The most L-BFGS iterations (80 for "likelihood", 150 for "batch"), or the steps of the
+        online rules (100,000).
     record : bool or a sequence of steps
         Keep states of the training, for `history_` and `at`. True keeps about 100.
     progress : bool or callable
@@ -224,39 +221,18 @@ class RelevanceMetric(NetworkMetric):
         return mutual_information(joint_distribution(responses, targets))
 
     def _learn(self, labels: Indices) -> Self:
-        """Train on the kept rows, and again with more freedom while neighbours err alike."""
+        """Start the neurons, and train them on the kept rows' columns of the support."""
         d = self.n_features_in_
         support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():
             raise ValueError(f"support must be {d} times True or False, and not all False.")
         self._set_blend(check_number("blend", self.blend, 0.0, 1e9), support)
         self._labels, rule = labels, rule_for(self.rule, d)
-        plan, report = self._plan(rule), reporter(self.progress, "RelevanceMetric")
+        plan, Z = self._plan(rule), self._rows.compress(support, axis=1)
 
-        usual = default_neurons(len(self.classes_))
+        usual = default_neurons(labels, rule.neurons)
         auto = usual if self.init is None else max(2, len(np.atleast_2d(self.init)))
         k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, auto)
-        tries = [(k, plan.weight_decay)]
-        if self.n_neurons == "auto" and self.init is None and self.rule == "likelihood":
-            more = max(k, MORE_NEURONS)
-            is_free = self.weight_decay == "auto" and self.sparsity == rule.settings["sparsity"]
-            tries += [(more, decay) for decay in (DECAYS if is_free else [plan.weight_decay])]
-        for i, (k, decay) in enumerate(dict.fromkeys(tries)):
-
-            def advance(done: float, before: int = i) -> None:
-                report((before + done) / len(tries))
-
-            Z = self._train(rule, plan._replace(weight_decay=decay, report=advance), support, k)
-            if (k, decay) == tries[-1]:
-                break
-            if not leaves_a_pattern(Z, labels, self._make_geometry().posteriors(self._rows)):
-                break
-        report(1.0)
-        return self
-
-    def _train(self, rule: Rule, plan: Plan, support: np.ndarray, k: int) -> Array:
-        """Start k neurons, and train them on the columns of the support, which are returned."""
-        Z, labels = self._rows.compress(support, axis=1), self._labels
         check_size("The activations", (len(Z), k + len(self.classes_)), "Use a sample of the rows.")
         if self.init is None:  # the information rules start blind to the class
             groups = labels if self.rule == "likelihood" else np.zeros_like(labels)
@@ -268,7 +244,8 @@ class RelevanceMetric(NetworkMetric):
         self._states = widen(np.array([state.weights for state in states]), support)
         self.history_ = self._history(states, support) if plan.keep else None
         self._set_state(states[-1].step, self._states[-1])
-        return Z
+        plan.report(1.0)
+        return self
 
     def _plan(self, rule: Rule) -> Plan:
         """The settings, checked, and with what "auto" means for this rule."""
@@ -279,7 +256,8 @@ class RelevanceMetric(NetworkMetric):
             if name not in rule.settings and value != defaults[name]:
                 warnings.warn(f"{name} has no effect under rule={self.rule!r}.", stacklevel=5)
         n_iter = check_number("n_iter", self.n_iter, 1, 10**9, rule.n_iter)
-        return Plan(n_iter, check_seed(self.random_state), keep=self._kept_steps(), **numbers)
+        rng, report = check_seed(self.random_state), reporter(self.progress, "RelevanceMetric")
+        return Plan(n_iter, rng, keep=self._kept_steps(), report=report, **numbers)
 
     def _kept_steps(self) -> Callable[[int], list[int]] | None:
         if not np.iterable(self.record):

@@ -23,20 +23,23 @@ from relviz.equations import (
     likelihood_gradient,
 )
 from relviz.fitting import CACHE, blocks, check_choice
-from relviz.metric._arrays import by_blocks, nearest_rows, smallest, squared_distances
+from relviz.metric._arrays import nearest_rows
 from relviz.metric._history import Plan, State
 from relviz.metric._online import train_online
 
 CLUSTERED_ROWS = 5000  # k-means only gives a start, so a sample will do
 MOST_AUTO_NEURONS = 128  # more would make the time grow with the square of the classes
 LEAST_WIDTH = 0.7  # the least σ that the likelihood's penalty reckons with
-ENOUGH_ROWS = 40  # fewer hold too little evidence to pay the whole penalty
-PROBES = 400  # rows whose errors are compared with their neighbours'
+ENOUGH_ROWS = 12  # a class; fewer hold too little evidence to pay the whole penalty
+ROWS_A_NEURON = 6  # with fewer, the centres sit on the rows and their spacing says nothing
+L_UNIT = 5.0  # a step of L that matters as much as a centre's step of σ
 
 
-def default_neurons(n_classes: int, each: int = 3, least: int = 8) -> int:
-    """As many neurons for every class: `each`, or more if that makes fewer than `least` in all."""
-    return min(n_classes * max(each, ceil(least / n_classes)), MOST_AUTO_NEURONS)
+def default_neurons(labels: Indices, least: int, each: int = 3) -> int:
+    """As many neurons for every class: `each`, and `least` in all, as far as the rows allow."""
+    n_classes = int(labels.max()) + 1
+    wanted, allowed = max(each, ceil(least / n_classes)), len(labels) // n_classes // ROWS_A_NEURON
+    return min(n_classes * max(1, min(wanted, allowed)), MOST_AUTO_NEURONS)
 
 
 def start_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:
@@ -83,28 +86,6 @@ def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> A
     return class_given_neuron(activations(Z, centers, sigma), targets)
 
 
-def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
-    """Whether neighbouring rows err alike under p(c|x): beyond chance, and enough to matter.
-
-    The product e_m · e_n of two rows' errors is zero on average for noise. Its mean over near pairs
-    must be 2.5 standard errors above that, and 1 % of the variance of the one-hot labels.
-    """
-    sample = np.random.default_rng(0).permutation(len(Z))[:CLUSTERED_ROWS]
-    Z, targets, n = Z[sample], np.eye(p.shape[1])[labels[sample]], len(sample)
-    errors, k = targets - p[sample], ceil(min(2 * np.sqrt(n), n / p.shape[1] / 2))
-
-    def neighbours(probes: Indices) -> Indices:
-        squares = squared_distances(Z[probes], Z)
-        np.fill_diagonal(squares[:, probes[0] :], np.inf)  # no row is its own neighbour
-        return smallest(squares, k)
-
-    near = by_blocks(neighbours, np.arange(n)[:PROBES], 4 * CACHE, n)  # (probes, k)
-    products = np.einsum("mc,mnc->mn", errors[:PROBES], errors[near])
-    spread = np.linalg.norm(errors.T @ errors) / n  # of the product, over all pairs
-    standard_error = spread * np.sqrt((1 + len(near) / n) / near.size)  # probes may share a pair
-    return bool(products.mean() > max(2.5 * standard_error, 0.01 * targets.var(axis=0).sum()))
-
-
 def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan) -> list[State]:
     """Maximise I(C;V) − decay × mean_j ‖w_j‖²/2σ² by eq. 4. The data's mean is the origin."""
 
@@ -124,11 +105,14 @@ def train_likelihood(
     This rule is not in the paper, where L is log p(c|v). Here it is free, (neurons, classes).
     The penalty is on the slopes of the neurons' logits, which grow as 1/σ². Close-set neurons are
     narrow, and without `LEAST_WIDTH` they would pay so much that they gave up and merged.
-    Below `ENOUGH_ROWS` it falls with the square root of the rows, as the pull of noise does.
+    Below `ENOUGH_ROWS` a class it falls as √rows, as the pull of noise does.
+
+    All centres in one place, which predicts the prior, is always a local minimum. The penalty would
+    pull them there before L had grown to hold them apart, so L is searched in larger units.
     """
     parts = list(blocks(len(Z), 1, 256 + CACHE // (2 * len(start))))
     variance = max(sigma, LEAST_WIDTH) ** 2
-    weight = plan.weight_decay * np.sqrt(min(1, len(Z) / ENOUGH_ROWS))
+    weight = plan.weight_decay * np.sqrt(min(1, len(Z) / (labels.max() + 1) / ENOUGH_ROWS))
 
     def loss(weights: Array) -> tuple[float, Array]:
         centers, L = weights[:, : Z.shape[1]], weights[:, Z.shape[1] :]
@@ -144,26 +128,31 @@ def train_likelihood(
             value, slopes = value - fit, slopes - np.hstack(gradients)
         return value, slopes
 
-    return _descend(loss, np.hstack([start, np.log(neuron_classes(Z, labels, start, sigma))]), plan)
+    L = np.log(neuron_classes(Z, labels, start, sigma))
+    L -= L.mean(axis=1, keepdims=True)  # the same p(c|x), for the least penalty
+    units = np.repeat([sigma, L_UNIT], [Z.shape[1], L.shape[1]])
+    return _descend(loss, np.hstack([start, L]), plan, units)
 
 
-def _descend(loss: Callable[[Array], tuple[float, Array]], start: Array, plan: Plan) -> list[State]:
-    """Minimise `loss`, which gives its value and its gradient, by L-BFGS."""
+def _descend(
+    loss: Callable[[Array], tuple[float, Array]], start: Array, plan: Plan, units: Array | int = 1
+) -> list[State]:
+    """Minimise `loss`, which gives its value and its gradient, by L-BFGS on weights / `units`."""
     states = [State(0, start)]
 
     def flat_loss(flat: Array) -> tuple[float, Array]:
-        value, gradient = loss(flat.reshape(start.shape))
-        return value, gradient.ravel()
+        value, gradient = loss(flat.reshape(start.shape) * units)
+        return value, np.ravel(gradient * units)
 
     def visit(flat: Array) -> None:
         step = states[-1].step + 1
         if not plan.keep:  # only the last state is wanted
             states.clear()
-        states.append(State(step, flat.reshape(start.shape).copy()))
+        states.append(State(step, flat.reshape(start.shape) * units))
         plan.report(step / plan.n_iter)
 
-    options = {"maxiter": plan.n_iter, "gtol": 1e-7}
-    minimize(flat_loss, start.ravel(), jac=True, method="L-BFGS-B", callback=visit, options=options)
+    first, options = np.ravel(start / units), {"maxiter": plan.n_iter, "gtol": 1e-7}
+    minimize(flat_loss, first, jac=True, method="L-BFGS-B", callback=visit, options=options)
     return [states[step] for step in plan.keep(len(states) - 1)] if plan.keep else states
 
 
@@ -174,10 +163,13 @@ class Rule(NamedTuple):
     n_iter: int
     settings: dict[str, float]  # the ones that it uses
     width: float = 0.5  # σ, in RMS distances to the nearest centre
+    neurons: int = 8  # in all, where there are few classes
 
 
 RULES = {
-    "likelihood": Rule(train_likelihood, 150, {"weight_decay": 1.0, "sparsity": 6.0}, width=0.7),
+    "likelihood": Rule(
+        train_likelihood, 80, {"weight_decay": 1.0, "sparsity": 6.0}, width=0.7, neurons=16
+    ),
     "batch": Rule(train_batch, 150, {"weight_decay": 0.003}),
     "online": Rule(train_online, 100_000, {"weight_decay": 0.003, "learning_rate": 0.05}),
     "paper": Rule(

@@ -16,21 +16,22 @@ from relviz.evaluation import assign_folds
 from relviz.metric._history import Plan
 from relviz.metric._metric import LEAST_BLEND
 from relviz.metric._network import DROPPED_UNIT, NetworkGeometry, Neurons
-from relviz.metric._relevance import MORE_NEURONS, widen
-from relviz.metric._rules import PROBES, RULES, default_neurons, spacing, start_centers
+from relviz.metric._relevance import widen
+from relviz.metric._rules import RULES, default_neurons, spacing, start_centers
 
 LEAST_LIKELIHOOD = 1e-4  # so that one mislabelled row cannot decide between two fits
 PENALTIES = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)  # sparsity and weight decay
 VOTERS = 5
+PROBES = 400  # of a fold's held rows, whose neighbours vote
 
 Settings = dict[str, float]  # arguments of a RelevanceMetric
 
 
-def candidate_settings(n_classes: int, n_iter: int) -> list[Settings]:
+def candidate_settings(labels: Indices, n_iter: int) -> list[Settings]:
     """Two sizes of network, each with four penalties from light to heavy."""
     return [
         {"n_neurons": size, "n_iter": n_iter, "sparsity": sparsity, "weight_decay": decay}
-        for size in (default_neurons(n_classes), default_neurons(n_classes, 5, MORE_NEURONS))
+        for size in (default_neurons(labels, 8), default_neurons(labels, 32, each=5))
         for sparsity, decay in PENALTIES
     ]
 

@@ -102,7 +102,7 @@ class RelevanceMetricCV(NetworkMetric):
         seed = check_seed(self.random_state).randint(2**30)
         labels, Z = self._keep_data(X, y), self._rows
         masks = held_out_rows(labels, groups, n_folds, seed)
-        grid = candidate_settings(len(self.classes_), n_iter)
+        grid = candidate_settings(labels, n_iter)
         parallel = Parallel(self.n_jobs)
 
         # 1. The features: each fold weighs them for itself, so that its held rows stay unseen.

@@ -5,7 +5,8 @@ import pickle
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from sklearn.datasets import load_digits, load_wine, make_blobs
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine, make_blobs
+from sklearn.utils import shuffle
 
 from relviz import RelevanceMetric, RelevanceMetricCV
 from relviz.datasets import Xor
@@ -37,10 +38,26 @@ def test_a_few_rows_a_class_are_enough(table, n, least):
     assert held_out(*table, first_of_each_class(table[1], n)) > least
 
 
+@pytest.mark.parametrize("n", [2, 3, 5, 8, 12, 18])
+@pytest.mark.parametrize("load", [load_wine, load_breast_cancer])
+def test_no_sample_of_a_few_rows_is_fitted_flat(load, n):
+    for seed in range(5):
+        X, y = shuffle(*load(return_X_y=True), random_state=seed)
+        seen = first_of_each_class(y, n)
+        p = RelevanceMetric(random_state=seed).fit(X[seen], y[seen]).predict_proba(X)
+        assert np.ptp(p, axis=0).min() > 0.5
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_xor_is_found_in_225_rows(seed):
     model = RelevanceMetric(random_state=seed).fit(*Xor().sample(225, seed))
     assert model.score(*Xor().sample(2000, 99)) > 0.63  # the true posterior scores 0.72
+
+
+def test_no_sample_of_xor_is_fitted_flat():
+    for seed in range(24):
+        X, y = Xor().sample(225, seed)
+        assert np.ptp(RelevanceMetric(random_state=seed).fit(X, y).predict_proba(X)[:, 0]) > 0.3
 
 
 @pytest.mark.parametrize(("n", "d", "n_classes"), [(40, 10, 2), (225, 3, 3), (200, 10, 40)])

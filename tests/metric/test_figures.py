@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
 
 from relviz import RelevanceMetric, equations
-from relviz.datasets import Noise, Spirals, Torus
+from relviz.datasets import Spirals, Torus
 from tests.metric.scores import WORLD, metric_scores
 
 SEEDS = range(3)
@@ -67,12 +67,6 @@ def test_the_defaults_find_the_hole_of_a_torus(seed):
     model = RelevanceMetric(random_state=seed).fit(*Torus().sample(3000, seed))
     assert gain(model, Torus()) > 0.82
     assert model.predict([[0, 0, 0], [1.3, 0, 0], [0, -1.3, 0], [0, 0, 2]]).tolist() == [1, 0, 0, 1]
-
-
-@each_seed
-def test_no_neurons_are_added_where_few_will_do(seed):
-    assert len(metric("likelihood", seed).centers_) == 8
-    assert len(RelevanceMetric(random_state=seed).fit(*Noise().sample(500, seed)).centers_) == 8
 
 
 @each_seed

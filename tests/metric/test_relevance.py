@@ -154,7 +154,7 @@ def test_moved_centres_change_a_copy_from_which_training_goes_on(rule):
     on = quick(rule, init=centers, sigma=model.sigma_, record=True).fit(X, y)
     assert_allclose(on.history_.centers[0], centers)
     assert on.information_ > moved.information_
-    with pytest.raises(ValueError, match=r"shape \(9, 3\)"):
+    with pytest.raises(ValueError, match=r"shape \(\d+, 3\); got"):
         model.with_centers(centers[1:])
 
 
