@@ -1,9 +1,7 @@
 """relviz report: one offline page about a table."""
 
 import argparse
-import re
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 from relviz._files import check_writable, write_file
@@ -23,7 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("table", type=Path, help="a CSV, TSV or xlsx file")
     add(
-        *("-t", "--target"),
+        "-t",
+        "--target",
         action="append",
         metavar="COLUMN",
         help="the column to explain: a name, a position from 1, 'first' or 'last'. "
@@ -33,63 +32,58 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for side in ("across", "up"):
         add(f"--{side}", default="auto", metavar="COLUMN", help="an axis of the cross-section")
 
-    add = parser.add_argument_group("reading the file").add_argument
-    add("--header", type=_header, metavar="LINE", help="its line from 1, lines as 1,2,3, or 'none'")
-    add("--decimal", metavar="MARK", help="'.' or ','")
-    add("--separator", type=_separator, metavar="CHARACTER", help="such as ';', 'tab' or 'space'")
+    add("--header", type=_header, help="the header's line from 1, its lines as 1,2,3, or 'none'")
+    add("--decimal", help="the decimal mark: '.' or ','")
+    add("--separator", type=_separator, help="such as ';', 'tab' or 'space'")
     add("--encoding", help="such as cp1251; UTF-8, UTF-16 and cp1252 need no naming")
     add("--sheet", help="the name of a workbook's sheet")
 
-    add = parser.add_argument_group("overriding decisions (COLUMN options repeat)").add_argument
     for name, summary in COLUMN_OPTIONS.items():
-        add(f"--{name}", action="append", metavar="COLUMN", help=summary)
+        add(f"--{name}", action="append", metavar="COLUMN", help=f"{summary} (may be repeated)")
     add("--missing", help="'fill' keeps the rows with missing cells (default); 'drop' does not")
     add("--bins", type=int, help="colour a numeric target in this many bins")
-    add("--min-class-size", type=int, metavar="ROWS", help="set smaller classes aside (default: 5)")
+    add("--min-class-size", type=int, help="set aside classes of fewer rows (default: 5)")
     add("--folds", help="'shuffled', or 'blocks' of consecutive rows for a series")
-    add("--max-rows", type=int, metavar="ROWS", help="learn from a random sample of this size")
+    add("--max-rows", type=int, help="learn from a random sample of so many rows")
     add("--tune", action="store_true", help="tune the metric, which takes many times as long")
-    add("--random-state", type=int, metavar="SEED", help="default: 0")
+    add("--random-state", type=int, help="the seed (default: 0)")
 
 
 def run(options: argparse.Namespace) -> int:
     from relviz import tables
-    from relviz.tables.reading import READING, find_columns, load_table
+    from relviz.tables.reading import READING, load_table
 
-    given = {name: value for name, value in vars(options).items() if value is not None}
-    names = [field.name for field in fields(tables.Options)]
-    settings = tables.Options(**{name: given[name] for name in names if name in given})
     output = _destination(options.table, options.output)
-    table = load_table(options.table, **{name: given[name] for name in READING if name in given})
-    plane, columns = (options.across, options.up), list(table.frame)
-    find_columns([name for name in plane if name != "auto" and " = " not in name], columns)
-    if plane != ("auto", "auto") and len(find_columns(options.target, columns)) > 1:
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    settings = tables.Options(**{k: v for k, v in given.items() if hasattr(tables.Options, k)})
+    table = load_table(options.table, **{k: v for k, v in given.items() if k in READING})
+    analysis = tables.analyse(table, options.target, settings, lambda stage, done: _say(stage))
+    plane = options.across, options.up
+    if plane != ("auto", "auto") and "sections" not in analysis.views:
         raise ValueError("--across and --up are for the sections of one target.")
-    if options.across == options.up != "auto":
-        raise ValueError("--across and --up must name different variables.")
-    analysis = tables.analyse(table, options.target, settings, _progress)
-    _progress("Drawing the pictures", 0.9)
+    _say("Drawing the pictures…")
     page = tables.report(analysis, plane)
     _destination(options.table, options.output)  # a file may have appeared meanwhile
     write_file(output, page.encode(errors="replace"))
 
-    lines = [analysis.verdict, "", "Variables, most relevant first:"]
-    for name, share, spread in analysis.ranking[["relevance", "spread"]].itertuples():
+    for about, decision, option in analysis.decisions.to_numpy():
+        flags = option.replace("_", "-").replace(", ", ", --")
+        _say(f"{about}: {decision} (--{flags})" if option else f"{about}: {decision}")
+    _say(f"Wrote {output}")
+    lines = [analysis.verdict, "\nVariables, most relevant first. Correlated ones share credit."]
+    for name, share, spread, *_ in analysis.ranking.itertuples():
         lines.append(f"{100 * share:6.1f} ± {100 * spread:4.1f} %  {name}")
-    lines.append("Correlated variables share credit.")
-    for about, decision, option in analysis.decisions.itertuples(index=False):
-        flags = ", ".join(f"--{name}" for name in option.replace("_", "-").split(", "))
-        print(f"{about}: {decision}", f"({flags})" if option else "", file=sys.stderr)
-    print(f"Wrote {output}", file=sys.stderr)
     encoding = sys.stdout.encoding or "utf-8"
     print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
     return 0
 
 
-def _header(text: str) -> int | tuple[int, ...] | str:
-    if not re.fullmatch(r"\d+(,\d+)*", numbers := re.sub(r"[][ ]", "", text)):
+def _header(text: str) -> list[int] | str:
+    """Lines as 1,2,3, or as the reader's advice writes them: [1, 2, 3]."""
+    try:
+        return [int(line) for line in text.strip("[]").split(",")]
+    except ValueError:
         return text.lower()
-    return tuple(map(int, numbers.split(","))) if "," in numbers else int(numbers)
 
 
 def _separator(text: str) -> str:
@@ -97,31 +91,20 @@ def _separator(text: str) -> str:
 
 
 def _destination(table: Path, named: Path | None) -> Path:
-    """Where the page goes. Only a file that the user named, or a report, may be replaced."""
+    """Where the page goes. Only a page that the user named, or a report, may be replaced."""
     output = (named or Path(f"{table.stem}.html")).expanduser()
-    if output.is_dir():
-        raise ValueError(f"{output} is a folder. Name a file, such as {output / 'report.html'}.")
-    if not output.parent.is_dir():
-        raise ValueError(f"There is no folder {output.parent} to write the report in.")
+    check_writable(output)
     if output.exists() and output.samefile(table.expanduser()):
         raise ValueError(f"The report would overwrite the table {table}. Name another output.")
     if output.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"The report is a web page: end its name with .html, not {output.name}.")
-    if named is None and output.exists() and not _is_report(output):
+    if not named and output.is_file() and GENERATOR not in output.read_bytes()[:10_000]:
         raise ValueError(
             f"{output} exists and is not a relviz report. Name another page with -o, "
             f"or replace it with -o {output}."
         )
-    check_writable(output)
     return output
 
 
-def _is_report(page: Path) -> bool:
-    if not page.is_file():
-        return False
-    with page.open("rb") as file:
-        return GENERATOR in file.read(10_000)
-
-
-def _progress(stage: str, done: float) -> None:
-    print(f"{stage}...", file=sys.stderr, flush=True)
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)

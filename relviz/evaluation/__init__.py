@@ -6,7 +6,7 @@ quantities they have a column for each, or are flat, and `truth` may have NaN wh
 """
 
 from relviz.evaluation._importance import permutation_losses
-from relviz.evaluation._scores import accuracy, auc, log_loss, r2, squared_error
+from relviz.evaluation._scores import accuracy, log_loss, r2, squared_error
 from relviz.evaluation._split import FOLDS, assign_folds, hold_out
 from relviz.evaluation._test import LEVEL, is_real, permutation_test
 
@@ -15,7 +15,6 @@ __all__ = [
     "LEVEL",
     "accuracy",
     "assign_folds",
-    "auc",
     "hold_out",
     "is_real",
     "log_loss",

@@ -1,7 +1,6 @@
 """How good predictions are: over all rows, and as a loss for each row."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 LEAST_PROBABILITY = 1e-3  # so that one mislabelled row decides nothing
 
@@ -9,13 +8,6 @@ LEAST_PROBABILITY = 1e-3  # so that one mislabelled row decides nothing
 def accuracy(predictions: np.ndarray, truth: np.ndarray) -> float:
     """The share of rows that are given their likeliest class."""
     return float(np.mean(predictions.argmax(axis=1) == truth.argmax(axis=1)))
-
-
-def auc(predictions: np.ndarray, truth: np.ndarray) -> float:
-    """The chance that a class's row outranks another row, averaged over the one-hot classes."""
-    inside, outside = truth.sum(axis=0), (1 - truth).sum(axis=0)
-    wins = (rankdata(predictions, axis=0) * truth).sum(axis=0) - inside * (inside + 1) / 2
-    return float(np.mean(wins / (inside * outside)))
 
 
 def r2(predictions: np.ndarray, truth: np.ndarray) -> float:

@@ -3,11 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from relviz.tables._options import Options
 from relviz.tables.reading import read_table
 
 if TYPE_CHECKING:
-    from relviz.tables._answer import Analysis, analyse, below, draw, report
+    from relviz.tables._answer import Analysis, Options, analyse, below, draw, report
 
 __all__ = ["Analysis", "Options", "analyse", "below", "draw", "read_table", "report"]
 

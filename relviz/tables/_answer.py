@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from jinja2 import Environment, PackageLoader
-from sklearn import config_context
 
 from relviz import plot
+from relviz.fitting import check_choice
 from relviz.tables import pictures
 from relviz.tables._analysis import Analysis
 from relviz.tables._one_target import RelevanceAnalysis
@@ -32,17 +32,14 @@ TEMPLATES.filters["number"] = plot.number
 def analyse(table: Table, target: Names, options: Options, progress: Progress) -> Analysis:
     """The relevance of the other columns for one target, or the landmarks among several."""
     problem = prepare(table, target, options)
-    several = LandmarkAnalysis if problem.variables.names else SensorAnalysis
-    with config_context(skip_parameter_validation=True):  # which takes longer than a small fit
-        return (several if problem.classes is None else RelevanceAnalysis)(
-            problem, options, progress
-        )
+    if problem.targets.shape[1] == 1:
+        return RelevanceAnalysis(problem, progress)
+    return (LandmarkAnalysis if problem.names else SensorAnalysis)(problem, progress)
 
 
 def draw(analysis: Analysis, view: str, plane: Sequence[str] = ("auto", "auto")) -> plot.Scene:
     """The picture of one of the analysis's views. `plane` names the axes of a cross-section."""
-    if view not in analysis.views:
-        raise ValueError(f"show must be one of {analysis.views} for this table, not {view!r}.")
+    check_choice("show", view, analysis.views)
     return PICTURES[view](analysis, plane) if view == "sections" else PICTURES[view](analysis)
 
 

@@ -3,6 +3,7 @@
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.compose import ColumnTransformer
@@ -10,8 +11,9 @@ from sklearn.impute import MissingIndicator
 from sklearn.preprocessing import OneHotEncoder
 
 from relviz.fitting import blocks, standard_units
-from relviz.tables._regressor import mean_filled
-from relviz.tables._variables import MISSING, Variables
+from relviz.tables._regressor import known_units
+from relviz.tables._variables import MISSING
+from relviz.tables.reading import distinct_names
 
 RARE = 3  # a category, or a gap, needs so many rows to get a feature
 MOST_LEVELS = 20  # of a variable that get one
@@ -29,7 +31,7 @@ class Scores(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: np.ndarray, y: None = None) -> Self:
         self.knots_ = []
-        for column, mean, unit in zip(X.T, *standard_units(mean_filled(X)), strict=True):
+        for column, mean, unit in zip(X.T, *known_units(X), strict=True):
             known = column[~np.isnan(column)]
             values, counts = np.unique(known if known.size else mean, return_counts=True)
             ranks = (counts.cumsum() - counts / 2) / counts.sum()
@@ -45,43 +47,50 @@ class Encoder:
     """Numbers become scores, with a flag for gaps. Common categories get a flag each.
 
     Of very many features, those are kept whose value or size correlates most with the truth.
-    `owners` has the variable of each feature, and `names` its name.
+    For each feature, `names` has its name; `variables` and `owners` name and number its variable.
     """
 
-    def __init__(self, variables: Variables, X: np.ndarray, truth: np.ndarray, ranks: bool) -> None:
-        is_category = np.array([name in variables.levels for name in variables.names], bool)
-        numbers, categories = np.flatnonzero(~is_category), np.flatnonzero(is_category)
+    def __init__(
+        self,
+        names: list[str],
+        levels: dict[str, pd.Index],
+        X: np.ndarray,
+        truth: np.ndarray,
+        ranks: bool,
+    ) -> None:
+        numbers = [j for j, name in enumerate(names) if name not in levels]
         gappy = np.flatnonzero(np.isnan(X).sum(axis=0) >= RARE)
-        common = [_common(X[:, j]) for j in categories]
-        one_hot = OneHotEncoder(categories=common, handle_unknown="ignore", sparse_output=False)
+        common = {j: _common(X[:, j]) for j, name in enumerate(names) if name in levels}
+        one_hot = OneHotEncoder(
+            categories=list(common.values()), handle_unknown="ignore", sparse_output=False
+        )
         self.columns = ColumnTransformer(
             [
                 ("numbers", Scores(ranks), numbers),
                 ("gaps", MissingIndicator(features="all"), gappy),
-                ("categories", one_hot, categories),
+                ("categories", one_hot, list(common)),
             ]
         )
-        features = self.columns.set_output(transform="default").fit_transform(X)
-        self.kept = _screen(features, truth)
+        self.kept = _screen(self.columns.set_output(transform="default").fit_transform(X), truth)
 
-        named = [(j, variables.names[j]) for j in numbers]
-        named += [(j, f"{variables.names[j]} = {MISSING}") for j in gappy]
-        for j, codes in zip(categories, common, strict=True):
-            name = variables.names[j]
-            named += [(j, f"{name} = {level}") for level in variables.levels[name][codes]]
+        named = [(j, names[j]) for j in numbers]
+        named += [(j, f"{names[j]} = {MISSING}") for j in gappy]
+        named += [(j, f"{names[j]} = {levels[names[j]][k]}") for j in common for k in common[j]]
         self.owners = np.array([named[k][0] for k in self.kept])
-        self.names = [named[k][1] for k in self.kept]
+        self.variables = [names[j] for j in self.owners]
+        self.names = distinct_names(named[k][1] for k in self.kept)
         self.is_number = self.kept < len(numbers)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         parts = blocks(len(X), X.shape[1] * MOST_LEVELS, 2**23)
         return np.vstack([self.columns.transform(X[part])[:, self.kept] for part in parts])
 
-    def knots(self, feature: int) -> tuple[np.ndarray, np.ndarray]:
-        """A feature's values in the table's own units, and what each of them becomes."""
-        if self.is_number[feature]:
-            return self.columns["numbers"].knots_[self.kept[feature]]
-        return np.arange(2), np.arange(2)
+    def decode(self, feature: int, values: np.ndarray) -> np.ndarray:
+        """A feature's values in the table's own units. A flag has none, and stays as it is."""
+        if not self.is_number[feature]:
+            return values
+        own, scores = self.columns["numbers"].knots_[self.kept[feature]]
+        return np.interp(values, scores, own)
 
 
 def _common(codes: np.ndarray) -> np.ndarray:

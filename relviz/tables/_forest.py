@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from relviz.fitting import standard_units
 from relviz.tables._problem import Problem
-from relviz.tables._regressor import mean_filled
+from relviz.tables._regressor import known_units
 
 TREES, TREE_ROWS, TREE_FEATURES = 50, 5000, 12
 
@@ -21,11 +20,11 @@ def forest_predictions(
         train, test = features[~held_out], features[held_out]
         settings = {"max_samples": min(TREE_ROWS, len(train)), "random_state": seed}
         if problem.is_quantity:
-            known = mean_filled(problem.truth[~held_out])
-            mean, unit = standard_units(known)  # so that each of several targets counts alike
+            known = problem.truth[~held_out]
+            mean, unit = known_units(known)  # so that each of several targets counts alike
             width = min(features.shape[1], TREE_FEATURES)
             forest = RandomForestRegressor(TREES, max_features=width, **settings)
-            forest.fit(train, np.squeeze((known - mean) / unit))
+            forest.fit(train, np.nan_to_num((known - mean) / unit).squeeze())
             predictions[held_out] = mean + unit * forest.predict(test).reshape(len(test), -1)
         else:
             forest = RandomForestClassifier(TREES, **settings)

@@ -21,13 +21,12 @@ def predict_new_rows(
     A category or a gap that the analysis hardly met is unknown, and is taken for no known value.
     Such a row gets the mean prediction over the values that other rows have there.
     """
-    variables, analysed = problem.variables, problem.values[problem.rows]
-    table = problem.table.like(rows, variables.names)
-    values = variables.values(table)
+    table, analysed = problem.table.like(rows, problem.names), problem.X
+    values = problem.as_values(table)
     unknown = np.isnan(values) & (np.isnan(analysed).sum(axis=0) < RARE)
     unseen = (values < np.fmin.reduce(analysed)) | (values > np.fmax.reduce(analysed))
-    for j, name in enumerate(variables.names):
-        if name in variables.levels:
+    for j, name in enumerate(problem.names):
+        if name in problem.levels:
             codes, counts = np.unique(analysed[:, j], return_counts=True)
             unknown[:, j] = ~np.isin(values[:, j], codes[counts >= RARE])
             unseen[:, j] = ~np.isin(values[:, j], codes)

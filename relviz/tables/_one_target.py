@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, clone
+from scipy.stats import mode
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.frozen import FrozenEstimator
 
@@ -21,7 +21,6 @@ from relviz.som import SelfOrganizingMap
 from relviz.tables._analysis import Analysis
 from relviz.tables._encoding import MOST_FEATURES
 from relviz.tables._new_rows import predict_new_rows
-from relviz.tables._options import Options
 from relviz.tables._problem import Problem
 from relviz.tables._regressor import BendingRidge
 from relviz.tables._search import Fit, Progress, trimmed
@@ -37,80 +36,69 @@ class RelevanceAnalysis(Analysis):
     results = (*Analysis.results, "class_ranking", "predict_proba")
     scored = "accuracy"
 
-    def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
-        super().__init__(problem, options, progress)
-        assert problem.classes is not None
-        self.classes, self.codes = list(problem.classes.categories), problem.classes.codes
-        self.target = problem.targets.columns[0]
-        self.shuffled = np.random.default_rng(self.seed).permutation(len(self.X))
+    def __init__(self, problem: Problem, progress: Progress) -> None:
+        super().__init__(problem, progress)
+        self.classes, [self.target] = list(problem.classes.categories), problem.targets
+        self.shuffled = np.random.default_rng(self.seed).permutation(len(self.truth))
+        for k, name in enumerate(self.classes):
+            self.rankings_by_class[name] = self.importances.ranking(problem.labels == k)
+        self.class_ranking = pd.concat(self.rankings_by_class, axis=1).loc[self.ranking.index]
         self.feature_leaders = self.leaders[self.encoder.owners]
-        places = self.ranking.index.get_indexer(self.names)
-        self.ranked_features = np.argsort(places[self.encoder.owners], kind="stable")
+        places = self.ranking.index.get_indexer(self.encoder.variables)
+        self.ranked_features = np.argsort(places, kind="stable")
         self.views = ("variables", "sections", "map", "t-SNE")
         if not np.ptp(self.feature_leaders):  # there is no second axis
             self.views = ("variables", "map", "t-SNE")
-        first_rows = problem.rows[np.unique(problem.labels, return_index=True)[1]]
-        own = self.table.frame[self.target].iloc[first_rows].infer_objects().tolist()
-        as_text = problem.is_quantity or str in map(type, own)
-        self.labels = np.array(self.classes, object) if as_text else np.array(own)
 
-    @cached_property
-    def metric(self) -> Metric:
-        """The metric of all analysed rows. A regressor's is its Fisher metric."""
-        if not isinstance(self.final.model, BendingRidge):
-            return self.final.model
-        learned = trimmed(self.problem.truth, self.final.setting)
-        return FisherMetric(clone(self.final.model)).fit(self.features, learned.ravel())
-
-    @cached_property
-    def model(self) -> BaseEstimator:
-        """The same, with the names of `inputs` and the table's own labels."""
-        model: BaseEstimator = copy(self.metric)
-        model.feature_names_in_ = np.array(distinct_names(self.encoder.names), object)
-        if not self.problem.is_quantity:
-            model.classes_ = self.labels
-        return model
-
-    @cached_property
-    def class_ranking(self) -> pd.DataFrame:
-        return pd.concat(self.rankings_by_class, axis=1).loc[self.ranking.index]
+        self.metric = self.final.model  # of all analysed rows
+        self.labels = np.array(self.classes, object)
+        if problem.is_quantity:
+            learned = trimmed(self.truth, self.best).ravel()
+            self.metric = FisherMetric(self.final.model).fit(self.features, learned)
+        else:
+            first_rows = problem.rows[self.truth.argmax(axis=0)]
+            own = self.table.frame[self.target].iloc[first_rows].infer_objects().tolist()
+            if str not in map(type, own):  # numbers and truth values stay so
+                self.labels = np.array(own)
+        self.model = copy(self.metric)  # with the names of `inputs`, and the table's own labels
+        self.model.feature_names_in_ = np.array(self.encoder.names, object)
+        if not problem.is_quantity:
+            self.model.classes_ = self.labels
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """By fold, how often a held-out row's class or bin is found by neighbours, and by peers."""
-        scores, y = [], self.problem.labels
-        for fit in self.search.fits:
-            train = self.shuffled[~fit.held_out[self.shuffled]][:SOME_ROWS]
-            test = self.shuffled[fit.held_out[self.shuffled]][:VOTED]
-            Z = fit.features / standard_units(fit.features[train])[1]
-            neighbours = {
-                "relevance metric": self._nearest(fit, test, train),
-                "Euclidean": _least(cdist(Z[test], Z[train])),
-            }
-            votes = np.eye(len(self.classes))[y[train]]
-            guesses = {
-                name: votes[near].sum(axis=1).argmax(axis=1) for name, near in neighbours.items()
-            }
-            with warnings.catch_warnings(action="ignore"):  # of classes with one row
-                lda = LinearDiscriminantAnalysis("lsqr", shrinkage=1e-6).fit(Z[train], y[train])
-            guesses |= {"LDA": lda.predict(Z[test]), "majority class": votes.sum(axis=0).argmax()}
-            scores.append({name: np.mean(guess == y[test]) for name, guess in guesses.items()})
-        return pd.DataFrame(scores).rename_axis("fold")
+        return pd.DataFrame(map(self._accuracies, self.fits)).rename_axis("fold")
+
+    def _accuracies(self, fit: Fit) -> dict[str, float]:
+        """How often a fold's class or bin is found by a row's neighbours, and by peers."""
+        shuffled, y, metric = self.shuffled, self.problem.labels, self.fold_metric(fit)
+        train = shuffled[~fit.held_out[shuffled]][:SOME_ROWS]
+        test = shuffled[fit.held_out[shuffled]][:VOTED]
+        Z = metric.standardize(fit.features)
+        if self.problem.is_quantity:  # a regressor is slow to ask along paths
+            nearest = metric.geometry_.local_distances(Z[test], Z[train], metric.blend_).argsort()
+        else:
+            nearest = metric.geometry_.nearest(Z[test], Z[train], min(NEIGHBOURS, len(train)))
+
+        def vote(neighbours: np.ndarray) -> np.ndarray:
+            return mode(y[train][neighbours[:, :NEIGHBOURS]], axis=1).mode
+
+        Z = fit.features / standard_units(fit.features[train])[1]
+        with warnings.catch_warnings(action="ignore"):  # of classes with one row
+            lda = LinearDiscriminantAnalysis("lsqr", shrinkage=1e-6).fit(Z[train], y[train])
+        guesses = {
+            "relevance metric": vote(nearest),
+            "Euclidean": vote(cdist(Z[test], Z[train]).argsort()),
+            "LDA": lda.predict(Z[test]),
+            "majority class": mode(y[train]).mode,
+        }
+        return {name: np.mean(guess == y[test]) for name, guess in guesses.items()}
 
     def fold_metric(self, fit: Fit) -> Metric:
         if not isinstance(fit.model, BendingRidge):
             return fit.model
         some = self.shuffled[:VOTED]  # which only set the scale and the blend
-        metric = FisherMetric(FrozenEstimator(fit.model))
-        return metric.fit(fit.features[some], self.problem.truth[some])
-
-    def _nearest(self, fit: Fit, test: np.ndarray, train: np.ndarray) -> np.ndarray:
-        """By path length. A regressor is slow to ask along paths, so its distance is local."""
-        metric = self.fold_metric(fit)
-        Z = metric.standardize(fit.features)
-        if self.problem.is_quantity:
-            return _least(metric.geometry_.local_distances(Z[test], Z[train], metric.blend_))
-        return metric.geometry_.nearest(Z[test], Z[train], min(NEIGHBOURS, len(train)))
+        return FisherMetric(FrozenEstimator(fit.model)).fit(fit.features[some], self.truth[some])
 
     def predict(self, rows: Source) -> pd.Series:
         """The class of raw new rows, or the number if the target is a quantity."""
@@ -126,7 +114,9 @@ class RelevanceAnalysis(Analysis):
         """Those of the classes. A quantity's bins get theirs by adding held-out residuals to it."""
         if not self.problem.is_quantity:
             return predictions
-        edges, residuals = self._bin_edges, self._residuals
+        by_bin = pd.Series(self.truth.ravel()).groupby(self.problem.labels)
+        edges = (by_bin.max().to_numpy()[:-1] + by_bin.min().to_numpy()[1:]) / 2
+        residuals = np.sort(self.truth - self.held_out, axis=None)
         below = np.interp(edges - predictions, residuals, np.linspace(0, 1, len(residuals)))
         return np.diff(below, prepend=0, append=1)
 
@@ -153,17 +143,16 @@ class RelevanceAnalysis(Analysis):
         for counts nowhere. Shape (rows, variables).
         """
         needed = np.flatnonzero(self.ranking["relevance"][self.names])
-        typical = (
-            pd.DataFrame(self.X)
-            .quantile(np.linspace(0.05, 0.95, 4), interpolation="nearest")
-            .to_numpy()
-        )
+        quantiles = np.linspace(0.05, 0.95, 4)
+        typical = pd.DataFrame(self.problem.X).quantile(quantiles, interpolation="nearest")
         moves = np.zeros((len(positions), len(self.names)))
-        for fit, part in product(self.search.fits, blocks(len(positions), MOST_FEATURES, 2**20)):
+        for fit, part in product(self.fits, blocks(len(positions), MOST_FEATURES, 2**20)):
             used = np.intersect1d(needed, fit.encoder.owners)
             if used.size:
                 features = fit.encoder.transform(self.problem.values[positions[part]])
-                donors = fit.encoder.transform(typical)[:, None].repeat(len(features), axis=1)
+                donors = fit.encoder.transform(typical.to_numpy())[:, None].repeat(
+                    len(features), axis=1
+                )
                 moves[part, used] += permutation_losses(
                     fit.predict,
                     squared_error if self.problem.is_quantity else _hellinger,
@@ -189,8 +178,8 @@ class RelevanceAnalysis(Analysis):
 
     def clicked(self, view: Mapping[str, object]) -> np.ndarray:
         if (unit := view.get("unit")) is not None:
-            return self.problem.usable[self.units[self.problem.usable] == unit]
-        return self.problem.rows[self.shuffled][np.arange(len(self.X)) == view.get("row")]
+            return np.flatnonzero((self.units == unit) & self.problem.classes.notna())
+        return self.problem.rows[self.shuffled][np.arange(len(self.truth)) == view.get("row")]
 
     def _predict(self, values: np.ndarray) -> np.ndarray:
         return self.final.predict(self.encoder.transform(values))
@@ -202,19 +191,6 @@ class RelevanceAnalysis(Analysis):
         if self.problem.is_quantity:
             return predictions.ravel()
         return self.labels[predictions.argmax(axis=1)]
-
-    @cached_property
-    def _bin_edges(self) -> np.ndarray:
-        by_bin = pd.Series(self.problem.truth.ravel()).groupby(self.problem.labels)
-        return (by_bin.max().to_numpy()[:-1] + by_bin.min().to_numpy()[1:]) / 2
-
-    @cached_property
-    def _residuals(self) -> np.ndarray:
-        return np.sort(self.problem.truth - self.held_out, axis=None)
-
-
-def _least(distances: np.ndarray) -> np.ndarray:
-    return distances.argsort(axis=1)[:, :NEIGHBOURS]
 
 
 def _hellinger(p: np.ndarray, q: np.ndarray) -> np.ndarray:

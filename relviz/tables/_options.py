@@ -1,15 +1,10 @@
 """What a user may decide in place of the analysis."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
+from relviz.fitting import check_choice, check_number
 from relviz.tables.reading import Names
 
-CHOICES = {
-    "missing": ("fill", "drop"),
-    "folds": ("auto", "shuffled", "blocks"),
-    "tune": (False, True),
-}
 LEAST = {"bins": 2, "min_class_size": 2, "max_rows": 50, "random_state": 0}
 
 
@@ -31,10 +26,8 @@ class Options:
     random_state: int | None = 0
 
     def __post_init__(self) -> None:
-        for name, allowed in CHOICES.items():
-            if (value := getattr(self, name)) not in allowed:
-                raise ValueError(f"{name} must be one of {allowed}, not {value!r}.")
-        for name, bound in LEAST.items():
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and int(value) >= bound):
-                raise ValueError(f"{name} must be a whole number from {bound} up, not {value!r}.")
+        check_choice("missing", self.missing, ("fill", "drop"))
+        check_choice("folds", self.folds, ("auto", "shuffled", "blocks"))
+        for name, least in LEAST.items():
+            if (value := getattr(self, name)) is not None:
+                check_number(name, value, least, 2**32)

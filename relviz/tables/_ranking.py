@@ -9,7 +9,7 @@ from relviz.equations import shares
 from relviz.evaluation import permutation_losses
 from relviz.fitting import standard_units
 from relviz.tables._problem import Problem
-from relviz.tables._search import Search, loss_function, trimmed
+from relviz.tables._search import Fit, Setting, loss_function, trimmed
 
 COPY = 0.95  # the correlation from which two variables are near-copies
 DRAWN_ROWS = 4000  # rows times shufflings, of which there are two at the least
@@ -37,14 +37,20 @@ class Importances:
     """Each held-out row's loss with each group of near-copies shuffled. (rows, variables)."""
 
     def __init__(
-        self, problem: Problem, search: Search, folds: np.ndarray, leaders: np.ndarray, seed: int
+        self,
+        problem: Problem,
+        fits: list[Fit],
+        best: Setting,
+        folds: np.ndarray,
+        leaders: np.ndarray,
+        seed: int,
     ) -> None:
         self.problem, self.folds, self.leaders = problem, folds, leaders
         rng = np.random.default_rng(seed)
-        truth = trimmed(problem.truth, search.best) if problem.is_quantity else problem.truth
+        truth = trimmed(problem.truth, best) if problem.is_quantity else problem.truth
         loss, repeats = loss_function(problem, truth), max(2, DRAWN_ROWS // len(folds))
         self.losses, self.variances = np.zeros((2, len(folds), len(leaders)))
-        for fit in search.fits:
+        for fit in fits:
             held_out, features = fit.held_out, fit.features
             donors = rng.choice(features[~held_out], (repeats, held_out.sum()))
             owners = leaders[fit.encoder.owners]
@@ -85,4 +91,4 @@ class Importances:
         }
         copies = np.bincount(self.leaders)[self.leaders]
         table = pd.DataFrame(figures).iloc[self.leaders].div(copies, axis=0)
-        return table.set_axis(pd.Index(self.problem.variables.names, name="variable"))
+        return table.set_axis(pd.Index(self.problem.names, name="variable"))

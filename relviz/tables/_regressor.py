@@ -29,7 +29,7 @@ class BendingRidge(RegressorMixin, BaseEstimator):
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         rng, Y = np.random.default_rng(self.random_state), y.reshape(len(X), -1)
         gaps = np.isnan(Y)
-        self.mean_, self.unit_ = standard_units(mean_filled(Y))
+        self.mean_, self.unit_ = known_units(Y)
         self.shape_, Y = y.shape[1:], np.nan_to_num((Y - self.mean_) / self.unit_)
         self.centers_ = rng.permutation(X)[: self.n_neurons]
         self.scales_ = np.full(X.shape[1], X.shape[1] ** -0.5)
@@ -38,8 +38,8 @@ class BendingRidge(RegressorMixin, BaseEstimator):
                 self.scales_ = np.sqrt(shares(self._steepness(X, rng)))
             basis = self.basis(X)
             ridge = RidgeCV(PENALTIES).fit(basis, Y)
-            self.coef_, self.intercept_ = ridge.coef_.reshape(Y.shape[1], -1), ridge.intercept_
-            Y = np.where(gaps, basis @ self.coef_.T + self.intercept_, Y)
+            self.weights_, self.intercept_ = ridge.coef_.reshape(Y.shape[1], -1), ridge.intercept_
+            Y = np.where(gaps, basis @ self.weights_.T + self.intercept_, Y)
         return self
 
     def basis(self, X: np.ndarray) -> np.ndarray:
@@ -48,7 +48,7 @@ class BendingRidge(RegressorMixin, BaseEstimator):
         return np.hstack([Z, np.exp(-cdist(Z, self.centers_ * self.scales_, "sqeuclidean") / 2)])
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        standard = self.basis(np.asarray(X)) @ self.coef_.T + self.intercept_
+        standard = self.basis(np.asarray(X)) @ self.weights_.T + self.intercept_
         return (self.mean_ + self.unit_ * standard).reshape(len(X), *self.shape_)
 
     def _steepness(self, X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -56,7 +56,7 @@ class BendingRidge(RegressorMixin, BaseEstimator):
 
         Each row adds the targets up with random signs, which keeps the sum of their squared slopes.
         """
-        coef = rng.choice([-1, 1], (len(X), len(self.coef_))) @ self.coef_
+        coef = rng.choice([-1, 1], (len(X), len(self.weights_))) @ self.weights_
         straight, bent = np.hsplit(coef, [X.shape[1]])
         pulls = bent * self.basis(X)[:, X.shape[1] :]
         towards = pulls @ self.centers_ - pulls.sum(axis=1, keepdims=True) * X
@@ -64,6 +64,7 @@ class BendingRidge(RegressorMixin, BaseEstimator):
         return np.mean(slopes**2, axis=0) * X.var(axis=0)
 
 
-def mean_filled(Y: np.ndarray) -> np.ndarray:
+def known_units(Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, where a gap counts as the mean."""
     means = np.nansum(Y, axis=0) / np.isfinite(Y).sum(axis=0).clip(min=1)
-    return np.where(np.isnan(Y), means, Y)
+    return standard_units(np.where(np.isnan(Y), means, Y))

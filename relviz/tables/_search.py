@@ -1,19 +1,16 @@
 """Step 3: a few settings of the model, and the choice among them by held-out rows."""
 
 from collections.abc import Callable
-from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from relviz.evaluation import log_loss, squared_error
-from relviz.fitting import standard_units
 from relviz.metric import RelevanceMetric, RelevanceMetricCV
 from relviz.tables._encoding import Encoder
 from relviz.tables._problem import Problem
-from relviz.tables._regressor import BendingRidge, mean_filled
+from relviz.tables._regressor import BendingRidge, known_units
 
 Progress = Callable[[str, float], object]  # is told the stage, and the share that is done
 
@@ -62,50 +59,48 @@ class Fit(NamedTuple):
         return p
 
 
-class Search(NamedTuple):
-    fits: list[Fit]  # for each fold, in the setting that the other folds favour
-    predictions: np.ndarray  # of each row, by its fold's fit
-    best: Setting  # over all folds
-
-
 def fit_settings(
     problem: Problem, train: np.ndarray, settings: tuple[Setting, ...], seed: int
 ) -> list[Fit]:
     """Each setting, fitted on the analysed rows that `train` marks."""
-    X, truth, labels = problem.values[problem.rows], problem.truth[train], problem.labels[train]
-    fits = []
-    for ranks, alike in groupby(settings, key=attrgetter("ranks")):
-        encoder = Encoder(problem.variables, X[train], truth, ranks)
-        features = encoder.transform(X)
-        for setting in alike:
-            if problem.is_quantity:
-                model = BendingRidge(setting.neurons, seed)
-                model.fit(features[train], trimmed(truth, setting))
-            elif setting is TUNED:
-                groups = problem.groups and problem.groups.members[train]
-                model = RelevanceMetricCV(seed).fit(features[train], labels, groups)
-            else:
-                model = _network(setting, labels, seed).fit(features[train], labels)
-            fits.append(Fit(setting, ~train, encoder, features, model, truth.shape[1]))
+    X, truth, labels = problem.X, problem.truth[train], problem.labels[train]
+    fits: list[Fit] = []
+    for setting in settings:
+        if not fits or setting.ranks != fits[-1].setting.ranks:
+            encoder = Encoder(problem.names, problem.levels, X[train], truth, setting.ranks)
+            features = encoder.transform(X)
+        if problem.is_quantity:
+            model = BendingRidge(setting.neurons, seed).fit(
+                features[train], trimmed(truth, setting)
+            )
+        elif setting is TUNED:
+            groups = problem.groups and problem.groups.members[train]
+            model = RelevanceMetricCV(seed).fit(features[train], labels, groups)
+        else:
+            model = _network(setting, labels, seed).fit(features[train], labels)
+        fits.append(Fit(setting, ~train, encoder, features, model, truth.shape[1]))
     return fits
 
 
 def search(
-    problem: Problem, folds: np.ndarray, tune: bool, seed: int, progress: Progress
-) -> Search:
-    """No row has a say in the model that predicts it, nor in that model's setting."""
-    settings = REGRESSORS if problem.is_quantity else (TUNED,) if tune else NETWORKS
+    problem: Problem, folds: np.ndarray, seed: int, progress: Progress
+) -> tuple[list[Fit], np.ndarray, Setting]:
+    """Each fold's fit, each row's prediction by it, and the best setting over all folds.
+
+    No row has a say in the model that predicts it, nor in that model's setting.
+    """
+    settings = REGRESSORS if problem.is_quantity else (TUNED,) if problem.options.tune else NETWORKS
     n_folds, candidates = folds.max() + 1, []
     predictions = np.empty((len(settings), *problem.truth.shape))
     for fold in range(n_folds):
-        progress(f"Testing on fold {fold + 1} of {n_folds}", fold / (n_folds + 2))
+        progress(f"Testing on fold {fold + 1} of {n_folds}…", fold / (n_folds + 2))
         held_out = folds == fold
         candidates.append(fit_settings(problem, ~held_out, settings, seed))
         for k, fit in enumerate(candidates[-1]):
             predictions[k, held_out] = fit.predict(fit.features[held_out])
     losses = loss_function(problem, problem.truth)(predictions, problem.truth)
     choices = np.array([losses[:, folds != fold].sum(axis=1).argmin() for fold in range(n_folds)])
-    return Search(
+    return (
         [fits[choice] for fits, choice in zip(candidates, choices, strict=True)],
         predictions[choices[folds], np.arange(len(folds))],
         settings[losses.sum(axis=1).argmin()],
@@ -116,7 +111,7 @@ def loss_function(problem: Problem, truth: np.ndarray) -> Callable[..., np.ndarr
     """Log loss, or squared error with each quantity in its standard units."""
     if not problem.is_quantity:
         return log_loss
-    unit = standard_units(mean_filled(truth))[1]
+    unit = known_units(truth)[1]
     return lambda predictions, truth: squared_error(predictions / unit, truth / unit)
 
 

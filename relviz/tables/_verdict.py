@@ -1,85 +1,79 @@
 """Step 5: the answer in sentences, which say what was tested and claim no more."""
 
-from dataclasses import dataclass
+import pandas as pd
 
 from relviz.evaluation import is_real
 from relviz.plot import shorten
+from relviz.tables._problem import Problem
 
 GUESS = {"AUC": 0.5, "R²": 0}
 WEAK = {"AUC": 0.6, "R²": 0.1}
 FEW = 25  # independent rows or groups, among which a true pattern can seldom be proved
+GIVES_AWAY = 0.97  # a score, and a share of it, from which one variable nearly gives the target
 
 
-@dataclass(frozen=True)
 class Verdict:
-    target: str
-    p_value: float
-    measure: str  # "AUC" or "R²"
-    score: float  # on held-out rows
-    independent: int  # the number of groups, or else of rows
-    groups: str | None  # their column
-    series: bool
-    copy: str | None  # a variable that alone all but gives the target
-    counters: list[str]  # variables that matter, and rise or fall with every row
+    """`score` is the held-out `measure`, and `clear` the relevance that stands out from noise."""
 
-    @property
-    def real(self) -> bool:
-        return is_real(self.p_value)
+    def __init__(
+        self,
+        problem: Problem,
+        p_value: float,
+        measure: str,
+        score: float,
+        clear: pd.Series,
+        series: bool,
+    ) -> None:
+        targets, groups = list(problem.targets), problem.groups
+        independent = groups.members.max() + 1 if groups else len(problem.rows)
+        self.real, weak = is_real(p_value), score < WEAK[measure]
+        self.target = targets[0] if len(targets) == 1 else f"the {len(targets):,} targets"
 
-    @property
-    def weak(self) -> bool:
-        return self.score < WEAK[self.measure]
+        tested = f"values of {shorten(groups.name)}" if groups else "rows"
+        scale = f"a guess {GUESS[measure]:g}, perfect 1"
+        if weak:
+            scale = f"the model is little better than a guess, at {GUESS[measure]:g}"
+        self.figures = f"On held-out {tested}, {measure} is {score:z.2f} ({scale})."
+        self.test = f"Against shuffled targets, the p-value is {p_value:.3f}."
 
-    @property
-    def finding(self) -> str:
-        """A few words, with no full stop."""
-        if self.real:
-            return "The pattern is real but weak" if self.weak else "The pattern is real"
-        return "Cannot tell" if self.independent < FEW else "Nothing was found"
-
-    @property
-    def figures(self) -> str:
-        tested = f"values of {shorten(self.groups)}" if self.groups else "rows"
-        scale = f"a guess {GUESS[self.measure]:g}, perfect 1"
-        if self.weak:
-            scale = f"the model is little better than a guess, at {GUESS[self.measure]:g}"
-        return f"On held-out {tested}, {self.measure} is {decimals(self.score)} ({scale})."
-
-    @property
-    def test(self) -> str:
-        return f"Against shuffled targets, the p-value is {self.p_value:.3f}."
-
-    @property
-    def cautions(self) -> list[str]:
-        """The gravest first."""
-        cautions = [
+        self.cautions = cautions = [  # the gravest first
             f"{name!r} follows the row order: if it only numbers the rows, drop it."
-            for name in self.counters
+            for name in clear.index
+            if _counts_rows(pd.Index(problem.X[:, problem.names.index(name)]))
         ]
-        if self.copy:
-            cautions.append(f"{self.copy!r} nearly gives the target: if derived from it, drop it.")
-        if self.independent < FEW and not self.real:
-            units = "groups" if self.groups else "rows"
-            cautions.append(f"With {self.independent} {units}, a true pattern may go unproved.")
-        if self.groups:
+        if score * clear.max() > GIVES_AWAY:
             cautions.append(
-                f"Rows with the same {self.groups!r} were held out and shuffled together. "
+                f"{clear.idxmax()!r} nearly gives the target: if derived from it, drop it."
+            )
+        claim = "Chance could give this result, so read no meaning into the ranking or pictures."
+        if self.real:
+            self.finding = "The pattern is real but weak" if weak else "The pattern is real"
+            claim = f"The model predicts {self.target} in held-out rows of this table."
+        elif independent < FEW:
+            self.finding = "Cannot tell"
+            cautions.append(f"With {independent} {tested}, a true pattern may go unproved.")
+        else:
+            self.finding = "Nothing was found"
+        if groups:
+            cautions.append(
+                f"Rows with the same {groups.name!r} were held out and shuffled together. "
                 'If it only names them, drop it; if they are independent, set groups="none".'
             )
-        if self.series:
+        if series:
             cautions.append(
                 "The rows form a series, so only changes from row to row were tested. "
                 'If they are merely sorted, set folds="shuffled".'
             )
-        return cautions
-
-    @property
-    def reasons(self) -> str:
-        claim = "Chance could give this result, so read no meaning into the ranking or pictures."
-        if self.real:
-            claim = f"The model predicts {self.target} in held-out rows of this table."
-        return " ".join([claim, self.figures, self.test, *self.cautions])
+        self.reasons = " ".join([claim, self.figures, self.test, *cautions, _summary(problem)])
 
 
-def decimals(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
+def _counts_rows(column: pd.Index) -> bool:
+    return column.is_unique and (column.is_monotonic_increasing or column.is_monotonic_decreasing)
+
+
+def _summary(problem: Problem) -> str:
+    """What was analysed. Any sampling is announced."""
+    used, (given, width) = len(problem.rows), problem.table.frame.shape
+    sampled = ", drawn at random," if used < problem.classes.notna().sum() else ""
+    columns = len(problem.names) + problem.targets.shape[1]
+    return f"{used:,} of {given:,} rows{sampled} and {columns:,} of {width:,} columns were used."

@@ -54,15 +54,15 @@ def test_several_targets_give_landmarks_and_options_reach_the_analysis(folder, c
         ("birds.csv -t kind --sheet one", "sheet does not apply"),
         ("birds.csv -t kind -o birds.csv", "overwrite the table"),
         ("birds.csv -t kind -o .", "is a folder"),
-        ("birds.csv -t kind -o nowhere/r.html", "no folder nowhere"),
+        ("birds.csv -t kind -o nowhere/r.html", "no folder for this file: 'nowhere"),
     ],
 )
 def test_a_mistake_is_one_line_and_changes_no_file(folder, capsys, arguments, cause):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     assert main(["report", "-o", "old.html", *arguments.split()]) == 1
     out, err = capsys.readouterr()
-    assert (out, err.count("\n")) == ("", 1)
-    assert cause in err
+    [message] = [line for line in err.splitlines() if not line.endswith("…")]  # as progress does
+    assert out == "" and cause in message
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 

@@ -33,7 +33,6 @@ def test_scores_equal_those_of_scikit_learn():
     rng = np.random.default_rng(0)
     p, y = rng.dirichlet([1, 1, 1], 60).round(1), rng.integers(3, size=60)
     truth = np.eye(3)[y]
-    assert ev.auc(p, truth) == pytest.approx(metrics.roc_auc_score(truth, p))
     assert ev.accuracy(p, truth) == metrics.accuracy_score(y, p.argmax(axis=1))
     assert ev.r2(p, truth) == pytest.approx(metrics.r2_score(truth, p))
 

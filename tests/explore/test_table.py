@@ -47,10 +47,10 @@ def few(rows=30):
     return outputs(rows)[["a", "y_a1", "y_a2"]]
 
 
-def send(view, content, name="mine.csv", start=0, last=True, id=1):
-    """Send one piece of a file, as the browser does."""
-    piece = {"id": id, "name": name, "start": start, "last": last}
+def send(view, content, name="mine.csv", start=0, size=None):
+    """Send one piece of a file, as the browser does. By default it is the last."""
     content = content.encode() if isinstance(content, str) else content
+    piece = {"name": name, "start": start, "size": size or start + len(content)}
     control(view, "Upload")._handle_custom_msg(piece, [memoryview(content)])
 
 
@@ -134,13 +134,12 @@ def test_clicked_rows_are_saved_without_the_index_or_unused_columns():
 
 def test_an_upload_arrives_in_pieces_and_an_abandoned_one_is_ignored(host):
     text, before = few(31).to_csv(index=False), host.model
-    send(host, "x" * 500, "other.csv", last=False, id=1)
-    send(host, text[:500], last=False, id=2)
-    send(host, "x", "other.csv", start=500, id=1)
+    send(host, "x" * 900, "other.csv", size=5000)
+    send(host, text[:500], size=len(text))
     assert host.model is before
-    send(host, text[500:], start=500, id=2)
+    send(host, text[500:], start=500)
     assert len(host.inputs) == 31
-    assert control(host, "Target").label == "y_* (a guess)"
+    assert control(host, "Target").label == "2 columns (a guess)"
     assert host.code == "explore.table(data='mine.csv')"
 
 

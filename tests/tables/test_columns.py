@@ -60,7 +60,7 @@ def test_a_gap_can_be_what_matters_or_drop_its_row():
     assert answer(table, "outcome").ranking.index[0] == "dose"
     table = doses().mask(np.eye(200, 4, dtype=bool))
     found = answer(table, "outcome", missing="drop")
-    assert (len(found.X), len(found.rows)) == (196, 200)
+    assert (len(found.truth), len(found.rows)) == (196, 200)
 
 
 def test_numbers_can_be_codes():
@@ -68,7 +68,7 @@ def test_numbers_can_be_codes():
     table = doses().assign(dose=rng.integers(8, size=200))
     table["outcome"] = (table["dose"] % 2) ^ (rng.random(200) < 0.1)
     found = answer(table, "outcome", categorical="dose")
-    assert "dose = 7" in found.inputs and found.conclusion.score > 0.85
+    assert "dose = 7" in found.inputs and found.quality["relviz"]["AUC"] > 0.85
     assert found.model.classes_.tolist() == [0, 1]
 
 
@@ -80,14 +80,20 @@ def test_a_quantity_is_predicted_as_itself_by_a_fisher_metric():
     assert found.model.predict(found.inputs) == pytest.approx(found.predict(table).to_numpy())
     p = found.predict_proba(table).to_numpy()
     assert p.shape == (200, 3) and p.sum(axis=1) == pytest.approx(1)
-    assert (p.argmax(axis=1) == found.codes).mean() > 0.8
+    assert (p.argmax(axis=1) == found.problem.classes.codes).mean() > 0.8
+
+
+def test_a_curve_of_one_variable_has_a_metric():
+    table = doses()[["dose"]].assign(outcome=lambda t: np.sin(t["dose"]))
+    found = answer(table, "outcome")
+    assert isinstance(found.model, FisherMetric) and found.scores["relevance metric"].mean() > 0.8
 
 
 def test_tiny_classes_and_rows_beyond_the_sample_are_still_predicted():
     table = doses(300)
     table.loc[:2, "outcome"] = "odd"
     found = answer(table, "outcome", max_rows=100)
-    assert found.classes == ["ill", "well"] and 98 <= len(found.X) <= 100
+    assert found.classes == ["ill", "well"] and 98 <= len(found.truth) <= 100
     assert (found.rows["predicted"] == table["outcome"]).mean() > 0.85
     assert len(answer(table, "outcome", min_class_size=3).classes) == 3
 

@@ -11,7 +11,7 @@ def test_a_pattern_is_real_and_shuffled_labels_are_a_guess():
     table = doses()
     assert answer(table, "outcome").real
     found = answer(table.assign(outcome=table["outcome"][::-1].to_numpy()), "outcome")
-    assert not found.real and found.conclusion.weak and "guess" in found.verdict
+    assert not found.real and "little better than a guess" in found.verdict
     assert found.ranking[["relevance", "spread", "noise"]].stack().between(0, 1).all()
 
 
@@ -28,12 +28,12 @@ def test_a_pattern_is_real_and_shuffled_labels_are_a_guess():
 )
 def test_subjects_given_their_arm_by_lot_prove_nothing(disguise):
     found = answer(disguise(subjects()), "arm")
-    assert not found.real and found.conclusion.independent == 8
+    assert not found.real and "With 8 values of" in found.verdict
 
 
 def test_subjects_are_found_in_a_dropped_column_and_for_a_quantity():
     table = subjects(20, 6)
-    assert answer(table, "arm", drop="who").conclusion.groups == "who"
+    assert "held-out values of who" in answer(table, "arm", drop="who").verdict
     ages = np.random.default_rng(1).uniform(20, 70, 20)
     assert not answer(table.assign(arm=ages[table["who"]]), "arm").real
 
@@ -64,7 +64,7 @@ def test_copies_of_rows_count_once():
     rng = np.random.default_rng(0)
     table = numbers(rng.normal(size=(40, 4)), y=rng.permutation(40) % 2)
     found = answer(pd.concat([table] * 4, ignore_index=True), "y")
-    assert not found.real and found.conclusion.independent == 40
+    assert not found.real and len(set(found.members)) == 40
 
 
 @pytest.mark.parametrize(("levels", "real"), [(4, False), (6, False), (40, True)])
@@ -79,14 +79,15 @@ def test_a_dose_that_fixes_the_outcome_still_predicts(levels, real):
 def test_a_copy_of_the_classes_is_named():
     table = birds()
     found = answer(table.assign(wing=table["noise"] ** 2, code=table["kind"].str.upper()), "kind")
-    assert found.real and found.conclusion.copy == "code"
+    assert found.real and "'code' nearly gives the target" in found.verdict
 
 
 def test_a_sweep_is_a_variable_and_its_order_is_named():
     table = doses().sort_values("dose").assign(dose=range(200))
     found = answer(table, "outcome")
     assert found.real and found.ranking.index[0] == "dose"
-    assert found.conclusion.counters == ["dose"]
+    assert found.verdict.count("follows the row order") == 1
+    assert "'dose' follows the row order" in found.verdict
 
 
 @pytest.mark.parametrize("count", [np.arange(120), 101 + np.arange(120) // 6])

@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 from copy import copy
 from functools import partial
-from inspect import signature
-from typing import NoReturn
+from typing import Any, NoReturn
 from warnings import warn
-
-import pandas as pd
 
 from relviz import plot, tables
 from relviz.explore._base import Control, Exhibit, Explorer, Live, Run, Settings, explorer
@@ -22,31 +19,28 @@ from relviz.explore._tables._sources import Upload, load, source
 from relviz.tables import reading
 from relviz.tables.reading import Names
 
-OF_COLUMNS = ("target", "drop", "keep", "numeric", "categorical", "text", "groups")
-OF_TARGET = ("show", "across", "up", "bins")
+OF_TARGET = ["show", "across", "up", "bins"]
+OF_COLUMNS = ["target", "drop", "keep", "numeric", "categorical", "text", "groups", *OF_TARGET]
+OF_TABLE = ["missing", "min_class_size", "folds", "max_rows", "tune", *reading.READING, *OF_COLUMNS]
+# Settings that spoke of the old table, columns or target go back to their defaults.
+RESETS = {
+    "data": OF_TABLE,
+    **dict.fromkeys(["sheet", "header", "separator", "encoding"], OF_COLUMNS),
+    **dict.fromkeys(["drop", "groups"], ["across", "up"]),
+    **dict.fromkeys(["across", "up"], ["show"]),
+    "target": OF_TARGET,
+}
 
 
-def _revise(settings: Settings, changes: Settings) -> Settings:
-    """Settings that spoke of the old table, columns or target go back to their defaults."""
-    stale: list[str] = []
-    if "data" in changes:
-        stale = [name for name in settings if name != "random_state"]
-    elif changes.keys() & {"sheet", "header", "separator", "encoding"}:
-        stale = [*OF_COLUMNS, *OF_TARGET]
-    elif "target" in changes:
-        stale = [*OF_TARGET]
-    elif changes.keys() & {"drop", "groups"}:
-        stale = ["across", "up"]
-    more = {name: signature(table).parameters[name].default for name in stale}
+def _swap_axes(settings: Settings, changes: Settings) -> Settings:
+    """An axis that takes the other's variable hands it its own."""
     for side, other in ("across", "up"), ("up", "across"):
-        if side in changes:
-            more["show"] = "sections"
-            if changes[side] == settings[other] != "auto":
-                more[other] = settings[side]  # the two axes change places
-    return more | changes
+        if changes.get(side) == settings[other] != "auto":
+            return {other: settings[side], **changes}
+    return changes
 
 
-@explorer(controls=CONTROLS, front=("data", "target", "show"), revise=_revise)
+@explorer(controls=CONTROLS, front=("data", "target", "show"), resets=RESETS, revise=_swap_axes)
 def table(
     run: Run,
     data: "reading.Source | None" = None,
@@ -130,24 +124,17 @@ def table(
     >>> answer.real, answer.ranking.index[0][:5]
     (True, 'petal')
     """
-    target, text, drop, keep, numeric, categorical, groups = map(
-        _names, (target, text, drop, keep, numeric, categorical, groups)
-    )
     columns = drop, keep, numeric, categorical, groups
-    options = tables.Options(
-        *columns, missing, bins, min_class_size, folds, max_rows, tune, random_state
-    )
+    options = missing, bins, min_class_size, folds, max_rows, tune, random_state
     found, controls = run.keep(source, data), dict[str, Control]()
     try:
         run.stage("Reading the table…")
         if isinstance(found, reading.File):
             controls |= file_controls(found, run.keep(reading.sheet_names, found))
-        loaded = run.keep(
-            load, found, header, options.numeric, text, decimal, separator, encoding, sheet
-        )
+        loaded = run.keep(load, found, header, numeric, text, decimal, separator, encoding, sheet)
         wanted = likely_target(loaded) if target is None else target
-        controls |= column_controls(loaded, target, wanted, options.drop)
-        analysis = run.keep(_analyse, run, loaded, wanted, options)
+        controls |= column_controls(loaded, target, wanted, drop)
+        analysis = run.keep(_analyse, run, loaded, wanted, *columns, *options)
         run.stage("Drawing…", 0.9)
         return _answer(run, analysis, show, (across, up), controls)
     except ValueError as error:
@@ -156,16 +143,8 @@ def table(
         return _no_answer(data, str(error), controls)
 
 
-def _names(names: Names) -> Names:
-    if isinstance(names, pd.Series | pd.DataFrame):
-        raise ValueError("Give the names of columns of data, not their values.")
-    return tuple(names) if isinstance(names, pd.Index) else names
-
-
-def _analyse(
-    run: Run, loaded: reading.Table, target: Names, options: tables.Options
-) -> tables.Analysis:
-    return tables.analyse(loaded, target, options, lambda stage, done: run.stage(f"{stage}…", done))
+def _analyse(run: Run, loaded: reading.Table, target: Names, *options: Any) -> tables.Analysis:
+    return tables.analyse(loaded, target, tables.Options(*options), run.stage)
 
 
 def _answer(

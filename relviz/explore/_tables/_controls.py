@@ -1,10 +1,8 @@
 """The table explorer's controls, which offer what the file and its analysis have."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from ipywidgets import Button, HBox, Widget
 from traitlets import Bunch
@@ -14,7 +12,7 @@ from relviz.explore._base import NEW_SEED, Control, Custom, Entry, Explorer, Men
 from relviz.explore._tables._sources import SAMPLES, Uploader
 from relviz.tables import reading
 
-HEADERS: dict[str, object] = {"auto": "auto", "none": None} | {f"line {k}": k for k in range(1, 11)}
+HEADERS = {"auto": "auto", "none": None, **{f"line {k}": k for k in range(1, 11)}}
 HEADERS |= {"lines 1 and 2": (1, 2), "lines 1 to 3": (1, 2, 3)}
 SEPARATORS = {"auto": None, "comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
 
@@ -60,29 +58,22 @@ def _sample_menu(view: Explorer) -> Widget:
     return menu
 
 
-# In their order on show. Those that depend on the table are filled in by the functions below.
-CONTROLS: dict[str, Any] = {"data": UploadButton(Uploader)}
-CONTROLS |= dict.fromkeys(["target", "show", "across", "up", "targets", "drop", "groups"])
-CONTROLS |= dict.fromkeys(["sheet", "header", "separator", "decimal", "encoding"])
-CONTROLS |= {"tune": Tick("Tune"), "random_state": NEW_SEED, "sample": Custom(_sample_menu)}
-
-
-def target_options(table: reading.Table) -> list[str]:
-    """The columns, after a pattern for each prefix that some, but not all, of them share."""
-    names = list(table.typed)
-    numbers = table.typed.select_dtypes("float")
-    prefixes = Counter(name.partition("_")[0] for name in numbers if "_" in name)
-    return [f"{prefix}_*" for prefix, count in prefixes.items() if 1 < count < len(names)] + names
+# The functions below add those that depend on the table.
+CONTROLS = {
+    "data": UploadButton(Uploader),
+    "sample": Custom(_sample_menu),
+    "tune": Tick("Tune"),
+    "random_state": NEW_SEED,
+}
 
 
 def likely_target(table: reading.Table) -> str:
     """The pattern "y_*" if it fits; or else the last column of a few categories, or the last."""
-    options = target_options(table)
-    if not options:
-        raise ValueError("The table has no columns.")
+    if 1 < table.typed.filter(regex="^y_").shape[1] < table.typed.shape[1]:
+        return "y_*"
     words = table.typed.select_dtypes(exclude="float")
     classes = [name for name, column in words.items() if 1 < column.nunique() <= len(column) ** 0.5]
-    return "y_*" if "y_*" in options else (classes or options)[-1]
+    return classes[-1] if classes else "last"
 
 
 def file_controls(file: reading.File, sheets: Sequence[str]) -> dict[str, Control]:
@@ -99,13 +90,12 @@ def column_controls(
     table: reading.Table, target: reading.Names, wanted: reading.Names, drop: reading.Names
 ) -> dict[str, Control]:
     """`target` is the setting, and `wanted` is the same or else the guess."""
-    names, options = list(table.frame), target_options(table)
+    names = list(table.frame)
     targets, dropped = (reading.find_columns(given, names) for given in (wanted, drop))
     label = targets[0] if len(targets) == 1 else f"{len(targets)} columns"
-    label = wanted if wanted in options else label
     now = {f"{label} (a guess)" if target is None else label: target}
     return {
-        "target": TargetMenu("Target", now | {name: name for name in options if name not in now}),
+        "target": TargetMenu("Target", now | {name: name for name in names if name not in now}),
         "targets": Columns("Several targets", "target", names, targets),
         "drop": Columns("Leave out", "drop", names, dropped),
         "groups": Menu("Groups", {"auto": None, "none": "none"} | {name: name for name in names}),

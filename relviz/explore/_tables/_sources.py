@@ -11,12 +11,10 @@ import pandas as pd
 from anywidget import AnyWidget
 from sklearn import datasets
 from sklearn.utils import Bunch
-from traitlets import Int, Unicode
+from traitlets import Unicode
 
 from relviz.explore._base import Explorer
 from relviz.tables import reading
-
-UPLOAD_LIMIT = 100_000_000  # bytes; reading takes several times as much memory
 
 
 def _labelled(load: Callable[..., Bunch]) -> pd.DataFrame:
@@ -68,25 +66,21 @@ def load(found: "reading.Source", *settings: object) -> reading.Table:
 
 
 class Uploader(AnyWidget):
-    """The Upload button. It asks the browser for a file piece by piece, then shows it in `view`."""
+    """The Upload button. It takes a file from the browser in pieces, then shows it in `view`."""
 
     _esm = (files("relviz.explore._tables") / "upload.js").read_text(encoding="utf-8")
     description = "Upload"
-    limit = Int(UPLOAD_LIMIT).tag(sync=True)
     label = Unicode().tag(sync=True)  # names the table on show
 
     def __init__(self, view: Explorer) -> None:
         super().__init__()
-        self._view, self._upload, self._received = view, None, bytearray()
-        self.on_msg(lambda _, piece, buffers: self._receive(piece, b"".join(buffers)))
+        self._view, self._received = view, bytearray()
+        self.on_msg(self._receive)
 
-    def _receive(self, piece: dict[str, Any], content: bytes) -> None:
-        if piece["start"] == 0:
-            self._upload, self._received = piece["id"], bytearray()
-        if (piece["id"], piece["start"]) != (self._upload, len(self._received)):
-            return  # of a file that was given up for another
-        self._received += content
-        if not piece["last"]:
-            return self.send({"id": piece["id"], "next": len(self._received)})
-        upload, self._received = Upload(piece["name"], bytes(self._received)), bytearray()
-        self._view.update(data=upload)
+    def _receive(self, _: Self, piece: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._received[piece["start"] :] = buffers[0]  # so a new file replaces one that broke off
+        self.send("received")
+        if len(self._received) == piece["size"]:
+            upload = Upload(piece["name"], bytes(self._received))
+            self._received.clear()
+            self._view.update(data=upload)

@@ -13,38 +13,32 @@ MOST_BARS = 8
 def ranking(analysis: Analysis) -> Scene:
     """Near-copies share one bar. Details has the same within each class, and the scores."""
     verdict, overall = analysis.conclusion, analysis.ranking
+    keys = overall["group"].mask(overall["group"] == "", overall.index)
+    order = overall["relevance"].groupby(keys).sum().nlargest(MOST_BARS).index
+    names = [_with_copies(list(keys.index[keys == key])) for key in order]
     tables = {"all rows": overall} | {
         f"class {c}": t for c, t in analysis.rankings_by_class.items()
     }
-    keys = overall["group"].mask(overall["group"] == "", overall.index)
-    sums = [table[["relevance", "noise"]].groupby(keys).sum() for table in tables.values()]
-    order = sums[0].nlargest(MOST_BARS, "relevance").index
-    names = [_with_copies(list(keys.index[keys == key])) for key in order]
-    shares, noise = np.transpose([table.loc[order] for table in sums], (2, 0, 1))
-    is_clear = (shares > noise) & verdict.real
-    noise, places = noise.clip(max=1.05 * shares.max()), np.arange(len(names))
-
     layers: list[plot.Layer] = []
-    for k, among in enumerate(tables):
-        when = {"among": among}
-        colors = np.where(is_clear[k], plot.PALETTE[4], "faint").tolist()
-        marks = [[(x, y - 0.44), (x, y + 0.44)] for x, y in zip(noise[k], places, strict=True)]
+    longest = 0.0
+    for among, table in tables.items():
+        shares, noise = table[["relevance", "noise"]].groupby(keys).sum().loc[order].to_numpy().T
+        colors = np.where((shares > noise) & verdict.real, plot.PALETTE[4], "faint").tolist()
+        longest, when = max(longest, *shares), {"among": among}
+        noise = noise.clip(max=1.05 * longest)
+        marks = [[(x, y - 0.44), (x, y + 0.44)] for y, x in enumerate(noise)]
         limit = Lines(marks, plot.ACCENT, 0.14, name="noise", when=when)
-        ends = np.column_stack([np.maximum(shares[k], noise[k]), places])
-        numbers = Text(ends, list(map(plot.percent, shares[k])), offset=(0.4, 0), when=when)
-        layers += [
-            plot.bars(shares[k], colors, flat=True, name="shares", when=when),
-            limit,
-            numbers,
-        ]
-    axes = plot.bare((0, 1.25 * shares.max() or 1)), plot.named_axis(names)
-    some = f": the first {MOST_BARS} of {len(sums[0]):,}" if len(sums[0]) > MOST_BARS else ""
+        ends = [(x, y) for y, x in enumerate(np.maximum(shares, noise))]
+        numbers = Text(ends, list(map(plot.percent, shares)), offset=(0.4, 0), when=when)
+        layers += [plot.bars(shares, colors, flat=True, name="shares", when=when), limit, numbers]
+    axes = plot.bare((0, 1.25 * longest or 1)), plot.named_axis(names)
+    some = f": the first {MOST_BARS} of {keys.nunique():,}" if keys.nunique() > MOST_BARS else ""
     heading = title(verdict, f"Share of the information{some}")
     bars = Panel("relevance", *axes, layers, heading, height=2 * len(names), frame=None)
 
     target, first = plot.short_names([verdict.target, names[0]], 14)
     headline = f"{first} matters most for {target}"
-    if not is_clear[0, 0]:
+    if order[0] not in analysis.clear:
         headline = f"No one variable stands out from noise for {target}"
     return scene(
         verdict,

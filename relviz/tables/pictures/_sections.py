@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
-from sklearn.frozen import FrozenEstimator
 
 from relviz import plot
 from relviz.metric import FisherMetric
@@ -20,33 +18,6 @@ from relviz.tables.reading import find_columns
 STEP = 0.1  # of the differences that give J, in standard deviations
 
 
-class PlaneModel(BaseEstimator):
-    """The analysis's probabilities on the plane of two features, among some of the rows.
-
-    Hidden features sit at those rows' means. Those of an axis's variable, or of its near-copies,
-    cannot stay still, and move with the axis as they do in the table.
-    """
-
-    def __init__(self, analysis: RelevanceAnalysis, plane: list[int], among: np.ndarray) -> None:
-        self.analysis, self.plane, self.among = analysis, plane, among
-
-    def fit(self) -> Self:
-        features, leaders = self.analysis.features, self.analysis.feature_leaders
-        self.classes_, self.through_ = (
-            np.arange(len(self.analysis.classes)),
-            features[self.among].mean(axis=0),
-        )
-        covariance = np.cov(features.T)[self.plane]
-        slopes = covariance / covariance[[0, 1], self.plane].clip(min=1e-12)[:, None]
-        self.moves_ = slopes * (leaders == leaders[self.plane, None])
-        self.moves_[:, self.plane] = np.eye(2)
-        return self
-
-    def predict_proba(self, xy: np.ndarray) -> np.ndarray:
-        features = self.through_ + (xy - self.through_[self.plane]) @ self.moves_
-        return self.analysis.probabilities(self.analysis.final.predict(features))
-
-
 def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
     """The plane of `wanted`, where "auto" is the most relevant feature that is not yet shown."""
     verdict, plane = analysis.conclusion, _plane(analysis, wanted)
@@ -57,22 +28,15 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
 
     slabs, metrics, cuts = _slabs(analysis, plane), [], []
     for among in slabs.values():
-        model = FrozenEstimator(PlaneModel(analysis, plane, among).fit())
+        model = partial(_probabilities, analysis, plane, analysis.features[among].mean(axis=0))
         metrics.append(FisherMetric(model, STEP).fit(xy[space.some()]))
         cuts.append(Slice(replace(space, X=xy[among], y=space.y[among])))
     field = measure(metrics, cuts, 13)
     shading, *glyphs = field.layers()
     dots = [replace(cut.rows.dots([0, 1], 250), when={"frame": k}) for k, cut in enumerate(cuts)]
-    axes = [_axis(analysis, *pair) for pair in zip(plane, space.limits, strict=True)]
-    panel = Panel(
-        "section",
-        axes[0],
-        axes[1],
-        [replace(shading, jumps=True), *dots, *glyphs],
-        title(verdict),
-        aspect=1,
-        least=16,
-    )
+    across, up = map(partial(_axis, analysis), plane, space.limits)
+    layers = [replace(shading, jumps=True), *dots, *glyphs]
+    panel = Panel("section", across, up, layers, title(verdict), aspect=1, least=16)
 
     along = np.nansum(field.values[..., None] * field.vectors**2, axis=(1, 2))  # J's diagonal
     headlines = [
@@ -97,16 +61,34 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
     )
 
 
+def _probabilities(
+    analysis: RelevanceAnalysis, plane: list[int], through: np.ndarray, xy: np.ndarray
+) -> np.ndarray:
+    """Those at points of a plane, with the hidden features as they are in the row `through`.
+
+    The features of an axis's variable, or of its near-copies, cannot stay still. They move with the
+    axis as they do in the table.
+    """
+    leaders, covariance = analysis.feature_leaders, np.cov(analysis.features.T)[plane]
+    slopes = covariance / covariance[[0, 1], plane].clip(min=1e-12)[:, None]
+    features = through + (xy - through[plane]) @ (slopes * (leaders == leaders[plane, None]))
+    features[:, plane] = xy
+    return analysis.probabilities(analysis.final.predict(features))
+
+
 def _plane(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> list[int]:
     """Of the variables that clearly matter, a number spans a plane better than a category."""
     encoder = analysis.encoder
-    is_good = encoder.is_number & np.isin(analysis.names, analysis.clear.index)[encoder.owners]
-    named = {name: _feature(analysis, name) for name in wanted if name != "auto"}
-    shown, plane = list(named.values()), list[int]()
+    is_good = encoder.is_number & np.isin(encoder.variables, analysis.clear.index)
+    named = [_feature(analysis, name) for name in wanted if name != "auto"]
+    plane: list[int] = []
     for name in wanted:
-        if name not in named:
-            named[name] = max(_hidden(analysis, shown + plane), key=is_good.item)
-        plane.append(named.pop(name))  # so a name that is given twice counts once
+        if name == "auto":
+            plane.append(max(_hidden(analysis, named + plane), key=is_good.item))
+        else:
+            plane.append(_feature(analysis, name))
+    if plane[0] == plane[1]:
+        raise ValueError("across and up must name different variables.")
     return plane
 
 
@@ -116,10 +98,9 @@ def _feature(analysis: RelevanceAnalysis, name: str) -> int:
     if name in encoder.names:
         return encoder.names.index(name)
     column = find_columns(name, list(analysis.table.frame))[0]
-    for feature, owner in enumerate(encoder.owners):
-        if analysis.names[owner] == column:
-            return feature
-    raise ValueError(f"The model does not use {column!r}, so it cannot span a plane.")
+    if column not in encoder.variables:
+        raise ValueError(f"The model does not use {column!r}, so it cannot span a plane.")
+    return encoder.variables.index(column)
 
 
 def _hidden(analysis: RelevanceAnalysis, shown: list[int]) -> np.ndarray:
@@ -134,27 +115,24 @@ def _slabs(analysis: RelevanceAnalysis, plane: list[int]) -> dict[str, np.ndarra
     Slices along a variable that does not clearly matter would all look the same, so there is one.
     """
     encoder = analysis.encoder
-    for feature in _hidden(analysis, plane)[:1]:
-        if analysis.names[encoder.owners[feature]] in analysis.clear:
-            own = pd.Series(np.interp(analysis.features[:, feature], *encoder.knots(feature)[::-1]))
-            slabs = {}
-            for _, third in own.groupby(np.ceil(3 * own.rank(pct=True))):
-                span = " to ".join(map(plot.number, np.unique([third.min(), third.max()])))
-                if not encoder.is_number[feature]:
-                    span = "true" if third.any() else "false"
-                slabs[
-                    f"The {len(third):,} rows where {shorten(encoder.names[feature])} is {span}."
-                ] = third.index
-            return slabs
-    return {"All rows. No hidden variable clearly matters.": np.arange(len(analysis.X))}
+    hidden = _hidden(analysis, plane)
+    if not hidden.size or encoder.variables[hidden[0]] not in analysis.clear:
+        return {"All rows. No hidden variable clearly matters.": np.arange(len(analysis.truth))}
+    feature, slabs = hidden[0], {}
+    own = pd.Series(encoder.decode(feature, analysis.features[:, feature]))
+    for _, third in own.groupby(np.ceil(3 * own.rank(pct=True))):
+        span = " to ".join(map(plot.number, np.unique([third.min(), third.max()])))
+        if not encoder.is_number[feature]:
+            span = "true" if third.any() else "false"
+        name = shorten(encoder.names[feature])
+        slabs[f"The {len(third):,} rows where {name} is {span}."] = third.index
+    return slabs
 
 
 def _axis(analysis: RelevanceAnalysis, feature: int, limits: np.ndarray) -> Axis:
     """Marked in the variable's own units."""
-    ticks = {0.0: "no", 1.0: "yes"}
-    if analysis.encoder.is_number[feature]:
-        own, encoded = analysis.encoder.knots(feature)
+    encoder, ticks = analysis.encoder, {0.0: "no", 1.0: "yes"}
+    if encoder.is_number[feature]:
         places = np.linspace(limits[0], limits[1], 9)[1::2]
-        marks = [float(f"{value:.3g}") for value in np.interp(places, encoded, own)]
-        ticks = {np.interp(mark, own, encoded): plot.number(mark) for mark in marks}
-    return Axis(tuple(limits), analysis.encoder.names[feature], ticks)
+        ticks = dict(zip(places, map(plot.number, encoder.decode(feature, places)), strict=True))
+    return Axis(tuple(limits), encoder.names[feature], ticks)

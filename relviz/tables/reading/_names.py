@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
 
+import pandas as pd
+
 Names = Hashable | Iterable[Hashable]
 
 
@@ -30,6 +32,8 @@ def find_columns(wanted: Names, columns: Sequence[str]) -> list[str]:
     """The columns meant by some names, patterns such as "y_*", or positions from 1."""
     if wanted is None:
         return []
+    if isinstance(wanted, pd.Series | pd.DataFrame):
+        raise ValueError("Give the names of columns of data, not their values.")
     several = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
     return list(dict.fromkeys(name for one in several for name in _find(str(one), columns)))
 
