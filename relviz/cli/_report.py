@@ -51,16 +51,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from relviz import tables
-    from relviz.tables.reading import READING, load_table
+    from relviz.tables.reading import READING, find_columns, load_table
 
     output = _destination(options.table, options.output)
     given = {name: value for name, value in vars(options).items() if value is not None}
     settings = tables.Options(**{k: v for k, v in given.items() if hasattr(tables.Options, k)})
     table = load_table(options.table, **{k: v for k, v in given.items() if k in READING})
+    plane, columns = (options.across, options.up), list(table.frame)
+    if named := [name for name in plane if name != "auto"]:  # checked now, before the long wait
+        find_columns([name for name in named if " = " not in name], columns)
+        if options.across == options.up or len(find_columns(options.target, columns)) > 1:
+            raise ValueError("--across and --up name different variables, for one target.")
     analysis = tables.analyse(table, options.target, settings, lambda stage, done: _say(stage))
-    plane = options.across, options.up
-    if plane != ("auto", "auto") and "sections" not in analysis.views:
-        raise ValueError("--across and --up are for the sections of one target.")
     _say("Drawing the pictures…")
     page = tables.report(analysis, plane)
     _destination(options.table, options.output)  # a file may have appeared meanwhile

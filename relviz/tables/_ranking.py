@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 from relviz.equations import shares
 from relviz.evaluation import permutation_losses
-from relviz.fitting import standard_units
 from relviz.tables._problem import Problem
 from relviz.tables._search import Fit, Setting, loss_function, trimmed
 
@@ -21,9 +20,7 @@ def near_copies(features: np.ndarray, owners: np.ndarray, n_variables: int) -> n
 
     Two variables are alike as far as each feature of one has its like among those of the other.
     """
-    mean, unit = standard_units(features)
-    Z = (features - mean) / unit
-    correlations = pd.DataFrame(np.abs(Z.T @ Z) / len(Z))
+    correlations = pd.DataFrame(1 - squareform(pdist(features.T, "correlation"))).abs().fillna(0)
     alike = correlations.groupby(owners).max().T.groupby(owners).mean()
     leaders = np.arange(n_variables)
     if len(alike) > 1:

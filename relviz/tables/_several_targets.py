@@ -1,5 +1,6 @@
 """The analysis of several numeric targets: which few of them stand for the rest."""
 
+import warnings
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -61,13 +62,16 @@ class LandmarkAnalysis(Analysis):
     @cached_property
     def rows(self) -> pd.DataFrame:
         """Every row's targets through the landmarks, from a fit that never saw the row."""
-        rows = np.array(self._through_landmarks())
+        with warnings.catch_warnings(action="ignore"):  # of values beyond the analysed rows'
+            rows = np.array(self.predict(self.table.typed))
         rows[self.problem.rows] = self.guesses["landmarks"]
         return pd.DataFrame(rows, self.table.frame.index, self.targets)
 
     def predict(self, rows: Source) -> pd.DataFrame:
         """All targets of raw new rows: a DataFrame or a path."""
-        guesses = predict_new_rows(self.problem, self._predict, rows, self.seed)
+        guesses = predict_new_rows(
+            self.problem, lambda X: np.array(self.model.predict(self._inputs(X))), rows, self.seed
+        )
         return guesses.set_axis(self.targets, axis=1)
 
     def sweep(self) -> pd.DataFrame:
@@ -118,12 +122,6 @@ class LandmarkAnalysis(Analysis):
         bends = [f"bend {k + 1}" for k in range(basis.shape[1] - len(self.encoder.names))]
         return pd.DataFrame(basis, columns=distinct_names(self.encoder.names + bends))
 
-    def _predict(self, values: np.ndarray) -> np.ndarray:
-        return np.array(self.model.predict(self._inputs(values)))
-
-    def _through_landmarks(self) -> pd.DataFrame:
-        return self.model.predict(self.inputs)
-
     def _named(self, outputs: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(outputs, columns=self.targets)
 
@@ -161,9 +159,6 @@ class SensorAnalysis(LandmarkAnalysis):
 
     def _inputs(self, values: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(values)
-
-    def _through_landmarks(self) -> pd.DataFrame:
-        return self.model.inverse_transform(self.problem.targets[self.model.landmark_names_])
 
 
 def _basis(fit: Fit, features: np.ndarray) -> np.ndarray:

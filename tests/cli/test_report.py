@@ -61,8 +61,8 @@ def test_a_mistake_is_one_line_and_changes_no_file(folder, capsys, arguments, ca
     before = {path: path.read_bytes() for path in folder.iterdir()}
     assert main(["report", "-o", "old.html", *arguments.split()]) == 1
     out, err = capsys.readouterr()
-    [message] = [line for line in err.splitlines() if not line.endswith("…")]  # as progress does
-    assert out == "" and cause in message
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 

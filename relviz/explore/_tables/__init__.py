@@ -26,8 +26,8 @@ OF_TABLE = ["missing", "min_class_size", "folds", "max_rows", "tune", *reading.R
 RESETS = {
     "data": OF_TABLE,
     **dict.fromkeys(["sheet", "header", "separator", "encoding"], OF_COLUMNS),
-    **dict.fromkeys(["drop", "groups"], ["across", "up"]),
-    **dict.fromkeys(["across", "up"], ["show"]),
+    **dict.fromkeys(["drop", "groups"], ("across", "up")),
+    **dict.fromkeys(["across", "up"], ("show",)),
     "target": OF_TARGET,
 }
 

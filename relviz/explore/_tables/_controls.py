@@ -69,7 +69,7 @@ CONTROLS = {
 
 def likely_target(table: reading.Table) -> str:
     """The pattern "y_*" if it fits; or else the last column of a few categories, or the last."""
-    if 1 < table.typed.filter(regex="^y_").shape[1] < table.typed.shape[1]:
+    if 1 < table.typed.select_dtypes("float").filter(regex="^y_").shape[1] < table.typed.shape[1]:
         return "y_*"
     words = table.typed.select_dtypes(exclude="float")
     classes = [name for name, column in words.items() if 1 < column.nunique() <= len(column) ** 0.5]
@@ -93,7 +93,7 @@ def column_controls(
     names = list(table.frame)
     targets, dropped = (reading.find_columns(given, names) for given in (wanted, drop))
     label = targets[0] if len(targets) == 1 else f"{len(targets)} columns"
-    now = {f"{label} (a guess)" if target is None else label: target}
+    now = {f"{label} (a guess)" if target is None else label: None}
     return {
         "target": TargetMenu("Target", now | {name: name for name in names if name not in now}),
         "targets": Columns("Several targets", "target", names, targets),

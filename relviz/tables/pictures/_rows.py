@@ -89,7 +89,7 @@ def tsne(analysis: RelevanceAnalysis) -> Scene:
     labels, panels = analysis.problem.labels[some], []
     colors = plot.rgba(plot.class_colors(len(analysis.classes)))[labels]
     for name, D in distances.items():
-        xy = np.asarray(layout.fit_transform(D / (D.mean() or 1)))
+        xy = np.array(layout.fit_transform(D / (D.mean() or 1)))
         xy -= xy.min(axis=0) + np.ptp(xy, axis=0) / 2
         reach = 1.06 * xy.max() or 1
         axis = plot.bare((-reach, reach))
