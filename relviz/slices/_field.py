@@ -17,6 +17,7 @@ from relviz.slices._sampled import Sampled
 from relviz.slices._slice import LEAST_SUPPORT, Slice
 
 GLYPHS = Choice("glyph", "Metric as", ("segments", "ellipses"))
+NODES = 65  # along each side of the grid on which a probe finds distances
 SMALLEST_SCALE = 1.8  # so that a metric which is nearly zero looks nearly zero
 
 
@@ -45,7 +46,7 @@ class Field:
     def sampled(self) -> Callable[[int], Section]:
         """From a frame to its plane, on which a drag is as quick for a forest as for a formula."""
         planes = [(metric, cut.point, cut.plane, cut.limits) for metric, cut in self.views]
-        return lru_cache(1)(lambda frame: Sampled(*planes[frame], 129))
+        return lru_cache(1)(lambda frame: Sampled(*planes[frame], NODES))
 
     def scale(self, frames: int | slice = slice(None)) -> float:
         """The √J to draw one grid cell long, judging by those frames."""

@@ -10,12 +10,18 @@ import pandas as pd
 
 from relviz.datasets import World
 from relviz.equations import Array, Indices, entropy, mutual_information
-from relviz.fitting import standard_units
+from relviz.fitting import usual_units
 from relviz.metric import Columns, FisherMetric, Metric
 from relviz.plot import Axis, Points, class_colors, reading, short_names
 
 REACH = 3  # from the middle to the edge of a picture, in standard deviations
 MOST_LEVELS = 10  # of a category, along an axis
+
+
+def class_names(labels: np.ndarray) -> list[str]:
+    """The labels as they are drawn. A bare number would be taken for a quantity."""
+    names = [f"class {c}" if str(c).lstrip("-")[:1].isdigit() else str(c) for c in labels]
+    return short_names(names, 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +45,7 @@ class Rows:
     world: World | None = None
     shuffled: bool = False
     fades: bool = False  # whether the limits take in much that has no rows
-    columns: Sequence[Hashable] | None = None  # those of the caller's DataFrame
+    columns: Sequence[Hashable] = ()  # the variables' names in full
     coding: Columns | None = None  # between X and rows of the caller's own type
     index: Indices | None = None  # of X, and of X_test, in the caller's table
     test_index: Indices | None = None
@@ -50,9 +56,8 @@ class Rows:
 
         y holds indices into `labels`, or a quantity if `labels` is empty.
         """
-        classes = [f"class {c}" if str(c).lstrip("-")[:1].isdigit() else str(c) for c in labels]
-        names, classes = short_names(names, 10), short_names(classes, 10)
-        return cls(X, y, X[:0], y[:0], names, labels, classes, *_space(X), fades=True)
+        drawn = short_names(names, 10), labels, class_names(labels)
+        return cls(X, y, X[:0], y[:0], *drawn, *_space(X), fades=True, columns=names)
 
     def coded(self, coding: Columns) -> Self:
         """The same rows in that coding. A category's middle is its commonest level."""
@@ -108,12 +113,6 @@ class Rows:
         """I(C;X) on the held-out rows, or with no truth its upper bound, H(C)."""
         p = self.targets
         return float(mutual_information(p) if self.truth else entropy(p.mean(axis=0)))
-
-    @cached_property
-    def true_factors(self) -> Array:
-        """G, such that the true J = GᵀG in standard units, at the first 500 held-out rows."""
-        assert self.truth
-        return self.truth.metric_factor(self.X_test[:500]) * self.unit
 
     @cached_property
     def ends(self) -> Array:
@@ -200,10 +199,9 @@ class Rows:
 
 
 def _space(X: Array) -> tuple[Array, Array, Array]:
-    """Each column's mean, unit and limits. A gap counts as the mean."""
-    X = np.where(np.isnan(X), pd.DataFrame(X).mean().fillna(0), X)
-    middle, unit = standard_units(X)
-    low = np.maximum(X.min(axis=0), middle - (REACH + 1) * unit)
-    high = np.minimum(X.max(axis=0), middle + (REACH + 1) * unit)
+    """Each column's mean, unit and limits, which no gap and no far cell affects."""
+    middle, unit = usual_units(X)
+    low = np.fmax(np.fmin.reduce(X), middle - (REACH + 1) * unit)
+    high = np.fmin(np.fmax.reduce(X), middle + (REACH + 1) * unit)
     margin = np.where(high - low < unit / 2, unit, 0)  # for a constant column
     return middle, unit, np.column_stack([low - margin, high + margin])

@@ -81,6 +81,11 @@ class Slice:
         points[:, self.plane] = xy
         return points
 
+    def nearest(self, xy: Sequence[float]) -> Array:
+        """The nearest point of the plane that is in the picture, and that a row could have."""
+        inside = np.clip([xy], *self.limits.T)
+        return self.rows.real(self.lift(inside))[0, self.plane]
+
     def panel(self, name: str, layers: Sequence[Layer], **options: Any) -> Panel:
         across, up = (
             self.rows.axis(i, ticks=not self.rows.world and self.rows.fades) for i in self.plane

@@ -95,7 +95,7 @@ def test_an_ellipse_is_a_circle_on_the_slope_and_a_segment_crosses_it():
     J = view.model.metric_tensor(np.c_[places, 0 * places[:, 0]])[:, None, :2, :2]
     walked = equations.local_distance(steps, J, blend(view)) / np.sqrt(blend(view))
     np.testing.assert_allclose(walked, radii, rtol=0.06)
-    longest = steps[np.arange(len(steps)), np.linalg.norm(steps, axis=-1).argmax(axis=1)]
+    longest = np.linalg.svd(steps)[2][:, 0]  # each ellipse's major axis
     np.testing.assert_allclose(np.vecdot(longest, sticks[:, -1] - sticks[:, 0]), 0, atol=1e-6)
 
 

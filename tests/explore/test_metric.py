@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
-from relviz import FisherMetric, RelevanceMetric, RelevanceMetricCV, datasets, explore, plot
+from relviz import FisherMetric, RelevanceMetric, RelevanceMetricCV, datasets, explore
 from relviz.explore._base import Gesture
 from relviz.metric import Section
 from tests.explore.counts import percents, spy_on_fits
@@ -23,10 +23,6 @@ from tests.metric.scores import metric_scores
 
 WORLD = datasets.Cylinder()
 SLANT = datasets.World(lambda X: 1 / (1 + np.exp(-3 * (X[:, 0] + X[:, 1]))), 2)
-
-
-def note(view):
-    return plot.look_up(view.scene.note, view.scene.state())
 
 
 @pytest.fixture(scope="module")
@@ -39,10 +35,8 @@ def test_the_default_opens_on_the_learned_metric_beside_the_true(default):
     assert scores["gain"] >= 0.95
     assert scores["z share"] <= 0.005
     assert scores["angle"] <= 12
-    match, z = percents(note(default))
-    assert headline(default) == "The network finds nearly all of the true metric, and ignores z"
-    assert match > 0.9
-    assert z == pytest.approx(default.model.feature_importances_[2], abs=0.001)
+    assert headline(default).endswith("of the true metric, and ignores z")
+    assert percents(headline(default))[0] > 0.9
     assert default.panels == ["learned", "true", "relevance"]
     assert default.scene.captions[default.frame] == "Slice at z = 0.00"
     check_opening(default)
@@ -86,12 +80,14 @@ def test_the_rings_and_the_route_agree():
         line = np.linspace(points[0], points[-1], len(points))
         straight = metric.pairwise_distances(line).diagonal(1).sum()
         assert list(map(float, lengths)) == pytest.approx([way[-1], straight], rel=0.04)
-        assert np.nanmin(np.linalg.norm(rings[-1] - b, axis=1)) < 0.1
-        plane = Section(metric, [0, 0, 0], size=61)
-        for quarters, ring in enumerate(rings, 1):
-            some = np.unique(ring[np.isfinite(ring[:, 0])], axis=0)[::15]
-            found = [plane.geodesic(a, point)[1] for point in some]
-            assert found == pytest.approx([way[-1] * quarters / 4] * len(some), abs=0.1 * way[-1])
+        assert np.nanmin(np.linalg.norm(rings - b, axis=1)) < 0.1
+        plane, quarters = Section(metric, [0, 0, 0], size=61), set()
+        for ring in np.split(rings, np.flatnonzero(np.isnan(rings[:, 0]))):
+            found = np.array([plane.geodesic(a, point)[1] for point in ring[1::15]]) / way[-1]
+            if len(found):
+                quarters.add(quarter := round(4 * found.mean()))
+                np.testing.assert_allclose(found, quarter / 4, atol=0.1)
+        assert quarters == {1, 2, 3, 4}
     by_route, straight = map(float, told[0])
     assert percents(headline(view)) == pytest.approx([1 - by_route / straight], abs=0.02)
     gesture(view, "escape")
@@ -185,7 +181,7 @@ def test_j_is_printed_in_any_units_and_whole_classes_by_name(wine):
     ],
 )
 def test_good_models_match_the_truth_and_bad_ones_do_not(settings, least, most):
-    assert least <= percents(note(explore.metric(**settings)))[0] <= most
+    assert least <= percents(headline(explore.metric(**settings)))[0] <= most
 
 
 @pytest.mark.parametrize(
@@ -198,12 +194,12 @@ def test_good_models_match_the_truth_and_bad_ones_do_not(settings, least, most):
 )
 def test_the_match_in_cases_solved_by_hand(model, match):
     view = explore.metric(world=SLANT, model=model, n_samples=2000)
-    assert percents(note(view)) == pytest.approx([match], abs=0.02)
+    assert percents(headline(view)) == pytest.approx([match], abs=0.02)
 
 
 def test_the_rule_as_printed_gives_relevance_to_z():
     view = explore.metric(preset="the rule as printed")
-    assert percents(note(view))[1] > 0.05
+    assert view.model.feature_importances_[2] > 0.05
     assert headline(view).endswith("but heeds z")
 
 
@@ -216,7 +212,6 @@ def test_where_there_is_nothing_to_find_no_route_is_praised(settings):
 def test_a_truth_that_jumps_has_no_metric_to_match():
     view = explore.metric(world=datasets.World(lambda X: X[:, 0] > 0, 2), n_samples=300)
     assert headline(view) == f"The network leans most on {view.settings['world'].feature_names[0]}"
-    assert not percents(note(view))
 
 
 def test_the_model_menu_takes_the_networks_controls_with_it():
@@ -286,8 +281,8 @@ def test_a_regressor_shows_its_slope():
 def test_a_fitted_regressor_has_a_key_to_its_colours():
     X = np.column_stack([np.linspace(0, 100, 101), np.arange(101) % 7])
     view = explore.metric(X, X[:, 0], model=LinearRegression().fit(X, X[:, 0]))
-    (key,) = next(leaf.keys for leaf, _ in view.scene.leaves if hasattr(leaf, "keys"))
-    assert (key.before, key.label) == ("2", "98")
+    keys = next(leaf.keys for leaf, _ in view.scene.leaves if hasattr(leaf, "keys"))
+    assert [key.label for key in keys] == ["98 or more", "2 or less"]
     check_opening(view)
 
 
@@ -368,7 +363,7 @@ def test_any_number_of_variables_and_classes(n_features, n_classes):
         ({"plane": "xx"}, "two different variables"),
         ({"plane": "xw"}, "plane must be two of"),
         ({"probe": [1, 2]}, "probe must be a list"),
-        ({"world": np.tanh}, "Wrap a function"),
+        ({"world": np.tanh}, "unless it is a datasets.World"),
     ],
 )
 def test_bad_arguments_are_named(settings, words):

@@ -159,7 +159,7 @@ def test_an_image_turns_into_a_rival(digits):
     assert (view.route[-1] == X).all(axis=1).any()
     check_opening(view)
     assert "It says class 3" in texts(view)
-    assert " purple: more ink " in texts(view)
+    assert " purple: darker " in texts(view)
     view.update(fixed=range(24))
     assert (view.route[:, :24] == X[3, :24]).all()
 

@@ -265,9 +265,8 @@ def test_wine_shows_its_names_and_is_scored_on_held_out_rows(wine, monkeypatch):
     view = explore.training(X, y, rule="batch", random_state=5)
     unseen = cdist(X, fits[0]).min(axis=1) > 0
     assert unseen.sum() in (44, 45)
-    for frame in (0, -1):
-        right = view.model.at(frame).score(X[unseen], y[unseen])
-        assert percents(note(view, frame))[1] == pytest.approx(right, abs=0.006)
+    right = view.model.score(X[unseen], y[unseen])
+    assert percents(note(view))[1] == pytest.approx(right, abs=0.006)
     assert "flavanoids" in texts(view)
     assert list(view.model.feature_names_in_) == list(X.columns)
     check_opening(view)

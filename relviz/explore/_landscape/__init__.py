@@ -4,42 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, is_regressor
 
 from relviz.datasets import World
 from relviz.explore import _relevance as shared
-from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, Settings, explorer
+from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, explorer
 from relviz.explore._landscape._scene import Land, picture
 from relviz.explore._relevance import Model, Probe
 from relviz.plot import Scene, camera
-from relviz.slices import Rows, Slice
+from relviz.slices import Slice
 
 ENDS = (0.14, 0.44), (0.86, 0.44)  # A and B at first, as shares of the page
-MODELS = "network", "logistic regression", "forest", "mlp"  # those whose metric is their odds'
-
-
-def _revise(settings: Settings, changes: Settings) -> Settings:
-    """A change takes with it the settings that it leaves with no meaning."""
-    if "world" in changes:
-        return {"plane": "auto", "uphill": None, "probe": None} | changes
-    return {"probe": None} | changes if "plane" in changes else changes
 
 
 @explorer(
-    controls={
-        "world": shared.DATA,
-        "uphill": Menu("Uphill", (None,)),
-        "model": shared.MODEL,
-        "plane": Menu("Plane", ("auto",)),
-        "random_state": NEW_SEED,
-    },
+    controls={"world": shared.DATA, "random_state": NEW_SEED},
     front=("world", "uphill"),
     data=("X", "y"),
-    revise=_revise,
+    resets={"world": ["plane", "uphill", "probe"], "plane": ["probe"]},
 )
 def landscape(
     run: Run,
@@ -99,14 +83,7 @@ def landscape(
         raise ValueError(f"probe must be two points, A and B, not {probe!r}.")
     if model is None:
         model = run.keep(shared.world_of, world) if X is None else "network"
-    numeric = isinstance(model, BaseEstimator) and is_regressor(model)
-    hold_out = not shared.came_fitted(model)
-    rows = shared.get_rows(
-        run, X, y, world, n_samples, False, random_state, hold_out, numeric=numeric
-    )
-    run.stage("Fitting the model…")
-    fitted = run.keep(shared.fit_model, rows, model, random_state)
-    rows = run.keep(Rows.seen_by, rows, fitted)
+    rows, fitted = shared.rows_and_metric(run, X, y, model, random_state, world, n_samples)
     numbers = [i for i in shared.by_relevance(fitted, rows) if i not in rows.levels]
     axes = shared.plane_axes(plane, rows, [*numbers, *rows.levels])
     if rows.levels.keys() & axes:
@@ -115,33 +92,28 @@ def landscape(
     if uphill not in labels:
         raise ValueError(f"uphill must be one of the classes {labels[1:]}, not {uphill!r}.")
     land = run.keep(Land, fitted, cut, 0 if uphill is None else labels.index(uphill) - 1)
-    warning = run.keep(shared.doubt, fitted, rows, "the model")
+    warning = run.keep(shared.doubt, fitted, rows, "The model")
     probe = probe or [cut.rows.rounded(xy, axes) for xy in cut.limits[:, 0] + ENDS * cut.span]
 
-    def draw(probe: Probe, frame: int | None = None) -> Scene:
+    def draw(probe: Probe, frame: int | None) -> Scene:
         a, b = (land.on_ground(np.array(point[:2])) for point in probe)
         hills = land.hills if frame is None else [land.hills[frame]]
-        return picture(land, np.array([hill.walks(a, b) for hill in hills]), warning)
+        return picture(land, [hill.walks(a, b) for hill in hills], warning)
 
-    def respond(gesture: Gesture) -> Settings:
-        if gesture.panel == "surface":
-            ground = land.hills[gesture.frame].hit(gesture.point, camera(dict(gesture.view))[2])
-            gesture = replace(gesture, points=land.on_page(ground[None]))
-        return {"probe": shared.moved_probe(probe, gesture, cut) or None}
+    def on_page(gesture: Gesture) -> Gesture:
+        if gesture.panel != "surface":
+            return gesture
+        ground = land.hills[gesture.frame].hit(gesture.point, camera(dict(gesture.view))[2])
+        return replace(gesture, points=land.on_page(ground[None]))
 
-    def preview(gesture: Gesture) -> Scene:
-        return draw(respond(gesture)["probe"], gesture.frame)
-
-    touched = partial(shared.probed_everywhere, draw, probe, cut)
-    classes = dict(zip(rows.classes, [None, *labels[2:]], strict=False))
-    models = {name: name for name in MODELS} | {"truth" if rows.world else "network": None}
+    models = {name: name for name in shared.CLASSIFIERS}
     controls = {
-        "world": shared.DATA if rows.world else None,
-        "uphill": Menu("Uphill", classes) if rows.classes[2:] else None,
-        "model": None if numeric or shared.why_not_numbers(rows) else Menu("Model", models),
+        "uphill": Menu("Uphill", dict(zip(rows.classes, [None, *labels[2:]], strict=False))),
+        "model": Menu("Model", models | {"truth" if rows.world else "network": None}),
         "plane": shared.plane_menu(rows, numbers),
-        "random_state": None if isinstance(model, World) else NEW_SEED,
     }
-    return Exhibit(
-        draw(probe), fitted, controls=controls, respond=respond, preview=preview, touched=touched
+    idle = {"uphill": not rows.classes[2:], "random_state": isinstance(model, World)}
+    idle |= shared.idle_menus(rows)
+    return shared.probed_exhibit(
+        draw, probe, cut, on_page, model=fitted, controls=controls, idle=idle
     )

@@ -36,6 +36,15 @@ class Hill(Metric):
         rises = self.height(xy[:, None] + steps) - self.height(xy[:, None] - steps)
         return rises[..., 0] / (2 * self.cell)
 
+    def circles(self, xy: Array, radius: float) -> Array:
+        """A circle that lies on the slope at each of n places. (n, vertices, 3)"""
+        turns, slopes = np.linspace(0, 2 * np.pi, 17), self.slopes(xy)[:, None]
+        level = radius * np.column_stack([np.cos(turns), np.sin(turns)])
+        stretch = np.sqrt(1 + np.vecdot(slopes, slopes))[..., None]  # of a step straight uphill
+        rises = np.vecdot(level, slopes)[..., None] / stretch
+        tilted = np.dstack([level - rises * slopes / (1 + stretch), rises])
+        return self.lift(xy)[:, None] + tilted
+
     def walks(self, a: Array, b: Array) -> Array:
         """The straight line from a to b, and the shortest route, on the surface. (2, stops, 3)"""
         corners = self._section.geodesic(a, b)[0]

@@ -14,7 +14,7 @@ from relviz.plot import ACCENT, BLACK, Layer, Lines, Panel, by, number
 from relviz.slices import GLYPHS, Slice, framed
 
 CELLS = 48  # along each side of the surface
-DENSITY = 12  # glyphs along each side, and squares of the chequer
+DENSITY = 12  # glyphs along each side
 TALLNESS = np.linspace(0, 2 / 3, 13)  # at each frame, the hill's height over the ground's width
 OPENING = 9
 UNITS = "Lengths are on the surface, in standard deviations. Times √λ, they are those of J + λI."
@@ -91,10 +91,9 @@ class Land:
         return page, surface
 
     def _surface(self, colors: Array) -> plot.Surface:
-        """One mesh for all frames: chequered, to show its shape, with walls down to the floor."""
-        squares = (np.indices((CELLS, CELLS)) * DENSITY // CELLS).sum(axis=0) % 2
+        """One mesh for all frames, with walls down to the floor."""
         rim = (1, 1), (1, 1), (0, 0)
-        colors = np.pad(colors * (1 - squares[..., None] / 25), rim, "edge")
+        colors = np.pad(colors, rim, "edge")
         xyz = np.dstack([np.pad(self.nodes, rim, "edge"), np.pad(self.angles, 1)])
         faces = np.stack([xyz[:-1, :-1], xyz[1:, :-1], xyz[1:, 1:], xyz[:-1, 1:]], axis=2)
         rise = by(self.rises, "frame")
@@ -103,17 +102,11 @@ class Land:
     def _glyphs(self) -> tuple[Array, Array]:
         """Segments down the slopes, and circles on them. Each is (frames, places, vertices, 3)."""
         places, radius = self.on_ground(self.cut.grid(DENSITY)), 0.36 * self.size.min() / DENSITY
-        turns, slopes = np.linspace(0, 2 * np.pi, 17), self.hills[-1].slopes(places)[:, None]
-        steepness = np.linalg.norm(slopes, axis=-1)
-        half = 1.3 * radius * slopes / steepness.max().clip(1)
+        slopes = self.hills[-1].slopes(places)[:, None]
+        half = 1.3 * radius * slopes / np.linalg.norm(slopes, axis=-1).max().clip(1)
         sticks = places[:, None] + np.linspace(-1, 1, 5)[:, None] * half
-        # A level circle is tilted as the slope is, and then turned to face uphill.
-        tilts = np.arctan(np.multiply.outer(TALLNESS / TALLNESS[-1], steepness))
-        bearings = np.arctan2(slopes[..., 1], slopes[..., 0])
-        flat = (np.cos(turns) * np.cos(tilts) + 1j * np.sin(turns)) * np.exp(1j * bearings)
-        rings = radius * np.stack([flat.real, flat.imag, np.cos(turns) * np.sin(tilts)], axis=-1)
-        lifted = np.array([hill.lift(sticks) for hill in self.hills])
-        return lifted, lifted[:, :, [2]] + rings  # about the middle of each segment
+        segments = np.array([hill.lift(sticks) for hill in self.hills])
+        return segments, np.array([hill.circles(places, radius) for hill in self.hills])
 
     @cached_property
     def view(self) -> dict[str, float]:
@@ -122,19 +115,21 @@ class Land:
         return {"azimuth": round(np.degrees(np.arctan2(across, up + 0.08))) - 20, "elevation": 32}
 
 
-def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
-    """`walks` is (frames, 2, stops, 3): the straight line and the route, at all frames or one."""
+def picture(land: Land, walks: list[Array], warning: str) -> plot.Scene:
+    """`walks` has the straight line and the route, (2, stops, 3), at every frame or at one."""
     cut, (under_page, under_surface) = land.cut, land.grounds
-    page = cut.panel("page", [*under_page, *_walkers(land.on_page(walks))], title="On the page")
+    on_page = plot.stacked([_walkers(*land.on_page(pair)) for pair in walks], "frame")
+    on_surface = plot.stacked([_walkers(*pair, draped=True) for pair in walks], "frame")
+    page = cut.panel("page", [*under_page, *on_page], title="On the page")
     page = replace(page, aspect=land.size[0] / land.size[1], least=12)  # so circles are round
-    surface = _cube(land, [*under_surface, *_walkers(walks, draped=True)])
+    surface = _cube(land, [*under_surface, *on_surface])
 
     keys = [
         plot.Key("straight", Lines([], "ink", 0.14, dashed=True)),
         plot.Key("shortest", Lines([], ACCENT, 0.26)),
     ]
     facts = plot.Label(shared.facts(land.metric, replace(cut.rows, origin=UNITS)), "muted")
-    headlines = [_headline(*pair) for pair in lengths(walks)]
+    headlines = [_headline(*lengths(pair)) for pair in walks]
     return plot.Scene(
         warning or framed(headlines, 0),
         plot.Row([surface, plot.Column([page, plot.Legend(keys)])]),  # on a phone, the hill first
@@ -179,12 +174,11 @@ def _headline(straight: float, shortest: float) -> str:
     return f"Climbing counts: straight from A to B is {over}, but the way round is {around}"
 
 
-def _walkers(walks: Array, draped: bool = False) -> list[Layer]:
+def _walkers(straight: Array, route: Array, draped: bool = False) -> list[Layer]:
     """The two walks and their ends. Behind a hill the route still shows, faintly."""
-    straights, routes = walks.swapaxes(0, 1)
     return [
-        Lines(framed(routes, 2), ACCENT, 0.26, alpha=0.3),
-        *shared.walk_marks(straights, routes, draped=draped),
-        *shared.end_marks("A", framed(straights[:, :1], 2)),
-        *shared.end_marks("B", framed(straights[:, -1:], 2)),
+        Lines(route, ACCENT, 0.26, alpha=0.3),
+        *shared.walk_marks(straight, route, draped=draped),
+        *shared.end_marks("A", straight[:1]),
+        *shared.end_marks("B", straight[-1:]),
     ]

@@ -4,22 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, is_regressor
 
 from relviz.datasets import World
 from relviz.explore import _relevance as shared
 from relviz.explore._base import (
     NEW_SEED,
-    Control,
     Exhibit,
-    Gesture,
-    Menu,
     Run,
-    Settings,
     Slider,
     explorer,
 )
@@ -28,30 +21,15 @@ from relviz.explore._relevance import Model, Probe
 from relviz.fitting import check_number
 from relviz.metric import FisherMetric, Metric
 from relviz.plot import Scene
-from relviz.slices import Field, Rows, Slice, measure
+from relviz.slices import Field, Slice, measure
 
 NETWORK = {"rule": "likelihood", "n_neurons": "auto", "sigma": "auto", "weight_decay": "auto"}
-
-
-def _revise(settings: Settings, changes: Settings) -> Settings:
-    """A change takes with it the settings that it leaves with no meaning."""
-    resets: Settings = {}
-    if "world" in changes:
-        old, new = (shared.world_of(given["world"]) for given in (settings, changes))
-        if old.feature_names != new.feature_names:
-            resets |= {"plane": "auto", "probe": None}
-    if "plane" in changes:
-        resets["probe"] = None
-    if changes.get("model", "network") != "network":
-        resets |= NETWORK
-    return resets | changes
 
 
 @explorer(
     controls={
         "world": shared.DATA,
         "model": shared.MODEL,
-        "plane": Menu("Plane", ("auto",)),
         "rule": shared.RULE,
         "random_state": NEW_SEED,
         "n_neurons": shared.NEURONS,
@@ -62,7 +40,7 @@ def _revise(settings: Settings, changes: Settings) -> Settings:
     front=("world", "model", "plane"),
     data=("X", "y"),
     presets=shared.PRESETS,
-    revise=_revise,
+    resets={"world": ["plane", "probe"], "plane": ["probe"], "model": list(NETWORK)},
 )
 def metric(
     run: Run,
@@ -86,8 +64,8 @@ def metric(
 
     A segment lies along the top eigenvector of J within the slice. Its length is the root of that
     eigenvalue, in units of the slice's sides, and is cut at one and a half cells. Learned and true
-    segments share one scale, unless the title says otherwise. In a world, the picture says how
-    well they match at fresh rows: 100 % if they are the same, and less as they are turned, too long
+    segments share one scale. In a world, the picture says how well
+    they match at fresh rows: 100 % if they are the same, and less as they are turned, too long
     or too short.
 
     Parameters
@@ -114,7 +92,8 @@ def metric(
         Permute the labels, so that there is nothing to learn.
     random_state : int
     probe : one or two points (across, up) of the slice, or None
-        Along a category, a place is the position of a level on the axis, from 0.
+        Along a category, a place is the position of a level on the axis, from 0. A point off the
+        slice goes to its edge.
     preset : str or None
         "the rule as printed", "no weight decay", "σ too small" or "σ too large".
     controls : bool or list of str
@@ -140,13 +119,8 @@ def metric(
     if model != "network" and (given := [k for k in NETWORK if network[k] != NETWORK[k]]):
         raise ValueError(f'{given[0]} is a setting of model="network", and not of {model!r}.')
     probe, density = shared.check_probe(probe), check_number("density", density, 2, 31)
-    numeric = isinstance(model, BaseEstimator) and is_regressor(model)
-    hold_out = not shared.came_fitted(model)
-    rows = shared.get_rows(
-        run, X, y, world, n_samples, shuffle, random_state, hold_out, numeric=numeric
-    )
-    fitted = run.keep(_fit, run, rows, model, random_state, **network)
-    rows = run.keep(Rows.seen_by, rows, fitted)
+    source = random_state, world, n_samples, shuffle
+    rows, fitted = shared.rows_and_metric(run, X, y, model, *source, **network)
     summary = run.keep(summarize, model, fitted, rows)
 
     ranked = shared.by_relevance(fitted, rows)
@@ -159,33 +133,15 @@ def metric(
     fields = [run.keep(_field, m, cut, hidden, n_frames, density) for m in metrics]
     layers = run.keep(backgrounds, fields)
 
-    def draw(probe: Probe, frame: int | None = None) -> Scene:
+    def draw(probe: Probe, frame: int | None) -> Scene:
         probes = [shared.run_probe([field], probe, frame) for field in fields]
         return picture(summary, fields, layers, probes)
 
-    def respond(gesture: Gesture) -> Settings:
-        return {"probe": shared.moved_probe(probe, gesture, cut)}
-
-    def preview(gesture: Gesture) -> Scene:
-        return draw(respond(gesture)["probe"], gesture.frame)
-
-    touched = partial(shared.probed_everywhere, draw, probe, cut)
-    controls: dict[str, Control | None] = dict.fromkeys(NETWORK)
+    controls = {"plane": shared.plane_menu(rows, numbers_first)}
     if model == "network":
-        controls = {"n_neurons": replace(shared.NEURONS, auto=len(fitted.centers_))}
-    controls["world"] = shared.DATA if rows.world else None
-    controls["model"] = None if numeric or shared.why_not_numbers(rows) else shared.MODEL
-    controls["plane"] = shared.plane_menu(rows, numbers_first)
-    return Exhibit(
-        draw(probe), fitted, controls=controls, respond=respond, preview=preview, touched=touched
-    )
-
-
-def _fit(run: Run, rows: Rows, model: Model, seed: int, **network: Any) -> Any:
-    report = run.stage("Fitting the model…", 0, 0.7)
-    if model == "network":
-        return shared.fit_network(report, rows, random_state=seed, **network)
-    return shared.fit_model(rows, model, seed)
+        controls["n_neurons"] = replace(shared.NEURONS, auto=len(fitted.centers_))
+    idle = dict.fromkeys(NETWORK, model != "network") | shared.idle_menus(rows)
+    return shared.probed_exhibit(draw, probe, cut, model=fitted, controls=controls, idle=idle)
 
 
 def _field(metric: Metric, cut: Slice, hidden: list[int], n_frames: int, density: int) -> Field:

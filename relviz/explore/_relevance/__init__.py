@@ -2,6 +2,7 @@
 
 from relviz.explore._relevance._cloud import border, centre_marks, cloud
 from relviz.explore._relevance._models import (
+    CLASSIFIERS,
     DECAY,
     MODEL,
     MODELS,
@@ -13,6 +14,8 @@ from relviz.explore._relevance._models import (
     came_fitted,
     fit_model,
     fit_network,
+    model_name,
+    rows_and_metric,
 )
 from relviz.explore._relevance._planes import by_relevance, plane_axes, plane_menu
 from relviz.explore._relevance._probe import (
@@ -21,7 +24,7 @@ from relviz.explore._relevance._probe import (
     check_probe,
     end_marks,
     moved_probe,
-    probed_everywhere,
+    probed_exhibit,
     run_probe,
     walk_marks,
 )
@@ -29,7 +32,7 @@ from relviz.explore._relevance._rows import (
     DATA,
     check_numbers,
     get_rows,
-    most_relevant,
+    idle_menus,
     ranked,
     why_not_numbers,
     world_of,
@@ -47,11 +50,11 @@ from relviz.explore._relevance._words import (
     listed,
     more_or_less,
     no_pattern,
-    useless_share,
     useless_variables,
 )
 
 __all__ = [
+    "CLASSIFIERS",
     "DATA",
     "DECAY",
     "MODEL",
@@ -79,19 +82,20 @@ __all__ = [
     "get_rows",
     "has_true_metric",
     "held_out_score",
+    "idle_menus",
     "information_kept",
     "listed",
     "match",
+    "model_name",
     "more_or_less",
-    "most_relevant",
     "moved_probe",
     "no_pattern",
     "plane_axes",
     "plane_menu",
-    "probed_everywhere",
+    "probed_exhibit",
     "ranked",
+    "rows_and_metric",
     "run_probe",
-    "useless_share",
     "useless_variables",
     "walk_marks",
     "why_not_numbers",

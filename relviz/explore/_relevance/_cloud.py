@@ -1,7 +1,6 @@
 """The rows in two or three variables, with the true class border and the neurons' centres."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -90,7 +89,7 @@ def _mesh(p: Array) -> tuple[Array, Indices]:
         a, b = leader[near], leader[far]
         lead, lag = p[*near, a] - p[*near, b], p[*far, b] - p[*far, a]
         crossings = starts + along * (lead / (lead + lag))[:, None]
-        ring = np.array([along + i * u + j * v for i, j in product((0, 1), repeat=2)])[[0, 1, 3, 2]]
+        ring = along + np.array([0 * v, v, u + v, u])
         cells = (starts[:, None] + ring) @ [(n + 1) ** 2, n + 1, 1]
         np.add.at(sums, cells, crossings[:, None])
         np.add.at(counts, cells, 1)

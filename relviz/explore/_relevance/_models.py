@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_regressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.frozen import FrozenEstimator
 
-from relviz.explore._base import Menu, Preset, Slider
-from relviz.explore._relevance._rows import check_numbers
+from relviz.datasets import World
+from relviz.explore._base import Menu, Preset, Run, Slider
+from relviz.explore._relevance._rows import check_numbers, get_rows
 from relviz.fitting import Progress, check_choice
 from relviz.metric import FisherMetric, LinearMetric, Metric, RelevanceMetric, fit_metric, is_fitted
 from relviz.slices import Rows
@@ -34,6 +35,7 @@ MODELS = {  # by what `model=` calls them, and then a sentence
     "euclidean": "Euclidean distance",
 }
 MODEL = Menu("Model", {title.removeprefix("the "): name for name, title in MODELS.items()})
+CLASSIFIERS = "network", "logistic regression", "forest", "mlp"  # whose metric is their odds'
 RULE = Menu("Rule", ("online", "batch", "likelihood", "paper"))
 NEURONS = Slider("Neurons", 2, 32)
 SIGMA = Slider("σ", 0.05, 3.0, log=True)
@@ -61,6 +63,42 @@ PRESETS = {
         {"rule": "batch", "sigma": 1.5},
     ),
 }
+
+
+def model_name(model: Model) -> str:
+    """What the model is called at the start of a sentence."""
+    name = MODELS[model] if isinstance(model, str) else "your model"
+    return name[0].upper() + name[1:]
+
+
+def rows_and_metric(
+    run: Run,
+    X: ArrayLike | None,
+    y: ArrayLike | None,
+    model: Model,
+    seed: int,
+    world: str | World = "cylinder",
+    n_samples: int = 30,
+    shuffle: bool = False,
+    most: int = 20_000,
+    **network: Any,
+) -> tuple[Rows, Any]:
+    """The rows of `get_rows`, coded as the model takes them, and its metric.
+
+    Rows are held out only from a model that has yet to learn. `network` is for `fit_network`.
+    """
+    numeric = isinstance(model, BaseEstimator) and is_regressor(model)
+    hold_out = not came_fitted(model)
+    rows = get_rows(run, X, y, world, n_samples, shuffle, seed, hold_out, most, numeric=numeric)
+    metric = run.keep(_fit, run, rows, model, seed, **network)
+    return run.keep(Rows.seen_by, rows, metric), metric
+
+
+def _fit(run: Run, rows: Rows, model: Model, seed: int, **network: Any) -> Metric:
+    report = run.stage("Fitting the model…", 0, 0.7)
+    if model == "network" and network:
+        return fit_network(report, rows, random_state=seed, **network)
+    return fit_model(rows, model, seed)
 
 
 def came_fitted(model: Model) -> bool:

@@ -21,13 +21,10 @@ def by_relevance(metric: Metric, rows: Rows) -> list[int]:
     return ranked((rows.truth or metric).feature_importances_)
 
 
-def _full_names(rows: Rows) -> list[str]:
-    names = rows.world.feature_names if rows.world else rows.columns
-    return list(map(str, rows.names if names is None else names))
-
-
 def plane_axes(plane: str | Sequence[str | int], rows: Rows, order: list[int]) -> tuple[int, ...]:
-    names, pair = _full_names(rows), ("auto", "auto") if plane == "auto" else plane
+    """The two variables that `plane` names. Each "auto" takes the next of `order`."""
+    names = list(map(str, rows.columns))
+    pair = ("auto", "auto") if plane == "auto" else plane
     known = {"auto": None} | {key: k for k, name in enumerate(names) for key in (k, name)}
     if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
         raise ValueError(f"plane must be two of the variables {names[:30]}, not {plane!r}.")
@@ -40,7 +37,7 @@ def plane_axes(plane: str | Sequence[str | int], rows: Rows, order: list[int]) -
 
 def plane_menu(rows: Rows, order: list[int]) -> Menu | None:
     """The pairs of the six most relevant variables, of which the first is "auto"."""
-    names = _full_names(rows)
+    names = list(map(str, rows.columns))
     options: Settings = {}
     for i, j in combinations(order[:6], 2):
         letters = names[i] + names[j]

@@ -34,11 +34,6 @@ def ranked(importances: Array, decimals: int = 9) -> list[int]:
     return np.argsort(-importances.round(decimals), kind="stable").tolist()
 
 
-def most_relevant(importances: Array, n: int = 3) -> list[int]:
-    """The variables to show: the n most relevant, or if there are no more, all in their order."""
-    return ranked(importances)[:n] if len(importances) > n else list(range(len(importances)))
-
-
 def get_rows(
     run: Run,
     X: ArrayLike | None,
@@ -79,9 +74,7 @@ def world_of(world: str | World | type[World]) -> World:
         return world
     if isinstance(world, type) and issubclass(world, World):
         return world()
-    if callable(world):
-        raise ValueError("world must be a name or a World. Wrap a function in datasets.World.")
-    check_choice("world", world, tuple(WORLDS))
+    check_choice("world, unless it is a datasets.World,", world, tuple(WORLDS))
     return WORLDS[world]()
 
 
@@ -124,20 +117,25 @@ def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
             f"y has {len(labels)} classes, and an explorer shows at most {MOST_CLASSES}. "
             "If y is a quantity, give a regressor as the model."
         )
-    columns = getattr(X, "columns", None)
-    names = [k if isinstance(k, str) else f"x{k}" for k in getattr(X, "columns", range(width))]
+    columns = getattr(X, "columns", [f"x{k}" for k in range(width)])
+    names = [k if isinstance(k, str) else f"x{k}" for k in columns]
     rows = Rows.of(values[:1], y, names, labels)  # `_split` finds the space of those it takes
-    return replace(rows, X=values, columns=columns, coding=coding)
+    return replace(rows, X=values, columns=list(columns), coding=coding)
 
 
 def why_not_numbers(rows: Rows) -> str:
     """The first column with a category or a gap, if any. Yes or no is a number: it has no order."""
-    for i, name in enumerate(rows.names if rows.columns is None else rows.columns):
+    for i, name in enumerate(rows.columns):
         if rows.coding and rows.coding.dtypes[i].kind not in "biuf":
             return f"Column {name!r} has text, categories or dates"
         if pd.isna(rows.levels.get(i, np.r_[rows.X[:, i], rows.X_test[:, i]])).any():
             return f"Column {name!r} has gaps (NaN)"
     return ""
+
+
+def idle_menus(rows: Rows) -> dict[str, bool]:
+    """Whether the menu of worlds, and that of the built-in models, are of no use for these rows."""
+    return {"world": not rows.world, "model": not rows.classes or bool(why_not_numbers(rows))}
 
 
 def check_numbers(rows: Rows) -> None:

@@ -6,14 +6,19 @@ from scipy.spatial import KDTree
 from relviz.equations import Array, mutual_information
 from relviz.evaluation import accuracy, is_real, permutation_test, r2
 from relviz.metric import LinearMetric, Metric, RelevanceMetric
+from relviz.plot import number, percent
 from relviz.slices import Rows
 
 NEIGHBOURS = 7
 
 
-def held_out_score(metric: Metric, rows: Rows) -> float:
-    """The share of the held-out rows that get their class, or R² for a quantity."""
-    return (accuracy if rows.classes else r2)(*_predictions(metric, rows))
+def held_out_score(metric: Metric, rows: Rows) -> str:
+    """In words, the share of the held-out rows that get their class, or R² for a quantity."""
+    found = _predictions(metric, rows)
+    score = (
+        f"{percent(accuracy(*found))} right" if rows.classes else f"R² = {number(r2(*found), 2)}"
+    )
+    return f"{score} on held-out rows"
 
 
 def beats_guessing(metric: Metric, rows: Rows) -> bool:
@@ -57,8 +62,8 @@ def match(metric: Metric, rows: Rows) -> float:
     A linear metric has no size of its own, so it is given the true size at each row, and only its
     shape counts: a circle matches 1/d in d variables.
     """
-    G = rows.true_factors
-    F = metric.geometry_.factors(metric.scaled(rows.X_test[: len(G)])) * rows.unit / metric.units_
+    assert rows.truth
+    F, G = (each.metric_factor(rows.X_test[:500]) * rows.unit for each in (metric, rows.truth))
     if isinstance(metric, LinearMetric):
         F *= np.linalg.norm(G, axis=(1, 2), keepdims=True) / np.linalg.norm(F[0])
     shared = np.linalg.norm(F @ G.mT, "nuc", axis=(1, 2)).sum()

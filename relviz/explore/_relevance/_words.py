@@ -31,7 +31,7 @@ def doubt(metric: Metric, rows: Rows, name: str) -> str:
         return f"{why}, so any pattern here is noise"
     if rows.world or not len(rows.X_test) or beats_guessing(metric, rows):
         return ""
-    return f"On {len(rows.X_test):,} held-out rows, {name} cannot be told from guessing"
+    return f"{name} cannot be told from guessing, on {len(rows.X_test):,} held-out rows"
 
 
 def more_or_less(share: float, other: float) -> str:
@@ -44,14 +44,6 @@ def useless_variables(rows: Rows) -> list[int]:
     if not rows.truth:
         return []
     return np.flatnonzero(rows.truth.feature_importances_.round(4) == 0).tolist()
-
-
-def useless_share(metric: Metric, rows: Rows) -> str:
-    """The end of a sentence: the relevance given to variables that truly have none."""
-    if not (useless := useless_variables(rows)):
-        return ""
-    share = percent(metric.feature_importances_[useless].sum())
-    return f"; the relevance of {listed(rows, useless)} is {share}"
 
 
 def facts(metric: Metric, rows: Rows) -> str:

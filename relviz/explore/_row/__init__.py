@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from sklearn.frozen import FrozenEstimator
 
 from relviz.equations import Array
 from relviz.explore import _relevance as shared
-from relviz.explore._base import Exhibit, Explorer, Live, Menu, Run, Settings, Slider, explorer
+from relviz.explore._base import Exhibit, Explorer, Live, Menu, Run, Slider, explorer
 from relviz.explore._images import check_images
 from relviz.explore._row._example import Example, explain
 from relviz.explore._row._scene import picture
@@ -23,19 +22,13 @@ from relviz.metric import LazyFisherMetric, LinearMetric, Metric, is_fitted
 from relviz.slices import Rows
 
 EXAMPLES = 6  # rows to pick from
-MODEL = Menu("Model", ("network", "logistic regression", "forest", "mlp"))
-
-
-def _revise(settings: Settings, changes: Settings) -> Settings:
-    """A row that is asked for shows at once, whichever was picked."""
-    return {"pick": None, **changes} if "row" in changes else changes
 
 
 @explorer(
-    controls={"row": Slider("Go to row", 0, 1), "towards": Menu("Towards", ()), "model": MODEL},
+    controls={"model": Menu("Model", shared.CLASSIFIERS)},
     front=("row", "towards", "model"),
     data=("X", "y", "images"),
-    revise=_revise,
+    resets={"row": ["pick"]},
 )
 def row(
     run: Run,
@@ -101,8 +94,8 @@ def row(
     metric = run.keep(_fit, rows, model, random_state)
     if isinstance(metric, LinearMetric) or not hasattr(metric, "classes_"):
         raise ValueError("explore.row needs a classifier, and this model gives no classes.")
-    rows = run.keep(_seen_by, rows, metric)
-    labels, shape = rows.labels.tolist(), tuple[int, ...]()
+    rows = run.keep(Rows.seen_by, rows, metric)
+    labels, shape = metric.classes_.tolist(), tuple[int, ...]()
     if towards not in (None, *labels):
         raise ValueError(f"towards must be one of the classes {labels}, not {towards!r}.")
     if images is not None:
@@ -111,7 +104,7 @@ def row(
             raise ValueError(f"X must hold the images' pixels, but no row folds into {shape}.")
 
     run.stage("Looking for the least change…", 0.5)
-    search = run.keep(_search, metric, rows, fixed)
+    search = run.keep(Search, metric, rows, check_columns("fixed", fixed, rows.columns))
     # Held-out rows come first, and the classes take turns.
     index, classes = np.r_[rows.test_index, rows.index], pd.Series(np.r_[rows.y_test, rows.y])
     offered = index[classes.groupby(classes).cumcount().argsort(kind="stable")[:EXAMPLES]].tolist()
@@ -132,10 +125,9 @@ def row(
             return route.iloc[each.turn].rename(X.index[each.position])
         return route[each.turn]
 
-    name = shared.MODELS[model] if isinstance(model, str) else "your model"
-    rivals = {"the runner-up": None} | dict(zip(rows.classes, labels, strict=True))
+    name, rivals = shared.model_name(model), dict(zip(search.classes, labels, strict=True))
     return Exhibit(
-        picture(search, examples, name[0].upper() + name[1:], shape),
+        picture(search, examples, name, shape),
         metric,
         extras={
             "row": Live(lambda view: picked(view).position),
@@ -144,9 +136,9 @@ def row(
         },
         controls={
             "row": Slider("Go to row", 0, len(X) - 1, auto=first),
-            "towards": Menu("Towards", rivals),
-            "model": None if shared.why_not_numbers(rows) else MODEL,
+            "towards": Menu("Towards", {"the runner-up": None} | rivals),
         },
+        idle=shared.idle_menus(rows),
     )
 
 
@@ -158,18 +150,3 @@ def _fit(rows: Rows, model: shared.Model, seed: int) -> Metric:
         return shared.fit_model(rows, LazyFisherMetric(model), seed)
     frozen = FrozenEstimator(model) if isinstance(model, BaseEstimator) else model
     return LazyFisherMetric(frozen).fit(rows.table, rows.answers)
-
-
-def _search(metric: Metric, rows: Rows, fixed: Sequence[str | int] | str | None) -> Search:
-    held = check_columns("fixed", fixed, rows.names if rows.columns is None else list(rows.columns))
-    return Search(metric, rows, ~np.isin(range(len(rows.names)), held))
-
-
-def _seen_by(rows: Rows, metric: Metric) -> Rows:
-    """The rows in the metric's coding, and with any classes of its model that y lacks."""
-    rows, known = rows.seen_by(metric), metric.classes_
-    if set(rows.labels) < set(known):
-        y, y_test = (pd.Index(known).get_indexer(rows.labels[y]) for y in (rows.y, rows.y_test))
-        classes = Rows.of(rows.X, y, [], known).classes
-        return replace(rows, y=y, y_test=y_test, labels=known, classes=classes)
-    return rows

@@ -11,11 +11,11 @@ from relviz.explore._row._search import Search
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """A row, and its route to a rival. Classes are indices into the labels."""
+    """A row, and its route to a rival. Classes are indices into the model's."""
 
     position: int  # in the caller's X
     held_out: bool
-    label: int
+    label: str
     own: int  # what the model says
     rival: int
     evidence: Array  # each column's log odds for the later of the two classes against the earlier
@@ -35,7 +35,10 @@ def explain(
 def _explain(search: Search, position: int, towards: int | None, is_image: bool) -> Task[Example]:
     rows = search.rows
     k = int(np.argmax(np.r_[rows.index, rows.test_index] == position))
-    x, label = np.vstack([rows.X, rows.X_test])[k].copy(), np.r_[rows.y, rows.y_test][k]
+    x, label = (
+        np.vstack([rows.X, rows.X_test])[k].copy(),
+        rows.classes[np.r_[rows.y, rows.y_test][k]],
+    )
     (own,) = yield search.says, x[None]
     (p,) = yield search.probabilities, x[None]
     rival = next(c for c in (towards, *np.argsort(-p)) if c not in (own, None))

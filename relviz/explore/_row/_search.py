@@ -13,7 +13,7 @@ import pandas as pd
 from relviz.equations import Array, Indices
 from relviz.explore._row._batching import Task
 from relviz.metric import Metric
-from relviz.slices import Rows
+from relviz.slices import Rows, class_names
 
 BEAM = 4  # sets of columns that are followed at once
 ROUNDS = 30  # of each part of the search, which bounds its time
@@ -23,14 +23,18 @@ ROUTE = np.linspace(0, 1, 51)[:, None]
 
 @dataclass(eq=False)
 class Search:
-    """Questions to a model about one row at a time. Classes are indices into `rows.labels`."""
+    """Questions to a model about one row at a time. Classes are indices into the model's own."""
 
     metric: Metric
     rows: Rows
-    free: np.ndarray  # whether each column may change
+    fixed: list[int]  # the columns that may not change
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return class_names(self.metric.classes_)
 
     def probabilities(self, points: Array) -> Array:
-        return self.rows.shares(self.metric, points)
+        return self.metric.predict_proba(self.rows.named(points, self.metric))
 
     def says(self, points: Array) -> Indices:
         """A classifier's own `predict` decides, as its threshold need not be one half."""
@@ -38,7 +42,7 @@ class Search:
         if not (hasattr(model, "get_params") and hasattr(model, "predict")):
             model = self.metric
         said = np.reshape(model.predict(self.rows.named(points, self.metric)), (-1, 1))
-        return self.rows.by_label(self.metric, said == self.metric.classes_).argmax(axis=1)
+        return np.argmax(said == self.metric.classes_, axis=1)
 
     def evidence(self, x: Array, first: int, second: int) -> Task[Array]:
         """What each value of x adds to the log odds, beside the other values of its column."""
@@ -52,12 +56,12 @@ class Search:
         """The rival's point with the fewest changes found, and the nearest such; or else x."""
         beam = yield from self._advance(x, own, rival)
         if not len(beam):  # no one column makes a difference, so start from rows of the rival
-            beam = yield from self._rivals(x, rival, self.known)
+            beam = yield from self._rivals(x, rival)
         return (yield from self._retreat(x, beam, rival)) if len(beam) else x
 
     def nearest_rival(self, x: Array, rival: int) -> Task[Array]:
         """The nearest row, among the half of the rival's of which the model is surest; or x."""
-        rivals = yield from self._rivals(x, rival, self.rows.X)
+        rivals = yield from self._rivals(x, rival)
         if not len(rivals):
             return x
         p = (yield self.probabilities, rivals)[:, rival]
@@ -83,14 +87,14 @@ class Search:
     @cached_property
     def tries(self) -> int:
         """How many values of each column are tried at once: fewer, where there are many columns."""
-        return np.clip(1000 // len(self.free), 2, 24)
+        return np.clip(1000 // len(self.rows.names), 2, 24)
 
     @cached_property
     def discrete(self) -> np.ndarray:
         """Whether each column holds categories or dates, of which only those in X are tried."""
         coding = self.rows.coding
         assert coding
-        return np.isin(range(len(self.free)), [*coding.levels, *coding.origins])
+        return np.isin(range(len(self.rows.names)), [*coding.levels, *coding.origins])
 
     @cached_property
     def decimals(self) -> Indices:
@@ -100,18 +104,19 @@ class Search:
 
     @cached_property
     def known(self) -> Array:
-        """The rows, rounded, and with NaN for every gap: no change may make a gap."""
+        """The rows, rounded, and with NaN for what no change may take: a gap, or a fixed column."""
         known: Array = np.column_stack(list(map(np.round, self.rows.X.T, self.decimals)))
         for j, levels in self.rows.levels.items():
             known[levels.isna()[known[:, j].astype(int)], j] = np.nan
+        known[:, self.fixed] = np.nan
         return known
 
     @cached_property
     def moves(self) -> dict[int, Array]:
-        """For each free column, values from its least to its greatest."""
+        """For each column, the values to try, from its least to its greatest."""
         moves = {}
-        for j in np.flatnonzero(self.free).tolist():
-            values = np.unique(self.known[~np.isnan(self.known[:, j]), j])
+        for j, column in enumerate(self.known.T):
+            values = np.unique(column[~np.isnan(column)])
             count = min(len(values), KNOWN_ROWS if j in self.rows.levels else self.tries)
             moves[j] = values[np.linspace(0, len(values) - 1, count, dtype=int)]
         return moves
@@ -151,10 +156,10 @@ class Search:
             winners = np.vstack([beam, tried[(yield self.says, tried) == rival]])
         return beam[0]
 
-    def _rivals(self, x: Array, rival: int, table: Array) -> Task[Array]:
+    def _rivals(self, x: Array, rival: int) -> Task[Array]:
         """The rows that are given to the rival once they have x's fixed columns."""
-        known = table[self.rows.some(KNOWN_ROWS)]
-        rivals = np.where(self.free & ~np.isnan(known), known, x)
+        known = self.known[self.rows.some(KNOWN_ROWS)]
+        rivals = np.where(np.isnan(known), x, known)
         return rivals[(yield self.says, rivals) == rival]
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from relviz.datasets import Spirals, Torus, World
@@ -15,7 +16,6 @@ from relviz.explore import _relevance as shared
 from relviz.explore._base import (
     NEW_SEED,
     Action,
-    Control,
     Exhibit,
     Gesture,
     Run,
@@ -24,26 +24,14 @@ from relviz.explore._base import (
     explorer,
 )
 from relviz.explore._relevance import Probe
-from relviz.explore._training._replay import Replay, replays
-from relviz.explore._training._scene import SLICES, picture
-from relviz.metric import RelevanceMetric
-from relviz.plot import Layer, Scene, Shapes
+from relviz.explore._training._replay import replays
+from relviz.explore._training._scene import SLICES, Stage
+from relviz.metric import Metric, RelevanceMetric
+from relviz.plot import Scene
 from relviz.slices import Field, Rows, Slice, measure
 
 RECORD = (*range(30), *np.geomspace(30, 100_000, 48).astype(int).tolist())
 WITHOUT_RATE = ("batch", "likelihood")
-
-
-def _revise(settings: Settings, changes: Settings) -> Settings:
-    """A change takes with it the settings that it leaves with no meaning."""
-    resets: Settings = {}
-    if {"world", "n_neurons", "random_state"} & set(changes):
-        resets["init"] = None
-    if "world" in changes:
-        resets["probe"] = None
-    if changes.get("rule") in WITHOUT_RATE:
-        resets["learning_rate"] = "auto"
-    return resets | changes
 
 
 @explorer(
@@ -60,7 +48,12 @@ def _revise(settings: Settings, changes: Settings) -> Settings:
     front=("world", "rule", "random_state"),
     data=("X", "y"),
     presets=shared.PRESETS,
-    revise=_revise,
+    resets={
+        "world": ["init", "probe"],
+        "n_neurons": ["init"],
+        "random_state": ["init"],
+        "rule": ["learning_rate"],
+    },
 )
 def training(
     run: Run,
@@ -153,9 +146,9 @@ def training(
         except ValueError as fault:
             error = str(fault)
     runs = run.keep(replays, rows, variables, *models)
-    ours, ground = runs[0], run.keep(_ground, rows, variables)
-    fields = run.keep(_fields, ours, variables)
-    scale = max(field.scale(-1) for field in fields)
+    ours = runs[0]
+    fields = run.keep(_fields, rows, variables, ours.metrics)
+    draw = run.keep(Stage, runs, variables, fields).picture
 
     def dragged(gesture: Gesture) -> Array:
         """The centres of the frame on show, with the one in hand where the pointer is."""
@@ -174,18 +167,20 @@ def training(
     def preview(gesture: Gesture) -> Scene:
         if gesture.key != "centre":
             found = shared.run_probe(fields, respond(gesture)["probe"], gesture.frame)
-            return picture(runs, variables, ground, fields, scale, found)
+            return draw(ours, fields, found)
         moved = ours.moved(gesture.frame, dragged(gesture))
-        now = _fields(moved, variables, gesture.frame)
-        found = shared.run_probe(now, probe)
-        return picture([moved, *runs[1:]], variables, ground, now, scale, found)
+        now = _fields(rows, variables, [moved.metrics[gesture.frame]])
+        return draw(moved, now, shared.run_probe(now, probe))
 
-    offered = {"world": rows.world, "learning_rate": rule not in WITHOUT_RATE, "init": init}
-    controls: dict[str, Control | None] = {name: None for name in offered if not offered[name]}
-    controls["n_neurons"] = replace(shared.NEURONS, auto=len(model.centers_))
-    scene = picture(runs, variables, ground, fields, scale, shared.run_probe(fields, probe))
     return Exhibit(
-        scene, ours.model, {}, controls, respond=respond, preview=preview, error=error, reach=100
+        draw(ours, fields, shared.run_probe(fields, probe)),
+        ours.model,
+        controls={"n_neurons": replace(shared.NEURONS, auto=len(model.centers_))},
+        idle={"world": not rows.world, "learning_rate": rule in WITHOUT_RATE, "init": not init},
+        respond=respond,
+        preview=preview,
+        error=error,
+        reach=100,
     )
 
 
@@ -211,27 +206,15 @@ def _variables(rows: Rows, model: RelevanceMetric) -> list[int]:
     Where classes lie far apart, J is nearly zero at every row and ranks poorly. So the share of a
     variable's variance that lies between the classes is added to its relevance.
     """
+    if not rows.is_wide:
+        return list(range(len(rows.names)))
     if rows.truth:
-        return shared.most_relevant(rows.truth.feature_importances_)
-    members = np.eye(len(rows.labels))[rows.y]
-    sums = members.T @ (rows.X - rows.X.mean(axis=0)) / rows.unit
-    between = 1 / members.sum(axis=0).clip(1) @ sums**2 / len(rows.X)
-    return shared.most_relevant(between + model.feature_importances_)
+        return shared.ranked(rows.truth.feature_importances_)[:3]
+    class_means = pd.DataFrame(rows.X / rows.unit).groupby(rows.y).transform("mean")
+    return shared.ranked(class_means.var().to_numpy() + model.feature_importances_)[:3]
 
 
-def _ground(rows: Rows, variables: Sequence[int]) -> list[Layer]:
-    """The rows and the true border, and in a ball of rows the sheet that is seen from above."""
-    layers = [rows.dots(variables, 500), *shared.border(rows, variables)]
-    if len(variables) == 2 or rows.fades:
-        return layers
-    cut, turn = Slice(rows, tuple(variables[:2])), np.linspace(0, 2 * np.pi, 48)
-    rim = cut.limits.mean(axis=1) + cut.span / 2 * np.c_[np.cos(turn), np.sin(turn)]
-    return [Shapes(cut.lift(rim)[:, variables], "faint", 0.2, name="sheet"), *layers]
-
-
-def _fields(replay: Replay, variables: Sequence[int], frame: int | None = None) -> list[Field]:
-    """The slices from above and from the side, at one frame or at all."""
-    metrics = [state.metric for state in replay.states]
-    metrics = metrics if frame is None else [metrics[frame]]
-    cuts = (Slice(replay.rows, (variables[0], other)) for other in variables[1:])
+def _fields(rows: Rows, variables: Sequence[int], metrics: Sequence[Metric]) -> list[Field]:
+    """The slices from above and from the side, with a frame for each metric."""
+    cuts = (Slice(rows, (variables[0], other)) for other in variables[1:])
     return [measure(metrics, [cut], 11, 28) for cut in cuts]

@@ -2,54 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from relviz.equations import Array
 from relviz.explore import _relevance as shared
-from relviz.metric import MetricHistory, NeuronUpdate, RelevanceMetric
+from relviz.metric import MetricHistory, RelevanceMetric
 from relviz.slices import Rows
 
 VISIBLE = 0.03  # the least move that earns a frame, in standard deviations
 
 
-class Snapshot(NamedTuple):
-    """The network at one frame, and how it does on the held-out rows."""
-
-    metric: RelevanceMetric
-    update: NeuronUpdate | None  # the online step that led here
-    information: float  # I(C;V), as a share of all there is
-    score: float  # the match to the true metric, or where there is none the accuracy
-
-    @classmethod
-    def of(cls, metric: RelevanceMetric, update: NeuronUpdate | None, rows: Rows) -> Self:
-        score = shared.match if shared.has_true_metric(rows) else shared.held_out_score
-        return cls(metric, update, shared.information_kept(metric, rows), score(metric, rows))
-
-
 @dataclass(frozen=True, eq=False)
 class Replay:
-    model: RelevanceMetric
+    model: RelevanceMetric  # whose history has a state for each frame
     rows: Rows
-    states: list[Snapshot]
-    guessing: bool  # whether the trained model fails the test on the caller's held-out rows
+    metrics: list[RelevanceMetric]  # at each frame
+    information: list[float]  # each one's held-out I(C;V), as a share of all there is
 
     @property
     def centres(self) -> Array:
         """Shape (frames, neurons, variables)."""
-        return np.array([state.metric.centers_ for state in self.states])
-
-    @property
-    def moves(self) -> bool:
-        """Whether any centre leaves its start."""
-        return bool(np.ptp(self.centres, axis=0).any())
+        return np.array([metric.centers_ for metric in self.metrics])
 
     def moved(self, frame: int, centres: Array) -> Self:
         """The same, with the centres of one frame put elsewhere."""
-        states, old = self.states.copy(), self.states[frame]
-        states[frame] = Snapshot.of(old.metric.with_centers(centres), old.update, self.rows)
-        return replace(self, states=states)
+        metrics, information = self.metrics.copy(), self.information.copy()
+        metrics[frame] = metrics[frame].with_centers(centres)
+        information[frame] = shared.information_kept(metrics[frame], self.rows)
+        return replace(self, metrics=metrics, information=information)
 
 
 def replays(rows: Rows, variables: Sequence[int], *models: RelevanceMetric) -> list[Replay]:
@@ -63,9 +45,8 @@ def replays(rows: Rows, variables: Sequence[int], *models: RelevanceMetric) -> l
     seen = rows.pinned(np.hstack(paths), variables) / rows.unit[variables]
     shown = MetricHistory(steps, seen, None).visible(VISIBLE)
     for model, history in zip(models, histories, strict=True):
-        frames, updates = shown.clip(max=len(history) - 1), history.updates
-        states = [Snapshot.of(model.at(k), updates[k] if updates else None, rows) for k in frames]
-        guessing = not rows.truth and not shared.beats_guessing(model, rows)
-        model = model.thinned(np.unique(frames)).set_params(record=True)
-        found.append(Replay(model, rows, states, guessing))
+        model = model.thinned(shown.clip(max=len(history) - 1)).set_params(record=True)
+        metrics = list(map(model.at, range(len(shown))))
+        information = [shared.information_kept(metric, rows) for metric in metrics]
+        found.append(Replay(model, rows, metrics, information))
     return found

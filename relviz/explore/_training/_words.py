@@ -4,60 +4,58 @@ import numpy as np
 
 from relviz.explore import _relevance as shared
 from relviz.explore._training._replay import Replay
+from relviz.metric import RelevanceMetric
 from relviz.plot import number, percent, subscript
+from relviz.slices import Rows
 
 
 def headline(replay: Replay, k: int, right: Replay | None = None) -> str:
     """`right` is the right rule's run, if `replay` is that of a student's own."""
-    rows, state = replay.rows, replay.states[k]
-    if why := shared.no_pattern(rows):
-        return f"{why}, so the centres have nothing to find"
+    if right and not np.ptp(replay.centres, axis=0).any():
+        return "Your rule does not move the centres"
     if right:
-        if not replay.moves:
-            return "Your rule does not move the centres"
-        more = shared.more_or_less(state.information, right.states[k].information)
+        more = shared.more_or_less(replay.information[k], right.information[k])
         learns = "as much as" if more == "no more" else f"{more} than"
         return f"Your rule learns {learns} the right one"
-    if replay.guessing:
-        return f"On {len(rows.X_test):,} held-out rows, this run cannot be told from guessing"
     if not k:
         return "The centres have yet to learn where the classes change"
-    start, useless = replay.states[0], shared.useless_variables(rows)
-    if (more := shared.more_or_less(state.information, start.information)) != "more":
+    if (more := shared.more_or_less(replay.information[k], replay.information[0])) != "more":
         return f"The centres know {more} of the class than at their start"
-    now, then = (each.metric.feature_importances_[useless].sum() for each in (state, start))
-    less = f", and rely less on {shared.listed(rows, useless)}" if now < then else ""
+    useless = shared.useless_variables(replay.rows)
+    now, then = (replay.metrics[i].feature_importances_[useless].sum() for i in (k, 0))
+    less = f", and rely less on {shared.listed(replay.rows, useless)}" if now < then else ""
     return f"The centres learn the classes{less}"
 
 
 def note(replay: Replay, k: int, right: Replay | None = None) -> str:
     """The numbers behind the headline, and what the marks are."""
-    rows, state = replay.rows, replay.states[k]
-    if shared.no_pattern(rows):
-        return "Big dots: neurons’ centres. Any segment in the slices is noise."
-    hold = f"centres (big dots) hold {percent(state.information)} of the information"
+    hold = f"centres (big dots) hold {percent(replay.information[k])} of the information"
     if right:
-        decay = "\nBesides the rule, weight decay pulls them toward the middle."
-        decay = decay if replay.model.weight_decay else ""
-        return f"Your {hold}; the right rule’s, {percent(right.states[k].information)}.{decay}"
-    score = f"{percent(state.score)} right on held-out rows"
-    if rows.truth:
-        score = "Segments: the way the class changes"
+        return f"Your {hold}; the right rule’s, {percent(right.information[k])}.\n"
+    if useless := shared.useless_variables(replay.rows):
+        share = percent(replay.metrics[k].feature_importances_[useless].sum())
+        hold += f"; the relevance of {shared.listed(replay.rows, useless)} is {share}"
+    return f"The {hold}.\n"
+
+
+def outcome(model: RelevanceMetric, rows: Rows) -> str:
+    """The note's second line, which is the same at every frame."""
+    if callable(model.rule) and model.weight_decay:
+        return "Besides the rule, weight decay pulls them toward the middle."
+    aim = (
+        " This rule fits p(c|x), and does not aim at I(C;V)." if model.rule == "likelihood" else ""
+    )
     if shared.has_true_metric(rows):
-        score = f"Their segments match {percent(state.score)} of the true metric"
-    if replay.model.rule == "likelihood":
-        score += ". This rule fits p(c|x), and does not aim at I(C;V)"
-    return f"The {hold}{shared.useless_share(state.metric, rows)}.\n{score}."
-
-
-def caption(replay: Replay, k: int) -> str:
-    name = "Step" if replay.states[-1].update else "Iteration"
-    return f"{name} {replay.states[k].metric.n_iter_:,}"
+        match = percent(shared.match(model, rows))
+        return f"In the end their segments match {match} of the true metric.{aim}"
+    return f"In the end they are {shared.held_out_score(model, rows)}.{aim}"
 
 
 def equation(replay: Replay, k: int) -> str:
     """The update that led to frame k, with its own numbers."""
-    model, rows, update = replay.model, replay.rows, replay.states[k].update
+    model, rows = replay.model, replay.rows
+    assert model.history_
+    update = model.history_.updates[k] if model.history_.updates else None
     if not k:
         return "The centres are at their start."
     if not update:
