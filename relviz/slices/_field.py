@@ -13,11 +13,10 @@ from numpy.typing import ArrayLike
 from relviz.equations import Array
 from relviz.metric import Metric, Section
 from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, by, class_shades
-from relviz.slices._sampled import Sampled
+from relviz.slices._sampled import sampled_plane
 from relviz.slices._slice import LEAST_SUPPORT, Slice
 
 GLYPHS = Choice("glyph", "Metric as", ("segments", "ellipses"))
-NODES = 65  # along each side of the grid on which a probe finds distances
 SMALLEST_SCALE = 1.8  # so that a metric which is nearly zero looks nearly zero
 
 
@@ -45,8 +44,7 @@ class Field:
     @cached_property
     def sampled(self) -> Callable[[int], Section]:
         """From a frame to its plane, on which a drag is as quick for a forest as for a formula."""
-        planes = [(metric, cut.point, cut.plane, cut.limits) for metric, cut in self.views]
-        return lru_cache(1)(lambda frame: Sampled(*planes[frame], NODES))
+        return lru_cache(1)(lambda frame: sampled_plane(*self.views[frame]))
 
     def scale(self, frames: int | slice = slice(None)) -> float:
         """The √J to draw one grid cell long, judging by those frames."""

@@ -5,12 +5,19 @@ from dataclasses import replace
 from scipy.interpolate import interpn
 
 from relviz.equations import Array
-from relviz.metric import Geometry, Section
+from relviz.metric import Geometry, Metric, Section
+from relviz.slices._slice import Slice
 
 
 def on_grid(section: Section, values: Array, xy: Array) -> Array:
     """Values on a section's grid, [up, across], interpolated at points or at the nearest edge."""
     return interpn((section.up, section.across), values, xy.clip(*section.grid[[0, -1]])[:, ::-1])
+
+
+def sampled_plane(metric: Metric, cut: Slice) -> Section:
+    """The slice, with a grid for routes that is half as fine as the one of its posterior."""
+    fine = Sampled(metric, cut.point, cut.plane, cut.limits, 129)
+    return Section(fine, fine.mean_, limits=cut.limits, size=65)
 
 
 class Sampled(Section):

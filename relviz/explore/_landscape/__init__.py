@@ -13,7 +13,7 @@ from relviz.explore import _relevance as shared
 from relviz.explore._base import NEW_SEED, Exhibit, Gesture, Menu, Run, explorer
 from relviz.explore._landscape._scene import Land, picture
 from relviz.explore._relevance import Model, Probe
-from relviz.plot import Scene, camera
+from relviz.plot import Scene, camera, stacked
 from relviz.slices import Slice
 
 ENDS = (0.14, 0.44), (0.86, 0.44)  # A and B at first, as shares of the page
@@ -98,7 +98,7 @@ def landscape(
     def draw(probe: Probe, frame: int | None) -> Scene:
         a, b = (land.on_ground(np.array(point[:2])) for point in probe)
         hills = land.hills if frame is None else [land.hills[frame]]
-        return picture(land, [hill.walks(a, b) for hill in hills], warning)
+        return stacked([picture(land, hill.walks(a, b), warning) for hill in hills], "frame")
 
     def on_page(gesture: Gesture) -> Gesture:
         if gesture.panel != "surface":

@@ -11,7 +11,7 @@ from relviz.explore import _relevance as shared
 from relviz.explore._landscape._hill import Hill, lengths
 from relviz.metric import LinearMetric, Metric
 from relviz.plot import ACCENT, BLACK, Layer, Lines, Panel, by, number
-from relviz.slices import GLYPHS, Slice, framed
+from relviz.slices import GLYPHS, Slice
 
 CELLS = 48  # along each side of the surface
 DENSITY = 12  # glyphs along each side
@@ -115,23 +115,20 @@ class Land:
         return {"azimuth": round(np.degrees(np.arctan2(across, up + 0.08))) - 20, "elevation": 32}
 
 
-def picture(land: Land, walks: list[Array], warning: str) -> plot.Scene:
-    """`walks` has the straight line and the route, (2, stops, 3), at every frame or at one."""
+def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
+    """The land with the straight line and the route of one frame. `walks` is (2, stops, 3)."""
     cut, (under_page, under_surface) = land.cut, land.grounds
-    on_page = plot.stacked([_walkers(*land.on_page(pair)) for pair in walks], "frame")
-    on_surface = plot.stacked([_walkers(*pair, draped=True) for pair in walks], "frame")
-    page = cut.panel("page", [*under_page, *on_page], title="On the page")
+    page = cut.panel("page", [*under_page, *_walkers(*land.on_page(walks))], title="On the page")
     page = replace(page, aspect=land.size[0] / land.size[1], least=12)  # so circles are round
-    surface = _cube(land, [*under_surface, *on_surface])
+    surface = _cube(land, [*under_surface, *_walkers(*walks, draped=True)])
 
     keys = [
         plot.Key("straight", Lines([], "ink", 0.14, dashed=True)),
         plot.Key("shortest", Lines([], ACCENT, 0.26)),
     ]
     facts = plot.Label(shared.facts(land.metric, replace(cut.rows, origin=UNITS)), "muted")
-    headlines = [_headline(*lengths(pair)) for pair in walks]
     return plot.Scene(
-        warning or framed(headlines, 0),
+        warning or _headline(*lengths(walks)),
         plot.Row([surface, plot.Column([page, plot.Legend(keys)])]),  # on a phone, the hill first
         note=(_subject(land), by(NOTES, "glyph")),
         details=plot.Column([plot.Legend(plot.class_keys(cut.rows.classes)), facts]),

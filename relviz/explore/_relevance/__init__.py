@@ -38,7 +38,6 @@ from relviz.explore._relevance._rows import (
     world_of,
 )
 from relviz.explore._relevance._scores import (
-    beats_guessing,
     has_true_metric,
     held_out_score,
     information_kept,
@@ -66,7 +65,6 @@ __all__ = [
     "Model",
     "Probe",
     "ProbeResult",
-    "beats_guessing",
     "border",
     "by_relevance",
     "came_fitted",

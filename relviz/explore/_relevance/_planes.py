@@ -7,6 +7,7 @@ import numpy as np
 
 from relviz.explore._base import Menu, Settings
 from relviz.explore._relevance._rows import ranked
+from relviz.fitting import check_columns
 from relviz.metric import Metric
 from relviz.slices import Rows
 
@@ -23,16 +24,15 @@ def by_relevance(metric: Metric, rows: Rows) -> list[int]:
 
 def plane_axes(plane: str | Sequence[str | int], rows: Rows, order: list[int]) -> tuple[int, ...]:
     """The two variables that `plane` names. Each "auto" takes the next of `order`."""
-    names = list(map(str, rows.columns))
     pair = ("auto", "auto") if plane == "auto" else plane
-    known = {"auto": None} | {key: k for k, name in enumerate(names) for key in (k, name)}
-    if not isinstance(pair, str | tuple) or len(pair) != 2 or not all(v in known for v in pair):
-        raise ValueError(f"plane must be two of the variables {names[:30]}, not {plane!r}.")
-    wanted = [known[variable] for variable in pair]
-    if wanted[0] == wanted[1] is not None:
+    if not isinstance(pair, str | tuple) or len(pair) != 2:
+        raise ValueError(f"plane must be two of the variables, not {plane!r}.")
+    given = [variable for variable in pair if variable != "auto"]
+    named = check_columns("plane", given, list(map(str, rows.columns)))
+    if len(named) < len(given):
         raise ValueError(f"A plane needs two different variables, not {pair[0]!r} twice.")
-    spare = (i for i in order if i not in wanted)
-    return tuple(next(spare) if i is None else i for i in wanted)
+    spare = [i for i in order if i not in named]
+    return tuple((spare if variable == "auto" else named).pop(0) for variable in pair)
 
 
 def plane_menu(rows: Rows, order: list[int]) -> Menu | None:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from relviz.equations import Array, mutual_information
-from relviz.evaluation import accuracy, is_real, permutation_test, r2
+from relviz.evaluation import accuracy, r2
 from relviz.metric import LinearMetric, Metric, RelevanceMetric
 from relviz.plot import number, percent
 from relviz.slices import Rows
@@ -14,19 +14,14 @@ NEIGHBOURS = 7
 
 def held_out_score(metric: Metric, rows: Rows) -> str:
     """In words, the share of the held-out rows that get their class, or R² for a quantity."""
-    found = _predictions(metric, rows)
+    found = held_out_predictions(metric, rows)
     score = (
         f"{percent(accuracy(*found))} right" if rows.classes else f"R² = {number(r2(*found), 2)}"
     )
     return f"{score} on held-out rows"
 
 
-def beats_guessing(metric: Metric, rows: Rows) -> bool:
-    """Whether the held-out predictions pass the permutation test."""
-    return is_real(permutation_test(*_predictions(metric, rows)))
-
-
-def _predictions(metric: Metric, rows: Rows) -> tuple[Array, Array]:
+def held_out_predictions(metric: Metric, rows: Rows) -> tuple[Array, Array]:
     """The predictions for the held-out rows, and the truth about them."""
     if not rows.classes:
         return metric.predict(rows.named(rows.X_test, metric)).ravel(), rows.y_test

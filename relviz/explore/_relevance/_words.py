@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from relviz.explore._relevance._scores import beats_guessing
+from relviz.evaluation import is_real, permutation_test
+from relviz.explore._relevance._scores import held_out_predictions
 from relviz.metric import Metric, RelevanceMetric
 from relviz.plot import number, percent
 from relviz.slices import Rows
@@ -29,7 +30,9 @@ def doubt(metric: Metric, rows: Rows, name: str) -> str:
     """A headline to warn that the picture of the model of that name may be noise, if it may."""
     if why := no_pattern(rows):
         return f"{why}, so any pattern here is noise"
-    if rows.world or not len(rows.X_test) or beats_guessing(metric, rows):
+    if rows.world or not len(rows.X_test):
+        return ""
+    if is_real(permutation_test(*held_out_predictions(metric, rows))):
         return ""
     return f"{name} cannot be told from guessing, on {len(rows.X_test):,} held-out rows"
 

@@ -145,7 +145,7 @@ def training(
             models.insert(0, run.keep(_fit, run, rows, rule, **settings))
         except ValueError as fault:
             error = str(fault)
-    runs = run.keep(replays, rows, variables, *models)
+    runs = run.keep(replays, rows, *models)
     ours = runs[0]
     fields = run.keep(_fields, rows, variables, ours.metrics)
     draw = run.keep(Stage, runs, variables, fields).picture

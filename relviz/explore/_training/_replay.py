@@ -1,6 +1,5 @@
 """A recorded training, measured at each frame."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from relviz.equations import Array
 from relviz.explore import _relevance as shared
-from relviz.metric import MetricHistory, RelevanceMetric
+from relviz.metric import RelevanceMetric
 from relviz.slices import Rows
 
 VISIBLE = 0.03  # the least move that earns a frame, in standard deviations
@@ -34,16 +33,14 @@ class Replay:
         return replace(self, metrics=metrics, information=information)
 
 
-def replays(rows: Rows, variables: Sequence[int], *models: RelevanceMetric) -> list[Replay]:
-    """The models at each state in which a centre has visibly moved.
+def replays(rows: Rows, *models: RelevanceMetric) -> list[Replay]:
+    """The models at each state in which a centre of the last has visibly moved.
 
-    The last model ran the longest. Any other waits in its final state.
+    That one ran the longest. Any other waits in its final state.
     """
     histories = [model.history_ for model in models if model.history_]
-    steps, found = histories[-1].steps, []
-    paths = [history.centers.take(range(len(steps)), 0, mode="clip") for history in histories]
-    seen = rows.pinned(np.hstack(paths), variables) / rows.unit[variables]
-    shown = MetricHistory(steps, seen, None).visible(VISIBLE)
+    shown = replace(histories[-1], centers=histories[-1].centers / rows.unit).visible(VISIBLE)
+    found = []
     for model, history in zip(models, histories, strict=True):
         model = model.thinned(shown.clip(max=len(history) - 1)).set_params(record=True)
         metrics = list(map(model.at, range(len(shown))))
