@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from relviz import plot
 from relviz.equations import Array, entropy, fisher_information, kl_divergence, mutual_information
@@ -31,6 +31,8 @@ from relviz.plot import (
 SHAPES = ("ramp", "bump")
 PLACES = np.linspace(-3, 3, 61).round(1)  # one for each frame
 FINE = np.linspace(-3, 3, 301)
+WHOLE = np.linspace(-6, 6, 2401)  # for means over x
+DENSITY = softmax(-(WHOLE**2) / 2)
 ACROSS = Axis((-3, 3), "x", {-2: "−2", 0: "0", 2: "2"})
 SHOW = plot.Choice("show", "Show", ("doubt", "distance"), front=True)
 DOUBT, DISTANCE = ({"show": option} for option in SHOW.options)
@@ -46,36 +48,26 @@ class Profile:
 
     def predict_proba(self, x: ArrayLike) -> Array:
         """p(c|x), with the two classes on a new last axis."""
-        p = self.noise + (1 - 2 * self.noise) * self._curve(x)[0]
+        t = self.steepness * np.asarray(x)
+        curve = expit(t) if self.shape == "ramp" else np.exp(-(t**2) / 2)
+        p = self.noise + (1 - 2 * self.noise) * curve
         return np.stack([p, 1 - p], axis=-1)
 
     def fisher_information(self, x: ArrayLike) -> Array:
         """J(x), which in one dimension is a number at each x."""
-        p, slope = self.predict_proba(x), (1 - 2 * self.noise) * self._curve(x)[1]
-        gradients = np.stack([slope, -slope], axis=-1) / p
-        return fisher_information(p, gradients[..., None])[..., 0, 0]
+        left, right = (np.log(self.predict_proba(np.add(x, h))) for h in (-1e-6, 1e-6))
+        gradients = (right - left)[..., None] / 2e-6
+        return fisher_information(self.predict_proba(x), gradients)[..., 0, 0]
 
     @cached_property
     def entropy(self) -> float:
         """H(C) in nats."""
-        return float(entropy(self._joint().sum(axis=0)))
+        return float(entropy(DENSITY @ self.predict_proba(WHOLE)))
 
     @cached_property
     def information(self) -> float:
         """I(C;X) in nats."""
-        return mutual_information(self._joint())
-
-    def _joint(self) -> Array:
-        x = np.linspace(-6, 6, 2401)
-        density = np.exp(-(x**2) / 2)
-        return density[:, None] / density.sum() * self.predict_proba(x)
-
-    def _curve(self, x: ArrayLike) -> tuple[Array, Array]:
-        """A curve between 0 and 1, and its slope."""
-        t = self.steepness * np.asarray(x, dtype=float)
-        if self.shape == "ramp":
-            return expit(t), self.steepness * expit(t) * expit(-t)
-        return np.exp(-(t**2) / 2), -self.steepness * t * np.exp(-(t**2) / 2)
+        return mutual_information(DENSITY[:, None] * self.predict_proba(WHOLE))
 
 
 @explorer(
@@ -144,14 +136,8 @@ def information(
 
 def _headlines(profile: Profile, x: float, step: float) -> list[tuple[str, str]]:
     """A headline and a note for each option of `SHOW`."""
-    (p, q), J = profile.predict_proba([x, x + step]), profile.fisher_information(x)
-    divergence, parabola = abs(kl_divergence(p, q)), J * step**2 / 2
-    if abs(divergence - parabola) > min(divergence, parabola) + 0.01:
-        odds = "change pace along the step, so it is too long for J"
-    elif profile.fisher_information(FINE).max() < 3 * J:
-        odds = "change fast, so a step is long"
-    else:
-        odds = "change little, so a step is short"
+    p, q = profile.predict_proba([x, x + step])
+    parabola = profile.fisher_information(x) * step**2 / 2
     information, total = profile.information, profile.entropy
     return [
         (
@@ -159,9 +145,9 @@ def _headlines(profile: Profile, x: float, step: float) -> list[tuple[str, str]]
             f"That is the mutual information: {information:.3f} of {total:.3f} nats.",
         ),
         (
-            f"Here the odds {odds}",
-            f"δ = {number(step)} takes c₁ from {percent(p[0])} to {percent(q[0])}: a divergence "
-            f"of {divergence:.4f}, and ½Jδ² = {parabola:.4f}.",
+            f"A step is long if it changes the odds: here from {percent(p[0])} to {percent(q[0])}",
+            f"For δ = {number(step)} the divergence is {abs(kl_divergence(p, q)):.4f}. "
+            f"For short steps it nears ½Jδ², which is {parabola:.4f}.",
         ),
     ]
 
@@ -170,13 +156,12 @@ def _classes(profile: Profile, step: float) -> Panel:
     p, here, there = (profile.predict_proba(x)[..., 0] for x in (FINE, PLACES, PLACES + step))
     layers: list[Layer] = []
     for c, color in enumerate(plot.class_colors(2)):
-        place = (-1.9, 0.9) if c else (1.9 * (profile.shape == "ramp"), 0.1)
-        name = f"class c{plot.subscript(c + 1)}"
+        place = (-1.9, 0.9) if c else (1.9 if profile.shape == "ramp" else 0, 0.1)
         layers += [
             Shapes([(-3, c), *_xy(FINE, p), (3, c)], color, 0.55),
-            Text(place, name, align="center", bold=True),
+            Text(place, ("class c₁", "class c₂")[c], align="center", bold=True),
         ]
-    layers += [Lines(_xy(FINE, p), "paper", 0.2), _there(PLACES + step, there), _here(here)]
+    layers += [Lines(_xy(FINE, p), "paper", 0.2), _there(step, there), _here(here)]
     up = Axis((0, 1), "", {0: "0", 1: "100 %"})
     return Panel("classes", ACROSS, up, layers, "The classes at each x", height=19, least=16)
 
@@ -184,16 +169,15 @@ def _classes(profile: Profile, step: float) -> Panel:
 def _doubt(profile: Profile) -> Panel:
     before, after = profile.entropy, profile.entropy - profile.information
     band = [(-3, after), (3, after), (3, before), (-3, before)]
-    removed = f"{percent(profile.information / before)} removed"
     layers: list[Layer] = [
-        Shapes(_xy(FINE, 0.14 * np.exp(-(FINE**2) / 2)), "faint", 0.5),
+        Shapes(_xy(WHOLE, 70 * DENSITY)[::10], "faint", 0.5),
         Text((0, 0.03), "how common each x is", "muted", "center"),
         Shapes(band, ACCENT, 0.18, name="information"),
         *(plot.level(value, ACROSS) for value in (before, after)),
         Lines(_xy(FINE, entropy(profile.predict_proba(FINE))), width=0.16),
         Text((-3, before), "before measuring x", "muted", offset=(0.4, -0.8)),
         Text((-3, after), "after, on average", "muted", offset=(0.4, 0.8), halo=True),
-        Text((2.9, (before + after) / 2), removed, ACCENT, "right", bold=True, halo=True),
+        Text((2.9, (before + after) / 2), "removed", ACCENT, "right", bold=True, halo=True),
         _here(entropy(profile.predict_proba(PLACES))),
     ]
     up, title = Axis((0, 0.8), "nats", {0: "0", 0.5: "0.5"}), "Entropy: doubt left at x"
@@ -211,8 +195,8 @@ def _distance(profile: Profile, step: float) -> plot.Column:
         Lines(by(_xy(FINE, exact), "frame"), width=0.16, name="divergence"),
         Lines(by(_xy(FINE, parabolas), "frame"), GREEN, 0.16, dashed=True, name="parabola"),
         Text((-3, top), "dashed: ½Jδ²", GREEN, offset=(0.4, 0.9), halo=True),
-        _there(PLACES + step, kl_divergence(p, profile.predict_proba(PLACES + step))),
-        _here(0 * PLACES),
+        _there(step, kl_divergence(p, profile.predict_proba(PLACES + step))),
+        _here(0),
     ]
 
     def panel(name: str, high: float, layers: list[Layer], title: str) -> Panel:
@@ -227,9 +211,10 @@ def _xy(across: ArrayLike, up: ArrayLike) -> Array:
     return np.stack(np.broadcast_arrays(across, up), axis=-1)
 
 
-def _here(up: Array) -> Points:
+def _here(up: ArrayLike) -> Points:
     return Points(by(_xy(PLACES, up), "frame"), "ink", 0.85, plot.WHITE, name="x")
 
 
-def _there(across: Array, up: Array) -> Points:
-    return Points(by(_xy(across, up), "frame"), "paper", 0.7, "ink", name="x + δ", when=DISTANCE)
+def _there(step: float, up: Array) -> Points:
+    xy = by(_xy(PLACES + step, up), "frame")
+    return Points(xy, "paper", 0.7, "ink", name="x + δ", when=DISTANCE)

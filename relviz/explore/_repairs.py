@@ -1,6 +1,5 @@
 """explore.repairs: a method as the paper prints it, beside the repaired one."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,7 @@ from sklearn.frozen import FrozenEstimator
 
 from relviz import plot
 from relviz.datasets import World
-from relviz.equations import map_information, unit_sums
+from relviz.equations import map_information
 from relviz.explore import _relevance as relevance
 from relviz.explore._base import NEW_SEED, Exhibit, Menu, Run, explorer
 from relviz.fitting import check_choice
@@ -17,6 +16,7 @@ from relviz.plot import percent
 from relviz.slices import GLYPHS, Rows, Slice, measure
 from relviz.som import Diverged, SelfOrganizingMap
 
+RULES = "paper", "online"
 TITLES = "As printed", "Repaired"
 CHANGES = {
     "training": "As printed, two distinct neurons are drawn, one moves, and nothing holds the "
@@ -46,6 +46,7 @@ def repairs(
     """The method as printed (rule "paper") beside the repaired one ("online"), from one start.
 
     Both are seen along the world's most relevant variable (across) and its least relevant (up).
+    The networks take 70,000 steps. The maps' units have the colours of the learned p(c|x).
 
     Parameters
     ----------
@@ -76,31 +77,28 @@ def repairs(
     rows = relevance.get_rows(run, None, None, world, n_samples, False, random_state)
     assert rows.world
     ranked = relevance.ranked(rows.world.feature_importances_, 3)
-    side, models = Slice(rows, (ranked[0], ranked[-1])), []
-    for k, rule in enumerate(("paper", "online")):
-        report = run.stage(f"Training: {TITLES[k].lower()}…", k / 2, (k + 1) / 2)
-        if stage == "training":
-            models.append(relevance.fit_network(report, rows, rule, random_state))
-        else:
-            metric = run.keep(relevance.fit_network, False, rows, "likelihood", random_state)
-            models.append(_fit_map(report, rows, metric, rule, random_state))
-    scene = _networks(models, rows.world, side) if stage == "training" else _maps(models, side)
+    side = Slice(rows, (ranked[0], ranked[-1]))
+    run.stage("Training by both rules…")
+    if stage == "training":
+        models = [
+            relevance.fit_network(False, rows, rule, random_state, n_iter=70_000) for rule in RULES
+        ]
+        scene = _networks(models, rows.world, side)
+    else:
+        metric = relevance.fit_network(False, rows, "likelihood", random_state)
+        models = [_fit_map(rows, metric, rule, random_state) for rule in RULES]
+        scene = _maps(models, metric, side)
     if why := relevance.no_pattern(rows):
         scene = replace(scene, headline=f"{why}, so neither has anything to find", note="")
     return Exhibit(scene, models[1], {"printed_model": models[0]})
 
 
-def _fit_map(
-    report: Callable[[float], None], rows: Rows, metric: RelevanceMetric, rule: str, seed: int
-) -> SelfOrganizingMap:
-    som = SelfOrganizingMap(
-        metric=FrozenEstimator(metric), rule=rule, random_state=seed, progress=report
-    )
+def _fit_map(rows: Rows, metric: RelevanceMetric, rule: str, seed: int) -> SelfOrganizingMap:
+    som = SelfOrganizingMap(metric=FrozenEstimator(metric), rule=rule, random_state=seed)
     try:
-        som.fit(rows.X, rows.y)
+        return som.fit(rows.X, rows.y)
     except Diverged as error:  # as the printed rule can; its last state is the thing to see
-        som = error.model
-    return som.set_params(progress=False)
+        return error.model
 
 
 def _networks(models: list[RelevanceMetric], world: World, side: Slice) -> plot.Scene:
@@ -128,30 +126,25 @@ def _networks(models: list[RelevanceMetric], world: World, side: Slice) -> plot.
     )
 
 
-def _maps(models: list[SelfOrganizingMap], side: Slice) -> plot.Scene:
-    rows, up = side.rows, side.plane[1]
-    nets, kept, depths = [], [], []
+def _maps(models: list[SelfOrganizingMap], metric: RelevanceMetric, side: Slice) -> plot.Scene:
+    rows, nets, kept = side.rows, [], []
     for name, som in zip(TITLES, models, strict=True):
-        winners, units = som.predict(rows.X_test), rows.pinned(som.codebook_, side.plane)
-        counts, grid = unit_sums(winners, rows.targets, som.shape), units.reshape(*som.shape, 2)
-        shades = plot.class_shades(counts / counts.sum(axis=-1, keepdims=True).clip(1e-9))
+        units = rows.pinned(som.codebook_, side.plane)
+        grid = units.reshape(*som.shape, 2)
         net = [
             rows.dots(side.plane),
             plot.Lines(np.vstack([grid, grid.swapaxes(0, 1)]), "ink", 0.07),
-            plot.Points(units, shades.reshape(-1, 3), 0.6, "ink", name="units"),
+            relevance.centre_marks(units, rows.shares(metric, som.codebook_)),
         ]
         nets.append(side.panel(name.lower(), net, title=name, least=14))
-        kept.append(map_information(winners, rows.targets, som.shape, 1) / (rows.information or 1))
-        depths.append(som.codebook_[:, up].std() / rows.unit[up])
-
-    printed, repaired = map(percent, kept)
-    more = relevance.more_or_less(kept[1], kept[0])
+        information = map_information(som.predict(rows.X_test), rows.targets, som.shape, 1)
+        kept.append(information / (rows.information or 1))
+    printed, repaired = kept
     return plot.Scene(
-        f"The repaired map tells {more} of the class than the map as printed",
+        f"The repaired map tells {relevance.more_or_less(repaired, printed)} of the class than the "
+        "map as printed",
         plot.Row(nets),
-        f"Class information kept: {printed} as printed, and {repaired} repaired.\n"
-        f"Along {rows.names[up]}, which matters least, the units spread {depths[0]:.2f} and "
-        f"{depths[1]:.2f} sd.",
-        plot.Label(f"{CHANGES['som']}\nFresh rows colour the units."),
+        f"Class information kept: {percent(printed)} as printed, and {percent(repaired)} repaired.",
+        plot.Label(CHANGES["som"]),
         description="Two maps among the rows, trained as printed and as repaired.",
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
@@ -15,8 +17,7 @@ from relviz.slices import GLYPHS, REACH, Rows, Slice, measure
 
 CLASSES = ("c₁", "c₂", "c₃", "c₄")
 PEN = plot.Choice("pen", "Pen", (*CLASSES, "eraser"), front=True, live=True)
-NIB = 0.15  # the points' spacing along a stroke, and their scatter around it
-ERASER = 0.3  # its reach
+NIB = 0.15  # the points' spacing along a stroke, and half the reach of spray and eraser
 FAINT = 0.25  # a class's probability must vary by more than this to show a border
 
 
@@ -64,7 +65,8 @@ def sandbox(
     >>> view.model.predict([[2, 0]])
     array([1])
     """
-    X, y = _checked(_example() if isinstance(points, str) and points == "example" else points)
+    drawing = _checked(_example() if isinstance(points, str) and points == "example" else points)
+    X, y = drawing[:, :2], drawing[:, 2].astype(int)
     model = None
     if len(y) > len(set(y)) > 1:
         run.stage("Learning from the drawing…")
@@ -76,52 +78,43 @@ def sandbox(
     def respond(gesture: Gesture) -> Changes | None:
         if gesture.kind == "escape":
             return None
-        return {"points": _painted(X, y, gesture.points, gesture.view["pen"])}
+        return {"points": _painted(drawing, gesture.points, gesture.view["pen"]).round(2)}
 
     return Exhibit(_scene(model, X, y), model, {"X": X, "y": y}, respond=respond)
 
 
-def _checked(points: ArrayLike) -> tuple[Array, Indices]:
-    """The drawing's places and classes."""
-    try:
-        x, y, classes = np.array(points, dtype=float).T if np.size(points) else np.empty((3, 0))
-        valid = (np.abs([x, y]) <= REACH).all() and set(classes) <= {0, 1, 2, 3}
-    except (TypeError, ValueError):
-        valid = False
-    if not valid:
-        raise ValueError(
-            "points must be rows of (x, y, class), with x and y in −3 to 3, and a class in 0 to 3."
-        )
-    return np.column_stack([x, y]), classes.astype(int)
+def _checked(points: ArrayLike) -> Array:
+    """The drawing, as rows of (x, y, class)."""
+    with suppress(TypeError, ValueError):
+        drawing = np.array(points, dtype=float).reshape(len(np.atleast_1d(points)), 3)
+        if np.abs(drawing).max(initial=0) <= REACH and set(drawing[:, 2]) <= {0, 1, 2, 3}:
+            return drawing
+    raise ValueError(
+        "points must be rows of (x, y, class), with x and y in −3 to 3, and a class in 0 to 3."
+    )
 
 
-def _example() -> list[tuple[float, float, int]]:
+def _example() -> Array:
     """A blob inside an open ring."""
     rng, angles = np.random.default_rng(0), np.linspace(-0.3, 4.4, 50)
-    ring = 1.8 * np.column_stack([np.cos(angles), np.sin(angles)]) + rng.normal(0, 0.2, (50, 2))
+    ring = 1.8 * np.c_[np.cos(angles), np.sin(angles)] + rng.normal(0, 0.2, (50, 2))
     blob = rng.normal(0, 0.45, (30, 2))
-    return [(u, v, c) for c, dots in enumerate((blob, ring)) for u, v in dots.round(2).tolist()]
+    return np.c_[np.vstack([blob, ring]), np.repeat([0, 1], [30, 50])].round(2)
 
 
-def _painted(X: Array, y: Indices, stroke: Array, pen: str) -> list[tuple[float, float, int]]:
+def _painted(drawing: Array, stroke: Array, pen: str) -> Array:
     """The drawing after a stroke. A quick hand leaves the same trace as a slow one."""
     along = np.r_[0, np.linalg.norm(np.diff(stroke, axis=0), axis=1).cumsum()]
     stops = np.linspace(0, along[-1], 1 + round(along[-1] / NIB))
     trace = np.column_stack([np.interp(stops, along, column) for column in stroke.T])
-    if pen in CLASSES:
-        spray = np.random.default_rng(len(y)).normal(0, NIB * (len(trace) > 1), trace.shape)
-        trace += spray.clip(-2 * NIB, 2 * NIB)  # no point strays far from its stroke
-        X = np.vstack([X, trace.clip(-REACH, REACH).round(2)])
-        y = np.r_[y, [CLASSES.index(pen)] * len(trace)]
-    else:
-        kept = cdist(X, trace).min(axis=1) > ERASER
-        X, y = X[kept], y[kept]
-    return [(u, v, c) for (u, v), c in zip(X.tolist(), y.tolist(), strict=True)]
+    if pen == "eraser":
+        return drawing[cdist(drawing[:, :2], trace).min(axis=1) > 2 * NIB]
+    if len(trace) > 1:  # a stroke sprays, and a tap does not
+        trace += np.random.default_rng(len(drawing)).triangular(-2 * NIB, 0, 2 * NIB, trace.shape)
+    return np.vstack([drawing, np.insert(trace.clip(-REACH, REACH), 2, CLASSES.index(pen), axis=1)])
 
 
-def _headline(model: RelevanceMetric | None, X: Array, y: Indices) -> str:
-    if len(set(y)) == 1:
-        return "With only one class, no direction matters"
+def _headline(model: RelevanceMetric | None, X: Array) -> str:
     if model is None:
         return "Nothing to learn yet: it takes a few points of two classes"
     if np.ptp(model.predict_proba(X), axis=0).max() < FAINT:
@@ -141,17 +134,16 @@ def _scene(model: RelevanceMetric | None, X: Array, y: Indices) -> plot.Scene:
         for pen, color in zip(PEN.options, [*colors, "faint"], strict=True)
     ]
     canvas = [*pens, *under, plot.Points(X, [colors[c] for c in y], 0.65, "paper", name="drawing")]
-    headline = _headline(model, X, y)
     note = f"Learned from {len(y):,} points. Far from them, it is a guess." if model else ""
     panels = [
         cut.panel("canvas", canvas, title="The points", action="paint", least=16),
         cut.panel("metric", learned, title="Where distance grows", least=16),
     ]
     return plot.Scene(
-        headline,
+        _headline(model, X),
         plot.Column([plot.Row(panels), plot.Legend(plot.class_keys(CLASSES))]),
         note,
         choices=[PEN, GLYPHS],
         hint="Paint among the points. The metric follows when you lift the pen.",
-        description=f"Painted points beside the metric learned from them. {headline}. {note}",
+        description="Painted points beside the metric learned from them.",
     )

@@ -11,11 +11,13 @@ from relviz.explore._base import NEW_SEED, Exhibit, Run, explorer
 from relviz.explore._relevance import DATA, get_rows, ranked
 from relviz.metric import Metric, RelevanceMetric
 from relviz.plot import ACCENT, GREEN, Lines, Points, Text
-from relviz.slices import GLYPHS, Slice, framed, measure
+from relviz.slices import GLYPHS, Field, Slice, framed, measure
 
 STRENGTHS = np.linspace(0, 1, 21).round(2)  # one for each frame
 EDGE = 3.5  # of the pictures, which must hold the stretched route
 ROUTE = np.linspace((0, 0), (1.55, 0.5), 201)  # from A to B, before the warp
+LEVELS = np.stack(np.meshgrid(np.linspace(-6, 6, 61), range(-5, 6)), axis=-1)
+GRID = np.vstack([LEVELS, LEVELS[..., ::-1]])  # lines across, and lines up
 
 
 class Warped(World):
@@ -50,17 +52,14 @@ class Warped(World):
         X[:, plane] = self.forward((X[:, plane] - self.centre) / self.unit)
         return X
 
-    def unscaled(self, xy: Array) -> Array:
-        """Points of the scaled slice, before the warp, as rows of the whole world."""
-        return self.cut.lift(xy * self.unit + self.centre)
-
     def _bent_posterior(self, uv: Array) -> Array:
         """p(c|x) at bent points, by undoing `forward`."""
         (u, v), a = uv.T, self.strength
         y = (v - 0.8 * a * np.sin(0.9 * u)) * np.exp(0.2 * a)
         xy = np.column_stack([(u - 0.6 * a * np.sin(1.3 * y)) * np.exp(-0.5 * a), y])
-        # A world with a sampler may mean nothing far from its rows.
-        return self.world.predict_proba(self.unscaled(xy.clip(-3, 3) if self.world.sampler else xy))
+        if self.world.sampler:  # such a world may mean nothing far from its rows
+            xy = xy.clip(-3, 3)
+        return self.world.predict_proba(self.cut.lift(xy * self.unit + self.centre))
 
     def picture(self) -> Slice:
         """The plane on which the bent world is drawn."""
@@ -102,15 +101,16 @@ def warp(
     """
     rows = get_rows(run, None, None, world, n_samples, False, random_state)
     assert rows.world
-    across, up = sorted(ranked(rows.world.feature_importances_, 3)[:2])
-    warps = [Warped(rows.world, Slice(rows, (across, up)), strength) for strength in STRENGTHS]
+    cut = Slice(rows, tuple(sorted(ranked(rows.world.feature_importances_, 3)[:2])))
+    warps = [Warped(rows.world, cut, strength) for strength in STRENGTHS]
+    run.stage("Learning from the warped rows…")
     learned = []
     for bent in warps[::10]:
-        run.stage("Learning from the warped rows…", 0.8 * bent.strength)
-        # Twice the usual number of neurons, since a warped border has more bends.
-        model = RelevanceMetric(n_neurons=16, random_state=random_state)
+        # A warped border has more bends, so it gets twice the usual number of neurons. The route's
+        # length has settled long before the usual number of iterations.
+        model = RelevanceMetric(n_neurons=16, n_iter=40, random_state=random_state)
         model.fit(bent.carry(rows.X), rows.y)
-        learned.append((bent.strength, _length(bent.carry(bent.unscaled(ROUTE)), model)))
+        learned.append((bent.strength, _length(cut.lift(bent.forward(ROUTE)), model)))
     return Exhibit(_scene(warps, learned, rows.origin), model)
 
 
@@ -131,26 +131,34 @@ def _headline(ruler: Array, true: Array, frame: int) -> str:
     return f"{longer}, but not in the metric"
 
 
-def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str) -> plot.Scene:
-    routes, cuts = np.array([bent.forward(ROUTE) for bent in warps]), [w.picture() for w in warps]
-    ruler, true = np.array(list(map(_length, routes))), np.array(list(map(_length, routes, warps)))
-    fields = measure(warps[:1], cuts[:1], 13, 48), measure(warps, cuts, 13, 48)
-    lines = np.stack(np.meshgrid(np.linspace(-6, 6, 61), np.arange(-5, 6)), axis=-1)
-    grids = np.array([bent.forward(np.vstack([lines, lines[..., ::-1]])) for bent in warps])
-    panels = []
-    for name, field in zip(("before", "after"), fields, strict=True):
-        shading, *glyphs = field.layers(fields[1].scale())
-        route, ends = routes[: len(field.shades)], routes[: len(field.shades), [0, -1]]
-        layers = [
-            *(shading, Lines(framed(grids[: len(route)], 3), plot.WHITE, 0.07), *glyphs),
-            Lines(framed(route, 2), ACCENT, 0.28, name="route"),
-            Points(framed(ends, 2), ACCENT, 0.7, plot.WHITE),
-            Text(framed(ends, 2), ["A", "B"], ACCENT, "center", (0, 1.1), bold=True, halo=True),
-        ]
-        panels.append(cuts[0].panel(name, layers, title=f"{name.title()} the warp"))
+def _plane(name: str, warps: list[Warped], field: Field, scale: float) -> plot.Panel:
+    """The bent world under its grid and the route, with a frame for each warp."""
+    grids, routes = (np.array([bent.forward(xy) for bent in warps]) for xy in (GRID, ROUTE))
+    shading, *glyphs = field.layers(scale)
+    ends = framed(routes[:, [0, -1]], 2)
+    layers = [
+        shading,
+        Lines(framed(grids, 3), plot.WHITE, 0.07),
+        *glyphs,
+        Lines(framed(routes, 2), ACCENT, 0.28, name="route"),
+        Points(ends, ACCENT, 0.7, plot.WHITE),
+        Text(ends, ["A", "B"], ACCENT, "center", (0, 1.1), bold=True, halo=True),
+    ]
+    return field.cut.panel(name, layers, title=f"{name.title()} the warp")
 
+
+def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str) -> plot.Scene:
+    before, after = (
+        measure(some, [bent.picture() for bent in some], 13, 48) for some in (warps[:1], warps)
+    )
+    panels = [
+        _plane("before", warps[:1], before, after.scale()),
+        _plane("after", warps, after, after.scale()),
+    ]
+    ruler = np.array([_length(bent.forward(ROUTE)) for bent in warps])
+    true = np.array([_length(bent.forward(ROUTE), bent) for bent in warps])
     across = plot.Axis((-0.05, 1.05), "warp", {0: "none", 1: "full"})
-    up = plot.Axis((0, 1.1 * max(ruler.max(), true.max(), *(d for _, d in learned))))
+    up = plot.Axis((0, 1.1 * np.max([*ruler, *true, np.max(learned)])))
     curves = [
         *plot.growing(STRENGTHS, ruler, "ink", "ruler", name="euclidean"),
         *plot.growing(STRENGTHS, true, GREEN, "relevance", name="true"),
@@ -168,9 +176,9 @@ def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str)
         frame="axes",
     )
     notes = [
-        f"By the ruler, {ruler[0]:.2f} becomes {ruler[k]:.2f}. "
-        f"In the relevance metric, {true[0]:.2f} becomes {true[k]:.2f}."
-        for k in range(len(warps))
+        f"By the ruler, {ruler[0]:.2f} becomes {a:.2f}. "
+        f"In the relevance metric, {true[0]:.2f} becomes {b:.2f}."
+        for a, b in zip(ruler, true, strict=True)
     ]
     return plot.Scene(
         plot.by([_headline(ruler, true, k) for k in range(len(warps))], "frame"),
@@ -183,6 +191,6 @@ def _scene(warps: list[Warped], learned: list[tuple[float, float]], origin: str)
         captions=[f"warp {plot.percent(strength)}" for strength in STRENGTHS],
         opening=len(warps) - 1,
         choices=[GLYPHS],
-        description=f"The classes, the metric and a route, before and after a warp. {notes[-1]}",
+        description="The classes, the metric and a route, before and after a warp.",
         speed=10,
     )

@@ -36,6 +36,7 @@ NAMES = [
     "sandbox",
     "warp",
     "repairs",
+    "table",
 ]
 DATA = {"row": "*datasets.ThreeClasses().sample(1000, random_state=0)"}
 FIRST_PICTURE = 1.25

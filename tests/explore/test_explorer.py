@@ -160,6 +160,10 @@ def test_a_preset_gives_way_to_the_controls_and_none_resets_them():
     assert (control(view, "Preset").label, "All is large." in html(view)) == ("(changed)", False)
     control(view, "Preset").label = "none"
     assert (view.settings, control(view, "Preset").label) == (start, "none")
+    view.update(preset="large", color=plot.GREEN)
+    assert view.settings == start | {"size": 9, "color": plot.GREEN}
+    control(view, "Reset").click()
+    assert view.settings == start
     assert toy(preset="large", size=4).settings["size"] == 4
 
 

@@ -91,12 +91,11 @@ class Explorer(CollectableBox):
         spec.run.listener = weakly(self._report)
         self._panel = ControlPanel(proxy(self), spec, weakly(self._choose))
         self._tools = ToolBar(spec, weakly(self._download))
-        self._player, self._lesson, self._below = self._new_player(), HTML(), HTML()
-        super().__init__()
+        self._lesson, self._below = HTML(), HTML()
         self._back = VBox([self._panel.back, self._tools.box])
-        self.children = [self._panel.front, self._player, self._lesson, self._back, self._below]
+        super().__init__()
         self.add_class("relviz-explorer")
-        self._present(self._state)
+        self._start_player(self._state)
 
     @property
     def settings(self) -> Settings:
@@ -141,7 +140,8 @@ class Explorer(CollectableBox):
         Parameters
         ----------
         **changes
-            Any settings, parts of the view, and `frame`. An unknown name raises a ValueError.
+            Any settings, parts of the view, `frame` and `preset`. An unknown name raises a
+            ValueError.
 
         Examples
         --------
@@ -330,10 +330,7 @@ class Explorer(CollectableBox):
 
     def _choose(self, name: str, value: Any) -> None:
         with self._changing():
-            if name in ("preset", "reset"):
-                preset = value if name == "preset" else None
-                self._present(self._spec.from_preset(preset, {}, self._now()))
-            elif changes := value.changes(self) if isinstance(value, Action) else {name: value}:
+            if changes := value.changes(self) if isinstance(value, Action) else {name: value}:
                 self._apply(changes)
 
     def _export(
@@ -360,12 +357,13 @@ class Explorer(CollectableBox):
 
     # The player
 
-    def _new_player(self) -> Player:
-        player = Player()
+    def _start_player(self, state: ExplorerState) -> None:
+        self._player = player = Player()
         player.answered = 1  # the greeting, by which the browser knows that it hears the kernel
         player.observe(weakly(self._on_player), ["frame", "view"])
         player.on_msg(weakly(self._on_message))
-        return player
+        self._present(state)
+        self.children = [self._panel.front, player, self._lesson, self._back, self._below]
 
     @traitlets.validate("frame")
     def _check_frame(self, proposal: traitlets.Bunch) -> int:
@@ -381,13 +379,11 @@ class Explorer(CollectableBox):
         self.frame = self._player.frame = min(self._player.frame, self.n_frames - 1)
         self._sync_view()
 
-    def _on_message(self, _: Player, message: Changes, buffers: list[bytes]) -> None:
+    def _on_message(self, sender: Player, message: Changes, buffers: list[bytes]) -> None:
         with self._changing():
-            if message["kind"] == "deaf":
-                now, old, self._player = self._now(), self._player, self._new_player()
-                self._present(now)
-                self.children = [self._player if k is old else k for k in self.children]
-                close_whole(old)
+            if message["kind"] == "deaf":  # it loaded too slowly to hear the kernel
+                self._start_player(self._now())
+                close_whole(sender)
             else:
                 self._on_gesture(message)
         self._player.answered = message["id"]

@@ -14,7 +14,7 @@ from relviz.explore._base._spec import ExplorerSpec, ExplorerState
 if TYPE_CHECKING:
     from relviz.explore._base._explorer import Explorer
 
-RESET = Action("Reset", lambda _: None)
+RESET = Action("Reset", lambda _: {"preset": None})
 
 
 def control_row(*widgets: Widget) -> HBox:

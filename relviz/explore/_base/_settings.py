@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Hashable, Mapping
 from os import PathLike, fspath
+from random import randrange
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,7 +29,7 @@ def plain_settings(settings: Changes) -> Settings:
     settings = {name: plain(value) for name, value in settings.items()}
     seed = settings.get("random_state", 0)
     if seed is None:
-        settings["random_state"] = int(np.random.default_rng().integers(10**6))
+        settings["random_state"] = randrange(10**6)
     elif not isinstance(seed, int) or seed < 0:
         raise ValueError(f"random_state must be a whole number from 0, not {seed!r}.")
     return settings

@@ -55,7 +55,7 @@ class ExplorerSpec:
 
     def first(self, preset: str | None, view: Changes) -> ExplorerState:
         """The state of the call. A preset fills in the settings that the call leaves out."""
-        state = self.from_preset(preset, {**self.given, **view})
+        state = self._from_preset(preset, {**self.given, **view}, None)
         known = {*self.controls_of(state.exhibit), *self.defaults, *usual_view(state.exhibit.scene)}
         known |= {"preset", "reset", "code", "save"}
         for name in self.named or ():
@@ -63,17 +63,10 @@ class ExplorerSpec:
                 raise ValueError(f"No control {name!r} here. Choose from {sorted(known)}.")
         return state
 
-    def from_preset(
-        self, name: str | None, changes: Changes, was: ExplorerState | None = None
-    ) -> ExplorerState:
-        """The state of a preset, or with None of the call, after some changes."""
-        if name and name not in self.presets:
-            raise ValueError(f"No preset {name!r}. For this data there are {list(self.presets)}.")
-        preset = self.presets[name] if name else Preset("", {})
-        return self._state({**self.given, **preset.settings, **preset.view, **changes}, name, was)
-
     def changed(self, was: ExplorerState, changes: Changes) -> ExplorerState:
-        """The state after changes to the settings, the view or the frame."""
+        """The state after changes to the settings, the view, the frame or the preset."""
+        if "preset" in changes:
+            return self._from_preset(changes["preset"], without(changes, ["preset"]), was)
         changes = self.revise(was.settings, dict(changes)) if self.revise else changes
         stale = {key for name in changes for key in self.resets.get(name, ())}
         preset = "(changed)" if was.preset and changes.keys() & self.defaults else was.preset
@@ -106,6 +99,15 @@ class ExplorerSpec:
         view = {key: value for key, value in view.items() if value != usual.get(key)}
         given = {name: state.given[name] for name in self.defaults if name in state.given}
         return write_call(self.build.__name__, self.inputs | given | view)
+
+    def _from_preset(
+        self, name: str | None, changes: Changes, was: ExplorerState | None
+    ) -> ExplorerState:
+        """The state of a preset, or with None of the call, after some changes."""
+        if name and name not in self.presets:
+            raise ValueError(f"No preset {name!r}. For this data there are {list(self.presets)}.")
+        preset = self.presets[name] if name else Preset("", {})
+        return self._state({**self.given, **preset.settings, **preset.view, **changes}, name, was)
 
     def _state(
         self, arguments: Changes, preset: str | None, was: ExplorerState | None

@@ -7,7 +7,8 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 from relviz import equations, explore
-from tests.explore.looks import check_opening, control, headline
+from tests.explore.counts import percents
+from tests.explore.looks import check_opening, control, headline, note
 from tests.explore.small.drawn import drawn
 
 
@@ -63,9 +64,11 @@ def test_a_step_opens_the_view_that_shows_it():
     with closing(explore.information(shape="bump", steepness=1, step=0.2, frame=38)) as view:
         check_opening(view)
         assert list(view.panels) == ["classes", "fisher", "divergence"]
-        for frame, words in {38: "is long", 30: "is short", 60: "is short"}.items():
+        for frame, x in {38: 0.8, 30: 0, 60: 3}.items():
             view.frame = frame
-            assert headline(view).endswith(words)
+            p, q = view.model.predict_proba([x, x + 0.2])
+            assert percents(headline(view)) == pytest.approx([p[0], q[0]], abs=0.005)
+            assert f"is {equations.kl_divergence(p, q):.4f}" in note(view)
         control(view, "Step δ").value = 0.5  # the default
         assert "divergence" in view.panels
         assert "divergence" in eval(view.code).panels
@@ -87,10 +90,3 @@ def test_the_ends_of_every_slider_give_a_finite_picture(view):
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         explore.information(**setting)
-
-
-def test_a_step_that_crosses_the_border_is_not_called_short():
-    with closing(explore.information(steepness=10, step=-0.5)) as view:
-        assert "too long for J" in headline(view)
-        view.update(step=0.01)
-        assert "a step is short" in headline(view)

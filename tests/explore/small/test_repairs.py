@@ -35,7 +35,7 @@ def test_only_the_repaired_map_lies_flat():
         assert (view.printed_model.rule, view.model.rule) == ("paper", "online")
         printed, repaired = (som.codebook_ for som in (view.printed_model, view.model))
         assert printed[:, 2].std() > 0.7 > 0.25 > repaired[:, 2].std()
-        np.testing.assert_allclose(drawn(view, "repaired", "units"), repaired[:, [0, 2]])
+        np.testing.assert_allclose(drawn(view, "repaired", "centres"), repaired[:, [0, 2]])
 
 
 def test_the_headline_and_the_axes_follow_the_world():
