@@ -2,54 +2,45 @@
 
 import errno
 import os
-import stat
+import shutil
 from pathlib import Path
+from uuid import uuid4
 
 
 def write_file(path: str | os.PathLike[str], data: bytes, *, replace: bool = True) -> None:
     """Write a whole file in one step: a full disk or an interrupt leaves the old one as it was.
 
     An existing file keeps its permissions, and a link is followed. With `replace=False`, an
-    existing file or link is left alone and raises FileExistsError. Every OSError names `path`.
+    existing file is left alone and raises FileExistsError. Every OSError names `path`.
     """
-    target = Path(os.path.realpath(Path(path).expanduser()))
-    try:
-        if not replace and os.path.lexists(Path(path).expanduser()):
-            raise OSError(errno.EEXIST, os.strerror(errno.EEXIST))
-        check_writable(path)
-        if target.exists() and not target.is_file():  # a device or a pipe must stay one
-            target.write_bytes(data)
-        else:
-            _move_into_place(target, data, replace)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
-
-
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Raise the OSError that `write_file` is bound to raise, before any long work."""
-    target = Path(os.path.realpath(Path(path).expanduser()))
-    if target.is_dir():
-        raise OSError(errno.EISDIR, "This is a folder", os.fspath(path))
-    if not target.parent.is_dir():
-        raise OSError(errno.ENOENT, "There is no folder for this file", os.fspath(path))
-    if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise OSError(errno.EACCES, "The file is read-only", os.fspath(path))
-    if (target.is_file() or not target.exists()) and not os.access(target.parent, os.W_OK):
-        raise OSError(errno.EACCES, "The file's folder is read-only", os.fspath(path))
-
-
-def _move_into_place(target: Path, data: bytes, replace: bool) -> None:
+    target = check_writable(path)
     # An ordinary file beside the target, since tempfile's are private and stay so when moved.
-    draft = target.with_name(f".{os.urandom(8).hex()}.part")
+    draft = target.with_name(f".{uuid4()}.part")
     try:
         with draft.open("xb") as file:
             if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                shutil.copymode(target, draft)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            os.fsync(file)
         if not replace:
-            target.touch(exist_ok=False)  # another program may have taken the name meanwhile
+            target.touch(exist_ok=False)
         os.replace(draft, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_writable(path: str | os.PathLike[str]) -> Path:
+    """The file that `path` leads to. Call it before long work, to fail as `write_file` would."""
+    path = os.fspath(path)
+    target = Path(os.path.realpath(os.path.expanduser(path)))
+    if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+        raise OSError(errno.ENOENT, "There is no folder for it, or a read-only one", path)
+    if target.exists():
+        if not target.is_file():
+            raise OSError(errno.EISDIR, "This is a folder or a device", path)
+        if not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise OSError(errno.EACCES, "The file is read-only", path)
+    return target

@@ -22,11 +22,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = _parse(argv)
     try:
         return COMMANDS[options.command][0].run(options)
-    except (ValueError, OSError, ModuleNotFoundError) as error:
-        print(f"relviz {options.command}:", " ".join(str(error).splitlines()), file=sys.stderr)
-        return 1
     except KeyboardInterrupt:
         return 130
+    except ModuleNotFoundError as error:
+        message = f'{error}. Install relviz with its lab extra: pip install ".[lab]"'
+    except (ValueError, OSError) as error:
+        message = str(error)
+    print(f"relviz {options.command}:", *message.splitlines(), file=sys.stderr)
+    return 1
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:

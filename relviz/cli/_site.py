@@ -3,9 +3,6 @@
 import argparse
 import sys
 from functools import partial
-from importlib.util import find_spec
-
-NEEDED = ("ipykernel", "nbclient", "nbconvert", "latex2mathml")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if missing := [name for name in NEEDED if find_spec(name) is None]:
-        raise ModuleNotFoundError(
-            f"Building the pages needs {', '.join(missing)}. Install relviz with its lab extra, "
-            f"or run: pip install {' '.join(missing)}"
-        )
     if "" in (options.folder, options.notebooks):
         raise ValueError("A folder's name is empty. Write . for the current one.")
     from relviz.course import build_site, build_slides

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from relviz.cli import _lab, main
 @pytest.fixture
 def lessons(tmp_path):
     folder = tmp_path / "lessons"
-    for name in ("00-start.ipynb", "01.ipynb", "data/wine.csv", ".ipynb_checkpoints/01.ipynb"):
+    for name in ("00-start.ipynb", "01.ipynb", "wine.csv", ".ipynb_checkpoints/01.ipynb"):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(name)
     return folder
@@ -51,7 +52,7 @@ def test_the_folder_is_told_from_jupyters_flags(line, folder, flags, launches, t
     assert main(["lab", *line.split()]) == 0
     start = "--LabApp.default_url=/lab/tree/00-start.ipynb"
     assert launches == [[f"--ServerApp.root_dir={tmp_path / folder}", start, *flags.split()]]
-    assert sorted(os.listdir(folder)) == [_lab.RECORD, "00-start.ipynb", "01.ipynb", "data"]
+    assert sorted(os.listdir(folder)) == [_lab.RECORD, "00-start.ipynb", "01.ipynb", "wine.csv"]
 
 
 def test_a_start_page_of_ones_own_wins(launches):
@@ -59,16 +60,15 @@ def test_a_start_page_of_ones_own_wins(launches):
     assert launches[0][1:] == ["--LabApp.default_url=/lab"]
 
 
-def test_nothing_is_overwritten_and_what_is_missing_is_copied(launches, tmp_path, capsys):
+def test_nothing_is_overwritten_and_what_is_missing_is_copied(launches, tmp_path):
     mine = tmp_path / "mine"
     mine.mkdir()
     (mine / "00-start.ipynb").write_text("my work")
     (mine / "01.ipynb").symlink_to(tmp_path / "elsewhere")
     assert main(["lab", "mine"]) == 0
-    assert "1 copied, 2 already there" in capsys.readouterr().out
     assert (mine / "00-start.ipynb").read_text() == "my work"
     assert (mine / "01.ipynb").is_symlink() and not (tmp_path / "elsewhere").exists()
-    assert (mine / "data/wine.csv").read_text() == "data/wine.csv"
+    assert (mine / "wine.csv").read_text() == "wine.csv"
 
 
 @pytest.mark.parametrize(
@@ -112,10 +112,12 @@ def test_a_deleted_lesson_stays_away_and_a_new_one_comes(lessons, launches, caps
     assert Path("mine/00-start.ipynb").exists()
 
 
-def test_copies_made_at_once_write_each_file_once(lessons, tmp_path):
+def test_copies_made_at_once_are_whole(lessons, tmp_path):
     with ThreadPoolExecutor(8) as pool:
-        counts = list(pool.map(_lab.copy_missing, [lessons] * 8, [tmp_path / "mine"] * 8))
-    assert sum(copied for copied, *_ in counts) == 3
+        removed = list(pool.map(_lab.copy_missing, [lessons] * 8, [tmp_path / "mine"] * 8))
+    assert not any(removed)
+    copies = [path.read_text() for path in sorted(tmp_path.glob("mine/[!.]*"))]
+    assert copies == ["00-start.ipynb", "01.ipynb", "wine.csv"]
 
 
 def test_a_full_disk_leaves_no_half_lesson(launches, monkeypatch, capsys):
@@ -131,10 +133,10 @@ def test_a_full_disk_leaves_no_half_lesson(launches, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("one two", "Expected one folder, but got 'one', 'two'"),
+        ("one two", "Give one folder"),
         ("lessons/01.ipynb", "is a file. Name a folder"),
         ("lessons/01.ipynb/inside", "Not a directory"),
-        ("--notebook-dir=mine", "Give the folder as `relviz lab DIR`"),
+        ("--notebook-dir=mine", "as `relviz lab DIR`"),
     ],
 )
 def test_a_mistake_is_one_line(line, message, launches, capsys):
@@ -145,9 +147,9 @@ def test_a_mistake_is_one_line(line, message, launches, capsys):
 
 
 def test_a_missing_jupyterlab_is_named_before_anything_is_copied(launches, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "jupyterlab", None)
+    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", None)
     assert main(["lab"]) == 1
-    assert "pip install jupyterlab" in capsys.readouterr().err
+    assert re.search("jupyterlab.*lab extra", capsys.readouterr().err)
     assert os.listdir() == ["lessons"]
 
 

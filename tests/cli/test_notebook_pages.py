@@ -49,7 +49,6 @@ def page(lessons, build, out):
         (r"$\hat\mu \int f \,\mathrm{d}x$", "mtext", "d"),
         (r"$\bar x$", "mover > mo", "―"),
         (r"$\Sigma \sigma$", "[mathvariant=normal]", "Σ"),
-        (r"$$\max_i x$$", "munder", "maxi"),
         (r"$\max_i x$", "msub", "maxi"),
         (r"$a \perp b$", "mo", "⟂"),
         (r"\begin{equation}\operatorname{tr} S, \dots, 95\%\end{equation}", "math", "trS,…,95%"),
@@ -186,6 +185,30 @@ def test_what_is_hidden_is_in_no_file(page, out, command):
     )
     assert [output.text.strip() for output in found.select(".output")] == ["42", "4"]
     assert not any("psst" in path.read_text("utf-8") for path in out.iterdir())
+
+
+@pytest.mark.parametrize("command", ["site", "slides"])
+def test_hidden_html_is_in_no_file_and_the_rest_is_as_it_was(page, lessons, out, command):
+    (lessons / "psst.csv").write_text("psst")
+    found = page(
+        "<div hidden>\n\n# psst\n\n<div>psst</div> [psst](psst.csv)\n\n</div>\n\n# Title",
+        'A <a href="https://example.org" title="psst" STYLE="color: red; Display : none">psst</a>'
+        " `<i hidden>` &lt;b&gt; & $a<b$\n\n<b>B</b>\n\n<i>C</i>\n\n> D<img hidden alt=psst>",
+        "<p style='visibility:hidden'>psst <span hidden>psst</span></p><p aria-hidden=true>E</p>",
+        "x<y is hidden\n\n<me@example.org>\n\n<span title='1 > 0' hidden>psst</span>",
+        code("from relviz import course\ncourse.predict('Which?', 'A', {'B': 'No.'})"),
+        command=command,
+    )
+    assert not any("psst" in path.read_text("utf-8") for path in out.iterdir())
+    assert found("h1")[-1].text == "Title" and found.blockquote.text.strip() == "D"
+    said = {p.text for p in found("p")}
+    assert {"A  <i hidden> <b> & a<b", "B", "C", "E", "x<y is hidden", "me@example.org"} <= said
+
+
+def test_macros_outlive_their_hidden_element(page):
+    found = page(r'<div style="display:none">Psst $\newcommand{\m}{x}$</div>', r"$\m$")
+    assert found.select_one("[hidden] .tex").text == r"\(\newcommand{\m}{x}\)"
+    assert "Psst" not in str(found)
 
 
 def test_only_linked_files_of_the_folder_are_copied(page, lessons, out, capsys):

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import subprocess
 import sys
 from base64 import b64encode
 
@@ -94,7 +95,7 @@ def test_equations_are_set_and_spaced_as_in_tex(lessons, build, out):
     assert first.select_one("p code").text == "$HOME"
     spaces = [(node.text, node.get("lspace"), node.get("rspace")) for node in second.select("mo")]
     thin = "0.167em"
-    assert spaces[:3] == [("−", "0", "0"), ("log", thin, thin), ("−", None, None)]
+    assert spaces[:3] == [("−", None, None), ("log", thin, thin), ("−", None, None)]
     assert second.select_one("mtext").text == "<b>"
 
 
@@ -169,10 +170,11 @@ def test_a_folder_with_no_notebooks_is_named(tmp_path, out, capsys, name, messag
     assert not out.exists()
 
 
-def test_a_missing_library_is_named(build, out, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "latex2mathml", None)
-    assert build() == 1
-    assert "pip install latex2mathml" in capsys.readouterr().err
+@pytest.mark.parametrize("library", ["latex2mathml", "ipykernel"])
+def test_a_missing_library_is_named(out, library):
+    code = f"import sys, relviz.cli; sys.modules[{library!r}] = None; sys.exit(relviz.cli.main())"
+    ran = subprocess.run([sys.executable, "-c", code, "site", out], capture_output=True, text=True)
+    assert ran.returncode == 1 and library in ran.stderr and "lab extra" in ran.stderr
     assert not out.exists()
 
 

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 Typeset = Callable[[str, bool], str]  # from TeX, and whether it is displayed, to HTML
 PIECES = re.compile(
     r"""(?P<verbatim>(?P<fence>`{3,}|~{3,}).*?(?P=fence)|(?P<ticks>`+)(?:(?!\n\n).)+?(?P=ticks)
-        |https?://[^\s<>)]+)
+        |https?://[^\s<>)"']+)
     |(?P<comment><!--.*?(?:-->|\Z)|^\[(?://|comment)\]:[^\n]*)
     |\\\$
     |(?:\$\$|\\\\\[)(?P<block>.+?)(?:\$\$|\\\\\])
@@ -28,6 +28,9 @@ TABLE = re.compile(r"(?m)^```(?s:.*?)```|^(?P<rule>\|[-:| ]+)(?P<rows>(?:\n\|.*)
 # A browser ends a paragraph here. Python's parser would end the element with the paragraph instead.
 ENDS_A_PARAGRAPH = re.compile(r"<(?=(?:details|div|blockquote|center|figure|table|[uo]l)\b)")
 PLAIN_TEXT = "pre, code, script, style, svg, textarea, .mathjax_ignore, .explorer, [class^=relviz-]"
+# A "<" that opens no tag, as in "a<b" and in <https://example.org>.
+LESS_THAN = re.compile(r"""<(?!/?[A-Za-z][\w-]*(?:\s(?:="[^"]*"|(?!\n\n)[^<>])*+)?/?>)""")
+INVISIBLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 PRIVATE_USE = 0xF0000  # from here on, characters mean nothing, so each can stand for a formula
 
 
@@ -45,19 +48,32 @@ def parse(html: str) -> BeautifulSoup:
     return BeautifulSoup(html, "html.parser")
 
 
-def without_comments(markdown: str) -> str:
-    return PIECES.sub(lambda piece: "" if piece["comment"] else piece[0], markdown)
+def without_hidden(markdown: str) -> str:
+    """Without comments, and without the HTML elements that no reader sees, but for their macros."""
+    markdown = PIECES.sub(lambda piece: "" if piece["comment"] else piece[0], markdown)
+    # The parser must find no tag in code or formulas, and must give all other text back as it was.
+    text = LESS_THAN.sub("&lt;", markdown.replace("&", "&amp;"))
+    text = PIECES.sub(lambda piece: piece[0].replace("<", "&lt;"), text)
+    soup = BeautifulSoup(f"{text}\n", "html.parser", preserve_whitespace_tags={"[document]"})
+    hidden = [*soup(hidden=True), *soup(style=INVISIBLE)]
+    for element in hidden:
+        element.replace_with(macros(element.text))
+    return soup.decode(formatter=None) if hidden else markdown
+
+
+def prose(cells: Iterable[NotebookNode]) -> str:
+    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
 
 
 def headings(cells: Iterable[NotebookNode], selector: str) -> list[str]:
     """The HTML inside the cells' headings of some levels, such as "h1, h2"."""
-    soups = map(parse, map(to_html, _texts(cells)))
+    soups = (parse(to_html(prose([cell]))) for cell in cells)
     return [heading.decode_contents() for soup in soups for heading in soup.select(selector)]
 
 
-def macros(cells: Iterable[NotebookNode]) -> str:
+def macros(markdown: str) -> str:
     """The formulas that define commands. A page needs them even if it leaves their cells out."""
-    pieces = (piece for text in _texts(cells) for piece in PIECES.finditer(text))
+    pieces = PIECES.finditer(markdown)
     return " ".join(it[0] for it in pieces if not it["verbatim"] and DEFINITION.search(it[0]))
 
 
@@ -71,7 +87,7 @@ def to_html(markdown: str) -> str:
         formulas[mark := PRIVATE_USE + len(formulas)] = escape(piece[0])
         return chr(mark)
 
-    lifted = TABLE.sub(_even_rows, PIECES.sub(lift, without_comments(markdown)))
+    lifted = TABLE.sub(_even_rows, PIECES.sub(lift, without_hidden(markdown)))
     soup = parse(ENDS_A_PARAGRAPH.sub("</p><", str(_convert(lifted))).translate(formulas))
     for element in soup.select("script, style"):  # JupyterLab drops these too
         element.decompose()
@@ -94,10 +110,6 @@ def set_formulas(soup: BeautifulSoup, typeset: Typeset) -> None:
     for text in soup.find_all(string=re.compile(r"[$\\]")):
         if not (text.parent and text.parent.css.closest(PLAIN_TEXT)):
             text.replace_with(parse(PIECES.sub(set_, escape(text))))
-
-
-def _texts(cells: Iterable[NotebookNode]) -> list[str]:
-    return [cell.source for cell in cells if cell.cell_type == "markdown"]
 
 
 def _even_rows(table: re.Match[str]) -> str:

@@ -30,10 +30,8 @@ REWRITES = {
     r"\\bar(?![A-Za-z])": r"\\overline",  # or it would be as short as a dot
 }
 VARIANTS = {None, "bold", "bold-italic"}  # style.css draws these, which Chromium would ignore
-LIMITS = {"max", "min", "lim", "sup", "inf"}
 RELATIONS = set("⟂⧵⟺⟹⪯⪰")  # which the converter takes for letters
-OPENING, CLOSING, TIGHT = set("([{"), set(")]}"), set("|‖/∇")
-SIGNS, BEFORE_A_SIGN = set("−+±"), OPENING | set("=≈∝←<>≤≥,")
+TIGHT = set("|‖/∇")  # which browsers would set apart from their operands
 THIN, QQUAD = "0.167em", "2em"
 
 
@@ -66,10 +64,11 @@ def mathml(tex: str, block: bool) -> str:
             node.attrib.setdefault("mathvariant", "normal")
         elif node.text in RELATIONS:
             node.tag = "mo"
-        elif block and node.tag == "msub" and node[0].text in LIMITS:
-            node.tag = "munder"
-    for row in math.iter("mrow"):
-        _space_as_tex_does(row)
+        elif node.text in TIGHT:
+            node.attrib |= {"lspace": "0", "rspace": "0"}
+        elif node.tag != "mtext" and re.fullmatch("[a-z]{2,}|Pr", node.text):
+            node.tag = "mo"  # or "p log p" would run together
+            node.attrib |= {"lspace": THIN, "rspace": THIN}
     parts = groupby(math[0], lambda node: block and node.get("width") == QQUAD)
     return "".join(
         f'<math display="{math.get("display")}">{"".join(map(_html, nodes))}</math>'
@@ -80,18 +79,3 @@ def mathml(tex: str, block: bool) -> str:
 
 def _html(node: Element) -> str:
     return tostring(node, encoding="unicode", short_empty_elements=False)
-
-
-def _space_as_tex_does(row: Element) -> None:
-    """Browsers would run "log p" together, and set bars and signs apart from their operands."""
-    edge = Element("mo")
-    edge.text = "("
-    nodes = [edge, *row, edge]
-    for before, node, after in zip(nodes, row, nodes[2:], strict=False):
-        base = node[0] if node.tag in ("msup", "msub", "munder") else node
-        if base.tag != "mtext" and re.fullmatch("[a-z]{2,}|Pr", base.text or ""):
-            base.tag = "mo"
-            base.set("lspace", THIN if before.tag != "mo" or before.text in CLOSING else "0")
-            base.set("rspace", "0" if after.text in OPENING else THIN)
-        elif base.text in TIGHT or (node.text in SIGNS and before.text in BEFORE_A_SIGN):
-            base.attrib |= {"lspace": "0", "rspace": "0"}

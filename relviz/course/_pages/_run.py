@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 import nbformat
+from ipykernel.kernelspec import KERNEL_NAME
 from jupyter_client import KernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -17,21 +18,21 @@ from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
 from relviz.course._pages._hidden import redact, shown, tags
-from relviz.course._pages._markdown import without_comments
+from relviz.course._pages._markdown import without_hidden
 
 Lessons = Mapping[str, NotebookNode]  # by file name, in reading order
 BEGIN = "__import__('importlib').import_module('relviz.course._pages._kernel').begin({!r})"
 
 
 def read_lessons(source: Path) -> Lessons:
-    """The folder's notebooks, without comments, and but for those that have no cell to show."""
+    """The folder's notebooks, without hidden text, and but for those that have no cell to show."""
     lessons = {}
     for path in sorted(source.glob("[!.]*.ipynb")):
         try:
             notebook = nbformat.read(path, as_version=4)
             for cell in notebook.cells:
                 if cell.cell_type == "markdown":
-                    cell.source = without_comments(cell.source)
+                    cell.source = without_hidden(cell.source)
             if shown(notebook):
                 lessons[path.name] = notebook
         except (ValueError, AttributeError, nbformat.ValidationError) as error:
@@ -68,7 +69,9 @@ def _execute(name: str, notebook: NotebookNode, folder: Path, environment: dict[
     client = NotebookClient(
         notebook,
         # With no folders to search, the only kernel is that of this Python.
-        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
+        km=AsyncKernelManager(
+            kernel_name=KERNEL_NAME, kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
+        ),
         allow_errors=True,
         coalesce_streams=True,
         record_timing=False,

@@ -11,7 +11,7 @@ from relviz._notebooks import notebook_folder
 from relviz.course._pages._answers import Work, prepare
 from relviz.course._pages._hidden import hide_solution, html_of, shown
 from relviz.course._pages._html import Renderer
-from relviz.course._pages._markdown import headings, macros
+from relviz.course._pages._markdown import headings, macros, prose
 from relviz.course._pages._run import Lessons
 
 INDEX = "index.html"
@@ -53,7 +53,9 @@ def site(
         title, *_ = *headings(cells, "h1"), escape(name.removesuffix(".ipynb"))
         sections = [text for text in headings(cells, "h2") if text != "Summary"]
         work = prepare(notebook, source, [*runtime], lambda text: report(f"In {name}, {text}"))
-        return Page(page_name(name), title, sections, cells, name, macros(notebook.cells), work)
+        return Page(
+            page_name(name), title, sections, cells, name, macros(prose(notebook.cells)), work
+        )
 
     def render(page: Page, **context: object) -> str:
         return renderer.page(

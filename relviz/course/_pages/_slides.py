@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from relviz.course._pages._hidden import shown, tags
 from relviz.course._pages._html import Renderer
-from relviz.course._pages._markdown import headings, macros
+from relviz.course._pages._markdown import headings, macros, prose
 from relviz.course._pages._run import Lessons
 
 TAG = "slides:"
@@ -54,7 +54,7 @@ def decks(
 
 
 def _slides(lesson: str, notebook: NotebookNode) -> Iterator[Slide]:
-    section, defined = "", macros(notebook.cells)
+    section, defined = "", macros(prose(notebook.cells))
     cells = [cell for cell in shown(notebook) if cell.source.strip() and cell.cell_type != "raw"]
     for cell, after in zip_longest(cells, cells[1:]):
         if own := headings([cell], HEADINGS):
