@@ -13,15 +13,14 @@ import numpy as np
 
 from relviz.course._feedback import Feedback, Folded, Verdict
 from relviz.course._outcomes import (
-    UNFINISHED,
     Case,
     Function,
-    as_numbers,
     attempt,
     can_replace,
     describe_call,
     diagnose,
     outcomes,
+    plain,
     same,
     tolerance,
 )
@@ -62,9 +61,9 @@ class Exercise:
     -----
     Without `compare`, numbers agree to five digits, or within a ten-millionth of the usual result:
     the median over the cases of each result's largest number, or 1 if that is smaller. So a
-    solution that gives nothing but rounding error should round it to zero. Large whole numbers
-    must agree to nine digits. A sparse matrix counts as its dense array, and a generator as its
-    first 1,000 items.
+    solution that gives nothing but rounding error should round it to zero. Whole numbers of up
+    to nine digits may not be one off. A sparse matrix counts as its dense array, and a generator
+    as its first 1,000 items.
 
     Examples
     --------
@@ -157,11 +156,12 @@ class Exercise:
         mistake = self.mistakes[message]
         if callable(mistake):
             return mistake
+        old, new = mistake
         head, body = self._head_and_body
-        if mistake[0] not in body:
-            raise ValueError(f"{mistake[0]!r} is not in the source of {self.name}'s solution.")
+        if old not in body:
+            raise ValueError(f"{old!r} is not in the source of {self.name}'s solution.")
         namespace = {**self.solution.__globals__, **inspect.getclosurevars(self.solution).nonlocals}
-        exec(head + body.replace(*mistake), namespace)
+        exec(head + body.replace(old, new), namespace)
         return namespace[self.name]
 
     @property
@@ -171,26 +171,19 @@ class Exercise:
 
     @property
     def _signature(self) -> str:
-        """As it is written, but with the values of constants, which the student does not have."""
+        """As it is written, since `inspect` gives defaults and types that cannot be pasted."""
         if not (node := self._definition):
             return str(inspect.signature(self.solution))
-        for name in (part for part in ast.walk(node.args) if isinstance(part, ast.Name)):
-            if isinstance(
-                value := self.solution.__globals__.get(name.id), int | float | str | tuple
-            ):
-                name.id = repr(value)
         returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
         return f"({ast.unparse(node.args)}){returns}"
 
     @property
     def _head_and_body(self) -> tuple[str, str]:
-        """The source, cut after the def line and any docstring."""
-        if not (node := self._definition):
-            return "", ""
-        first, lines = node.body[bool(self.solution.__doc__)], self.source.split("\n")
-        before = lines[first.lineno - 1].encode()[: first.col_offset].decode().rstrip()
-        head = "\n".join([*lines[: first.lineno - 1], before])
-        return head, self.source.removeprefix(head)
+        """The source, cut before its first statement."""
+        node = self._definition
+        first = ast.get_source_segment(self.source, node.body[0]) if node else ""
+        start = self.source.index(first or "")
+        return self.source[:start], self.source[start:]
 
     @cached_property
     def _cases(self) -> list[Case]:
@@ -206,7 +199,7 @@ class Exercise:
         results = outcomes(self.solution, self._cases)
         for case, result in zip(self._cases, results, strict=True):
             if not can_replace(result, result):
-                call = describe_call(self.solution, case, self.solution, result, None)
+                call = describe_call(self.solution, case, result, None)
                 raise ValueError(f"The solution of {self.name} gives no result for\n{call}")
         return results
 
@@ -218,23 +211,21 @@ class Exercise:
         if self._is_unfinished(yours):
             todo = "Replace each ... with your code, return the result, and run the cell again."
             return Feedback(Verdict.UNFINISHED, todo, help=help)
-        atol = tolerance(right)
-        agree = partial(self._agree, atol=atol)
+        agree = partial(self._agree, atol=tolerance(right))
         wrong = [k for k in range(len(right)) if not agree(yours[k], right[k])]
         k = wrong[0] if wrong else 0
-        attempt(function, self._cases[k])  # so that what it prints is seen, for this case alone
-        picture = side_by_side(
-            self.picture, self._cases[k], as_numbers(yours[k]), as_numbers(right[k])
-        )
+        case = self._cases[k]
+        attempt(function, case)  # so that what it prints is seen, for this case alone
+        picture = side_by_side(self.picture, case, plain(yours[k]), plain(right[k]))
         if not wrong:
             return Feedback(Verdict.RIGHT, self.praise, picture=picture, help=help[1:])
         matches = [
             message for message, results in mistaken.items() if all(map(agree, yours, results))
         ]
         crashes = all(isinstance(result, BaseException) for result in yours)  # all look alike
-        message = matches[0] if matches and not crashes else diagnose(yours[k], right[k], atol)
-        printed = None if picture and np.ndim(right[k]) > 1 else right[k]
-        call = describe_call(self.solution, self._cases[k], function, yours[k], printed)
+        message = matches[0] if matches and not crashes else diagnose(yours[k], right[k])
+        printed = None if picture and np.ndim(right[k]) > 1 else right[k]  # it is drawn
+        call = describe_call(self.solution, case, yours[k], printed)
         return Feedback(Verdict.WRONG, message, call, picture, help)
 
     def _agree(self, yours: object, right: object, atol: float) -> bool:
@@ -243,12 +234,11 @@ class Exercise:
             try:
                 return bool(self.compare(*deepcopy((yours, right))))
             except Exception:
-                bool(
-                    self.compare(right, right)
-                )  # if this fails too, the fault is not the student's
+                # If this fails too, the fault is not the student's.
+                bool(self.compare(right, right))
                 return False
         return same(yours, right, atol)
 
     @staticmethod
     def _is_unfinished(results: Sequence[object]) -> bool:
-        return all(result is UNFINISHED or result is None for result in results)
+        return all(result is None for result in results)

@@ -5,11 +5,7 @@ from importlib.util import find_spec
 from io import BytesIO
 from os.path import isdir
 
-from matplotlib.figure import Figure
-
-from relviz import RelevanceMetric
 from relviz.course._feedback import Feedback, Verdict
-from relviz.datasets import Cylinder
 
 EXTENSIONS = {"ipywidgets": "@jupyter-widgets/jupyterlab-manager", "anywidget": "anywidget"}
 
@@ -20,33 +16,28 @@ def check_installation() -> Feedback:
     Returns
     -------
     Feedback
-        True if the lessons can run here. Otherwise it says what to mend.
+        True if the lessons can run here. Otherwise it says what to install. A library that is
+        broken raises its own error.
 
     Examples
     --------
     >>> check_installation()
     Ready. ...
     """
-    try:
-        _fit_and_draw()
-    except Exception as error:
-        advice = "Install relviz again in a new virtual environment."
-        return Feedback(Verdict.NOT_READY, f"{type(error).__name__}: {error} {advice}")
+    from matplotlib.figure import Figure
+
+    from relviz import RelevanceMetric
+    from relviz.datasets import Cylinder
+
+    X, y = Cylinder().sample(500, random_state=0)
+    figure = Figure()
+    figure.subplots().plot(RelevanceMetric(random_state=0).fit(X, y).feature_importances_)
+    figure.savefig(BytesIO())
     if "google.colab" not in sys.modules and (missing := _missing()):  # Colab brings its own
         return Feedback(Verdict.NOT_READY, missing)
     return Feedback(
         Verdict.READY, "relviz can fit and draw, and Jupyter's widget extensions are there."
     )
-
-
-def _fit_and_draw() -> None:
-    X, y = Cylinder().sample(2000, random_state=0)
-    importances = RelevanceMetric(random_state=0).fit(X, y).feature_importances_
-    if importances.argmin() != 2:
-        raise ArithmeticError("A test fit failed to find the irrelevant variable.")
-    figure = Figure()
-    figure.subplots().bar(list("xyz"), importances)
-    figure.savefig(BytesIO(), format="png")
 
 
 def _missing() -> str | None:

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MOVED, SAMPLE = "#0072b2", "#dc267f"
 LARGEST = 1e6  # beyond this a result is better read than drawn
 
 
@@ -33,39 +32,34 @@ def side_by_side(
     for ax, title, result in zip(axes, ("Yours", "Right"), (yours, right), strict=True):
         PAINTERS[kind](ax, arguments, result, right)
         ax.set_title(title)
-    marks, names = axes[0].get_legend_handles_labels()
-    if marks:
-        figure.legend(marks, names, loc="outside right upper", fontsize="small", frameon=False)
     figure.savefig(file, format="png")
     return file.getvalue()
 
 
 def _curves(ax: Axes, arguments: Sequence[ArrayLike], result: np.ndarray, _: np.ndarray) -> None:
     x = np.reshape(arguments[0], (len(result), -1))[:, 0]
-    x, result = np.sort(x), result[np.argsort(x)]
-    ax.plot(x, result)
-    if result.ndim > 1:
-        ax.plot(x, result.sum(axis=1), "k--", linewidth=1, label="sum")
-    ax.set(xlabel="x")
+    ax.plot(np.sort(x), result[x.argsort()])
+    ax.set_xlabel("x")
 
 
 def _moves(ax: Axes, arguments: Sequence[ArrayLike], result: np.ndarray, _: np.ndarray) -> None:
-    before, after = (points[:, :2] for points in np.atleast_2d(arguments[0], result))
-    ax.plot(*before.T, "o-", color="#8a8a8a", markerfacecolor="white", label="before")
-    ax.plot(*after.T, "o-", color=MOVED, label="after")
-    ax.plot(*np.asarray(arguments[1])[:2], "D", color=SAMPLE, label="x")
+    before, after, x = (
+        points[:, :2] for points in np.atleast_2d(arguments[0], result, arguments[1])
+    )
+    ax.plot(*before.T, "o-", color="grey", markerfacecolor="white")
+    ax.plot(*after.T, "o-", color="#0072b2")
+    ax.plot(*x.T, "X", markersize=9, color="#dc267f")
     for tail, tip in zip(before, after, strict=True):
-        ax.annotate("", tip, tail, arrowprops={"arrowstyle": "->", "shrinkA": 4, "shrinkB": 4})
+        ax.annotate("", tip, tail, arrowprops={"arrowstyle": "->"})
     ax.margins(0.15)
 
 
 def _table(ax: Axes, _: Sequence[ArrayLike], result: np.ndarray, right: np.ndarray) -> None:
-    result, top = np.atleast_2d(result), np.abs(right).max()
-    ax.imshow(result, cmap="RdBu", vmin=-2 * top, vmax=2 * top, aspect="auto")
+    result, top = np.atleast_2d(result), 2 * abs(right).max()
+    ax.imshow(result, cmap="RdBu", vmin=-top, vmax=top, alpha=0.7, aspect="auto")
     for (row, column), value in np.ndenumerate(result):
-        color = "white" if abs(value) > 1.3 * top else "black"
-        ax.text(column, row, f"{value + 0:.3g}", ha="center", va="center", color=color)
-    ax.set(xticks=[], yticks=[])
+        ax.text(column, row, f"{value + 0:.3g}", ha="center", va="center")
+    ax.set_axis_off()
 
 
 PAINTERS = {"curves": _curves, "moves": _moves, "table": _table}

@@ -163,7 +163,8 @@ class World(Metric):
         X = X.copy(order="F")
         given = self.posterior(X) if self.posterior else np.transpose(self._posterior(*X.T))
         p = np.asarray(given, dtype=float)
-        p = np.array([p.ravel(), 1 - p.ravel()]).T if p.shape in ((len(X),), (len(X), 1)) else p
+        if p.size == len(X):  # the first of two classes
+            p = np.array([p.ravel(), 1 - p.ravel()]).T
         if p.ndim != 2 or len(p) != len(X):
             raise ValueError(
                 f"For {len(X)} points the posterior gave shape {p.shape}. It must give "
@@ -218,9 +219,7 @@ class World(Metric):
             return self.standardize(self._draws), np.full(DRAWS, 1 / DRAWS)
         axis = np.linspace(-5.5, 5.5, GRID_SIDES[d])
         grid = np.stack(np.meshgrid(*[axis] * d), axis=-1).reshape(-1, d)
-        weights = shares(np.exp(-np.square(grid) @ np.ones(d) / 2))
-        counts = weights > 1e-9
-        return grid[counts], weights[counts]
+        return grid, shares(np.exp(-np.vecdot(grid, grid) / 2))
 
     @cached_property
     def _draws(self) -> Array:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from relviz.equations._arrays import Array
 
 PENALTY = 1e-3
-MOST_ITERATIONS = 20_000
+MOST_ROUNDS = 2000  # of ten steps and a test for convergence
 
 
 def expansion_matrix(
@@ -82,23 +82,15 @@ def _admm(
 
     `rho` is ADMM's own weight. It stops when the two terms' gradients cancel to `tolerance`.
     """
-    relaxation, identity = 1.8, np.eye(len(gram))
-    solve = relaxation * np.linalg.inv(gram + rho * identity)
-    # With U the scaled dual variable and V = A + U, ADMM's three updates are one affine map.
-    offset = solve @ cross
-    from_V = rho * solve + (1 - relaxation) * identity
-    from_U = relaxation * identity - 2 * rho * solve
-    U = shrinkage((cross - gram @ start) / rho, 1 / rho)
-    V = start + U
-    for iteration in range(MOST_ITERATIONS):
-        V = from_V @ V
-        V += from_U @ U
-        V += offset
-        U = shrinkage(V, 1 / rho)
-        if iteration % 10 == 9:
-            imbalance = cross - gram @ (V - U) - rho * U
-            if np.abs(imbalance).max() <= tolerance:
-                break
-    else:
-        warnings.warn("The lasso stopped before it converged.", RuntimeWarning, stacklevel=2)
-    return V - U
+    inverse = np.linalg.inv(gram + rho * np.eye(len(gram)))
+    A, U = start, shrinkage((cross - gram @ start) / rho, 1 / rho)  # U is the scaled dual variable
+    for _ in range(MOST_ROUNDS):
+        for _ in range(10):
+            ridge = inverse @ (cross + rho * (A - U))  # least squares, kept near A - U
+            V = A + U + 1.8 * (ridge - A)  # going past it converges sooner
+            U = shrinkage(V, 1 / rho)
+            A = V - U
+        if np.abs(cross - gram @ A - rho * U).max() <= tolerance:
+            return A
+    warnings.warn("The lasso stopped before it converged.", RuntimeWarning, stacklevel=2)
+    return A

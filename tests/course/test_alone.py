@@ -39,7 +39,7 @@ def test_compare_lets_an_eigenvector_have_either_sign():
     for answer, told in [
         (lambda A: -np.linalg.eigh(A)[1][:, 0], "That is the least."),
         (lambda A: leading(A)[None], "shape (1, 2)"),
-        (lambda A: "text", "should be a number"),
+        (lambda A: "text", "should be an array of shape (2,)"),
         (lambda A: 1 / 0, "led to an error"),
         (lambda A: ..., "Replace each"),
     ]:

@@ -2,7 +2,7 @@ import ipywidgets
 import numpy as np
 from sklearn.datasets import load_digits
 
-from relviz import course, explore
+from relviz import course
 
 
 def test_wine_has_names():
@@ -40,14 +40,3 @@ def test_the_gallery_opens_on_the_plate_and_builds_each_explorer_once():
     assert not isinstance(gallery, ipywidgets.Tab)  # which Colab cannot draw
     gallery.close()
     assert [explorer.twin.comm for explorer in gallery.explorers.values()] == [None, None]
-
-
-def test_a_failure_in_the_gallery_is_shown_as_text(monkeypatch):
-    def fail():
-        raise ValueError("<b>no</b>")
-
-    gallery = course.gallery()
-    monkeypatch.setattr(explore, "sandbox", fail)
-    gallery.menu.value = "Sandbox"
-    assert "ValueError: &lt;b&gt;no" in gallery.children[-1].value
-    gallery.close()

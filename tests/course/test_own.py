@@ -82,7 +82,7 @@ def test_small_results_are_held_to_their_own_size():
     own = exercise(likelihood, cases=[(np.full(12, 0.1),), (np.full(20, 0.1),)])
     assert own.check(lambda p: np.exp(np.log(p).sum()))
     assert not own.check(lambda p: 0)
-    assert "sign is wrong" in own.check(lambda p: -p.prod()).message
+    assert not own.check(lambda p: -p.prod())
 
 
 def test_one_large_result_does_not_excuse_the_others():
@@ -142,11 +142,8 @@ def test_a_part_of_the_result_is_only_wrong():
     assert own.check(lambda x: x - x.mean()).verdict == "Not yet"
 
 
-STEP = 0.5
-
-
 def test_the_blank_keeps_types_and_defaults_as_they_can_be_pasted():
-    def layer(x: np.ndarray, act=np.tanh, *, h=STEP) -> np.ndarray:
+    def layer(x: np.ndarray, act=np.tanh, *, h=0.5) -> np.ndarray:
         return h * act(x)
 
     head = "def layer(x: np.ndarray, act=np.tanh, *, h=0.5) -> np.ndarray:"
@@ -167,8 +164,6 @@ def test_a_large_count_that_is_one_off_is_wrong():
     assert not own.check(lambda n: sum(range(2, n + 1)))
 
 
-def test_a_large_result_shows_how_it_starts():
+def test_a_large_result_is_shown_by_its_ends():
     feedback = course.Exercise(lambda n: np.arange(n), cases=[(50,)]).check(np.ones)
-    assert "starts [1, 1, 1]\nright: an array of shape (50,) that starts [0, 1, 2]" in repr(
-        feedback
-    )
+    assert "right: [0, 1, 2, ..., 47, 48, 49]" in repr(feedback)

@@ -21,7 +21,7 @@ from relviz.course._pages._hidden import shown
 CDN = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 RUNTIME = """pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip
 numpy-*wasm32.whl"""
-CHECKING = "__init__.py equations/*.py course/*.py course/_exercises/*.py"  # within relviz
+CHECKING = "_*.py equations/*.py course/*.py course/_exercises/*.py"  # within relviz
 TEST = "from {module} import {checker}\n\n{checker}.check({name}, strict=True)  # for marking"
 SETUP = """# The lesson's hidden code is not in this copy. If a cell needs it, ask for the original.
 import numpy as np

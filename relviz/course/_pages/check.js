@@ -54,8 +54,6 @@ for (const cell of cells.filter(boxOf)) {
   const exercise = boxOf(cell).parentElement;
   const status = exercise.querySelector("[role=status]");
   exercise.querySelector("button").addEventListener("click", () => {
-    if (exercise.dataset.waiting) return;
-    exercise.dataset.waiting = true;
     delete exercise.dataset.right;
     status.textContent = "Checking…";
     queue = queue.then(async () => {
@@ -65,7 +63,6 @@ for (const cell of cells.filter(boxOf)) {
         status.textContent = message;
         return false;
       });
-      delete exercise.dataset.waiting;
     });
   });
 }

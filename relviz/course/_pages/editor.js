@@ -1,18 +1,12 @@
-// Makes a textbox fit for Python: it grows with its text, and keeps the indentation.
+// Makes a textbox fit for Python: it keeps the indentation, and Tab indents.
 const INDENT = "    ";
 
+function type(event, text) {
+  event.preventDefault();
+  document.execCommand("insertText", false, text); // the one way that Undo knows of
+}
+
 for (const box of document.querySelectorAll(".relviz-exercise textarea")) {
-  const check = box.parentElement.querySelector("button");
-  const fit = () => {
-    if (box.scrollHeight > box.offsetHeight) box.style.height = `calc(${box.scrollHeight}px + 1em)`;
-  };
-  const type = (event, text) => {
-    event.preventDefault();
-    document.execCommand("insertText", false, text); // the one way that Undo knows of
-  };
-  fit();
-  addEventListener("resize", fit);
-  box.addEventListener("input", fit);
   // A phone's keyboard does not name its keys, but it does say what they would do.
   box.addEventListener("beforeinput", (event) => {
     if (event.inputType !== "insertLineBreak") return;
@@ -22,10 +16,6 @@ for (const box of document.querySelectorAll(".relviz-exercise textarea")) {
   box.addEventListener("keydown", (event) => {
     const isCaret = box.selectionStart === box.selectionEnd;
     if (event.key === "Tab" && !event.shiftKey && isCaret) type(event, INDENT);
-    if (event.key === "Escape") check.focus();
-    if (event.key === "Enter" && event.shiftKey) {
-      event.preventDefault();
-      check.click();
-    }
+    if (event.key === "Escape") box.nextElementSibling.focus(); // the Check button
   });
 }
