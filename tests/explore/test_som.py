@@ -73,14 +73,14 @@ def test_every_number_and_colour_belongs_to_the_frame_on_show():
     rng = np.random.default_rng(0)
     _, fresh = (world.sample(n, rng)[0] for n in (10_000, 2000))  # as the explorer draws them
     for frame in range(view.n_frames):
-        X = fresh if frame == view.n_frames - 1 else fresh[:1000]
+        X = fresh if frame == view.n_frames - 1 else fresh[:300]
         p = world.predict_proba(X)
         view.frame, expected = frame, []
         for name, model in view.models.items():
             winners, dots = model.at(frame).predict(X), panels(view)[f"{name.lower()} above"]
             expected.append(equations.map_information(winners, p, (10, 10), 1))
             counts = equations.unit_sums(winners, p, (10, 10)).reshape(100, 2)
-            sure = (counts.sum(axis=1) > 10) & (counts.max(axis=1) > 0.9 * counts.sum(axis=1))
+            sure = (counts.sum(axis=1) > 3) & (counts.max(axis=1) > 0.9 * counts.sum(axis=1))
             red, _, blue = dots["units"].color[sure].T
             assert_array_equal(blue > red, counts[sure].argmax(axis=1))
         expected = np.divide(expected, equations.mutual_information(p))
@@ -104,7 +104,7 @@ def test_the_maps_share_their_start_and_their_samples(default):
     assert [u.row for u in plain.updates[1:]] == [u.row for u in relevant.updates[1:]]
 
 
-@pytest.mark.parametrize("frame", [12, -1])
+@pytest.mark.parametrize("frame", [6, -1])
 def test_the_nets_are_the_codebooks(default, frame):
     drawn = panels(default, frame)
     for name, model in default.models.items():
@@ -145,10 +145,10 @@ def test_shuffled_labels_look_sorted_only_on_the_training_rows():
     view = explore.som(preset="shuffled labels")
     drawn = panels(view)
     seen, fresh = (
-        (1 - drawn[f"relevance {rows} rows"]["values"].values[..., :3]).mean()
+        1 - drawn[f"relevance {rows} rows"]["values"].values.min(axis=-1)
         for rows in ("training", "fresh")
     )
-    assert seen > 2.5 * fresh
+    assert np.mean(seen > 0.95) > 0.25 and np.mean(fresh > 0.95) < 0.03  # units in full colour
     assert says_chance(view)
     check_opening(view)
     view.update(metric="truth")
@@ -165,7 +165,7 @@ def test_the_rule_as_printed_is_said_to_lose():
 def test_a_plain_map_unfolds_with_its_winner_and_neighbourhood_marked():
     view = explore.som(**PLAIN | {"shape": 8})
     assert view.panels == ["euclidean above", "euclidean map"]
-    for frame in (3, 15):
+    for frame in (2, 8):
         update, drawn = view.model.history_.updates[frame], panels(view, frame)["euclidean above"]
         h = equations.neighborhood((8, 8), update.winner, update.width)
         assert_allclose(drawn["winner"].xy, update.after[update.winner])
@@ -312,11 +312,10 @@ def test_controls_that_would_do_nothing_are_not_offered():
     assert "paper" not in dict(control(own, "Rule").options).values()
 
 
-def test_auto_can_be_chosen_again_and_many_columns_go_in_batches():
+def test_auto_can_be_chosen_again():
     view = explore.som(**PLAIN, rule="batch")
     view.update(rule="auto")
     assert view.error is None and view.model.rule == "online"
-    assert explore.som(*tiny(30), shape=3).model.rule == "batch"
 
 
 def test_other_labels_rearrange_the_relevance_map_and_leave_the_euclidean_one(digits):
@@ -409,8 +408,8 @@ def test_strokes_on_a_blank_ground_are_inked_on_every_map_and_photographs_are_no
     images = X.reshape(-1, 8, 8).copy()
     images[:, 0, 0] = corner
     for layers in panels(explore.som(X, questions, images=images, rule="batch")).values():
-        red, _, blue, alpha = layers["images"].values.T
-        assert np.allclose(red[alpha > 0], blue[alpha > 0]) != inked
+        alpha = layers["images"].values[..., 3]
+        assert (len(np.unique(alpha)) > 2) == inked
 
 
 @pytest.mark.parametrize("container", [np.asarray, list])

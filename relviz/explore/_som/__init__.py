@@ -16,24 +16,28 @@ from relviz.explore._base import (
     Picks,
     Preset,
     Run,
-    Settings,
     Slider,
     Tick,
     explorer,
 )
-from relviz.explore._relevance import DATA, get_rows, why_not_numbers
+from relviz.explore._relevance import DATA, came_fitted, get_rows, ranked
 from relviz.explore._som._map_views import MAPS, Names, map_views
-from relviz.explore._som._question import METRICS, MOST_ROWS, MetricSetting, Question, fit_question
-from relviz.explore._som._replay import MapRule, Schedule, train
-from relviz.explore._som._scene import MapComparison
+from relviz.explore._som._question import (
+    METRICS,
+    MOST_ROWS,
+    MetricSetting,
+    in_classes,
+    learn_metric,
+)
+from relviz.explore._som._replay import MapRule, train
+from relviz.explore._som._scene import maps_scene
 from relviz.explore._som._thumbnails import Thumbnails, check_thumbnails
 from relviz.fitting import check_choice, check_number
-from relviz.metric import FisherMetric
 from relviz.plot import short_names
+from relviz.slices import Rows
 from relviz.som import RULES
 
 MOST_UNITS = 400
-MANY = 20  # columns, for which batches are quicker and fill more units; or classes, slow to score
 
 PRESETS = {
     "the rule as printed": Preset(
@@ -44,36 +48,29 @@ PRESETS = {
     "shuffled labels": Preset(
         "These labels are pure chance, yet most units hold training rows of one class. "
         "The fresh rows beside them show that nothing was learned.",
-        {"shuffle": True, "n_samples": 60, "metric": "information", "rule": "batch"}
-        | {"maps": "class share"},
+        {
+            "shuffle": True,
+            "n_samples": 60,
+            "metric": "information",
+            "rule": "batch",
+            "maps": "class share",
+        },
     ),
 }
-
-
-def _revise(settings: Settings, changes: Settings) -> Settings:
-    """Chosen classes and variables belong to one world and one kind of map."""
-    if {"maps", "world"} & set(changes):
-        return {"classes": (), "variables": ()} | changes
-    return changes
 
 
 @explorer(
     controls={
         "world": DATA,
-        "metric": Menu("Model", ()),
         "random_state": NEW_SEED,
-        "rule": Menu("Rule", ("auto", *RULES)),
-        "shape": Slider("Map size", 3, 20),
         "n_samples": Slider("Samples", 60, 10_000, log=True),
         "shuffle": Tick("Shuffle labels"),
         "maps": Menu("Maps", MAPS),
-        "classes": Picks("Classes", ()),
-        "variables": Picks("Variables", ()),
     },
     front=("world", "metric", "random_state"),
     data=("X", "y", "images", "names"),
     presets=PRESETS,
-    revise=_revise,
+    resets={"maps": ["classes", "variables"], "world": ["classes", "variables"]},
 )
 def som(
     run: Run,
@@ -95,7 +92,7 @@ def som(
 ) -> Exhibit:
     """Train a Euclidean and a relevance map, from one start and on one order of samples.
 
-    Each frame is coloured and scored by held-out rows: up to 1,000, and all of them at the last.
+    Each frame is coloured and scored by held-out rows: up to 300, and all of them at the last.
     A regressor's target colours the maps as two classes, cut at its median.
 
     Parameters
@@ -111,9 +108,9 @@ def som(
     shape : int, (rows, columns) or "auto"
         At most 400 units. "auto" is 10 x 10, or less with few rows, or with images or names.
     rule : "auto", "online", "batch", "paper", or a function like `equations.som_update`
-        "auto" is "online", but "batch" above 20 columns with no images or names, and with text or
-        gaps. Under either of "auto" and "batch", the map of a `FisherMetric` learns in ten batches
-        of at most 1,000 rows. A function's map stands beside the right rule's.
+        "auto" is "online". But under "auto" and "batch", a map of a `FisherMetric`, or of rows with
+        text or gaps, learns in batches of at most 1,000 rows. A function's map stands beside the
+        right rule's.
     metric : "likelihood", "information", "truth", a name in the Model menu, or any metric or model
         "euclidean" shows one plain map. A fitted model is used as it is, and since it may have
         seen any of your rows, the picture then says that the scores are not held out.
@@ -142,46 +139,61 @@ def som(
     >>> list(view.models), view.model.codebook_.shape
     (['Euclidean', 'Relevance'], (16, 2))
     """
+    seed, thumbnails = random_state, run.keep(check_thumbnails, X, images, names)
     numeric = hasattr(metric, "__sklearn_tags__") and is_regressor(metric)
-    questions, seed = {}, random_state
-    for title, labels in run.keep(_labels_by_title, y).items():
-        # The split never looks at y, so that other labels leave the Euclidean map as it is.
-        source = (X, labels, world, n_samples, shuffle, seed)
-        rows = get_rows(run, *source, most=MOST_ROWS, stratify=False, numeric=numeric, n_fresh=2000)
-        thumbnails = run.keep(check_thumbnails, X, images, names)
-        questions[title] = last = run.keep(fit_question, run, rows, metric, bool(thumbnails), seed)
-    several, rows, error = len(questions) > 1, last.rows, ""
+    if not callable(rule):
+        check_choice("rule, unless it is a function,", rule, ("auto", *RULES))
+    usual = "online" if callable(rule) else rule
+    columns = run.keep(_labels_by_title, y)
+    several = len(columns) > 1
     if several and (callable(rule) or maps != "auto" or classes or variables):
         raise ValueError("Several columns of y go with neither a rule of your own nor other maps.")
 
-    usual, schedule = _schedules(last, thumbnails, shape, rule, seed)
-    plain = run.keep(train, run, rows, None, usual)
-    shown = {k: run.keep(train, run, q.rows, q.metric, schedule) for k, q in questions.items()}
+    shown, error = {}, ""
+    for title, labels in columns.items():
+        # The split never looks at y, so that other labels leave the Euclidean map as it is.
+        source = (X, labels, world, n_samples, shuffle, seed)
+        rows = get_rows(run, *source, most=MOST_ROWS, stratify=False, numeric=numeric, n_fresh=2000)
+        sides = _check_shape(shape, rows, thumbnails)
+        learned = run.keep(learn_metric, run, rows, metric, bool(thumbnails), seed)
+        rows = run.keep(in_classes, rows)
+        shown[title] = run.keep(train, run, rows, learned, sides, usual, seed)
+    plain = run.keep(train, run, rows, None, sides, usual, seed)
     if callable(rule):
         shown = {"Right rule": shown[title]}
         try:
-            shown["Your rule"] = run.keep(
-                train, run, rows, last.metric, schedule._replace(rule=rule)
-            )
+            shown["Your rule"] = run.keep(train, run, rows, learned, sides, rule, seed)
         except ValueError as fault:
             error = str(fault)
     elif not several:
-        shown = {"Euclidean": plain} | (shown if last.metric else {})
+        shown = {"Euclidean": plain} | (shown if learned else {})
 
-    comparison = MapComparison(shown, last.held_out)
-    views = map_views(rows, comparison.ranked, maps, classes, variables, comparison.scored_on)
-    scene = comparison.scene(views, thumbnails)
-    idle = {"world": not rows.world, "n_samples": not rows.world, "maps": several}
-    idle["shuffle"] = metric == "truth"
-    controls = {name: None for name in idle if idle[name]} | {
+    importances = learned.feature_importances_ if learned else np.zeros(len(rows.names))
+    if rows.world:  # variables that matter about equally keep their order
+        importances = np.round(4 * importances)
+    order = ranked(importances)
+    scored_on = "other rows" if came_fitted(metric) and not rows.world else "fresh rows"
+    views = map_views(rows, order, maps, classes, variables, scored_on)
+    scene = maps_scene(shown, order, views, thumbnails, scored_on)
+    controls = {
         "metric": Menu("Model", {v: k for k, v in METRICS.items() if rows.truth or k != "truth"}),
-        "rule": Menu("Rule", ["auto", *(k for k in RULES if last.metric or k != "paper")]),
-        "shape": Slider("Map size", 3, 20, auto=schedule.shape[0]),
-        "classes": Picks("Classes", rows.classes) if maps == "class hits" else None,
-        "variables": Picks("Variables", rows.names) if maps == "component planes" else None,
+        "rule": Menu("Rule", ["auto", *(k for k in RULES if learned or k != "paper")]),
+        "shape": Slider("Map size", 3, 20, auto=sides[0]),
+        "classes": Picks("Classes", rows.classes),
+        "variables": Picks("Variables", rows.names),
     }
-    extras = {"euclidean_model": plain.model, "models": {k: v.model for k, v in shown.items()}}
-    return Exhibit(scene, comparison.last.model, extras, controls, error=error, reach=100)
+    idle = {
+        "world": not rows.world,
+        "n_samples": not rows.world,
+        "shuffle": metric == "truth",
+        "maps": several,
+        "classes": maps != "class hits",
+        "variables": maps != "component planes",
+    }
+    models = {title: replay.model for title, replay in shown.items()}
+    *_, model = models.values()
+    extras = {"euclidean_model": plain.model, "models": models}
+    return Exhibit(scene, model, extras, controls, idle=idle, error=error, reach=100)
 
 
 def _labels_by_title(y: Any) -> dict[str, ArrayLike]:
@@ -194,21 +206,11 @@ def _labels_by_title(y: Any) -> dict[str, ArrayLike]:
     return {title: y[column] for title, column in zip(titles, y.columns, strict=True)}
 
 
-def _schedules(
-    question: Question,
-    thumbnails: Thumbnails | None,
-    shape: int | tuple[int, int] | str,
-    rule: MapRule,
-    seed: int,
-) -> tuple[Schedule, Schedule]:
-    """The Euclidean map's training, which no metric changes, and that of the other maps.
-
-    The two differ only for a `FisherMetric`. Its model may take long to answer, so its map learns
-    in a few batches, unless an online rule is asked for. The shape is by default the paper's
-    10 x 10, or less if held-out rows are few or thumbnails need room.
-    """
-    rows, metric = question.rows, question.metric
-    most = 10 if not thumbnails else 5 if thumbnails.images is None else 8
+def _check_shape(
+    shape: int | tuple[int, int] | str, rows: Rows, thumbnails: Thumbnails | None
+) -> tuple[int, int]:
+    """By default the paper's 10 x 10, or less if held-out rows are few or thumbnails need room."""
+    most = 10 if not thumbnails else 8 if thumbnails.images else 5
     auto = int(np.clip(np.sqrt(len(rows.X_test)), 4, most))
     pair = shape if isinstance(shape, tuple) else (shape, shape)
     if len(pair) != 2:
@@ -216,16 +218,4 @@ def _schedules(
     a, b = (check_number("Each side of shape", side, 1, MOST_UNITS, auto) for side in pair)
     if a * b > MOST_UNITS:
         raise ValueError(f"The explorer replays maps of at most {MOST_UNITS} units, not {(a, b)}.")
-    named = "online" if callable(rule) else rule
-    check_choice("rule, unless it is a function,", named, ("auto", *RULES))
-    if rule == "auto":
-        wide = len(rows.names) > MANY and not thumbnails
-        named = "batch" if wide or why_not_numbers(rows) else "online"
-    # Every frame is scored, so there are fewer where a frame costs much.
-    foreign = isinstance(metric, FisherMetric)
-    costly = foreign or thumbnails or len(rows.classes) > MANY
-    n_iter = 20 if named == "batch" else 15 * max(100, a * b)
-    usual = Schedule((a, b), named, n_iter, seed, 11 if costly else 21)
-    if foreign and rule in ("auto", "batch"):
-        return usual, usual._replace(rule="batch", n_iter=10, n_rows=1000)
-    return usual, usual
+    return a, b

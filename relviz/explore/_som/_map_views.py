@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from relviz.equations import Array
-from relviz.explore._som._replay import MapReplay, unit_colors
+from relviz.explore._som._panels import cells, flat_map
+from relviz.explore._som._replay import FRAMES, MapReplay, unit_colors
 from relviz.fitting import check_choice
-from relviz.plot import WHITE, class_colors, number
+from relviz.plot import WHITE, Panel, class_colors, number
 from relviz.slices import Rows
 
 MAPS = ("auto", "class hits", "class share", "U-matrix", "component planes")
@@ -18,13 +19,18 @@ Names = Hashable | Sequence[Hashable]
 
 
 class MapView(NamedTuple):
-    """A column of flat maps. `values` gives (frames, rows, columns), or with no `colors` RGBA."""
+    """A column of flat maps. `values` gives (frames, rows, columns), or with no `colors` RGB."""
 
     title: str
     values: Callable[[MapReplay], Array]
     colors: str | tuple[str, str] | None = None
     limits: tuple[float, float] = (0, 1)
     ends: tuple[str, str] = ("near", "far")  # of the colour scale
+
+    def panel(self, name: str, replay: MapReplay) -> Panel:
+        title, values, colors, limits, _ = self
+        image = cells(values(replay), replay.shape, name="values", colors=colors, limits=limits)
+        return flat_map(f"{name} {title}", replay.shape, [image], title)
 
 
 def map_views(
@@ -58,12 +64,12 @@ def _positions(what: str, given: Names, shown: Sequence[str], raw: Sequence[Hash
 
 
 def _training_colors(replay: MapReplay) -> Array:
-    return unit_colors(np.array([replay.training_counts(k) for k in replay.states]))
+    return unit_colors(np.array([replay.training_counts(k) for k in range(FRAMES)]))
 
 
 def _u_matrix(replay: MapReplay) -> Array:
     """Metrics have different units, so each map is measured against its own last state."""
-    gaps = np.array([replay.model.at(k).u_matrix() for k in replay.states])
+    gaps = np.array([frame.u_matrix() for frame in replay.frames])
     return gaps / (gaps[-1].max() or 1)
 
 
@@ -79,7 +85,7 @@ def _hits(rows: Rows, c: int) -> MapView:
 
 def _plane(rows: Rows, i: int) -> MapView:
     def values(replay: MapReplay) -> Array:
-        return replay.units[..., i].reshape(-1, *replay.shape).copy()
+        return replay.units[..., i].reshape(FRAMES, *replay.shape)
 
     low, high = rows.middle[i] + np.array([-2, 2]) * rows.unit[i]
     return MapView(rows.names[i], values, "viridis", (low, high), (number(low), number(high)))

@@ -1,13 +1,13 @@
 """What a map is asked to show: labelled rows, and the metric that their labels give."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
 from relviz.explore._base import Run
-from relviz.explore._relevance import MODELS, came_fitted, fit_model, fit_network
+from relviz.explore._relevance import MODELS, fit_model, fit_network
 from relviz.fitting import check_choice
 from relviz.metric import Metric
 from relviz.slices import Rows
@@ -23,33 +23,13 @@ METRICS = {
 MetricSetting: TypeAlias = str | Metric | BaseEstimator
 
 
-@dataclass(frozen=True, eq=False)
-class Question:
-    rows: Rows
-    metric: Metric | None  # None is Euclidean distance
-    held_out: bool = True  # whether the metric cannot have seen the rows that score the map
-
-
-def fit_question(
-    run: Run, rows: Rows, metric: MetricSetting, likeness: bool, seed: int
-) -> Question:
-    """Fit the metric to the training rows.
-
-    With `likeness`, the network has a larger λ, so that like things stay together within a class.
-    A quantity then becomes two classes, cut at its median, which colour the maps.
-    """
-    fitted = _fit_metric(run, rows, metric, likeness, seed)
-    if not rows.classes:
-        middle, names = np.median(rows.y), ["high", "low"]
-        low = np.less if middle > rows.y.min() else np.less_equal
-        y, y_test = (low(values, middle).astype(int) for values in (rows.y, rows.y_test))
-        rows = replace(rows, y=y, y_test=y_test, labels=np.array(names), classes=names)
-    return Question(rows, fitted, bool(rows.world) or not came_fitted(metric))
-
-
-def _fit_metric(
+def learn_metric(
     run: Run, rows: Rows, metric: MetricSetting, likeness: bool, seed: int
 ) -> Metric | None:
+    """The metric of the training rows, or None for Euclidean distance.
+
+    With `likeness`, the network has a larger λ, so that like things stay together within a class.
+    """
     report = run.stage("Learning the metric…", 0, 0.3)
     if isinstance(metric, str):
         metric = "likelihood" if metric in ("network", "relevance") else metric
@@ -64,3 +44,13 @@ def _fit_metric(
         if metric in ("truth", "euclidean"):
             return rows.truth if metric == "truth" else None
     return fit_model(rows, metric, seed)
+
+
+def in_classes(rows: Rows) -> Rows:
+    """A quantity becomes two classes, cut at its median, which colour the maps."""
+    if rows.classes:
+        return rows
+    middle, names = np.median(rows.y), ["high", "low"]
+    low = np.less if middle > rows.y.min() else np.less_equal
+    y, y_test = (low(values, middle).astype(int) for values in (rows.y, rows.y_test))
+    return replace(rows, y=y, y_test=y_test, labels=np.array(names), classes=names)

@@ -5,187 +5,134 @@ from dataclasses import replace
 import numpy as np
 
 from relviz import plot
-from relviz.explore._relevance import cloud, ranked
-from relviz.explore._som._headlines import caption, headline, step_equation, unit_readouts
-from relviz.explore._som._map_views import MapView
-from relviz.explore._som._panels import backdrop, cells, flat_map, net, step_marks
-from relviz.explore._som._replay import MapReplay
-from relviz.explore._som._thumbnails import Thumbnails
-from relviz.plot import (
-    ACCENT,
-    Column,
-    Key,
-    Label,
-    Layer,
-    Legend,
-    Node,
-    Panel,
-    Row,
-    Scene,
-    Stack,
-    Words,
-    by,
+from relviz.explore._relevance import cloud
+from relviz.explore._som._headlines import (
+    caption,
+    headline,
+    step_equation,
+    step_name,
+    unit_readouts,
 )
+from relviz.explore._som._map_views import MapView
+from relviz.explore._som._panels import backdrop, cells, flat_map, net, net_at_work
+from relviz.explore._som._replay import FRAMES, MapReplay
+from relviz.explore._som._thumbnails import Thumbnails
+from relviz.plot import ACCENT, Column, Label, Layer, Legend, Node, Panel, Row, Scene, by
+from relviz.slices import Rows
 
 SCORE = "Score: how much a place on the map tells of the class."
-STEP = "At each step, the unit nearest to a sample wins, and moves toward it with its neighbours."
+STEP = "The unit nearest to a sample (★) wins, and moves toward it with its neighbours (pink)."
 NOT_HELD_OUT = "The model came fitted, and may have seen the rows that score the maps."
 
+Replays = dict[str, MapReplay]  # by title, of which the last is the one in question
 
-class MapComparison:
-    """Named replays on the same rows, the last of which is the one in question."""
 
-    def __init__(self, replays: dict[str, MapReplay], held_out: bool) -> None:
-        *_, self.last = replays.values()
-        self.replays, self.rows, self.held_out = replays, self.last.rows, held_out
-        self.scored_on = "fresh rows" if held_out else "other rows"
-        metric = self.last.model.metric_
-        importances = metric.feature_importances_ if metric else np.zeros(len(self.rows.names))
-        if self.rows.world:  # variables that matter about equally keep their order
-            importances = np.round(4 * importances)
-        self.ranked = ranked(importances)
-        self.variables = sorted(self.ranked[:2]) + self.ranked[2:][-1:]
+def maps_scene(
+    replays: Replays,
+    ranked: list[int],
+    views: list[MapView],
+    thumbnails: Thumbnails | None,
+    scored_on: str,
+) -> Scene:
+    """`ranked` has the variables, from the most relevant on."""
+    *_, last = replays.values()
+    questions = dict.fromkeys(replay.rows for replay in replays.values())
+    x, y, *z = variables = sorted(ranked[:2]) + ranked[2:][-1:]
+    rows, zoomed = last.rows, _zoomed(last.rows, replays, variables)
 
-        # The same rows, with limits drawn in toward where the units end.
-        middle, arms = self.rows.middle[:, None], self.rows.limits - self.rows.middle[:, None]
-        ends = np.vstack([replay.units[-1] for replay in replays.values()])
-        needed = np.nanmax(((ends[..., None] - middle) / arms)[:, self.variables])
-        self.zoomed = replace(self.rows, limits=middle + np.clip(1.12 * needed, 0.5, 1) * arms)
-
-    def scene(self, views: list[MapView], thumbnails: Thumbnails | None) -> Scene:
-        frames, batch, note = range(len(self.last.states)), self.last.model.rule == "batch", SCORE
+    def panels(name: str, replay: MapReplay) -> list[Panel]:
+        shape = replay.shape
         if views:
-            body = self._map_views(views)
-        elif thumbnails:
-            body = self._flat_maps(thumbnails)
-            note = f"Each square shows what typically lands there. {SCORE}"
-        elif any(replay.rows is not self.rows for replay in self.replays.values()):
-            body = self._flat_maps(None)
-        elif len(self.variables) == 2:
-            body, note = self._large_nets(), SCORE if batch or self.last.model.metric_ else STEP
-        else:
-            body, note = self._three_views(), f"A map is its mesh, laid flat. {SCORE}"
-        if self.rows.shuffled:
-            note = f"The labels are shuffled. {note}"
-        return Scene(
-            by([headline(self.replays, k, self.scored_on) for k in frames], "frame"),
-            body,
-            note if self.held_out else NOT_HELD_OUT,
-            self._details(),
-            captions=[caption(self.replays, k) for k in frames],
-            opening=frames[-1],
-            description="Self-organizing maps that learn from one start, coloured by class.",
-            speed=len(frames) / 8,
+            return [view.panel(name, replay) for view in views]
+        layers = thumbnails.layers(replay) if thumbnails else [cells(replay.colors, shape)]
+        flat = flat_map(f"{name} map", shape, layers, "The map")
+        if thumbnails or len(questions) > 1:
+            return [replace(flat, title="")]
+        if z:
+            above = _seen(f"{name} above", "From above", replay, zoomed, [x, y])
+            return [above, _seen(f"{name} side", "From the side", replay, zoomed, [x, *z]), flat]
+        layers = [rows.dots([x, y]), *net_at_work(replay, rows, [x, y])]
+        above = cloud(f"{name.lower()} above", rows, [x, y], layers)
+        return [above, flat] if len(replays) == 1 else [above]
+
+    maps, readouts = list[Node](), list[Node]()
+    for name, replay in replays.items():
+        own = panels(name, replay)
+        maps.append(_with_score(name, replay, own, titled=not maps))
+        wins = f"{name} unit: ", by(unit_readouts(replay), "frame", "unit")
+        readouts.append(Label(wins, ACCENT, align="center", least=8))
+    scales = [
+        plot.Key(view.ends[1], panel.layers[0], f"{view.title}: {view.ends[0]}")
+        for view, panel in zip(views, own, strict=False)
+        if view.colors
+    ]
+    legends = [Legend(scales + plot.class_keys(question.classes)) for question in questions]
+    if len(scales) == len(own):
+        legends = [Legend(scales)]
+    footer = [Row(legends, when={"unit": plot.NONE}), Row(readouts, when={"unit": plot.ANY})]
+
+    note = SCORE
+    if rows.shuffled:
+        note = f"The labels are shuffled. {SCORE}"
+    elif thumbnails:
+        note = f"Each square shows what typically lands there. {SCORE}"
+    elif z and not views:
+        note = f"A map is its mesh, laid flat. {SCORE}"
+    elif last.updates and not (views or last.model.metric_):
+        note = STEP
+    return Scene(
+        by([headline(replays, k, scored_on) for k in range(FRAMES)], "frame"),
+        Column([plot.Grid(maps) if own[0].title else Row(maps), plot.Stack(footer)]),
+        note if scored_on == "fresh rows" else NOT_HELD_OUT,
+        _details(replays, zoomed, variables),
+        captions=[caption(replays, k) for k in range(FRAMES)],
+        opening=FRAMES - 1,
+        description="Self-organizing maps that learn from one start, coloured by class.",
+        speed=1.5,
+    )
+
+
+def _zoomed(rows: Rows, replays: Replays, variables: list[int]) -> Rows:
+    """The same rows, with limits drawn in toward where the units end."""
+    middle = rows.middle[:, None]
+    arms = rows.limits - middle
+    ends = np.vstack([replay.units[-1] for replay in replays.values()])
+    needed = np.nanmax(((ends[..., None] - middle) / arms)[:, variables])
+    return replace(rows, limits=middle + np.clip(1.12 * needed, 0.5, 1) * arms)
+
+
+def _seen(name: str, title: str, replay: MapReplay, rows: Rows, plane: list[int]) -> Panel:
+    layers = [*backdrop(rows, plane), *net(replay, rows, plane)]
+    return cloud(name.lower(), rows, plane, layers, title=title, least=7)
+
+
+def _with_score(name: str, replay: MapReplay, panels: list[Panel], titled: bool) -> Node:
+    """A map's panels with its name and score: over the first if that has no title, else beside."""
+    first, *others = panels
+    scores = by([*map(plot.percent, replay.scores)], "frame")
+    if not first.title:
+        return Row([replace(first, title=(f"{name}: score ", scores), least=16), *others])
+    text, weight = (f"{name}:\nscore ", scores), 2 / len(panels)
+    tag = Label(text, bold=True, size=1.15, align="center", middle=True, least=8, weight=weight)
+    return Row([tag, *(panel if titled else replace(panel, title="") for panel in panels)])
+
+
+def _details(replays: Replays, rows: Rows, variables: list[int]) -> Node:
+    """The nets in three dimensions, the scores so far, and the equation of the step."""
+    maps = list(replays.values())
+    across, places = plot.step_axis(maps[0].steps, step_name(maps[0]))
+    chance = maps[-1].score(np.random.default_rng(0).permutation(rows.targets))
+    curves: list[Layer] = [plot.Lines(np.c_[places, chance], "muted", dashed=True, name="chance")]
+    cubes, equations = list[Node](), list[Node]()
+    for name, replay in replays.items():
+        color = ACCENT if replay is maps[-1] else "muted"
+        curves += plot.growing(places, replay.scores, color, name, name=name.lower())
+        equations.append(
+            Label(by([step_equation(name, replay, k) for k in range(FRAMES)], "frame"))
         )
-
-    def _three_views(self) -> Node:
-        """A line for each map: from above, from the side, and flat."""
-        (x, y, z), rows = self.variables, self.zoomed
-        lines: dict[str, list[Panel]] = {name: [] for name in self.replays}
-        for view, title, plane in (
-            ("above", "From above", [x, y]),
-            ("side", "From the side", [x, z]),
-        ):
-            behind = backdrop(rows, plane)
-            for name, replay in self.replays.items():
-                layers = [*behind, *net(replay, rows, plane)]
-                lines[name].append(
-                    cloud(f"{name.lower()} {view}", rows, plane, layers, title=title, least=7)
-                )
-        for name in lines:
-            lines[name].append(self._flat_map(name, "The map"))
-        return self._lines(lines, plot.class_keys(rows.classes))
-
-    def _large_nets(self) -> Node:
-        """With two variables, each net shows the sample, the winner and its neighbourhood."""
-        rows, panels, keys = self.rows, [], plot.class_keys(self.rows.classes)
-        for name, replay in self.replays.items():
-            marks = step_marks(replay, rows, [0, 1])
-            layers = [rows.dots([0, 1]), *marks[:1], *net(replay, rows, [0, 1]), *marks[1:]]
-            panels.append(
-                cloud(f"{name.lower()} above", rows, [0, 1], layers, title=self._title(name))
-            )
-        if len(panels) == 1:
-            panels.append(self._flat_map(name, "The map"))
-        if marks:
-            glow = plot.Points([], ACCENT, 1.2, alpha=0.45)
-            keys = [Key("sample", marks[-2]), Key("neighbourhood", glow), *keys]
-        return Column([Row(panels), self._footer(keys)])
-
-    def _flat_maps(self, thumbnails: Thumbnails | None) -> Node:
-        columns = []
-        for name, replay in self.replays.items():
-            panel = self._flat_map(name, self._title(name), thumbnails, least=16)
-            legend = Legend(plot.class_keys(replay.rows.classes), when={"unit": plot.NONE})
-            columns.append(Column([panel, Stack([legend, _readout(name, replay)])]))
-        return Row(columns)
-
-    def _map_views(self, views: list[MapView]) -> Node:
-        lines: dict[str, list[Panel]] = {name: [] for name in self.replays}
-        keys = []
-        for title, values, colors, limits, (low, high) in views:
-            for name, replay in self.replays.items():
-                shape = replay.shape
-                image = cells(values(replay), shape, name="values", colors=colors, limits=limits)
-                lines[name].append(flat_map(f"{name} {title}", shape, [image], title))
-            if colors:
-                keys.append(Key(high, image, before=f"{title}: {low}"))
-        if len(keys) < len(views):
-            keys += plot.class_keys(self.rows.classes)
-        return self._lines(lines, keys)
-
-    def _lines(self, lines: dict[str, list[Panel]], keys: list[Key]) -> Node:
-        """Each map's panels, after its name and its score. Only the first line has titles."""
-        rows: list[Node] = []
-        for name, panels in lines.items():
-            tag = Label(
-                self._title(name, "\n"), bold=True, size=1.15, align="center", middle=True, least=8
-            )
-            panels = [replace(panel, title="") for panel in panels] if rows else panels
-            rows.append(Row([replace(tag, weight=2 / len(panels)), *panels]))
-        return Column([plot.Grid(rows), self._footer(keys)])
-
-    def _footer(self, keys: list[Key]) -> Node:
-        """The legend, or what the unit pointed at wins in each map."""
-        readouts = Row([_readout(name, replay) for name, replay in self.replays.items()])
-        return Stack([Legend(keys, when={"unit": plot.NONE}), readouts])
-
-    def _flat_map(
-        self, name: str, title: Words, thumbnails: Thumbnails | None = None, least: float = 7
-    ) -> Panel:
-        replay = self.replays[name]
-        alpha, on_top = (0.36, thumbnails.layers(replay)) if thumbnails else (1, [])
-        image = cells(replay.colors * [1, 1, 1, alpha], replay.shape, name="shares")
-        return flat_map(f"{name} map", replay.shape, [image, *on_top], title, least)
-
-    def _title(self, name: str, gap: str = " ") -> Words:
-        return f"{name}:{gap}score ", by([*map(plot.percent, self.replays[name].scores)], "frame")
-
-    def _details(self) -> Node:
-        """The nets in three dimensions, the scores so far, and the equation of the step."""
-        rows, axes, first = self.zoomed, self.variables, next(iter(self.replays.values()))
-        across, places = plot.step_axis(first.history.steps[first.states], first.step_name)
-        shuffled = np.random.default_rng(0).permutation(self.rows.targets)
-        chance = [self.last.score(winners, shuffled) for winners in self.last.test_winners]
-        curves: list[Layer] = [
-            plot.Lines(np.c_[places, chance], "muted", dashed=True, name="chance")
-        ]
-        cubes, equations = list[Node](), list[Node]()
-        for name, replay in self.replays.items():
-            color = ACCENT if replay is self.last else "muted"
-            curves += plot.growing(places, replay.scores, color, name, name=name.lower())
-            lines = [step_equation(name, replay, frame) for frame in range(len(places))]
-            equations.append(Label(by(lines, "frame")))
-            if len(axes) > 2:
-                layers = [*net(replay, rows, axes), *step_marks(replay, rows, axes)[1:]]
-                cubes.append(cloud(f"{name.lower()} cube", rows, axes, layers, title=name))
-        up = plot.Axis((0, 1), "", {0: "0", 1: "100 %"})
-        score = Panel("score", across, up, curves, "Score, and chance", least=14, frame="axes")
-        origin = Label(rows.origin, "muted") if self.held_out else None
-        return Column([Row([*cubes, score]), *equations, origin])
-
-
-def _readout(name: str, replay: MapReplay) -> Label:
-    """What the unit pointed at wins."""
-    wins = f"{name} unit: ", by(unit_readouts(replay), "frame", "unit")
-    return Label(wins, ACCENT, align="center", least=8, when={"unit": plot.ANY})
+        if len(variables) > 2:
+            layers = net_at_work(replay, rows, variables)[1:]
+            cubes.append(cloud(f"{name.lower()} cube", rows, variables, layers, title=name))
+    up = plot.Axis((0, 1), "", {0: "0", 1: "100 %"})
+    score = Panel("score", across, up, curves, "Score, and chance", least=14, frame="axes")
+    return Column([Row([*cubes, score]), *equations])

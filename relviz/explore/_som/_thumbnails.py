@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relviz.equations import Indices
-from relviz.explore._images import WANTED, check_images
+from relviz.explore._images import check_images
 from relviz.explore._som._panels import cells, places
-from relviz.explore._som._replay import MapReplay
-from relviz.plot import BLACK, Layer, Text, by, class_colors, rgba, short_names
+from relviz.explore._som._replay import FRAMES, MapReplay
+from relviz.plot import BLACK, Layer, Text, by, short_names
 
 MOSAIC_PIXELS = 260  # along the side of a map
 LINES = np.array([(0, 0), (0, 0.3), (0, -0.3)])  # where a unit's names go
@@ -27,19 +27,20 @@ class Thumbnails:
     names: np.ndarray | None
 
     def layers(self, replay: MapReplay) -> list[Layer]:
-        typical, layers = _typical_rows(replay), list[Layer]()
-        spots = places(replay.shape)[:, None] + LINES
-        if self.images is not None:
-            mosaic = _mosaic(self.images, typical[..., 0], replay)
-            layers.append(cells(mosaic, replay.shape, smooth=True, name="images"))
+        """The map in pale colours, and the things on it."""
+        rows, shape = replay.rows, replay.shape
+        used, typical = np.r_[rows.index, rows.test_index], _typical_rows(replay)
+        spots = places(shape)[:, None] + LINES
+        layers: list[Layer] = [cells(0.64 + 0.36 * replay.colors, shape)]
+        if self.images:
+            mosaic = _mosaic([self.images[row] for row in used], typical[..., 0], shape)
+            layers.append(cells(mosaic, shape, smooth=True, name="images"))
             typical, spots = typical[..., :1], spots[:, 1:2]  # one name, as a caption
         if self.names is not None:
-            names = np.where(typical < 0, "", self.names[typical]).ravel().tolist()
-            cut = short_names(names, max(4.5, 27 / replay.shape[1]))  # a map is about 27 em wide
-            xy, text = spots.reshape(-1, 2), by(np.reshape(cut, (len(typical), -1)), "frame")
-            layers.append(
-                Text(xy, text, BLACK, "center", halo=bool(layers), room=0.96, name="names")
-            )
+            names = np.append(self.names[used], "")[typical].ravel().tolist()
+            cut = short_names(names, max(4.5, 27 / shape[1]))  # a map is about 27 em wide
+            xy, text = spots.reshape(-1, 2), by(np.reshape(cut, (FRAMES, -1)), "frame")
+            layers.append(Text(xy, text, BLACK, "center", halo=True, room=0.96, name="names"))
         return layers
 
 
@@ -56,51 +57,38 @@ def check_thumbnails(X: Any, images: Any, names: ArrayLike | None) -> Thumbnails
     return Thumbnails(None if images is None else check_images(images, X), texts)
 
 
-def _small(images: list[ArrayLike], shown: Indices, side: int) -> np.ndarray:
-    """Those images, thinned to fit a map of that side: (*shown.shape, height, width, channels)."""
-    stride = ceil(max(np.shape(images[0])[:2]) * side / MOSAIC_PIXELS)
-    pictures = (np.atleast_3d(images[row]) for row in shown.flat)
-    thinned = np.array([picture[::stride, ::stride, :3] for picture in pictures], float)
-    if not np.isfinite(thinned).all():
-        raise ValueError(f"{WANTED.format(len(images))}.")
-    return thinned.reshape(shown.shape + thinned.shape[1:])
-
-
 def _typical_rows(replay: MapReplay) -> Indices:
-    """The caller's rows nearest the mean of those that a unit wins, or −1: (frames, units, 3)."""
-    rows, size = replay.rows, np.prod(replay.shape)
-    X, index = np.vstack([rows.X, rows.X_test]), np.r_[rows.index, rows.test_index]
-    typical = np.full((len(replay.states), size, len(LINES)), -1)
-    for frame, state in enumerate(replay.states):
-        winners = replay.winners(X, state)
+    """The rows nearest the mean of those that a unit wins, or −1: (frames, units, 3)."""
+    rows = replay.rows
+    X = np.vstack([rows.X, rows.X_test])
+    typical = np.full((*replay.units.shape[:2], len(LINES)), -1)
+    for frame, model in enumerate(replay.frames):
+        winners = model.predict(rows.named(X))
         for unit in np.unique(winners):
-            won = winners == unit
+            won = np.flatnonzero(winners == unit)
             apart = np.nansum(np.square(X[won] - X[won].mean(axis=0)), axis=1)
-            nearest = index[won][apart.argsort()[: len(LINES)]]
-            typical[frame, unit, : len(nearest)] = nearest
+            typical[frame, unit, : len(won)] = won[apart.argsort()[: len(LINES)]]
     return typical
 
 
-def _mosaic(images: list[ArrayLike], shown: Indices, replay: MapReplay) -> np.ndarray:
-    """Each frame's square tiles as one RGBA image. Strokes on a blank ground get a class's ink."""
-    rows, across = replay.rows, max(replay.shape)
-    sample = _small(images, np.arange(len(images))[:200], across)  # the same for every map
-    levels = [sample.min(), sample.max()]
-    small = np.interp(_small(images, shown, across), levels, [0, 1])
-    ground = np.interp(np.median(sample[:, 0, 0]), levels, [0, 1])  # the shade of a corner
-    height, width, channels = small.shape[2:]  # after frames and units
-    tiles = np.ones((*small.shape[:4], 4), np.float32)
-    tiles[..., :3] = small
+def _mosaic(images: list[ArrayLike], shown: Indices, shape: tuple[int, int]) -> np.ndarray:
+    """Each frame's tiles as one RGBA image. Grey strokes on a blank ground are drawn as ink."""
+    stride = ceil(max(np.shape(images[0])[:2]) * max(shape) / MOSAIC_PIXELS)
+    small = np.array([np.atleast_3d(image)[::stride, ::stride, :3] for image in images])
+    levels = np.array([small.min(), small.max()], float)
+    if not np.isfinite(levels).all():
+        raise ValueError("images must be finite.")
+    _, height, width, channels = small.shape
+    shades = np.interp(small[shown], levels, [0, 1])
+    ground = np.interp(np.median(small[:, 0, 0].astype(float)), levels, [0, 1])  # of a corner
+
+    side = ceil(1.15 * max(height, width))
+    tiles = np.zeros((*shown.shape, side, side, 4), np.float32)
+    inside = tiles[:, :, (side - height) // 2 :, (side - width) // 2 :][:, :, :height, :width]
     if channels == 1 and abs(ground - round(ground)) < 0.1:
-        labels = np.zeros(len(images), int)
-        labels[rows.index], labels[rows.test_index] = rows.y, rows.y_test
-        tiles[:] = 0.62 * rgba(class_colors(len(rows.classes)))[labels[shown], None, None]
-        tiles[..., 3:] = np.abs(small - round(ground))
+        inside[..., 3:] = abs(shades - round(ground))
+    else:
+        inside[..., :3], inside[..., 3] = shades, 1
     tiles[shown < 0] = 0
-    side = max(height, width) + 2 * max(1, max(height, width) // 12)
-    margins = [((side - n) // 2, (side - n + 1) // 2) for n in (height, width)]
-    padding = [(0, 0), (0, 0), *margins, (0, 0)]
-    # A clear margin keeps the colour of the edge, or smoothing would darken the tile's rim.
-    colors, alpha = np.pad(tiles[..., :3], padding, "edge"), np.pad(tiles[..., 3:], padding)
-    tiles = np.concatenate([colors, alpha], axis=-1).reshape(-1, *replay.shape, side, side, 4)
-    return tiles.swapaxes(2, 3).reshape(len(tiles), replay.shape[0] * side, -1, 4)
+    lines = tiles.reshape(FRAMES, *shape, side, side, 4).swapaxes(2, 3)
+    return lines.reshape(FRAMES, shape[0] * side, -1, 4)
