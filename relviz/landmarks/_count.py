@@ -8,7 +8,7 @@ from sklearn.model_selection import KFold
 
 from relviz.equations import Array
 from relviz.fitting import Seed
-from relviz.landmarks._outputs import Outputs
+from relviz.landmarks._outputs import MeasuredOutputs, Outputs
 from relviz.landmarks._rules import Report, Rule
 
 PRICE = 0.002  # the RMSE that a landmark must remove, as a share of the RMSE with none
@@ -40,8 +40,11 @@ def automatic_count(
             "information" if callable(rule) else rule, most, copy(seed), None, keep, exclude
         )
         variance += np.sum(((Y[test] - fold.mean) / unit) ** 2)
-        saved += len(test) * fold.savings(picks, rows[test], Y[test], unit).sum(axis=1)
-        del fold  # before the next is fitted, since it is as large as Y
+        savings = -np.diff(fold.errors(picks, rows[test], Y[test], unit), axis=0)
+        if isinstance(fold, MeasuredOutputs):  # any output explains itself, so that does not count
+            savings[range(most), picks] = 0
+        saved += len(test) * savings.sum(axis=1)
+        del fold, savings  # before the next are made, since they are as large as Y
         report(0.6 * int(test[-1]) / len(Y))
     rmse = np.sqrt(np.clip(1 - saved.cumsum() / (variance or 1), 0, None))
     cost = rmse + PRICE * np.arange(most)

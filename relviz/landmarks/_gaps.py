@@ -1,11 +1,10 @@
 """Readings that are missing: gaps in a history, and sensors that fail in use."""
 
-from collections import defaultdict
-
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from relviz.equations import Array
+from relviz.fitting import blocks
 
 WIDEST = 200  # neighbouring columns that fill each other's gaps
 ROUNDS = 50
@@ -25,14 +24,16 @@ def failures_rebuilt(readings: Array, mean: Array, P: Array) -> Array:
 
     A linear map of the result is the regression on the sensors that work, with no new fit.
     """
-    gaps, alike = np.isnan(readings), defaultdict(list)
-    for row in np.flatnonzero(gaps.any(axis=1)):
-        alike[gaps[row].tobytes()].append(row)
-    rebuilt = np.where(gaps, mean, readings)
-    for rows in alike.values():
-        failed = gaps[rows[0]]
-        slopes = np.linalg.solve(P[failed][:, failed], P[failed])
-        rebuilt[np.ix_(rows, failed)] -= (rebuilt[rows] - mean) @ slopes.T
+    gaps = np.isnan(readings)
+    rebuilt, counts = np.where(gaps, mean, readings), gaps.sum(axis=1)
+    for count in np.unique(counts[counts > 0]):  # rows with as many failures are solved together
+        alike = np.flatnonzero(counts == count)
+        for block in blocks(len(alike), count**2):
+            rows = alike[block]
+            failed = gaps[rows].nonzero()[1].reshape(-1, count)
+            pull = np.take_along_axis((rebuilt[rows] - mean) @ P, failed, axis=1)
+            shift = np.linalg.solve(P[failed[..., None], failed[:, None]], pull[..., None])
+            rebuilt[rows[:, None], failed] -= shift[..., 0]
     return rebuilt
 
 

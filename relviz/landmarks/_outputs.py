@@ -47,7 +47,7 @@ class Outputs(ABC):
 
     def pick(
         self,
-        rule: Rule,
+        rule: Rule | None,
         n: int,
         seed: Seed = None,
         report: Report | None = None,
@@ -96,10 +96,6 @@ class Outputs(ABC):
         errors = np.vstack([np.sum(Y**2, axis=0), weights])
         errors /= len(Y)  # in place, as it can be as large as Y
         return errors.cumsum(axis=0, out=errors).clip(min=0, out=errors)
-
-    def savings(self, picks: Indices, rows: Array, Y: Array, unit: Array) -> Array:
-        """The squared error that each pick removes from each output. (picks, outputs)."""
-        return -np.diff(self.errors(picks, rows, Y, unit), axis=0)
 
     def _expand(self, picks: Indices, rows: Array) -> tuple[Array, Array]:
         """Scores and weights: the first c picks give mean + scores[:, :c] @ weights[:c]."""
@@ -228,13 +224,14 @@ class MeasuredOutputs(Outputs):
         return rebuilt
 
     def errors(self, picks: Indices, rows: Array, Y: Array, unit: Array | float = 1) -> Array:
-        """A landmark has no error once it is picked."""
+        """A landmark has no error once it is picked, unless it gives no reading.
+
+        Gaps in Y are not scored.
+        """
+        if np.isnan(rows).any():  # each row then has an expansion of its own
+            rebuilt = (self.rebuild(picks[:count], rows) for count in range(len(picks) + 1))
+            sums = np.array([np.nansum((guess - Y) ** 2, axis=0) for guess in rebuilt])
+            return sums / unit**2 / np.isfinite(Y).sum(axis=0).clip(min=1)
         errors = super().errors(picks, rows, Y, unit)
         errors[1:, picks] *= 1 - np.tri(len(picks))
         return errors
-
-    def savings(self, picks: Indices, rows: Array, Y: Array, unit: Array) -> Array:
-        """Any output explains itself when it is measured, so that is not counted."""
-        savings = super().savings(picks, rows, Y, unit)
-        savings[range(len(picks)), picks] = 0
-        return savings

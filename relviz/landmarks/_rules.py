@@ -49,7 +49,7 @@ def greedy_picks(
     W: Array,
     n: int,
     first: Iterable[int] = (),
-    rule: Rule = "information",
+    rule: Rule | None = "information",
     report: Report | None = None,
 ) -> Indices:
     """The paper's algorithm: `greedy_step`, until there are `n` rows with the `first`.
@@ -70,7 +70,7 @@ def greedy_picks(
                 report(step / n)
         else:
             chosen.append(greedy_step(channel, chosen))
-    return np.array(chosen)
+    return np.array(chosen, dtype=np.intp)
 
 
 def group_lasso_picks(observed: Array) -> Indices:

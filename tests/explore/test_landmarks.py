@@ -89,8 +89,8 @@ def test_a_landmark_tells_its_name_its_gain_and_what_it_explains():
     view.update(landmark=0)
     first = view.model.order_[0]
     gain = equations.landmark_information(view.model.channel_, [first])
-    assert f"Pick 1: y{first}, {gain:.3g} nats" in texts(view)
-    explained = panels(view)["explained"]["explained"].values
+    assert f"y{first} explains this: {gain:.3g} nats" in texts(view)
+    explained = panels(view)["rebuilt"]["explained"].values
     assert_allclose(explained[first // 2], 1, atol=1e-3)
     assert np.delete(explained, first // 2, axis=0).max() < 0.99
 
@@ -154,7 +154,8 @@ def test_a_thermometer_is_knocked_out_and_mended():
     shares = [100 * model.score(fresh) for model in (rest, view.model)]
     assert numbers(headline(view)) == pytest.approx([1, 6, *shares], abs=1)
     assert view.settings["failed"] == (k,)
-    assert panels(view)["gains"]["gains"].values.ravel()[k] > 0.5
+    broken, sound = (panels(view)[name]["row"].values.ravel() for name in ("rebuilt", "rival"))
+    assert broken[k] != sound[k] == panels(view)["truth"]["row"].values.ravel()[k]
     assert headline(eval(view.code)) == headline(view)
     check_opening(view)
     gesture(view, "click", "rebuilt", spot)
@@ -237,7 +238,10 @@ def test_a_small_problem_is_held_against_the_optimum():
 def test_the_rule_as_printed_takes_decoys():
     view = explore.landmarks(preset="the rule as printed")
     assert leader(view) == "information" and curve(view, "paper")[25] > curve(view, "paper")[15]
-    assert "Decoys picked: 10" in texts(view)
+    label = next(
+        k for k in view.scene.panels()["outputs"].layers if "decoys" in str(vars(k).get("text"))
+    )
+    assert np.sum(dots(view, "outputs")[:, 1] > label.xy[1]) == 10
     assert curve(view, "paper")[25] > curve(view, "information")[25]
 
 
@@ -260,7 +264,23 @@ def test_named_outputs_show_their_names_as_text():
     assert view.model.inverse_transform(wines[view.model.landmark_names_]).shape == wines.shape
     check_opening(view)
     many = explore.landmarks(Y=pd.DataFrame(np.tile(Y, 4)).add_prefix("m"), n_landmarks=3)
-    assert ", ".join(f"m{k}" for k in many.model.order_) in texts(many)
+    many.update(landmark=2)
+    assert f"m{many.model.order_[2]} explains" in texts(many)
+
+
+@pytest.mark.parametrize("grid", [None, (4, 5)])
+def test_gaps_are_taken_and_only_known_cells_are_scored(grid):
+    rng = np.random.default_rng(0)
+    whole = rng.normal(size=(600, 3)) @ rng.normal(size=(3, 20)) + 0.3 * rng.normal(size=(600, 20))
+    gaps = rng.random(whole.shape) < 0.15
+    holed = np.where(gaps, np.nan, whole)
+    view = explore.landmarks(Y=pd.DataFrame(holed), grid=grid, n_landmarks=6)
+    assert numbers(headline(view))[1] == pytest.approx(100 * view.model.score(holed), abs=2)
+    assert curve(view, "greedy")[20] == pytest.approx(1)
+    check_opening(view)
+    masked = np.ma.array(np.where(gaps, 1e6, whole), mask=gaps)
+    assert headline(explore.landmarks(Y=masked, grid=grid, n_landmarks=6)) == headline(view)
+    assert "chance" in headline(explore.landmarks(Y=rng.permuted(holed, axis=0), grid=grid))
 
 
 def test_outputs_of_pure_noise_say_so():
@@ -314,7 +334,7 @@ def test_the_smallest_and_flattest_tables_are_drawn(inputs, outputs):
 def test_the_scenario_menu_takes_nothing_along_that_would_not_fit():
     view = explore.landmarks(n_outputs=20, n_landmarks=3, n_samples=60, picks=[19])
     control(view, "Scenario").value = "plate"
-    assert view.error is None and view.settings["picks"] == ()
+    assert view.error is None and view.settings["picks"] is None
     assert control(view, "True count") is None
 
 

@@ -30,6 +30,14 @@ def test_the_error_at_each_count_is_that_of_the_rebuilt_rows(outputs, rows):
     assert_allclose(outputs.errors(picks, rows, Y_NEW, unit), expected, atol=1e-12)
 
 
+def test_with_gaps_a_landmark_is_stood_in_for_and_only_known_cells_are_scored():
+    outputs, rows, picks = MeasuredOutputs(Y), Y_NEW.copy(), np.array([4, 1, 7])
+    rows[:, 1] = rows[100:, 2] = np.nan
+    errors = outputs.errors(picks, rows, rows)
+    without = outputs.errors(picks[[0, 2]], Y_NEW[:100], Y_NEW[:100])
+    assert_allclose(errors[:, 2], without[[0, 1, 1, 2], 2])
+
+
 @each_kind
 @pytest.mark.parametrize("rule", ["information", "coverage"])
 def test_the_next_pick_has_the_largest_gain(outputs, rows, rule):

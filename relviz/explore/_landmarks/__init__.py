@@ -18,14 +18,13 @@ from relviz.explore._base import (
     Menu,
     Preset,
     Run,
-    Settings,
     Slider,
     explorer,
 )
 from relviz.explore._landmarks._board import Board
 from relviz.explore._landmarks._data import simulate, split
 from relviz.explore._landmarks._details import OPTIMUM, details
-from relviz.explore._landmarks._race import knock_out, run_race
+from relviz.explore._landmarks._race import run_race
 from relviz.explore._landmarks._scene import race_scene
 from relviz.fitting import check_choice, check_number
 from relviz.landmarks import RULES, Rule
@@ -54,21 +53,9 @@ PRESETS = {
 }
 
 
-def _revise(settings: Settings, changes: Settings) -> Settings:
-    """Picks belong to one problem, and the plate has sizes of its own."""
-    if {"scenario", "n_outputs"} & set(changes):
-        changes = {"picks": None if settings["picks"] is None else (), "keep": ()} | changes
-    if {"scenario", "n_outputs", "rule", "picks", "keep", "random_state"} & set(changes):
-        changes = {"failed": ()} | changes
-    if ((settings | changes)["scenario"] == "plate") != (settings["scenario"] == "plate"):
-        changes = {"n_outputs": "auto", "n_landmarks": "auto", "grid": None} | changes
-    return changes
-
-
 @explorer(
     controls={
         "scenario": Menu("Scenario", ("paper", "decoys", "loners", "plate")),
-        "rule": Menu("Rule", ("auto", *RULES)),
         "picks": Action("Pick by hand", lambda view: {"picks": view.settings["keep"], "keep": ()}),
         "keep": Action(
             "Let the rule go on", lambda view: {"keep": view.settings["picks"], "picks": None}
@@ -82,7 +69,12 @@ def _revise(settings: Settings, changes: Settings) -> Settings:
     front=("scenario", "rule", "keep", "picks"),
     data=("X", "Y"),
     presets=PRESETS,
-    revise=_revise,
+    behind_details=("lower",),
+    resets={
+        "scenario": ["n_outputs", "n_landmarks", "grid", "picks", "keep", "failed"],
+        "n_outputs": ["picks", "keep", "failed"],
+    }
+    | {name: ["failed"] for name in ("rule", "picks", "keep", "random_state")},
 )
 def landmarks(
     run: Run,
@@ -110,8 +102,9 @@ def landmarks(
     Parameters
     ----------
     X, Y : your inputs and outputs, of which a quarter are held out
-        With Y alone, as on the plate, landmarks are measured and not predicted. Errors count in
-        each output's standard deviations, unless the outputs form a `grid`.
+        With Y alone, as on the plate, landmarks are measured and not predicted, and NaN is a gap,
+        which is not scored. Errors count in each output's standard deviations, unless the outputs
+        form a `grid`.
     scenario, n_outputs, noise, n_samples : without data, as in `datasets.make_landmarks`
         With your data they have no effect, and warn of it.
     rule : "auto", a rule of the estimators, or a function like `equations.greedy_step`
@@ -154,18 +147,18 @@ def landmarks(
             sizes["n_landmarks"], count = n_landmarks, "auto"
         data = run.keep(simulate, scenario, plate and rule != "paper", grid, seed, **sizes)
     measured, size, error = data.X is None, len(data.names), ""
-    mine = None if picks is None else np.array(_check_picks("picks", picks, size), dtype=np.intp)
+    mine = None if picks is None else _check_picks("picks", picks, size)
     keep, failed = _check_picks("keep", keep, size), _check_picks("failed", failed, size)
     if (keep or failed) and (mine is not None or not measured):
         raise ValueError("keep and failed need measured landmarks, as on the plate, and no picks.")
     try:
-        race = run_race(run, data, rule, mine, keep, count, max_landmarks, seed)
+        race = run_race(run, data, rule, mine, keep, failed, count, max_landmarks, seed)
     except ValueError as fault:
         if not callable(rule):
             raise
-        race = run_race(run, data, "information", mine, keep, count, max_landmarks, seed)
+        race = run_race(run, data, "information", mine, keep, failed, count, max_landmarks, seed)
         error = str(fault)
-    race, board = knock_out(race, failed), Board(data)
+    board = Board(data)
 
     def respond(gesture: Gesture) -> Changes | None:
         """A click knocks out a rule's measured pick, or adds to yours. A second undoes it."""
@@ -178,13 +171,13 @@ def landmarks(
             return {"failed": _toggled(failed, output)}
         return {"picks": _toggled(before, output), "keep": (), "frame": -1}
 
-    idle = ("n_landmarks", *SIMULATED) if own else ("n_landmarks", "n_outputs") if plate else ()
-    controls: dict[str, Control | None] = {"rule": Menu("Rule", rules), **dict.fromkeys(idle)}
-    controls["rule" if measured and picks else "keep"] = None  # they share a place
+    controls: dict[str, Control] = {"rule": Menu("Rule", rules)}
     if picks is not None:
         controls["picks"] = Action("Back to the rule", lambda _: {"picks": None})
+    idle = dict.fromkeys(SIMULATED, own) | dict.fromkeys(["n_landmarks", "n_outputs"], own or plate)
+    idle["rule" if measured and picks else "keep"] = True  # they share a place
     scene = race_scene(race, board, *details(run, race))
-    return Exhibit(scene, race.model, {}, controls, respond, error=error)
+    return Exhibit(scene, race.model, {}, controls, respond, idle=idle, error=error)
 
 
 def _toggled(outputs: Sequence[int], output: int) -> list[int]:

@@ -1,5 +1,7 @@
 """Where each output lies: on its grid, with others of its kind, or under its name."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from relviz import plot
@@ -15,7 +17,7 @@ class Board:
     def __init__(self, data: OutputData) -> None:
         n_outputs, self.grid = len(data.names), data.grid
         self.named = not (data.grid or data.truth) and n_outputs <= MOST_NAMED
-        self.smooth = bool(data.grid and min(data.grid) >= 16)
+        self.smooth = data.plate
         kinds, width = _kinds(data)
         width = data.grid[1] if data.grid else 2 if self.named else width
         self.places, self.labels, row = np.empty((n_outputs, 2), dtype=int), list[Layer](), 0
@@ -41,18 +43,29 @@ class Board:
         radius = 0.03 * self.shape[0] if self.grid else 0
         return next((k for k in picks if distances[k] <= radius), int(distances.argmin()))
 
-    def image(self, values: Array, colors: str | tuple[str, str], name: str, *keys: str) -> Image:
-        """Values from 0 to 1, (..., outputs), whose leading axes go by these keys of the state."""
+    def image(
+        self, values: Array, colors: str | tuple[str, str], name: str, key: str = "frame"
+    ) -> Image:
+        """Values from 0 to 1, for each output, or a row of them for each value of the `key`."""
         cells = np.full((*values.shape[:-1], *self.shape), np.nan, dtype=np.float32)
         cells[..., self.places[:, 1], self.places[:, 0]] = values.clip(0, 1)
         extent = (-0.5, self.shape[1] - 0.5, -0.5, self.shape[0] - 0.5)
-        return Image(by(cells, *keys), extent, colors, smooth=self.smooth, name=name)
+        return Image(
+            by(cells, key) if values.ndim > 1 else cells,
+            extent,
+            colors,
+            smooth=self.smooth,
+            name=name,
+        )
 
-    def dots(self, picks: Indices, counts: Indices) -> Points:
-        """In each frame, the picks so far."""
+    def dots(self, picks: Indices, counts: Indices, failed: Sequence[int] = ()) -> Points:
+        """In each frame, the picks so far. Those that have failed are white."""
         waiting = np.arange(len(picks)) >= counts[:, None]
         xy = np.where(waiting[..., None], np.nan, self.spots[picks])
-        return Points(by(xy, "frame"), BLACK, 0.75, plot.WHITE, name="picks")
+        colors = [plot.WHITE if k in failed else BLACK for k in picks] if failed else BLACK
+        return Points(
+            by(xy, "frame"), colors, 0.75, "#888888" if failed else plot.WHITE, name="picks"
+        )
 
     def panel(self, name: str, title: str, layers: list[Layer]) -> Panel:
         rows, columns = self.shape

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.preprocessing import StandardScaler
 
 from relviz.datasets import LandmarkProblem, make_landmarks
 from relviz.equations import Array
 from relviz.evaluation import hold_out
-from relviz.fitting import check_number, check_rows, standard_units
+from relviz.fitting import check_number, check_rows
 from relviz.landmarks import check_outputs
 
 MOST_OUTPUTS = 20_000
@@ -55,7 +56,7 @@ def split(X: Any, Y: Any, grid: Grid, seed: int) -> OutputData:
     """The user's rows, less a quarter. Outputs share one unit only if they form a picture."""
     if Y is None:
         raise ValueError("Landmarks are chosen among outputs. With no inputs, give them as Y=…")
-    outputs, names = check_outputs(Y, fewest_rows=8)
+    outputs, names = check_outputs(Y, fewest_rows=8, gaps=X is None)
     if not 2 <= len(names) <= MOST_OUTPUTS:
         raise ValueError(
             f"Y has {len(names):,} outputs, and the explorer takes 2 to {MOST_OUTPUTS:,}. "
@@ -72,7 +73,7 @@ def split(X: Any, Y: Any, grid: Grid, seed: int) -> OutputData:
         rows[test],
         outputs[test],
         list(names),
-        1 if grid else standard_units(outputs)[1],
+        1 if grid else StandardScaler().fit(outputs).scale_,
         grid,
         given.iloc[~test] if hasattr(given, "iloc") else rows[~test],
     )

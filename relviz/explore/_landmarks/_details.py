@@ -28,19 +28,16 @@ def details(run: Run, race: Race) -> tuple[plot.Node, plot.Choice]:
     W, most = race.shown.outputs.channel, len(race.chance.picks)
     data, across = race.data, count_axis(race)
     gains, best = landmark_gains(W, race.shown.picks), run.keep(_optima, W, most)
-    taken = np.where(np.arange(len(gains)) < race.counts[:, None], gains, np.nan)
-    layers = [
-        plot.bars(np.r_[np.nan, gains], "faint", name="gains"),
-        plot.bars(np.insert(taken, 0, np.nan, axis=1), plot.ACCENT, name="taken", jumps=True),
-    ]
-    up = Axis((0, 1.1 * gains.max(initial=0) or 1), "nats")
+    heights = np.r_[0, gains]
+    taken = np.where(np.arange(len(heights)) <= race.counts[:, None], heights, 0)
+    layers = [plot.bars(heights, "faint", name="gains"), plot.bars(taken, plot.ACCENT, jumps=True)]
+    up = Axis((0, 1.1 * heights.max() or 1), "nats")
     lower = [Panel("nats", across, up, layers, "What each pick adds", when={"lower": GAINS})]
     lower.append(_expansion(race))
     if best is not None:
         lower.append(_optimum(gains.cumsum(), best[: len(gains)], across))
     facts = (
         f"Trained on {len(data.Y):,} rows, and scored on {len(data.Y_test):,} others. "
-        f"Landmarks are {'measured' if data.X is None else 'predicted by ridge'}. "
         "The error is the RMSE over all outputs, in "
         f"{'standard deviations' if np.ndim(data.unit) else 'their own units'}."
     )
@@ -78,8 +75,9 @@ def _optimum(reached: Array, best: Array, across: Axis) -> Panel:
 def _expansion(race: Race) -> Panel:
     """The model's weights in standard deviations, so that outputs in any units compare."""
     model, spread = race.model, race.shown.outputs.scale
-    A = (model.expansion_ * spread[model.landmarks_, None] / spread)[:, :400]
+    A = model.expansion_ * spread[model.landmarks_, None] / spread
     image = plot.Image(A, (0, 1, 0, 1), "BrBG", (-1, 1), name="expansion")
-    across = plot.bare((0, 1), "outputs" if A.shape[1] == len(spread) else "the first outputs")
-    title, up = "Weights A: green +, brown −", plot.bare((1, 0), f"{len(A)} landmarks")
-    return Panel("expansion", across, up, [image], title, when={"lower": EXPANSION})
+    across, up = plot.bare((0, 1), "outputs"), plot.bare((1, 0), f"{len(A)} landmarks")
+    return Panel(
+        "expansion", across, up, [image], "Weights A: green +, brown −", when={"lower": EXPANSION}
+    )

@@ -37,17 +37,12 @@ class Picker:
     rule: Rule | None  # None if the picks were made by hand
     picks: Indices
     outputs: Outputs
+    rows: Array  # what its landmarks are read from; NaN where there is no reading
     errors: Array  # (counts from 0, outputs): held-out mean squares
-    keep: Sequence[int] = ()  # the first picks, if a hand made them and the rule went on
-    failed: Sequence[int] = ()  # picks that give no reading
 
     @cached_property
     def error(self) -> Array:
         return self.errors.mean(axis=1)
-
-    def working(self, count: int) -> Indices:
-        """The first `count` picks, less those that have failed."""
-        return np.setdiff1d(self.picks[:count], self.failed, assume_unique=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,17 +50,14 @@ class Race:
     data: OutputData
     model: Model
     shown: Picker
-    rival: Picker | None  # the usual rule, if other picks are on show
-    chance: Picker  # the mean of ten random orders
+    rival: Picker | None  # the picks as they were before the user's last change
+    yours: bool  # whether that change is the user's own work, and not just another named rule
+    failed: list[int]  # the shown picks that give no reading
     rules: list[Picker]
+    chance: Picker  # the mean of ten random orders
     floor: float  # the mean squared error with every output as a landmark
     real: bool  # whether landmarks tell anything of the other outputs
     typical: int  # the held-out row with the median error, under the usual rule
-
-    @property
-    def opponent(self) -> Picker | None:
-        """The rival, if the shown picks are the user's own: by hand, or by a function."""
-        return None if isinstance(self.shown.rule, str) else self.rival
 
     @property
     def counts(self) -> Indices:
@@ -83,64 +75,54 @@ class Race:
         return np.sqrt(error)
 
     def score_text(self, picker: Picker, count: int) -> str:
-        return (percent if self.in_shares else number)(self.score(picker.error)[count])
+        return (percent if self.in_shares else number)(self.score(picker.error[count]))
 
 
 def run_race(
     run: Run,
     data: OutputData,
     rule: Rule,
-    picks: Indices | None,
+    picks: list[int] | None,
     keep: list[int],
+    failed: list[int],
     count: int | str,
     most: int | str,
     seed: int,
 ) -> Race:
-    """The rule against chance, and the user's picks or function against the rule."""
+    """The usual rule races chance. Each change to it races the picks as they were before."""
     covers = data.X is None and not data.plate and not callable(rule)
     usual = "coverage" if covers else "information"
     rule = usual if rule == "auto" else rule
     run.stage("Choosing landmarks…", 0, 0.3)
     model, most = run.keep(_suggest, data, usual if callable(rule) else rule, count, most, seed)
-
-    def picker(rule: Rule, name: str) -> Picker:
-        outputs = run.keep(_outputs, data, rule == "paper")
-        return run.keep(_picker, run, data, outputs, rule, name, most, seed)
-
-    shown = greedy = picker(usual, "greedy" if rule == usual or callable(rule) else usual)
-    rival, typical = None, run.keep(_typical_row, data, greedy, model.n_landmarks_)
-    if rule != usual:
-        shown, rival = picker(rule, rule if isinstance(rule, str) else "your rule"), greedy
-    if len(keep if picks is None else picks) > most:
+    if len(picks or keep) > most:
         raise ValueError(f"The sweep ends at {most} picks. Take one back, or raise max_landmarks.")
-    if keep and picks is None:
-        order = shown.outputs.pick(rule, most, seed, keep=keep)
-        model = _fit(data, rule, max(model.n_landmarks_, len(keep)), seed, keep)
-        errors = _errors(data, shown.outputs, order)
-        shown, rival = Picker("your start", rule, order, shown.outputs, errors, keep), shown
+
+    def picker(name: str, rule: Rule | None, n: int = most, first: Sequence[int] = ()) -> Picker:
+        outputs = run.keep(_outputs, data, rule == "paper")
+        return run.keep(_picker, run, data, outputs, name, rule, n, first, seed)
+
+    shown = greedy = picker("greedy" if rule == usual or callable(rule) else usual, usual)
+    rival, count = None, max(model.n_landmarks_, len(keep))
+    baselines = run.keep(_baselines, data, greedy, model.n_landmarks_, seed)
+    if rule != usual:
+        rival, shown = shown, picker(rule if isinstance(rule, str) else "your rule", rule)
+    if keep:
+        rival, shown = shown, picker("your start", rule, most, keep)
     if picks is not None:
-        errors = _errors(data, greedy.outputs, picks)
-        shown, rival = Picker("you", None, picks, greedy.outputs, errors), shown
-    if len(shown.picks) and not isinstance(shown.rule, str):
-        count = model.n_landmarks_ if picks is None else len(picks)
-        model = _fit(data, partial(_next_of, shown.picks), count, seed)
+        rival, shown, count = shown, picker("you", None, len(picks), picks), len(picks)
+    yours = bool(keep) or not isinstance(shown.rule, str)
+    if yours and count:
+        model = _fit(data, partial(_next_of, shown.picks), count, seed, keep or None)
         model.rule = shown.rule or model.rule
+    if failed := [k for k in failed if k in shown.picks]:
+        rows = data.test_rows.copy()
+        rows[:, failed] = np.nan
+        rival, yours = replace(shown, name="none out"), True
+        shown = _scored(data, shown.outputs, "the rest", rule, shown.picks, rows)
     left_out = {"paper": data.X is None, "group_lasso": len(data.names) > MOST_GROUPED}
     rules = [picker(name, name) for name in RULES if name == rule or not left_out.get(name)]
-    chance, floor, real = run.keep(_baselines, data, greedy, seed)
-    return Race(data, model, shown, rival, chance, rules, floor, real, typical)
-
-
-def knock_out(race: Race, failed: list[int]) -> Race:
-    """The race of the shown picks, of which some give no reading, against the same picks whole."""
-    whole = race.shown
-    if not np.isin(failed, whole.picks).any():
-        return race
-    broken = replace(whole, name="the rest", failed=failed)
-    errors = _errors(race.data, whole.outputs, broken.working(len(whole.picks)))
-    n_working = np.cumsum([0, *~np.isin(whole.picks, failed)])
-    shown, rival = replace(broken, errors=errors[n_working]), replace(whole, name="none out")
-    return replace(race, shown=shown, rival=rival)
+    return Race(data, model, shown, rival, yours, failed, rules, *baselines)
 
 
 def _suggest(
@@ -178,31 +160,39 @@ def _outputs(data: OutputData, as_printed: bool) -> Outputs:
     return PredictedOutputs(data.X, data.Y, as_printed)
 
 
-def _errors(data: OutputData, outputs: Outputs, picks: Indices) -> Array:
-    return outputs.errors(picks, data.test_rows, data.Y_test, data.unit)
-
-
 def _picker(
-    run: Run, data: OutputData, outputs: Outputs, rule: Rule, name: str, most: int, seed: int
+    run: Run,
+    data: OutputData,
+    outputs: Outputs,
+    name: str,
+    rule: Rule | None,
+    n: int,
+    first: Sequence[int],
+    seed: int,
 ) -> Picker:
-    picks = outputs.pick(rule, most, seed, run.stage("Choosing landmarks…", 0.3, 1))
-    return Picker(name, rule, picks, outputs, _errors(data, outputs, picks))
+    picks = outputs.pick(rule, n, seed, run.stage("Choosing landmarks…", 0.3, 1), first)
+    return _scored(data, outputs, name, rule, picks, data.test_rows)
 
 
-def _baselines(data: OutputData, greedy: Picker, seed: int) -> tuple[Picker, float, bool]:
-    """The `chance`, `floor` and `real` of a race."""
-    outputs, rng = greedy.outputs, np.random.RandomState(seed)
-    draws = [outputs.pick("random", len(greedy.picks), rng) for _ in range(10)]
-    errors = np.mean([_errors(data, outputs, picks) for picks in draws], axis=0)
-    floor = np.square((outputs.read(data.test_rows) - data.Y_test) / data.unit).mean()
-    return Picker("at random", "random", draws[0], outputs, errors), floor, _is_real(data, greedy)
+def _scored(
+    data: OutputData, outputs: Outputs, name: str, rule: Rule | None, picks: Indices, rows: Array
+) -> Picker:
+    errors = outputs.errors(picks, rows, data.Y_test, data.unit)
+    return Picker(name, rule, picks, outputs, rows, errors)
 
 
-def _typical_row(data: OutputData, greedy: Picker, count: int) -> int:
-    misses = (
-        greedy.outputs.rebuild(greedy.picks[:count], data.test_rows) - data.Y_test
-    ) / data.unit
-    return int(np.linalg.norm(misses, axis=1).argsort()[len(misses) // 2])
+def _baselines(
+    data: OutputData, greedy: Picker, count: int, seed: int
+) -> tuple[Picker, float, bool, int]:
+    """The `chance`, `floor`, `real` and `typical` of a race whose model has that count."""
+    outputs, rows, Y, unit = greedy.outputs, data.test_rows, data.Y_test, data.unit
+    rng = np.random.RandomState(seed)
+    draws = (outputs.pick("random", len(greedy.picks), rng) for _ in range(10))
+    errors = np.mean([outputs.errors(picks, rows, Y, unit) for picks in draws], axis=0)
+    chance = replace(greedy, name="at random", errors=errors)
+    floor = np.nanmean(((outputs.read(rows) - Y) / unit) ** 2)
+    misses = np.nansum(((outputs.rebuild(greedy.picks[:count], rows) - Y) / unit) ** 2, axis=1)
+    return chance, floor, _is_real(data, greedy), misses.argsort()[len(Y) // 2]
 
 
 def _is_real(data: OutputData, greedy: Picker) -> bool:

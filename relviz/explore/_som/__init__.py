@@ -70,6 +70,7 @@ PRESETS = {
     front=("world", "metric", "random_state"),
     data=("X", "y", "images", "names"),
     presets=PRESETS,
+    behind_details=("azimuth", "elevation"),
     resets={"maps": ["classes", "variables"], "world": ["classes", "variables"]},
 )
 def som(
