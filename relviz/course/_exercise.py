@@ -1,7 +1,7 @@
 """An exercise: a stub, a solution, cases and named mistakes."""
 
-import ast
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -109,7 +109,7 @@ class Exercise:
         """The unfinished function, to paste into a notebook."""
         doc = [f'"""{inspect.getdoc(self.solution)}"""'] if self.solution.__doc__ else []
         body = "\n".join([*doc, dedent(self.stub).strip()])
-        return f"def {self.name}{self._signature}:\n{indent(body, '    ')}"
+        return f"{self._head}\n{indent(body, '    ')}"
 
     @cached_property
     def source(self) -> str:
@@ -157,33 +157,18 @@ class Exercise:
         if callable(mistake):
             return mistake
         old, new = mistake
-        head, body = self._head_and_body
+        decorators, head, body = self.source.partition(self._head)
         if old not in body:
             raise ValueError(f"{old!r} is not in the source of {self.name}'s solution.")
         namespace = {**self.solution.__globals__, **inspect.getclosurevars(self.solution).nonlocals}
-        exec(head + body.replace(old, new), namespace)
+        exec(decorators + head + body.replace(old, new), namespace)
         return namespace[self.name]
 
     @property
-    def _definition(self) -> ast.FunctionDef | None:
-        tree = ast.parse(self.source if self.name != "<lambda>" else "")
-        return next((node for node in tree.body if isinstance(node, ast.FunctionDef)), None)
-
-    @property
-    def _signature(self) -> str:
-        """As it is written, since `inspect` gives defaults and types that cannot be pasted."""
-        if not (node := self._definition):
-            return str(inspect.signature(self.solution))
-        returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
-        return f"({ast.unparse(node.args)}){returns}"
-
-    @property
-    def _head_and_body(self) -> tuple[str, str]:
-        """The source, cut before its first statement."""
-        node = self._definition
-        first = ast.get_source_segment(self.source, node.body[0]) if node else ""
-        start = self.source.index(first or "")
-        return self.source[:start], self.source[start:]
+    def _head(self) -> str:
+        """The def, as it is written if we have it: `inspect`'s defaults cannot all be pasted."""
+        written = re.search(rf"(?s)def {self.name}\(.*?\)( *->[^:]*)?:", self.source)
+        return written[0] if written else f"def {self.name}{inspect.signature(self.solution)}:"
 
     @cached_property
     def _cases(self) -> list[Case]:

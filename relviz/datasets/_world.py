@@ -131,14 +131,6 @@ class World(Metric):
         name = getattr(vars(self).get("posterior"), "__name__", "")
         return f"{type(self).__name__}({name})"
 
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            type(self) is type(other) and not (self._uncached() or other._uncached())
-        )
-
-    def __hash__(self) -> int:
-        return hash(type(self))
-
     def __getstate__(self) -> dict[str, Any]:
         return self._uncached()
 

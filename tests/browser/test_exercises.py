@@ -111,7 +111,7 @@ for task in course.EXERCISES.values():
 """
     for name, task in course.EXERCISES.items():
         message, edit = next(it for it in task.mistakes.items() if isinstance(it[1], tuple))
-        head, body = task._head_and_body
+        _, head, body = task.source.partition(task._head)
         right, said = check(page, name, head + body.replace(*edit) + text.format(name))
         assert not right and f"Not yet. {message}" in said
         assert said.startswith("True\n" * len(task.mistakes))

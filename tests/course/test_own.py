@@ -150,6 +150,19 @@ def test_the_blank_keeps_types_and_defaults_as_they_can_be_pasted():
     assert exercise(layer).blank == f"{head}\n    return ..."
 
 
+def test_a_head_may_take_several_lines_and_its_comments_stay_out():
+    def shifted(
+        x,
+        by=(1, 2),
+    ):  # add it: psst
+        # psst
+        return x + by[0]
+
+    own = exercise(shifted, mistakes={"Minus.": ("+", "-")})
+    assert own.blank == "def shifted(\n    x,\n    by=(1, 2),\n):\n    return ..."
+    assert own.check(lambda x: x - 1).message == "Minus."
+
+
 def test_an_edit_leaves_the_def_line_alone():
     def sum_of_squares(x):
         return np.sum(x**2)

@@ -46,7 +46,7 @@ def test_distances_and_routes_need_no_fit(world):
     D = pickle.loads(pickle.dumps(world)).pairwise_distances(X, method="geodesic")
     assert np.all(D + np.eye(8) > 0)
     assert_array_equal(world.geodesic(X[0], X[5])[0][[0, -1]], X[[0, 5]])
-    assert_allclose(world.local_relevance(X).sum(axis=1), 0 if world == Noise() else 1)
+    assert_allclose(world.local_relevance(X).sum(axis=1), 0 if isinstance(world, Noise) else 1)
 
 
 def test_the_cylinder_by_hand():
@@ -146,7 +146,7 @@ class Steep(World):
 
 def test_each_instance_has_its_own_truth_which_follows_its_parameters():
     gentle, steep = Steep(1), Steep(5)
-    assert gentle != steep and gentle.information < steep.information / 3
+    assert gentle.information < steep.information / 3
     assert 0.01 < 3 * gentle.blend_ < steep.blend_
     gentle.slope = 5
     assert (gentle.information, gentle.blend_) == (steep.information, steep.blend_)

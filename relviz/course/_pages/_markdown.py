@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from html import escape, unescape
 
 from bs4 import BeautifulSoup
+from bs4.formatter import HTMLFormatter
 from mistune import HTMLRenderer, create_markdown
 from mistune.plugins.table import table_in_list, table_in_quote
 from nbconvert.filters.markdown_mistune import IPythonRenderer
@@ -58,7 +59,7 @@ def without_hidden(markdown: str) -> str:
     hidden = [*soup(hidden=True), *soup(style=INVISIBLE)]
     for element in hidden:
         element.replace_with(macros(element.text))
-    return soup.decode(formatter=None) if hidden else markdown
+    return soup.decode(formatter=HTMLFormatter()) if hidden else markdown
 
 
 def prose(cells: Iterable[NotebookNode]) -> str:
