@@ -14,7 +14,7 @@ from relviz.equations import Array
 from relviz.metric import Metric, Section
 from relviz.plot import BLACK, Choice, Ellipses, Image, Layer, Lines, by, class_shades
 from relviz.slices._sampled import sampled_plane
-from relviz.slices._slice import LEAST_SUPPORT, Slice
+from relviz.slices._slice import Slice
 
 GLYPHS = Choice("glyph", "Metric as", ("segments", "ellipses"))
 SMALLEST_SCALE = 1.8  # so that a metric which is nearly zero looks nearly zero
@@ -98,8 +98,7 @@ def measure(
         tensors.append((F.mT @ F).reshape(len(within), -1, 2, 2).mean(axis=0))
         blends.append([np.diag(metric.blend_ * (cut.span / section.units_) ** 2)])
     support = np.broadcast_to([cut.support(pixels) for cut in cuts], (n, pixels, pixels))
-    under = ((np.arange(density) + 0.5) * pixels / density).astype(int)
-    shown = np.where(support[:, under][:, :, under] > LEAST_SUPPORT, 1, np.nan).reshape(n, -1, 1)
+    shown = np.array([cut.among_rows(density).reshape(-1, 1) for cut in cuts])
 
     values, vectors = np.linalg.eigh(tensors)
     stiffness, axes = np.linalg.eigh(np.add(tensors, blends))

@@ -101,13 +101,17 @@ class Slice:
         """The line on which the likeliest class truly changes."""
         assert self.rows.truth
         p = self.rows.truth.predict_proba(self.lift(self.grid(80))).T.reshape(-1, 80, 80)
-        p = np.where(self.support(80) > LEAST_SUPPORT, p, np.nan)
+        p = p * self.among_rows(80)
         across, up = self.ticks(80)
         lines: list[Any] = []
         for c in range(len(p) - 1):
             lead = p[c] - np.delete(p, c, axis=0).max(axis=0)
             lines += contour_generator(across, up, lead, line_type="Separate").lines(1e-9)
         return Lines(with_gaps(lines), "muted", 0.09, dashed=dashed, name="border")
+
+    def among_rows(self, n: int) -> Array:
+        """1 in each of n x n cells that has rows near it. In the rest NaN, which is not drawn."""
+        return np.where(self.support(n) > LEAST_SUPPORT, 1, np.nan)
 
     def support(self, n: int) -> Array:
         """From 0 where no row is near to 1 among rows, in each of n x n cells."""

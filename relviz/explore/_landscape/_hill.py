@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import map_coordinates, zoom
 
 from relviz.equations import Array
+from relviz.explore._relevance import lengths
 from relviz.metric import Geometry, Metric, Section
 
 
@@ -30,15 +31,9 @@ class Hill(Metric):
         """Places (..., 2) as points of the surface, (..., 3)."""
         return np.concatenate([xy, self.height(xy)], axis=-1)
 
-    def slopes(self, xy: Array) -> Array:
-        """∇h at places (n, 2)."""
-        steps = np.diag(self.cell)
-        rises = self.height(xy[:, None] + steps) - self.height(xy[:, None] - steps)
-        return rises[..., 0] / (2 * self.cell)
-
     def circles(self, xy: Array, radius: float) -> Array:
         """A circle that lies on the slope at each of n places. (n, vertices, 3)"""
-        turns, slopes = np.linspace(0, 2 * np.pi, 17), self.slopes(xy)[:, None]
+        turns, slopes = np.linspace(0, 2 * np.pi, 17), self.geometry_.factors(xy)
         level = radius * np.column_stack([np.cos(turns), np.sin(turns)])
         stretch = np.sqrt(1 + np.vecdot(slopes, slopes))[..., None]  # of a step straight uphill
         rises = np.vecdot(level, slopes)[..., None] / stretch
@@ -66,8 +61,3 @@ class Hill(Metric):
     def _make_geometry(self) -> Geometry:
         # A height counts as a regressor's prediction does: J = ∇h ∇hᵀ.
         return Geometry(self.height, 1, self.cell / 2, np.outer((0, 1), self.size), gaussian=True)
-
-
-def lengths(walks: Array) -> Array:
-    """The length of each line through points (..., stops, 3)."""
-    return np.linalg.norm(np.diff(walks, axis=-2), axis=-1).sum(axis=-1)

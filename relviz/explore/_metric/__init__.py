@@ -146,5 +146,5 @@ def metric(
 
 def _field(metric: Metric, cut: Slice, hidden: list[int], n_frames: int, density: int) -> Field:
     if hidden:
-        return measure([metric], cut.sweep(hidden[0], n_frames), density)
+        return measure([metric], cut.sweep(hidden[0], n_frames), density, 30)
     return measure([metric], [cut], density, 96)

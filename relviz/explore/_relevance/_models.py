@@ -71,6 +71,13 @@ def model_name(model: Model) -> str:
     return name[0].upper() + name[1:]
 
 
+def _fit(run: Run, rows: Rows, model: Model, seed: int, **network: Any) -> Metric:
+    report = run.stage("Fitting the model…", 0, 0.7)
+    if model == "network" and network:
+        return fit_network(report, rows, random_state=seed, **network)
+    return fit_model(rows, model, seed)
+
+
 def rows_and_metric(
     run: Run,
     X: ArrayLike | None,
@@ -78,9 +85,10 @@ def rows_and_metric(
     model: Model,
     seed: int,
     world: str | World = "cylinder",
-    n_samples: int = 30,
+    n_samples: int = 10_000,
     shuffle: bool = False,
     most: int = 20_000,
+    fit: Callable[..., Metric] = _fit,
     **network: Any,
 ) -> tuple[Rows, Any]:
     """The rows of `get_rows`, coded as the model takes them, and its metric.
@@ -90,15 +98,8 @@ def rows_and_metric(
     numeric = isinstance(model, BaseEstimator) and is_regressor(model)
     hold_out = not came_fitted(model)
     rows = get_rows(run, X, y, world, n_samples, shuffle, seed, hold_out, most, numeric=numeric)
-    metric = run.keep(_fit, run, rows, model, seed, **network)
+    metric = run.keep(fit, run, rows, model, seed, **network)
     return run.keep(Rows.seen_by, rows, metric), metric
-
-
-def _fit(run: Run, rows: Rows, model: Model, seed: int, **network: Any) -> Metric:
-    report = run.stage("Fitting the model…", 0, 0.7)
-    if model == "network" and network:
-        return fit_network(report, rows, random_state=seed, **network)
-    return fit_model(rows, model, seed)
 
 
 def came_fitted(model: Model) -> bool:

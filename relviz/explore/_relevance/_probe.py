@@ -123,6 +123,11 @@ def run_probe(fields: Sequence[Field], probe: Probe, frame: int | None = None) -
     return stacked(results, "frame")
 
 
+def lengths(walks: ArrayLike) -> Array:
+    """The length of each line through points (..., stops, coordinates)."""
+    return np.linalg.norm(np.diff(walks, axis=-2), axis=-1).sum(axis=-1)
+
+
 def walk_marks(straight: ArrayLike, route: ArrayLike, **options: Any) -> list[Layer]:
     """The shortest route and the straight line."""
     return [
@@ -188,8 +193,8 @@ def _describe(metric: Metric, cut: Slice, points: Array, route: Array) -> tuple[
         return summary, details, ""
     # On a rough posterior, as a forest's is, more stops make any line longer. So both get as many.
     walks = [geometry.embed(stops) for stops in (Z[2:], np.linspace(Z[0], Z[1], len(route)))]
-    lengths = np.linalg.norm(np.diff(walks, axis=1), axis=2).sum(axis=1)
-    shortest, straight = lengths.min(), lengths[1]
+    by_route, straight = lengths(walks)
+    shortest = min(by_route, straight)
     saved = percent(1 - shortest / straight if straight else 0)
     summary = f"A to B: {number(shortest, 2)} by the route, {number(straight, 2)} straight."
     return summary, details, f"From A to B, the best route is {saved} shorter than going straight"

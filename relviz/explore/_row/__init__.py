@@ -88,13 +88,9 @@ def row(
     """
     if isinstance(model, BaseEstimator) and is_regressor(model):
         raise ValueError("explore.row needs a classifier. For a regressor, use explore.metric.")
-    hold_out = not shared.came_fitted(model)
-    rows = shared.get_rows(run, X, y, "cylinder", 30, False, random_state, hold_out, len(X))
-    run.stage("Fitting the model…")
-    metric = run.keep(_fit, rows, model, random_state)
+    rows, metric = shared.rows_and_metric(run, X, y, model, random_state, most=len(X), fit=_fit)
     if isinstance(metric, LinearMetric) or not hasattr(metric, "classes_"):
         raise ValueError("explore.row needs a classifier, and this model gives no classes.")
-    rows = run.keep(Rows.seen_by, rows, metric)
     labels, shape = metric.classes_.tolist(), tuple[int, ...]()
     if towards not in (None, *labels):
         raise ValueError(f"towards must be one of the classes {labels}, not {towards!r}.")
@@ -142,8 +138,9 @@ def row(
     )
 
 
-def _fit(rows: Rows, model: shared.Model, seed: int) -> Metric:
+def _fit(run: Run, rows: Rows, model: shared.Model, seed: int) -> Metric:
     """No J is needed here, and measuring a caller's model would take longer than the search."""
+    run.stage("Fitting the model…")
     if isinstance(model, str | Metric):
         return shared.fit_model(rows, model, seed)
     if not is_fitted(model):

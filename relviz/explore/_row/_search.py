@@ -4,7 +4,6 @@ Points are encoded rows, as in `Rows`. Each is rounded before the model is asked
 the model agreed to is what is printed. `yield` puts a question to the model: see `_batching.py`.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -21,17 +20,25 @@ KNOWN_ROWS = 2000  # from which rivals are taken
 ROUTE = np.linspace(0, 1, 51)[:, None]
 
 
-@dataclass(eq=False)
 class Search:
     """Questions to a model about one row at a time. Classes are indices into the model's own."""
 
-    metric: Metric
-    rows: Rows
-    fixed: list[int]  # the columns that may not change
-
-    @cached_property
-    def classes(self) -> list[str]:
-        return class_names(self.metric.classes_)
+    def __init__(self, metric: Metric, rows: Rows, fixed: list[int]) -> None:
+        assert rows.coding
+        self.metric, self.rows = metric, rows
+        self.classes = class_names(metric.classes_)
+        # How many values of each column are tried at once: fewer, where there are many columns.
+        self.tries = np.clip(1000 // len(rows.names), 2, 24)
+        # Of categories and dates, only those in X are tried.
+        self.discrete = np.isin(range(len(rows.names)), [*rows.levels, *rows.coding.origins])
+        # A column is rounded to a hundredth of its unit or finer, unless its values are whole.
+        fractional = np.nan_to_num(rows.X % 1).any(axis=0)
+        self.decimals = (2 - np.log10(rows.unit) // 1).clip(0).astype(int) * fractional
+        # The rows, with NaN for what no change may take: a gap, or a fixed column's value.
+        self.known = known = np.column_stack(list(map(np.round, rows.X.T, self.decimals)))
+        for j, levels in rows.levels.items():
+            known[levels.isna()[known[:, j].astype(int)], j] = np.nan
+        known[:, fixed] = np.nan
 
     def probabilities(self, points: Array) -> Array:
         return self.metric.predict_proba(self.rows.named(points, self.metric))
@@ -83,33 +90,6 @@ class Search:
         if self.discrete[j]:
             return self.rows.reading(j, value)
         return f"{round(value, self.decimals[j] + 1) + 0:,.15g}".replace("-", "−")
-
-    @cached_property
-    def tries(self) -> int:
-        """How many values of each column are tried at once: fewer, where there are many columns."""
-        return np.clip(1000 // len(self.rows.names), 2, 24)
-
-    @cached_property
-    def discrete(self) -> np.ndarray:
-        """Whether each column holds categories or dates, of which only those in X are tried."""
-        coding = self.rows.coding
-        assert coding
-        return np.isin(range(len(self.rows.names)), [*coding.levels, *coding.origins])
-
-    @cached_property
-    def decimals(self) -> Indices:
-        """Of each column: to a hundredth of its unit or finer, or none if its values are whole."""
-        fractional = np.nan_to_num(self.rows.X % 1).any(axis=0)
-        return (2 - np.log10(self.rows.unit) // 1).clip(0).astype(int) * fractional
-
-    @cached_property
-    def known(self) -> Array:
-        """The rows, rounded, and with NaN for what no change may take: a gap, or a fixed column."""
-        known: Array = np.column_stack(list(map(np.round, self.rows.X.T, self.decimals)))
-        for j, levels in self.rows.levels.items():
-            known[levels.isna()[known[:, j].astype(int)], j] = np.nan
-        known[:, self.fixed] = np.nan
-        return known
 
     @cached_property
     def moves(self) -> dict[int, Array]:

@@ -30,7 +30,7 @@ from relviz.metric import Metric, RelevanceMetric
 from relviz.plot import Scene
 from relviz.slices import Field, Rows, Slice, measure
 
-RECORD = (*range(30), *np.geomspace(30, 100_000, 48).astype(int).tolist())
+RECORD = (*range(30), *np.geomspace(30, 100_000, 32).astype(int).tolist())
 WITHOUT_RATE = ("batch", "likelihood")
 
 

@@ -67,7 +67,7 @@ class Stage:
             hint="Drag a centre, then Play to train on.",
             description="Neurons' centres move among the rows, and a curve shows what they know "
             "of the class.",
-            speed=9,
+            speed=7,
         )
 
     def _cloud(self, name: str, title: str, replay: Replay) -> Panel:
