@@ -59,7 +59,7 @@ class Encoder:
         ranks: bool,
     ) -> None:
         numbers = [j for j, name in enumerate(names) if name not in levels]
-        gappy = np.flatnonzero(np.isnan(X).sum(axis=0) >= RARE)
+        gappy = [j for j in numbers if np.isnan(X[:, j]).sum() >= RARE]
         common = {j: _common(X[:, j]) for j, name in enumerate(names) if name in levels}
         one_hot = OneHotEncoder(
             categories=list(common.values()), handle_unknown="ignore", sparse_output=False

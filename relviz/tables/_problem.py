@@ -112,19 +112,27 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
         table, options, names, levels, targets, classes, is_quantity, rows, groups, decisions
     )
 
-    counters = row_numbers(typed[names].iloc[rows], problem.truth, is_quantity)
-    if counters != names:  # a table's only variable stays, and the verdict then names it
-        for name in counters:
-            if name not in keep + numeric + categorical:
-                names.remove(name)
-                note = "set aside: it counts up through rows that are sorted by the target"
-                decisions.append(Decision(name, note, "keep"))
+    _set_aside_row_numbers(problem, asked_for=keep + numeric + categorical)
     # A note may quote cells, so those on columns that are not used are left out.
     used = {None, *chosen, *names}
     decisions += [
         Decision(n.column or "file", n.text, n.option) for n in table.notes if n.column in used
     ]
     return problem
+
+
+def _set_aside_row_numbers(problem: Problem, asked_for: list[str]) -> None:
+    """They leave `names`, before any value is read. If they are all there is, the verdict warns."""
+    names = problem.names
+    counters = row_numbers(
+        problem.table.typed[names].iloc[problem.rows], problem.truth, problem.is_quantity
+    )
+    if counters != names:
+        for name in counters:
+            if name not in asked_for:
+                names.remove(name)
+                note = "set aside: it counts up through rows that are sorted by the target"
+                problem.decisions.append(Decision(name, note, "keep"))
 
 
 def _usable(

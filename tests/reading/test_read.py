@@ -92,10 +92,8 @@ def test_no_row_is_lost_without_a_header(read, content):
 
 @pytest.mark.parametrize("rows", ["a,3,1,2\nb,0,5,4\n", "a,3,5,9\nb,0,1,4\n"])
 @pytest.mark.parametrize("names", ["kind,1,2,3", "kind,2019,2020,2021", "kind,400nm,410nm,420nm"])
-def test_numbers_in_order_are_never_taken_for_data_unasked(read, names, rows):
-    with pytest.raises(ValueError, match="header to 1 if it names the columns"):
-        read(f"{names}\n{rows * 6}")
-    assert list(read(f"{names}\n{rows * 6}", header=1)) == names.split(",")
+def test_names_that_are_numbers_are_a_header(read, names, rows):
+    assert list(read(f"{names}\n{rows * 6}")) == names.split(",")
 
 
 def test_many_numbers_in_order_are_a_header(read):

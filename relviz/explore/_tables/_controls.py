@@ -12,7 +12,7 @@ from relviz.explore._base import NEW_SEED, Control, Custom, Entry, Explorer, Men
 from relviz.explore._tables._sources import SAMPLES, Uploader
 from relviz.tables import reading
 
-HEADERS = {"auto": "auto", "none": None, **{f"line {k}": k for k in range(1, 11)}}
+HEADERS: dict[str, object] = {"auto": "auto", "none": None} | {f"line {k}": k for k in range(1, 11)}
 HEADERS |= {"lines 1 and 2": (1, 2), "lines 1 to 3": (1, 2, 3)}
 SEPARATORS = {"auto": None, "comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
 

@@ -5,7 +5,8 @@ const PIECE = 2_000_000;
 const LIMIT = 100_000_000; // reading takes several times as much memory
 
 function render({ model, el }) {
-  el.innerHTML = `<button class="jupyter-button" style="width: auto; font-size: inherit">Upload</button>
+  el.innerHTML = `<button class="jupyter-button"
+      style="width: auto; margin: 2px; font-size: inherit">Upload</button>
     <input type="file" hidden> <span role="status"></span>`;
   const [button, input, status] = el.children;
   const say = (text) => (status.textContent = text);

@@ -67,11 +67,11 @@ class TextColumn:
     """A column by its different cells, so that each is read once."""
 
     def __init__(self, column: pd.Series, is_numeric: bool = False, is_text: bool = False) -> None:
-        self.name, self.column = str(column.name), column
         values = column.to_numpy(object)
         if types.infer_dtype(values) != "string":
             values = np.array([c if isinstance(c, float) else str(c) for c in values], object)
             values[column.isna()] = nan
+        self.name, self.column = str(column.name), pd.Series(values, column.index, object)
         self.codes, self.cells = pd.factorize(values)  # a missing cell has the code -1
         self.numbers: dict[Cell, Number] = {}
         if is_numeric or (not is_text and any(map(read_number, self.cells[:SAMPLE]))):

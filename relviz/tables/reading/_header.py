@@ -11,6 +11,7 @@ from relviz.tables.reading._numbers import is_gap, read_number
 
 Head = dict[int, list[str]]  # a file's first filled lines as cells, by line number
 
+IN_ORDER = 7  # fewer numbers than this may be in order by chance
 REMARK = re.compile(r"(#+|%+|\*+|//|!)(\s|$)|##|```|[†©]|\(\d+ rows|(?i:sources?|notes?):")
 
 
@@ -72,8 +73,10 @@ def _find_header(rows: Head, sample: list[list[str]], start: int) -> int | None:
         recurs = sum(cell in cells for cell, cells in zip(rows[first], below, strict=False))
         return None if 2 * recurs > len(columns) > 1 else first
     # Numbers may be names if they are in better order than other lines', as years or wavelengths.
-    in_order = _order(rows[first]) > max(map(_order, sample))
-    if in_order and len(numeric) > SAMPLE:  # too many to be so by chance
+    order = _order(rows[first])
+    in_order = order > max(map(_order, sample))
+    is_named_series = order == 2 and 2 < len(numeric) < len(columns)  # as "land,2019,2020,2021"
+    if in_order and (is_named_series or len(numeric) >= IN_ORDER):
         return first
     if in_order or n_words[first]:
         raise _unclear(rows, first, f"{first} if it names the columns, or else to none")
