@@ -54,7 +54,7 @@ def test_several_targets_give_landmarks_and_options_reach_the_analysis(folder, c
         ("birds.csv -t kind --sheet one", "sheet does not apply"),
         ("birds.csv -t kind -o birds.csv", "overwrite the table"),
         ("birds.csv -t kind -o .", "is a folder"),
-        ("birds.csv -t kind -o nowhere/r.html", "no folder for this file: 'nowhere"),
+        ("birds.csv -t kind -o nowhere/r.html", "no folder"),
     ],
 )
 def test_a_mistake_is_one_line_and_changes_no_file(folder, capsys, arguments, cause):

@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from sklearn.manifold import TSNE
 from sklearn.metrics import euclidean_distances
 
 from relviz import plot
@@ -72,6 +71,8 @@ def relevance_map(analysis: RelevanceAnalysis) -> Scene:
 
 def tsne(analysis: RelevanceAnalysis) -> Scene:
     """The same rows in two layouts. The relevance metric is the first fold's."""
+    from sklearn.manifold import TSNE  # slow to load
+
     verdict, fit, some = analysis.conclusion, analysis.fits[0], analysis.shuffled[:TSNE_ROWS]
     X, held_out = fit.features[some], fit.held_out[some]
     distances = {

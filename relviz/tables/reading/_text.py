@@ -5,7 +5,6 @@ import io
 import re
 from itertools import chain, count, groupby, islice, zip_longest
 
-import chardet
 import pandas as pd
 
 from relviz.tables.reading._file import HEAD, File, Note, ReadOptions
@@ -123,6 +122,8 @@ class TextFile:
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
+    import chardet  # slow to load, and a DataFrame needs none of it
+
     if encoding is None:
         found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
         if (encoding := found["encoding"]) is None:
