@@ -263,6 +263,7 @@ def test_named_outputs_show_their_names_as_text():
     assert "$x_{$ <b>" in texts(view) and "flavanoids" in texts(view)
     assert view.model.inverse_transform(wines[view.model.landmark_names_]).shape == wines.shape
     check_opening(view)
+    assert len(dots(explore.landmarks(Y=wines, picks=["ash", 0]), "outputs")) == 2
     many = explore.landmarks(Y=pd.DataFrame(np.tile(Y, 4)).add_prefix("m"), n_landmarks=3)
     many.update(landmark=2)
     assert f"m{many.model.order_[2]} explains" in texts(many)
@@ -346,9 +347,9 @@ def test_the_scenario_menu_takes_nothing_along_that_would_not_fit():
         ({"Y": Y, "rule": "paper"}, "must be one of 'auto', 'information'"),
         ({"Y": Y, "n_landmarks": 5, "max_landmarks": 4}, "n_landmarks must be .* from 1 to 4"),
         ({"Y": Y, "grid": (3, 3)}, "for 8 outputs"),
-        ({"Y": Y, "picks": [1, 1]}, "different outputs"),
+        ({"Y": Y, "picks": [1.5]}, "picks has 1.5"),
         ({"X": X, "Y": Y, "keep": [1]}, "need measured landmarks"),
-        ({"Y": Y, "picks": [8]}, "from 0 to 7"),
+        ({"Y": Y, "picks": [8]}, "picks has 8, which is no column"),
         ({"Y": Y[:, 0]}, "takes 2 to 20,000"),
         ({"n_outputs": 10**6}, "from 2 to 2,500"),
     ],

@@ -241,7 +241,7 @@ def test_a_model_is_not_asked_once_a_step_unless_the_rule_says_so():
 
     view = explore.som(*tiny(), metric=Counting())
     assert 0 < len(calls) < 300
-    assert view.scene.captions[-1] == "step 1,500 of 1,500; epoch 10 of 10"
+    assert view.scene.captions[-1] == "step 1,000 of 1,000; epoch 10 of 10"
 
 
 @pytest.mark.parametrize(

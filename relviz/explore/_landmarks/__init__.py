@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from warnings import warn
 
 import numpy as np
@@ -26,8 +27,8 @@ from relviz.explore._landmarks._data import simulate, split
 from relviz.explore._landmarks._details import OPTIMUM, details
 from relviz.explore._landmarks._race import run_race
 from relviz.explore._landmarks._scene import race_scene
-from relviz.fitting import check_choice, check_number
-from relviz.landmarks import RULES, Rule
+from relviz.fitting import check_choice, check_columns
+from relviz.landmarks import RULES, Columns, Rule
 
 SIMULATED = ("scenario", "n_outputs", "noise", "n_samples")
 
@@ -89,9 +90,9 @@ def landmarks(
     n_samples: int = 500,
     max_landmarks: int | str = "auto",
     grid: tuple[int, int] | None = None,
-    picks: Sequence[int] | None = None,
-    keep: Sequence[int] = (),
-    failed: Sequence[int] = (),
+    picks: Columns = None,
+    keep: Columns = (),
+    failed: Columns = (),
     random_state: int = 0,
 ) -> Exhibit:
     """Add landmark outputs one by one, and watch the rest follow. Frame k has k + 1 landmarks.
@@ -112,7 +113,7 @@ def landmarks(
     n_landmarks : the scenario's true count; with data or on the plate, the count to use
     max_landmarks : where the sweep ends, at most 60
     grid : (rows, columns), if the outputs form a picture
-    picks : outputs picked by hand, which race the rule; `[]` starts with none
+    picks : outputs picked by hand, by name or position, which race the rule; `[]` starts with none
     keep : measured outputs that are placed first; the rule goes on from them
     failed : the rule's measured picks that give no reading, so that the rest stand in
     random_state : int
@@ -146,18 +147,21 @@ def landmarks(
         if not plate:
             sizes["n_landmarks"], count = n_landmarks, "auto"
         data = run.keep(simulate, scenario, plate and rule != "paper", grid, seed, **sizes)
-    measured, size, error = data.X is None, len(data.names), ""
-    mine = None if picks is None else _check_picks("picks", picks, size)
-    keep, failed = _check_picks("keep", keep, size), _check_picks("failed", failed, size)
-    if (keep or failed) and (mine is not None or not measured):
+    measured, error = data.X is None, ""
+    mine = None if picks is None else check_columns("picks", picks, data.names)
+    first, out = (
+        check_columns("keep", keep, data.names),
+        check_columns("failed", failed, data.names),
+    )
+    if (first or out) and (mine is not None or not measured):
         raise ValueError("keep and failed need measured landmarks, as on the plate, and no picks.")
+    race_under = partial(run_race, run, data, mine, first, out, count, max_landmarks, seed)
     try:
-        race = run_race(run, data, rule, mine, keep, failed, count, max_landmarks, seed)
+        race = race_under(rule)
     except ValueError as fault:
         if not callable(rule):
             raise
-        race = run_race(run, data, "information", mine, keep, failed, count, max_landmarks, seed)
-        error = str(fault)
+        race, error = race_under("information"), str(fault)
     board = Board(data)
 
     def respond(gesture: Gesture) -> Changes | None:
@@ -165,16 +169,16 @@ def landmarks(
         if gesture.kind != "click":
             return None
         placed = race.shown.picks[: gesture.frame + 1].tolist() if measured and mine is None else []
-        before = list(picks or keep)
+        before = mine or first
         output = board.nearest(gesture.point, placed or before)
         if output in placed:
-            return {"failed": _toggled(failed, output)}
+            return {"failed": _toggled(out, output)}
         return {"picks": _toggled(before, output), "keep": (), "frame": -1}
 
     controls: dict[str, Control] = {"rule": Menu("Rule", rules)}
     if picks is not None:
         controls["picks"] = Action("Back to the rule", lambda _: {"picks": None})
-    idle = dict.fromkeys(SIMULATED, own) | dict.fromkeys(["n_landmarks", "n_outputs"], own or plate)
+    idle = dict.fromkeys(SIMULATED, own) | {"n_landmarks": own or plate, "n_outputs": own or plate}
     idle["rule" if measured and picks else "keep"] = True  # they share a place
     scene = race_scene(race, board, *details(run, race))
     return Exhibit(scene, race.model, {}, controls, respond, idle=idle, error=error)
@@ -182,9 +186,3 @@ def landmarks(
 
 def _toggled(outputs: Sequence[int], output: int) -> list[int]:
     return [k for k in outputs if k != output] if output in outputs else [*outputs, output]
-
-
-def _check_picks(name: str, picks: Sequence[int], n_outputs: int) -> list[int]:
-    if np.ndim(picks) != 1 or len(set(picks)) < len(picks):
-        raise ValueError(f"{name} must be a list of different outputs' numbers; got {picks!r}.")
-    return [check_number(f"Each of {name}", k, 0, n_outputs - 1) for k in picks]

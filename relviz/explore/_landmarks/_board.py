@@ -1,6 +1,7 @@
 """Where each output lies: on its grid, with others of its kind, or under its name."""
 
 from collections.abc import Sequence
+from math import isqrt
 
 import numpy as np
 
@@ -15,27 +16,27 @@ SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) - 0.5
 
 class Board:
     def __init__(self, data: OutputData) -> None:
-        n_outputs, self.grid = len(data.names), data.grid
-        self.named = not (data.grid or data.truth) and n_outputs <= MOST_NAMED
-        self.smooth = data.plate
+        n_outputs, self.grid, self.smooth = len(data.names), data.grid, data.plate
+        named = not (data.grid or data.truth) and n_outputs <= MOST_NAMED
         kinds, width = _kinds(data)
-        width = data.grid[1] if data.grid else 2 if self.named else width
-        self.places, self.labels, row = np.empty((n_outputs, 2), dtype=int), list[Layer](), 0
+        width = data.grid[1] if data.grid else 2 if named else width
+        places, labels, row = np.empty((n_outputs, 2), dtype=int), list[Layer](), 0
         for label, members in kinds.items():
             if label:
-                self.labels.append(Text((-0.5, row + 0.8), label))
+                labels.append(Text((-0.5, row + 0.8), label))
                 row += 2
             down, across = np.divmod(np.arange(len(members)), width)
-            self.places[members] = np.column_stack([across, row + down])
+            places[members] = np.c_[across, row + down]
             row += down[-1] + 1
-        self.shape = (int(row), width)
-        # A named output's landmark stands at the start of its tile, before the name.
-        self.spots = self.places - [0.4 if self.named else 0, 0]
         if not data.grid and n_outputs <= MOST_OUTLINED:
-            self.labels.insert(0, plot.Lines(self.places[:, None] + SQUARE, "paper", 0.15))
-        if self.named:
-            names = plot.short_names(data.names, 9)
-            self.labels.append(Text(self.places - [0.3, 0], names, BLACK, room=0.78))
+            labels.insert(0, plot.Lines(places[:, None] + SQUARE, "paper", 0.15))
+        if named:
+            labels.append(
+                Text(places - [0.3, 0], plot.short_names(data.names, 9), BLACK, room=0.78)
+            )
+        self.places, self.labels, self.shape = places, labels, (int(row), width)
+        # A named output's landmark stands at the start of its tile, before the name.
+        self.spots = places - [0.4 if named else 0, 0]
 
     def nearest(self, point: Array, picks: list[int]) -> int:
         """The output at a point. On a fine grid, a pick's dot covers its neighbours."""
@@ -47,9 +48,11 @@ class Board:
         self, values: Array, colors: str | tuple[str, str], name: str, key: str = "frame"
     ) -> Image:
         """Values from 0 to 1, for each output, or a row of them for each value of the `key`."""
-        cells = np.full((*values.shape[:-1], *self.shape), np.nan, dtype=np.float32)
-        cells[..., self.places[:, 1], self.places[:, 0]] = values.clip(0, 1)
-        extent = (-0.5, self.shape[1] - 0.5, -0.5, self.shape[0] - 0.5)
+        rows, columns = self.shape
+        across, down = self.places.T
+        cells = np.full((*values.shape[:-1], rows, columns), np.nan, dtype=np.float32)
+        cells[..., down, across] = values.clip(0, 1)
+        extent = (-0.5, columns - 0.5, -0.5, rows - 0.5)
         return Image(
             by(cells, key) if values.ndim > 1 else cells,
             extent,
@@ -87,7 +90,7 @@ class Board:
 def _kinds(data: OutputData) -> tuple[dict[str, Indices], int]:
     """The outputs under the label of their kind, and how many go in a row."""
     truth, outputs = data.truth, np.arange(len(data.names))
-    width = int(np.ceil(np.sqrt(2 * len(outputs))))
+    width = isqrt(2 * len(outputs)) + 1
     if data.grid or not truth:
         return {"": outputs}, width
     if data.scenario == "loners":

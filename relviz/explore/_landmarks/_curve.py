@@ -10,9 +10,7 @@ from relviz.plot import Axis, Layer, Lines, Panel, Points, Text, by
 
 
 def count_axis(race: Race) -> Axis:
-    most = len(race.chance.picks)
-    step = next(step for step in (1, 2, 5, 10, 20) if most <= 6 * step)
-    return Axis((0, 1.02 * most), "landmarks", {k: str(k) for k in range(0, most + 1, step)})
+    return Axis((0, 1.02 * max(3, len(race.chance.picks))), "landmarks")  # whole ticks
 
 
 def curve(race: Race) -> Panel:

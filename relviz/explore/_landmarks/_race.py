@@ -81,13 +81,13 @@ class Race:
 def run_race(
     run: Run,
     data: OutputData,
-    rule: Rule,
     picks: list[int] | None,
     keep: list[int],
     failed: list[int],
     count: int | str,
     most: int | str,
     seed: int,
+    rule: Rule,
 ) -> Race:
     """The usual rule races chance. Each change to it races the picks as they were before."""
     covers = data.X is None and not data.plate and not callable(rule)

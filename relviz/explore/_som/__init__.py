@@ -30,7 +30,7 @@ from relviz.explore._som._question import (
     learn_metric,
 )
 from relviz.explore._som._replay import MapRule, train
-from relviz.explore._som._scene import maps_scene
+from relviz.explore._som._scene import FRESH, maps_scene
 from relviz.explore._som._thumbnails import Thumbnails, check_thumbnails
 from relviz.fitting import check_choice, check_number
 from relviz.plot import short_names
@@ -173,7 +173,7 @@ def som(
     if rows.world:  # variables that matter about equally keep their order
         importances = np.round(4 * importances)
     order = ranked(importances)
-    scored_on = "other rows" if came_fitted(metric) and not rows.world else "fresh rows"
+    scored_on = "other rows" if came_fitted(metric) and not rows.world else FRESH
     views = map_views(rows, order, maps, classes, variables, scored_on)
     scene = maps_scene(shown, order, views, thumbnails, scored_on)
     controls = {

@@ -81,7 +81,7 @@ class MapReplay:
 def train(
     run: Run, rows: Rows, metric: Metric | None, shape: tuple[int, int], rule: MapRule, seed: int
 ) -> MapReplay:
-    """A short run at a high rate, which scores as well as the estimator's long one.
+    """A short run at the full rate, which scores as well as the estimator's long one.
 
     A `FisherMetric`'s model may take long to answer. So unless an online rule is asked for, its
     map learns in batches of at most 1,000 rows.
@@ -96,11 +96,11 @@ def train(
     elif rule == "auto":
         rule = "online"
     fixed = FrozenEstimator(metric) if hasattr(metric, "fit") else metric or "euclidean"
-    n_iter = FRAMES - 1 if rule == "batch" else 15 * max(100, shape[0] * shape[1])
+    n_iter = FRAMES - 1 if rule == "batch" else 10 * max(100, shape[0] * shape[1])
     model = SelfOrganizingMap(shape, fixed, rule, n_iter, seed, record=FRAMES)
     model.progress = run.stage("Training the maps…", 0.3, 0.9)
     if rule not in ("batch", "paper"):
-        model.learning_rate = 0.8
+        model.learning_rate = 1.0
     try:
         model.fit(rows.named(rows.X[:most]), rows.answers[:most])
     except Diverged as error:

@@ -20,6 +20,7 @@ from relviz.explore._som._thumbnails import Thumbnails
 from relviz.plot import ACCENT, Column, Label, Layer, Legend, Node, Panel, Row, Scene, by
 from relviz.slices import Rows
 
+FRESH = "fresh rows"
 SCORE = "Score: how much a place on the map tells of the class."
 STEP = "The unit nearest to a sample (★) wins, and moves toward it with its neighbours (pink)."
 NOT_HELD_OUT = "The model came fitted, and may have seen the rows that score the maps."
@@ -36,6 +37,7 @@ def maps_scene(
 ) -> Scene:
     """`ranked` has the variables, from the most relevant on."""
     *_, last = replays.values()
+    held_out = scored_on == FRESH
     questions = dict.fromkeys(replay.rows for replay in replays.values())
     x, y, *z = variables = sorted(ranked[:2]) + ranked[2:][-1:]
     rows, zoomed = last.rows, _zoomed(last.rows, replays, variables)
@@ -83,8 +85,13 @@ def maps_scene(
     return Scene(
         by([headline(replays, k, scored_on) for k in range(FRAMES)], "frame"),
         Column([plot.Grid(maps) if own[0].title else Row(maps), plot.Stack(footer)]),
-        note if scored_on == "fresh rows" else NOT_HELD_OUT,
-        _details(replays, zoomed, variables),
+        note if held_out else NOT_HELD_OUT,
+        Column(
+            [
+                *_details(replays, zoomed, variables),
+                Label(rows.origin, "muted") if held_out else None,
+            ]
+        ),
         captions=[caption(replays, k) for k in range(FRAMES)],
         opening=FRAMES - 1,
         description="Self-organizing maps that learn from one start, coloured by class.",
@@ -117,7 +124,7 @@ def _with_score(name: str, replay: MapReplay, panels: list[Panel], titled: bool)
     return Row([tag, *(panel if titled else replace(panel, title="") for panel in panels)])
 
 
-def _details(replays: Replays, rows: Rows, variables: list[int]) -> Node:
+def _details(replays: Replays, rows: Rows, variables: list[int]) -> list[Node]:
     """The nets in three dimensions, the scores so far, and the equation of the step."""
     maps = list(replays.values())
     across, places = plot.step_axis(maps[0].steps, step_name(maps[0]))
@@ -135,4 +142,4 @@ def _details(replays: Replays, rows: Rows, variables: list[int]) -> Node:
             cubes.append(cloud(f"{name.lower()} cube", rows, variables, layers, title=name))
     up = plot.Axis((0, 1), "", {0: "0", 1: "100 %"})
     score = Panel("score", across, up, curves, "Score, and chance", least=14, frame="axes")
-    return Column([Row([*cubes, score]), *equations])
+    return [Row([*cubes, score]), *equations]
