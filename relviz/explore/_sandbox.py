@@ -114,7 +114,9 @@ def _painted(drawing: Array, stroke: Array, pen: str) -> Array:
     return np.vstack([drawing, np.insert(trace.clip(-REACH, REACH), 2, CLASSES.index(pen), axis=1)])
 
 
-def _headline(model: RelevanceMetric | None, X: Array) -> str:
+def _headline(model: RelevanceMetric | None, X: Array, y: Indices) -> str:
+    if len(set(y)) == 1:
+        return "With only one class, no direction matters"
     if model is None:
         return "Nothing to learn yet: it takes a few points of two classes"
     if np.ptp(model.predict_proba(X), axis=0).max() < FAINT:
@@ -140,7 +142,7 @@ def _scene(model: RelevanceMetric | None, X: Array, y: Indices) -> plot.Scene:
         cut.panel("metric", learned, title="Where distance grows", least=16),
     ]
     return plot.Scene(
-        _headline(model, X),
+        _headline(model, X, y),
         plot.Column([plot.Row(panels), plot.Legend(plot.class_keys(CLASSES))]),
         note,
         choices=[PEN, GLYPHS],

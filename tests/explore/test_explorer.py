@@ -165,6 +165,7 @@ def test_a_preset_gives_way_to_the_controls_and_none_resets_them():
     control(view, "Reset").click()
     assert view.settings == start
     assert toy(preset="large", size=4).settings["size"] == 4
+    assert toy(preset="large", size=3).settings["size"] == 9
 
 
 def test_a_drag_is_previewed_and_then_becomes_a_setting():

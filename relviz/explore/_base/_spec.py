@@ -9,8 +9,8 @@ from relviz.explore._base._code import write_call
 from relviz.explore._base._controls import Control
 from relviz.explore._base._exhibit import Exhibit, Preset
 from relviz.explore._base._run import Run
-from relviz.explore._base._settings import Changes, Settings, plain_settings, without
-from relviz.explore._base._view import _keys_shown, check_view, frame_index, usual_view, valid_part
+from relviz.explore._base._settings import Changes, Settings, key_of, plain_settings, without
+from relviz.explore._base._view import check_view, frame_index, usual_view, valid_part
 from relviz.plot import Scene, pack
 
 RULE_FAILED = "Your rule failed, so the picture shows the right one"
@@ -54,8 +54,9 @@ class ExplorerSpec:
         return self.named is None or control in self.named
 
     def first(self, preset: str | None, view: Changes) -> ExplorerState:
-        """The state of the call. A preset fills in the settings that the call leaves out."""
-        state = self._from_preset(preset, {**self.given, **view}, None)
+        """The state of the call. A preset fills in the settings that are at their defaults."""
+        own = {k: v for k, v in self.given.items() if key_of(v) != key_of(self.defaults[k])}
+        state = self._from_preset(preset, {**own, **view}, None)
         known = {*self.controls_of(state.exhibit), *self.defaults, *usual_view(state.exhibit.scene)}
         known |= {"preset", "reset", "code", "save"}
         for name in self.named or ():
@@ -128,10 +129,7 @@ class ExplorerSpec:
         view = {key: value for key, value in view.items() if value is not None}
         frame = frame_index(exhibit, view.pop("frame", frame))
         check_view(scene, view, self.defaults)
-        if view.keys() & {
-            *self.behind_details,
-            *_keys_shown(scene, True) - _keys_shown(scene, False),
-        }:
+        if view.keys() & self.behind_details:
             kept["details"] = True
         return ExplorerState(
             given, self.defaults | given, preset, exhibit, packed, frame, kept | view

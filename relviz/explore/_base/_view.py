@@ -6,7 +6,7 @@ import numpy as np
 
 from relviz.explore._base._exhibit import Exhibit
 from relviz.explore._base._settings import Changes, Settings
-from relviz.plot import CAMERA, Panel, Scene, Varying
+from relviz.plot import CAMERA, Scene
 
 
 class UnknownName(ValueError):
@@ -54,18 +54,3 @@ def _allows(options: Sequence[object] | None, value: object) -> bool:
     if options is None:
         return isinstance(value, int | float) and np.isfinite(value)
     return isinstance(value, int | str) and value in options
-
-
-def _keys_shown(scene: Scene, details: bool) -> set[str]:
-    """The parts of the view that change the picture behind Details, or the one above it."""
-    keys = set[str]()
-    for leaf, when in scene.leaves:
-        if ("details" in when) != details:
-            continue
-        keys.update(when)
-        if isinstance(leaf, Panel):
-            keys.update(CAMERA if leaf.z else ())
-            for layer in leaf.layers:
-                varying = [v.keys for v in vars(layer).values() if isinstance(v, Varying)]
-                keys.update(layer.when, [getattr(layer, "key", "")], *varying)
-    return keys

@@ -56,7 +56,7 @@ def test_the_eraser_takes_all_that_it_passes_over(view):
     ("points", "words"),
     [
         ([], "Nothing to learn"),
-        ([(0, 0, 2), (1, 1, 2)], "two classes"),
+        ([(0, 0, 2), (1, 1, 2)], "only one class"),
         ([(-1, 0, 0), (1, 0, 1)], "Nothing to learn"),
         ([(-1, 0, 0), (-1, 1, 0), (1, 0, 1), (1, 1, 1)], "across a border"),
         ([(-1, 0, 0), (1, 0, 0), (-1, 0, 1), (1, 0, 1)], "no clear border"),
