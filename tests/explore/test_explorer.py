@@ -348,6 +348,7 @@ def test_what_the_picture_on_show_used_is_kept_whatever_its_size(monkeypatch):
     fits = []
     view = heavy(np.ones, fits)(seed=1000)
     for title in "One", "Two":
+        view.update(details=True)
         view.update(title=title)
     assert fits == [1000]
 

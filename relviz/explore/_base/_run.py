@@ -2,7 +2,8 @@
 
 import gc
 import pickle
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from sys import getsizeof
@@ -68,15 +69,19 @@ class Run:
         self._used.add(key)
         return call.result
 
-    def trim(self) -> None:
+    @contextmanager
+    def building(self, given: Iterable[str]) -> Iterator[None]:
         """After a build, keep what it used, and of all else the newest calls that fit the limit."""
-        room = MEMORY_LIMIT
-        for key, call in reversed(MEMORY.copy().items()):
-            if key not in self._used:
-                room -= call.size
-                if room < 0:
-                    MEMORY.pop(key, None)
-        self._used.clear()
+        self.given, self._used = set(given), set()
+        try:
+            yield
+        finally:
+            room = MEMORY_LIMIT
+            for key, call in reversed(MEMORY.copy().items()):
+                if key not in self._used:
+                    room -= call.size
+                    if room < 0:
+                        MEMORY.pop(key, None)
 
     def forget(self) -> None:
         """Drop all that is remembered for this explorer."""

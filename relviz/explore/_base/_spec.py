@@ -117,10 +117,7 @@ class ExplorerSpec:
         arguments = plain_settings(arguments)
         view = without(arguments, self.defaults)
         given = without(arguments, view)
-        try:
-            exhibit, packed = self.run.keep(self._exhibit, given)
-        finally:
-            self.run.trim()
+        exhibit, packed = self.run.keep(self._exhibit, given)
         scene, frame, kept = exhibit.scene, exhibit.scene.opening, {}
         if was:
             old, kept = was.exhibit.scene, valid_part(scene, without(was.view, view))
@@ -136,9 +133,9 @@ class ExplorerSpec:
         )
 
     def _exhibit(self, given: Settings) -> tuple[Exhibit, bytes]:
-        self.run.given = set(given)
         wanted = {"run": self.run} if "run" in signature(self.build).parameters else {}
-        built = self.build(**wanted, **self.inputs, **given)
+        with self.run.building(given):
+            built = self.build(**wanted, **self.inputs, **given)
         exhibit = Exhibit(built) if isinstance(built, Scene) else built
         scene = self.decorated(exhibit.scene, exhibit.error, given)
         return replace(exhibit, scene=scene), pack(scene)
