@@ -249,6 +249,7 @@ class FisherMetric(MetricTransformer):
             for scaler in scalers:
                 rows = scaler.transform(rows)
             W = W * np.diff(np.asarray(rows, float), axis=0) / (Z[1] - Z[0])
+            W = W.reshape(len(W), self.n_features_in_)
             if self._regresses:
                 return W / self.noise_[:, None]
             return np.pad(W, [(len(self.classes_) - len(W), 0), (0, 0)])  # two classes have one row

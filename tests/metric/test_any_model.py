@@ -20,10 +20,15 @@ from sklearn.ensemble import (
 )
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    OneHotEncoder,
+    PolynomialFeatures,
+    StandardScaler,
+)
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from relviz import FisherMetric, LinearMetric
@@ -368,6 +373,14 @@ def test_a_far_cell_does_not_change_what_a_forest_is_seen_to_use(far):
     clean = FisherMetric(forest).fit(X, y).feature_importances_
     X[5, 0] = X[9, 2] = far
     assert_allclose(FisherMetric(forest).fit(X, y).feature_importances_, clean, atol=0.08)
+
+
+def test_a_curve_in_one_column_is_not_taken_for_a_linear_model():
+    X = np.linspace(-2, 2, 200)[:, None]
+    y = X[:, 0] ** 2 + np.random.default_rng(0).normal(0, 0.1, 200)
+    metric = FisherMetric(make_pipeline(PolynomialFeatures(2), Ridge(1e-6))).fit(X, y)
+    J = metric.metric_tensor([[0.5], [1.0]]).ravel()
+    assert_allclose(J * metric.noise_**2, [1, 4], rtol=0.05)
 
 
 @pytest.mark.parametrize("n_rows", [511, 600])
