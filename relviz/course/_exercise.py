@@ -109,7 +109,11 @@ class Exercise:
         """The unfinished function, to paste into a notebook."""
         doc = [f'"""{inspect.getdoc(self.solution)}"""'] if self.solution.__doc__ else []
         body = "\n".join([*doc, dedent(self.stub).strip()])
-        return f"{self._head}\n{indent(body, '    ')}"
+        head = self._head
+        for name in re.findall(r"= ?(\w+)", head):  # the student lacks the module's constants
+            if isinstance(value := self.solution.__globals__.get(name), int | float | str | tuple):
+                head = f"={value!r}".join(re.split(rf"= ?{name}\b", head))
+        return f"{head}\n{indent(body, '    ')}"
 
     @cached_property
     def source(self) -> str:

@@ -21,15 +21,20 @@ class Gallery(ipywidgets.VBox):
     def __init__(self) -> None:
         self.menu = ipywidgets.ToggleButtons(options=list(BUTTONS), style={"button_width": "auto"})
         self.explorers = {"Landmarks": explore.landmarks(scenario="plate")}
-        self._waiting = ipywidgets.Label("Fitting the model. This takes a few seconds…")
+        self._waiting = ipywidgets.Label()
         super().__init__([self.menu, self.explorers["Landmarks"]])
         self.menu.observe(self._open, "value")
 
     def _open(self, change: dict[str, str]) -> None:
         name = change["new"]
         if name not in self.explorers:
+            self._waiting.value = "Fitting the model. This takes a few seconds…"
             self.children = self.menu, self._waiting
-            self.explorers[name] = getattr(explore, BUTTONS[name])()
+            try:
+                self.explorers[name] = getattr(explore, BUTTONS[name])()
+            except Exception as error:  # a callback's exception would show nowhere
+                self._waiting.value = f"This explorer failed: {error!r}"
+                return
         self.children = self.menu, self.explorers[name]
 
     def close(self) -> None:

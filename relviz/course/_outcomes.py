@@ -122,6 +122,8 @@ def diagnose(yours: object, right: object) -> str:
     yours, right = plain(yours), plain(right)
     if not can_replace(yours, right):
         return f"Your result is {_describe(yours)}, and it should be {_describe(right)}."
+    if _is_numbers(yours) and not np.isfinite(yours).all():
+        return "Your result holds nan or inf. Look for a division by zero, or the log of zero."
     return "The results differ. Try this case by hand, one line at a time."
 
 

@@ -45,7 +45,7 @@ def test_a_crash_is_reported_with_its_line():
         (lambda p: "many", "is 'many', and it should be a single number"),
         (lambda p: (1, [2, 3]), "is (1, [2, 3]), and it should be a single"),
         (lambda p: p, "an array of shape (2,), and it should be a single number"),
-        (lambda p: np.log(-p[0]), "yours: nan"),
+        (lambda p: np.log(-p[0]), "nan or inf"),
         (lambda p: 0.3250829733914482, "p = [0.5, 0.25, 0.25]\nyours: 0.325083\nright: 1.03972"),
         (lambda p: 0.3250829733914482 if len(p) == 2 else None, "returns nothing"),
     ],

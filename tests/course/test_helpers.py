@@ -2,7 +2,7 @@ import ipywidgets
 import numpy as np
 from sklearn.datasets import load_digits
 
-from relviz import course
+from relviz import course, explore
 
 
 def test_wine_has_names():
@@ -40,3 +40,14 @@ def test_the_gallery_opens_on_the_plate_and_builds_each_explorer_once():
     assert not isinstance(gallery, ipywidgets.Tab)  # which Colab cannot draw
     gallery.close()
     assert [explorer.twin.comm for explorer in gallery.explorers.values()] == [None, None]
+
+
+def test_a_failure_in_the_gallery_is_shown(monkeypatch):
+    def fail():
+        raise ValueError("no memory")
+
+    gallery = course.gallery()
+    monkeypatch.setattr(explore, "sandbox", fail)
+    gallery.menu.value = "Sandbox"
+    assert "no memory" in gallery.children[-1].value
+    gallery.close()

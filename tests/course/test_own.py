@@ -142,8 +142,11 @@ def test_a_part_of_the_result_is_only_wrong():
     assert own.check(lambda x: x - x.mean()).verdict == "Not yet"
 
 
+STEP = 0.5
+
+
 def test_the_blank_keeps_types_and_defaults_as_they_can_be_pasted():
-    def layer(x: np.ndarray, act=np.tanh, *, h=0.5) -> np.ndarray:
+    def layer(x: np.ndarray, act=np.tanh, *, h=STEP) -> np.ndarray:
         return h * act(x)
 
     head = "def layer(x: np.ndarray, act=np.tanh, *, h=0.5) -> np.ndarray:"
