@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 from warnings import warn
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from relviz.explore._base import (

@@ -75,7 +75,7 @@ class Race:
         return np.sqrt(error)
 
     def score_text(self, picker: Picker, count: int) -> str:
-        return (percent if self.in_shares else number)(self.score(picker.error[count]))
+        return (percent if self.in_shares else number)(self.score(picker.error)[count])
 
 
 def run_race(
@@ -190,7 +190,7 @@ def _baselines(
     draws = (outputs.pick("random", len(greedy.picks), rng) for _ in range(10))
     errors = np.mean([outputs.errors(picks, rows, Y, unit) for picks in draws], axis=0)
     chance = replace(greedy, name="at random", errors=errors)
-    floor = np.nanmean(((outputs.read(rows) - Y) / unit) ** 2)
+    floor = float(np.nanmean(((outputs.read(rows) - Y) / unit) ** 2))
     misses = np.nansum(((outputs.rebuild(greedy.picks[:count], rows) - Y) / unit) ** 2, axis=1)
     return chance, floor, _is_real(data, greedy), misses.argsort()[len(Y) // 2]
 

@@ -73,4 +73,5 @@ def backdrop(rows: Rows, plane: list[int]) -> list[Layer]:
         return [replace(rows.dots(plane, 300), size=0.25, alpha=0.4)]
     cut = Slice(rows, tuple(plane))
     shades = plot.class_shades(rows.truth.predict_proba(cut.lift(cut.grid(40))), 0.22)
-    return [Image(shades.reshape(40, 40, 3), tuple(cut.limits.flat), smooth=True), cut.border()]
+    left, right, bottom, top = cut.limits.flat
+    return [Image(shades.reshape(40, 40, 3), (left, right, bottom, top), smooth=True), cut.border()]

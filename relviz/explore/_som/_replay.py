@@ -74,7 +74,7 @@ class MapReplay:
     @cached_property
     def real(self) -> bool:
         """Whether the trained map, its units named by training rows, predicts the held-out ones."""
-        p = np.vstack(shares(spread(self.training_counts(-1), 1)))
+        p = shares(spread(self.training_counts(-1), 1)).reshape(-1, len(self.rows.classes))
         return is_real(permutation_test(p[self.winners[-1][:1000]], self.rows.targets[:1000]))
 
 

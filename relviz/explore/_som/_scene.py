@@ -46,7 +46,9 @@ def maps_scene(
         shape = replay.shape
         if views:
             return [view.panel(name, replay) for view in views]
-        layers = thumbnails.layers(replay) if thumbnails else [cells(replay.colors, shape)]
+        layers: list[Layer] = (
+            thumbnails.layers(replay) if thumbnails else [cells(replay.colors, shape)]
+        )
         flat = flat_map(f"{name} map", shape, layers, "The map")
         if thumbnails or len(questions) > 1:
             return [replace(flat, title="")]
