@@ -7,7 +7,7 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 from weakref import proxy
 
 import numpy as np
@@ -89,7 +89,8 @@ class Explorer(CollectableBox):
             self._state = spec.first(preset, view)
         # What is inside refers to the explorer only weakly, or it could never be freed.
         spec.run.listener = weakly(self._report)
-        self._panel = ControlPanel(proxy(self), spec, weakly(self._choose))
+        weak_self = cast(Explorer, proxy(self))
+        self._panel = ControlPanel(weak_self, spec, weakly(self._choose))
         self._tools = ToolBar(spec, weakly(self._download))
         self._lesson, self._below = HTML(), HTML()
         self._back = VBox([self._panel.back, self._tools.box])

@@ -85,6 +85,7 @@ class Run:
 
     def forget(self) -> None:
         """Drop all that is remembered for this explorer."""
+        self._used.clear()
         for key in list(MEMORY):
             if key[0] is self:
                 MEMORY.pop(key, None)
