@@ -57,12 +57,12 @@ class Rows:
         y holds indices into `labels`, or a quantity if `labels` is empty.
         """
         drawn = short_names(names, 10), labels, class_names(labels)
-        return cls(X, y, X[:0], y[:0], *drawn, *_space(X), fades=True, columns=names)
+        return cls(X, y, X[:0], y[:0], *drawn, *space(X), fades=True, columns=names)
 
     def coded(self, coding: Columns) -> Self:
         """The same rows in that coding. A category's middle is its commonest level."""
         both = coding.encode(self.named(np.vstack([self.X, self.X_test])))
-        middle, unit, limits = _space(both)
+        middle, unit, limits = space(both)
         for i, levels in coding.levels.items():
             middle[i] = pd.Series(both[:, i]).value_counts().idxmax()
             limits[i] = -0.49, min(len(levels), MOST_LEVELS) - 0.51
@@ -198,7 +198,7 @@ class Rows:
         return Points(xy, colors, size, alpha=2.3 * size, name="rows")
 
 
-def _space(X: Array) -> tuple[Array, Array, Array]:
+def space(X: Array) -> tuple[Array, Array, Array]:
     """Each column's mean, unit and limits, which no gap and no far cell affects."""
     middle, unit = usual_units(X)
     low = np.fmax(np.fmin.reduce(X), middle - (REACH + 1) * unit)

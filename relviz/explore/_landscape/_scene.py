@@ -105,8 +105,8 @@ def _cube(nodes: Array, tallest: Hill, layers: list[Layer]) -> Panel:
 def picture(land: Land, walks: Array, warning: str) -> plot.Scene:
     """The land with the straight line and the route of one frame. `walks` is (2, stops, 3)."""
     rows = land.cut.rows
-    page = _with_walks(land.page, *land.on_page(walks))
-    surface = _with_walks(land.surface, *walks, draped=True)
+    page = _with_walks(land.page, land.on_page(walks))
+    surface = _with_walks(land.surface, walks, draped=True)
     keys = [
         plot.Key("straight", Lines([], "ink", 0.14, dashed=True)),
         plot.Key("shortest", Lines([], ACCENT, 0.26)),
@@ -145,12 +145,13 @@ def _headline(straight: float, shortest: float) -> str:
     return f"Climbing counts: straight from A to B is {over}, but the way round is {around}"
 
 
-def _with_walks(panel: Panel, straight: Array, route: Array, draped: bool = False) -> Panel:
+def _with_walks(panel: Panel, walks: Array, draped: bool = False) -> Panel:
     """The panel with the two walks and their ends. Behind a hill the route still shows, faintly."""
-    walks = [
+    straight, route = walks
+    marks = [
         Lines(route, ACCENT, 0.26, alpha=0.3),
         *shared.walk_marks(straight, route, draped=draped),
         *shared.end_marks("A", straight[:1]),
         *shared.end_marks("B", straight[-1:]),
     ]
-    return replace(panel, layers=[*panel.layers, *walks])
+    return replace(panel, layers=[*panel.layers, *marks])

@@ -11,8 +11,10 @@ from relviz.datasets import World
 from relviz.explore import _relevance as shared
 from relviz.explore._base import (
     NEW_SEED,
+    Control,
     Exhibit,
     Run,
+    Settings,
     Slider,
     explorer,
 )
@@ -115,7 +117,12 @@ def metric(
     >>> bool(view.model.feature_importances_[2] < 0.01)  # z says nothing about the class
     True
     """
-    network = {"rule": rule, "n_neurons": n_neurons, "sigma": sigma, "weight_decay": weight_decay}
+    network: Settings = {
+        "rule": rule,
+        "n_neurons": n_neurons,
+        "sigma": sigma,
+        "weight_decay": weight_decay,
+    }
     if model != "network" and (given := [k for k in NETWORK if network[k] != NETWORK[k]]):
         raise ValueError(f'{given[0]} is a setting of model="network", and not of {model!r}.')
     probe, density = shared.check_probe(probe), check_number("density", density, 2, 31)
@@ -137,7 +144,7 @@ def metric(
         probes = [shared.run_probe([field], probe, frame) for field in fields]
         return picture(summary, fields, layers, probes)
 
-    controls = {"plane": shared.plane_menu(rows, numbers_first)}
+    controls: dict[str, Control | None] = {"plane": shared.plane_menu(rows, numbers_first)}
     if model == "network":
         controls["n_neurons"] = replace(shared.NEURONS, auto=len(fitted.centers_))
     idle = dict.fromkeys(NETWORK, model != "network") | shared.idle_menus(rows)

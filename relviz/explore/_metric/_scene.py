@@ -48,7 +48,7 @@ def _finding(metric: Metric, rows: Rows) -> str:
         return finding
     if np.allclose(shares, shares[0]):
         return "weighs every variable alike"
-    return f"leans most on {rows.names[shares.argmax()]}"
+    return f"leans most on {rows.names[int(shares.argmax())]}"
 
 
 def backgrounds(fields: list[Field]) -> list[list[Layer]]:

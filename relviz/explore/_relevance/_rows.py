@@ -21,8 +21,8 @@ from relviz.fitting import (
     testable,
 )
 from relviz.metric import Columns
-from relviz.plot import subscript
-from relviz.slices import REACH, Rows
+from relviz.plot import short_names, subscript
+from relviz.slices import REACH, Rows, space
 
 DATA = Menu("Data", tuple(WORLDS))
 MOST_COLUMNS = 1000
@@ -81,27 +81,34 @@ def world_of(world: str | World | type[World]) -> World:
 def _world_rows(world: World, n_samples: int, n_fresh: int, shuffle: bool, seed: int) -> Rows:
     rng = np.random.default_rng(seed)
     (X, y), (X_test, y_test) = world.sample(n_samples, rng), world.sample(n_fresh, rng)
-    rows = Rows.of(X_test, y_test, world.feature_names, world.classes_)
-    spans = np.ptp(rows.limits, axis=1)
-    if world.sampler is None:  # x is standard normal
-        limits = np.outer(world.scale_, [-REACH, REACH])
-        rows = replace(rows, middle=world.mean_, unit=world.scale_, limits=limits, fades=False)
-    elif spans.max() < 4 * spans.min():  # like units, so angles and circles are drawn truly
-        centre = rows.limits.mean(axis=1, keepdims=True)
-        rows = replace(rows, limits=centre + spans.max() * np.array([-0.54, 0.54]))
     if shuffle:
         y, y_test = rng.permutation(y), rng.permutation(y_test)
-    return replace(
-        rows,
-        X=X,
-        y=y,
-        X_test=X_test,
-        y_test=y_test,
+    return Rows(
+        X,
+        y,
+        X_test,
+        y_test,
+        names=short_names(world.feature_names, 10),
+        labels=world.classes_,
         classes=[f"class c{subscript(c + 1)}" for c in world.classes_],
+        middle=world.mean_,
+        unit=world.scale_,
+        limits=_limits(X_test) if world.sampler else np.outer(world.scale_, [-REACH, REACH]),
         origin=f"Trained on {n_samples:,} rows.",
         world=world,
         shuffled=shuffle,
+        fades=world.sampler is not None,
+        columns=world.feature_names,
     )
+
+
+def _limits(X: Array) -> Array:
+    """Variables of like units get one span, so that angles and circles are drawn truly."""
+    limits = space(X)[2]
+    spans = np.ptp(limits, axis=1)
+    if spans.max() < 4 * spans.min():
+        return limits.mean(axis=1, keepdims=True) + spans.max() * np.array([-0.54, 0.54])
+    return limits
 
 
 def _table_rows(X: ArrayLike, y: ArrayLike, numeric: bool) -> Rows:
