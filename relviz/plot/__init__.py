@@ -10,7 +10,6 @@ from relviz.plot._colors import (
     WHITE,
     class_colors,
     class_shades,
-    colormap,
     rgba,
 )
 from relviz.plot._embed import Take, embed
@@ -110,7 +109,6 @@ __all__ = [
     "class_colors",
     "class_keys",
     "class_shades",
-    "colormap",
     "embed",
     "export",
     "figure",

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgba_array
+from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgba_array
 from numpy.typing import ArrayLike
 
-from relviz.plot._layers import Color, Colors
+from relviz.plot._layers import Color, Colors, Image
 
 # Okabe and Ito's colours, then Paul Tol's muted ones.
 PALETTE = (
@@ -66,8 +66,19 @@ def rgba(colors: Colors) -> np.ndarray:
     return np.nan_to_num(np.concatenate([colors, opaque], axis=-1)).clip(0, 1)
 
 
-def colormap(colors: str | tuple[Color, ...]) -> Colormap:
-    """One of matplotlib's colour maps by name, or a ramp through these colours."""
-    if isinstance(colors, str):
-        return colormaps[colors]
-    return LinearSegmentedColormap.from_list("ramp", colors)
+def rgba_bytes(colors: Colors) -> np.ndarray:
+    """The same, from 0 to 255."""
+    return (rgba(colors) * 255).round().astype(np.uint8)
+
+
+def pixels(image: Image, values: np.ndarray) -> np.ndarray:
+    """RGBA bytes for values of the image. A colour map leaves NaN clear."""
+    if not (colors := image.colors):
+        return rgba_bytes(values)
+    low, high = image.limits
+    ramp = (
+        colormaps[colors]
+        if isinstance(colors, str)
+        else LinearSegmentedColormap.from_list("", colors)
+    )
+    return ramp((values - low) / ((high - low) or 1), bytes=True)

@@ -30,7 +30,7 @@ class Take(NamedTuple):
         scene = replace(scene, choices=choices, hint=touched.hint if touched else "")
         return {
             "scene": b64encode(pack(scene)).decode(),
-            "touched": b64encode(pack(touched, frame) if touched else b"").decode(),
+            "preview": b64encode(pack(touched, frame) if touched else b"").decode(),
             "frame": frame,
             "view": dict(self.view or {}),
         }

@@ -77,11 +77,9 @@ def _rasters(still: Still) -> Iterator[Image.Image]:
     still.figure.set_dpi(min(72, most_dpi(still.figure.get_size_inches(), still.scene.n_frames)))
     canvas = FigureCanvasAgg(still.figure)
     for frame in range(still.scene.n_frames):
-        artists = still.draw(still.state | {"frame": frame})
+        still.draw(still.state | {"frame": frame})
         canvas.draw()
         yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        for artist in artists:
-            artist.remove()
 
 
 def _in_one_palette(frames: list[Image.Image]) -> list[Image.Image]:

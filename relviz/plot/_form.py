@@ -5,35 +5,32 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from relviz.plot._layers import Align, Color
-from relviz.plot._scene import Panel
+from relviz.plot._scene import Axis, Panel
 from relviz.plot._state import When, Words
 
 GAP = 0.4  # round the picture, between parts that are stacked, and from a mark to its text
 APART = 1.1  # between parts that stand side by side
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, width, height
-Line: TypeAlias = Sequence[tuple[float, float]]
+UNIT = Axis((0, 1), ticks={})
 
 
 @dataclass
 class PanelBox:
-    """A panel in its place. A legend's sample is a panel with no name."""
+    """A panel in its place. A frame, or a legend's sample, is a panel with no name."""
 
-    panel: Panel
+    content: Panel
     box: Box
     when: When
-    outline: Sequence[Line] = ()  # its frame and tick marks, in fractions of the axes
     margin: float = 0  # the room on its right, for text that stands outside
 
 
 @dataclass
 class TextBox:
-    """Text that wraps in a box. An upright one reads upwards, and `width` is then its height."""
+    """Text that wraps in a box. An upright one is turned about its corner, to read upwards."""
 
-    text: Words
-    left: float
-    top: float
-    width: float
+    content: Words
+    box: tuple[float, float, float]  # left, top, width
     when: When
     color: Color = "ink"
     align: Align = "left"
@@ -50,6 +47,6 @@ class Form:
     width: float
     height: float
     below: float  # the further height of the details
-    panels: Sequence[PanelBox]
-    texts: Sequence[TextBox]
+    head: float  # where the headline and the note end
+    parts: Sequence[PanelBox | TextBox]
     scrolls: bool  # whether it is for a narrow screen, and so as high as it likes

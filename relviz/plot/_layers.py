@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from relviz.plot._state import Numbers, Varying, When, Words
 
 Color: TypeAlias = str  # "#rrggbb"; or "ink", "muted", "faint" or "paper", which follow the theme
@@ -32,6 +34,11 @@ class Layer:
     name: str = ""
     when: When = field(default_factory=dict)
     jumps: bool = False
+
+    @property
+    def kind(self) -> str:
+        """The name of the function that draws it, in both renderers."""
+        return type(self).__name__.lower()
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +69,11 @@ class Image(Layer):
     colors: str | tuple[Color, ...] | None = None
     limits: tuple[float, float] = (0, 1)
     smooth: bool = False
+
+    @property
+    def xy(self) -> np.ndarray:
+        """The outer corners of the first cell and the last."""
+        return np.reshape(self.extent, (2, 2)).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,12 +202,12 @@ class Surface(Layer):
     ----------
     xy : array of shape (faces, 3 or 4, 3)
         The corners, which go the same way round on every face: anticlockwise, seen from above.
-    color : a colour; or, if it is opaque, one for each face
+    color : a colour, or one for each face
     alpha : float
         Of a face that is seen from the front. Seen from the side it is denser. At 1 the faces are
         lit and hide each other, and none may overhang another.
     rise : `by(factors, ...)` or None
-        What opaque ground's heights above its lowest corner are multiplied by.
+        What its z is multiplied by.
     name, when, jumps : see `Layer`
 
     Examples

@@ -7,7 +7,6 @@ If the whole is too high, all panels shrink by one factor. Text never shrinks.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -41,37 +40,35 @@ def solve(
 
     There is room for the texts of `like` too, so that one scene can follow it with no jump.
     """
+    like = like or scene
+    headline = Label(scene.headline, bold=True, size=1.3, room_for=like.headline)
+    heading = Column([headline, Label(scene.note, "muted", room_for=like.note)])
+    hint = Label(scene.hint, "muted", align="right", least=20) if scene.hint else None
+    page = Column([heading, scene.body, Row([caption(scene, like, least=20), hint])])
+
     inner, scrolls = width - 2 * GAP, width <= TALLEST
     if height is None:
         selectors = 2.2 if any(choice.front for choice in scene.choices) else 0
-        most = np.inf if scrolls else TALLEST - selectors
-        main = _shrunk(_page(scene, like), inner, most, [SHRUNK])
+        main = _shrunk(page, inner, np.inf if scrolls else TALLEST - selectors, [SHRUNK])
         height = main.height + 2 * GAP
     else:
-        main = _shrunk(_page(scene), inner, height, [0.05, SHRUNK])
+        main = _shrunk(page, inner, height, [0.05, SHRUNK])
         height = max(height, main.height)
     used = height - 2 * GAP if main.grows else main.height
-    boxes, below = [*main.place(GAP, (height - used) / 2, used)], 0.0
-    if scene.details:
-        details = _Solver().block(scene.details, inner, {"details": 1})
-        boxes += details.place(GAP, height + GAP, details.height)
-        below = details.height + 2 * GAP
-    panels = [box for box in boxes if isinstance(box, PanelBox)]
-    texts = [box for box in boxes if isinstance(box, TextBox)]
-    return Form(width, height, below, panels, texts, scrolls)
+    details = _Solver().block(Column([scene.details]), inner, {"details": 1})
+    parts = [
+        *main.place(GAP, (height - used) / 2, used),
+        *details.place(GAP, height + GAP, details.height),
+    ]
+    below = details.height and details.height + 2 * GAP
+    head = GAP + _Solver().block(heading, inner, {}).height
+    return Form(width, height, below, head, parts, scrolls)
 
 
-def _page(scene: Scene, like: Scene | None = None) -> Node:
-    """The headline, the note, the body, and a footer of the frame's caption and the hint."""
-    like = like or scene
-    headline = Label(scene.headline, bold=True, size=1.3, room_for=like.headline)
-    note = Label(scene.note, "muted", room_for=like.note)
-    footer = []
-    if any(scene.captions):
-        footer += [Label(by(scene.captions, "frame"), least=20, room_for=by(like.captions))]
-    if scene.hint:
-        footer += [Label(scene.hint, "muted", align="right" if footer else "left", least=20)]
-    return Column([headline, note, scene.body, Row(footer)])
+def caption(scene: Scene, like: Scene, least: float) -> Label | None:
+    """The frame's caption, if the frames have any, with room for those of `like`."""
+    label = Label(by(scene.captions, "frame"), least=least, room_for=by(like.captions))
+    return label if any(scene.captions) else None
 
 
 def _shrunk(page: Node, width: float, most: float, scales: list[float]) -> Block:
@@ -142,27 +139,23 @@ class _Solver:
         return max(map(self._least, node.parts), default=getattr(node, "least", 0))
 
     def _lines(self, row: Row, width: float) -> list[list[Node]]:
-        """The fewest lines that fit, about equally full. In a grid, blanks fill the last line."""
-        parts, lines = row.parts, []
-        for n_lines in range(1, len(parts) + 1):
-            each = ceil(len(parts) / n_lines)
-            lines = [parts[k : k + each] for k in range(0, len(parts), each)]
+        """The fewest lines that fit, about equally full."""
+        lines = []
+        for n_lines in range(1, len(row.parts) + 1):
+            lines = list(map(list, np.array_split(np.array(row.parts), n_lines)))
             if all(len(line) == 1 or self._least(Row(line)) <= width for line in lines):
                 break
-        if len(parts) > 3:
-            lines[-1] += [Label("", least=0)] * (each - len(lines[-1]))
         return lines
 
     def _line(self, parts: list[Node], width: float, when: When) -> Block:
         """Widths go by weight, once each panel has its margins and each part its least."""
         room = width - APART * (len(parts) - 1)
-        shares = np.array([part.weight for part in parts], dtype=float)
-        shares /= shares.sum()
+        shares = np.array([part.weight for part in parts]) / sum(part.weight for part in parts)
         margins = np.array(list(map(_side_margins, parts, room * shares)))
-        widths = margins + (room - margins.sum()) * shares
+        wishes = margins + (room - margins.sum()) * shares
         least = np.minimum([self._least(part) for part in parts], room)
-        if (spare := (widths - least).clip(0)).any():
-            widths = least + spare * (room - least.sum()) / spare.sum()
+        spare = np.maximum(wishes - least, 1e-9)
+        widths = least + spare * (room - least.sum()) / spare.sum()
         lefts = np.cumsum(widths + APART) - widths - APART
         return _beside(
             self._aligned(parts, widths.tolist(), when, ["top", "bottom"]), lefts.tolist()
@@ -191,17 +184,13 @@ def _label(label: Label, width: float, when: When) -> Block:
     def place(left: float, top: float, room: float) -> Iterator[TextBox]:
         top += (room - height) / 2 if label.middle else 0
         look = label.color, label.align, label.bold
-        yield TextBox(label.text, left, top, width, when, *look, lines, size)
+        yield TextBox(label.text, (left, top, width), when, *look, lines, size)
 
     return Block(height, place, grows=label.middle)
 
 
 def _side_margins(node: Node, width: float) -> float:
-    """What the margins of a panel, or of a column of panels, take of this width."""
-    if isinstance(node, Panel):
-        return width - AxisMargins(node, width).inner
-    parts = [] if isinstance(node, Row) else node.parts
-    return max((_side_margins(part, width) for part in parts), default=0)
+    return width - AxisMargins(node, width).inner if isinstance(node, Panel) else 0
 
 
 def _beside(blocks: list[Block], lefts: Sequence[float]) -> Block:
@@ -217,6 +206,8 @@ def _beside(blocks: list[Block], lefts: Sequence[float]) -> Block:
 def _piled(blocks: list[Block]) -> Block:
     """One above another. Spare height goes to those that can grow."""
     blocks = [block for block in blocks if block.height]
+    if len(blocks) == 1:
+        return blocks[0]
     height = max(0, sum(block.height + GAP for block in blocks) - GAP)
     growing = sum(block.grows for block in blocks)
 

@@ -1,40 +1,40 @@
-"""A legend's keys flow over at most three lines, and a last key counts any that are left out."""
+"""A legend's keys flow over at most three lines, and a further line counts any that are left."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from relviz.plot._form import APART, GAP, PanelBox, TextBox
-from relviz.plot._layers import Ellipses, Image, Layer, Lines, Points, Shapes, Surface
-from relviz.plot._scene import Axis, Key, Panel
+from relviz.plot._form import GAP, UNIT, PanelBox, TextBox
+from relviz.plot._layers import Ellipses, Image, Layer, Lines, Points, Shapes
+from relviz.plot._scene import Key, Panel
 from relviz.plot._state import When
 from relviz.plot._text import LEADING, short_names, shorten, text_width
 
 MOST_LINES = 3
-UNIT = Axis((0, 1))
+SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
+# What makes a layer one mark on a unit square.
+SAMPLES: dict[type, dict[str, object]] = {
+    Points: {"xy": [(0.5, 0.5)], "size": 0.75},
+    Lines: {"xy": [(0, 0.5), (1, 0.5)], "upto": None},
+    Ellipses: {"xy": [(0.5, 0.5)], "radii": [np.eye(2) / 2]},
+    Shapes: {"xy": SQUARE},
+}
 
 
 def legend_lines(keys: Sequence[Key], width: float) -> list[list[Key]]:
     """The keys by line. A name may fill a line if each key can have one; else it gets 14 ems."""
     keys = [replace(key, before=shorten(key.before, 0.45 * width)) for key in keys]
     room = width - max((_width(key) - text_width(key.label) for key in keys), default=0)
-    room = min(room, 14) if len(keys) > MOST_LINES else room
-    names = short_names([key.label for key in keys], room)
-    keys = [replace(key, label=name) for key, name in zip(keys, names, strict=True)]
-    lines, kept = _flow(keys, width), len(keys)
-    while len(lines) > MOST_LINES:
-        kept = min(kept, sum(map(len, lines[:MOST_LINES]))) - 1
-        lines = _flow([*keys[:kept], Key(f"+{len(keys) - kept} more", Points([], None))], width)
-    return lines
-
-
-def _flow(keys: Sequence[Key], width: float) -> list[list[Key]]:
+    room = min(room, 14) if keys[MOST_LINES:] else room
     lines: list[list[Key]] = []
-    for key in keys:
-        if not lines or _width(*lines[-1], key) > width:
+    for key, name in zip(keys, short_names([key.label for key in keys], room), strict=True):
+        short = replace(key, label=name)
+        if not lines or _width(*lines[-1], short) > width:
             lines.append([])
-        lines[-1].append(key)
+        lines[-1].append(short)
+    if left_out := sum(map(len, lines[MOST_LINES:])):
+        lines[MOST_LINES:] = [[Key(f"+{left_out} more", Points([], None))]]
     return lines
 
 
@@ -45,24 +45,19 @@ def place_keys(
     for keys in lines:
         left = middle - _width(*keys) / 2
         for key in keys:
-            size, at = _sample_width(key.sample), left + _padded(key.before)
+            before, size = text_width(key.before), _sample_width(key.sample)
             sample = Panel("", UNIT, UNIT, [_sample(key.sample)], frame=None)
-            yield PanelBox(sample, (at, top + 0.15, size, 1), when)
-            for text, start in ((key.before, left), (key.label, at + size + GAP)):
-                if text:
-                    yield TextBox(text, start, top, text_width(text), when)
-            left += _width(key) + APART
+            at = left + before + GAP
+            yield TextBox(key.before, (left, top, before), when)
+            yield PanelBox(sample, (at, top + 0.3, size, 0.7), when)
+            yield TextBox(key.label, (at + size + GAP, top, text_width(key.label)), when)
+            left += _width(key)
         top += LEADING
 
 
 def _width(*keys: Key) -> float:
-    """The width of these keys side by side."""
-    widths = (_padded(key.before) + _sample_width(key.sample) + _padded(key.label) for key in keys)
-    return sum(widths) + APART * (len(keys) - 1)
-
-
-def _padded(text: str) -> float:
-    return text_width(text) + GAP if text else 0
+    """The width of these keys side by side, with a gap round each sample and after each label."""
+    return sum(text_width(k.before + k.label) + _sample_width(k.sample) + 3 * GAP for k in keys)
 
 
 def _sample_width(layer: Layer) -> float:
@@ -70,18 +65,11 @@ def _sample_width(layer: Layer) -> float:
 
 
 def _sample(layer: Layer) -> Layer:
-    """One mark with the layer's look, on a unit square."""
+    """One mark with the layer's look. A kind that has no such mark gets a pale swatch."""
     if isinstance(layer, Image):
-        return Image([np.linspace(0, 1, 24)], (0, 1, 0.15, 0.85), layer.colors or "gray")
-    if not isinstance(layer, Points | Lines | Ellipses | Shapes | Surface):
-        raise TypeError(f"A legend cannot show a sample of {type(layer).__name__}.")
-    color = layer.color if isinstance(layer.color, str | None) else "muted"
-    layer = replace(layer, color=color, xy=[(0.5, 0.5)], when={})  # type: ignore[arg-type]
-    if isinstance(layer, Points):
-        return replace(layer, size=np.clip(layer.size, 0.7, 1))
-    if isinstance(layer, Lines):
-        return replace(layer, xy=[(0, 0.5), (1, 0.5)], upto=None)
-    if isinstance(layer, Ellipses):
-        return replace(layer, radii=[[(0.48, 0), (0, 0.3)]])
-    swatch = [(0, 0.15), (1, 0.15), (1, 0.85), (0, 0.85)]
-    return Shapes(swatch, layer.color, max(0.35, layer.alpha))
+        return Image([np.linspace(0, 1, 24)], (0, 1, 0, 1), layer.colors or "gray")
+    color = getattr(layer, "color", [])
+    color = color if isinstance(color, str | None) else "muted"
+    if type(layer) not in SAMPLES:
+        return Shapes(SQUARE, color or "muted", 0.35)
+    return replace(layer, color=color, when={}, **SAMPLES[type(layer)])  # type: ignore[call-arg, arg-type]

@@ -2,27 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import cycle
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.image import BboxImage
 from matplotlib.markers import MarkerStyle
-from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox, IdentityTransform, Transform, TransformedBbox
 
-from relviz.plot._colors import colormap, rgba
-from relviz.plot._layers import Colors, Ellipses, Image, Layer, Lines, Points, Shapes, Surface
-from relviz.plot._scene import Panel
+from relviz.plot._colors import pixels, rgba
+from relviz.plot._form import PanelBox
+from relviz.plot._layers import Colors, Ellipses, Image, Lines, Points, Shapes, Surface
 from relviz.plot._state import Numbers, State
 
 MARKERS = {"circle": "o", "square": "s", "diamond": "D", "star": "*"}
-ARROWHEAD = "-|>, head_length=0.65, head_width=0.3"  # in ems
-SHADES = 6  # of a surface, from face-on to edge-on
-LIGHT = -0.33, 0.27, 0.27  # from the viewer's upper left, in the camera's axes
-AMBIENT = 0.66
+ARROWHEAD = 0.15, -0.5 + 0.3j, -0.5 - 0.3j  # in ems, pointing right
 
 
 def marker_path(name: str) -> Path:
@@ -32,11 +27,11 @@ def marker_path(name: str) -> Path:
 
 
 def camera(state: State) -> np.ndarray:
-    """The screen's right and up, and the line of sight, as rows."""
+    """The screen's right and up, the line of sight, and the back of the floor, as rows."""
     a, e = np.radians([state["azimuth"], state["elevation"]])
-    right = np.cos(a), -np.sin(a), 0
-    up = np.sin(e) * np.sin(a), np.sin(e) * np.cos(a), np.cos(e)
-    return np.array([right, up, np.cross(right, up)])
+    right, back = (np.cos(a), -np.sin(a), 0), np.array([np.sin(a), np.cos(a), 0])
+    up = np.sin(e) * back + (0, 0, np.cos(e))
+    return np.array([right, up, np.cross(right, up), back])
 
 
 def _colors(color: Colors | None, alpha: float) -> np.ndarray | str:
@@ -45,134 +40,85 @@ def _colors(color: Colors | None, alpha: float) -> np.ndarray | str:
 
 @dataclass
 class Marks:
-    """Makes the artists of one panel in one state."""
+    """Makes the artists of one panel in one state. Each kind of mark has a method of its name."""
 
-    panel: Panel
+    place: PanelBox
     state: State
-    transform: Transform  # from what `project` returns to the display
+    ems: Transform  # from the form to the display
     em: float  # in points
-    far_slopes: np.ndarray = field(init=False)  # of opaque ground, as `_seen` gives their corners
+    far_slopes: np.ndarray = field(init=False)  # the projected faces of a surface that look away
 
     def project(self, xy: Numbers) -> np.ndarray:
-        """Points as they are, or as the camera sees them in [0, 1]². Shape (lines, points, 2)."""
-        points = np.array(xy, dtype=float, ndmin=2)
-        if not points.size:
-            return np.empty((0, 1, 2))
-        if self.panel.z:
-            points = self._seen(self.panel.fractions(points))[..., :2]
-        return points.reshape(-1, *points.shape[-2:])
+        """Each point's x and y in the form, how near it is and how far back: (lines, n, 4)."""
+        panel, (left, top, width, height) = self.place.content, self.place.box
+        centred = np.atleast_2d(panel.fractions(xy) - 0.5)
+        axes = camera(self.state) if panel.z else np.eye(4, 2)
+        seen = centred.reshape(-1, *centred.shape[-2:]) @ axes.T
+        middle = left + width / 2, top + height / 2, 0, 0
+        return middle + seen * (width, -height * panel.stretch, width, width)
 
-    def artists(self, layer: Layer) -> Iterator[Artist]:
-        """What shows of a layer. Targets and handles are invisible, and text is not a mark."""
-        match layer:
-            case Image():
-                yield self._image(layer)
-            case Points():
-                yield self._points(layer)
-            case Lines():
-                yield self._lines(layer)
-                if layer.arrow:
-                    yield from self._arrowheads(layer)
-            case Ellipses():
-                yield self._lines(_outlines(layer))
-            case Shapes():
-                corners, colors = self.project(layer.xy), _colors(layer.color, layer.alpha)
-                yield PolyCollection(list(corners), fc=colors, lw=0, transform=self.transform)
-            case Surface(alpha=1):
-                yield self._ground(layer)
-            case Surface() if np.asarray(layer.xy).size:
-                yield from self._surface(layer)
-
-    def _image(self, layer: Image) -> Artist:
-        # A BboxImage runs right and up, so the values are turned round where the axes do not.
-        corners = np.reshape(layer.extent, (2, 2)).T
-        first, last = self.transform.transform(corners)
-        dx, dy = np.where(last < first, -1, 1)
-        box = TransformedBbox(Bbox(np.sort(corners, axis=0)), self.transform)
+    def image(self, layer: Image) -> Iterator[Artist]:
+        # A transformed box keeps its orientation, so the first row lies at the first corner.
+        box = TransformedBbox(Bbox(self.project(layer.xy)[0, :, :2]), self.ems)
         method = "bilinear" if layer.smooth else "nearest"
-        image = BboxImage(box, origin="lower", interpolation=method)
-        values = np.asarray(layer.values)[::dy, ::dx]
-        image.set_data(values if layer.colors else rgba(values.astype(float)))
-        image.set(cmap=colormap(layer.colors or "gray"), clim=layer.limits)
-        return image
+        image = BboxImage(box, origin="upper", interpolation=method)
+        image.set_data(pixels(layer, np.asarray(layer.values)))
+        yield image
 
-    def _points(self, layer: Points) -> Artist:
-        return PathCollection(
+    def points(self, layer: Points) -> Iterator[Artist]:
+        yield PathCollection(
             [marker_path(layer.marker)],
             [(layer.size * self.em) ** 2],
-            offsets=self.project(layer.xy).reshape(-1, 2),
-            offset_transform=self.transform,
+            offsets=self.project(layer.xy).reshape(-1, 4)[:, :2],
+            offset_transform=self.ems,
             transform=IdentityTransform(),
             facecolors=_colors(layer.color, layer.alpha),
             edgecolors=_colors(layer.edge, layer.alpha),
             linewidths=self.em * min(0.14, layer.size / 8),
         )
 
-    def _lines(self, layer: Lines) -> Artist:
-        lines = self.project(layer.xy)
+    def lines(self, layer: Lines) -> Iterator[Artist]:
+        lines, colors = self.project(layer.xy)[:, : layer.upto], _colors(layer.color, layer.alpha)
         if layer.draped:
             # A point is out of sight if a slope that faces away covers it, and is no further off.
-            seen = self._seen(self.panel.fractions(layer.xy)).reshape(*lines.shape[:2], 1, 3)
-            low, high = self.far_slopes.min(axis=1), self.far_slopes.max(axis=1)
-            covered = (seen >= low).all(axis=-1) & (seen <= high)[..., :2].all(axis=-1)
-            lines = np.where(covered.any(axis=-1, keepdims=True), np.nan, lines)
-        return LineCollection(
-            list(lines[:, : layer.upto]),
-            colors=_colors(layer.color, layer.alpha),
+            past = lines[:, :, None] >= self.far_slopes.min(axis=1)
+            within = past & (lines[:, :, None] <= self.far_slopes.max(axis=1))
+            lines[(within[..., 0] & within[..., 1] & past[..., 3]).any(axis=-1)] = np.nan
+        yield LineCollection(
+            list(lines[..., :2]),
+            colors=colors,
             linewidths=layer.width * self.em,
             linestyle=(0, (0.4 / layer.width, 0.3 / layer.width)) if layer.dashed else "solid",
             joinstyle="round",
             snap=False,
-            transform=self.transform,
+            transform=self.ems,
         )
+        if layer.arrow and lines.shape[1] > 1:
+            before, tips = (lines[:, -2:, :2] @ (1, 1j)).T[..., None]
+            heads = tips + np.exp(1j * np.angle(tips - before)) * ARROWHEAD
+            yield self._filled(np.dstack([heads.real, heads.imag]), colors)
 
-    def _arrowheads(self, layer: Lines) -> Iterator[Artist]:
-        lines = self.project(layer.xy)[:, : layer.upto]
-        for line, color in zip(lines, cycle(_colors(layer.color, layer.alpha))):
-            if np.isfinite(line[-2:]).all() and len(line) > 1:
-                head = FancyArrowPatch(*line[-2:], arrowstyle=ARROWHEAD, shrinkB=0)
-                head.set(mutation_scale=self.em, color=color, lw=0, transform=self.transform)
-                yield head
+    def ellipses(self, layer: Ellipses) -> Iterator[Artist]:
+        circle = Path.unit_regular_polygon(32).vertices
+        outlines = np.asarray(layer.xy)[:, None] + circle @ np.asarray(layer.radii)
+        return self.lines(Lines(outlines, layer.color, layer.width, alpha=layer.alpha))
 
-    def _seen(self, cube: np.ndarray) -> np.ndarray:
-        """Fractions of the axes as places on the screen, and how far back they lie on the floor."""
-        right, up, _ = camera(self.state)
-        return (
-            0.5
-            + (cube - 0.5)
-            @ np.array([right, self.panel.stretch * up, np.cross((0, 0, 1), right)]).T
-        )
+    def shapes(self, layer: Shapes) -> Iterator[Artist]:
+        yield self._filled(self.project(layer.xy), _colors(layer.color, layer.alpha))
 
-    def _ground(self, layer: Surface) -> Artist:
-        """Lit faces from the back to the front. Each has an edge, which closes the seams."""
-        cube = self.panel.fractions(layer.xy)
-        if layer.rise is not None:
-            cube[..., 2] += (cube[..., 2] - cube[..., 2].min()) * (np.asarray(layer.rise) - 1)
-        seen, normals = self._seen(cube), _normals(cube) @ camera(self.state).T
-        colors = rgba(layer.color)[..., :3] * (AMBIENT + normals @ LIGHT)[:, None].clip(0, 1)
-        self.far_slopes, order = seen[normals[:, 2] < 0], np.argsort(-seen[..., 2].sum(axis=1))
-        return PolyCollection(
-            list(seen[order, :, :2]), color=colors[order], lw=self.em / 16, transform=self.transform
-        )
+    def surface(self, layer: Surface) -> Iterator[Artist]:
+        """Faces from the back to the front. Opaque ones are lit, and edges close their seams."""
+        rise = 1 if layer.rise is None else layer.rise
+        faces = self.project(np.asarray(layer.xy) * np.array([1, 1, rise]))
+        normals = np.cross(faces[:, -1, :3] - faces[:, 1, :3], faces[:, 2, :3] - faces[:, 0, :3])
+        x, y, facing = normals.T / (np.linalg.norm(normals, axis=1) + 1e-12)
+        self.far_slopes = faces[facing < 0]
+        colors = rgba(layer.color) * np.ones((len(faces), 1))
+        colors[:, 3] = layer.alpha / np.maximum(abs(facing) ** 0.6, layer.alpha)
+        if opaque := layer.alpha == 1:  # the light is at the viewer's upper left
+            colors[:, :3] *= (0.66 + 0.27 * (facing - y) - 0.33 * x).clip(0, 1)[:, None]
+        order = np.argsort(-faces[..., 3].sum(axis=1))
+        yield self._filled(faces[order], colors[order], self.em / 16 if opaque else 0)
 
-    def _surface(self, layer: Surface) -> Iterator[Artist]:
-        """Faces that look alike are filled as one path, which leaves no seams between them."""
-        flat = self.project(layer.xy)
-        facing = _normals(self.panel.fractions(layer.xy)) @ camera(self.state)[2]
-        shades = np.sign(facing) * np.ceil(np.abs(facing) * SHADES)
-        for shade in np.unique(shades[np.abs(shades) > 0]):
-            path = Path.make_compound_path_from_polys(flat[shades == shade])
-            color = _colors(layer.color, min(1, layer.alpha * (SHADES / abs(shade)) ** 0.6))
-            yield PathCollection([path], facecolors=color, linewidths=0, transform=self.transform)
-
-
-def _normals(faces: np.ndarray) -> np.ndarray:
-    normals = np.cross(faces[:, 2] - faces[:, 0], faces[:, -1] - faces[:, 1])
-    return normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12)
-
-
-def _outlines(layer: Ellipses) -> Lines:
-    circle = Path.unit_regular_polygon(32).vertices
-    centers, radii = np.asarray(layer.xy), np.asarray(layer.radii)
-    outlines = centers.reshape(-1, 1, 2) + circle @ radii.reshape(-1, 2, 2)
-    return Lines(outlines, layer.color, layer.width, alpha=layer.alpha)
+    def _filled(self, corners: np.ndarray, colors: Colors, edge: float = 0) -> Artist:
+        return PolyCollection(list(corners[..., :2]), color=colors, lw=edge, transform=self.ems)

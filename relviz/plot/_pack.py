@@ -6,22 +6,23 @@ fractions of their panel, so float32 loses nothing to an offset.
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from relviz.plot._colors import colormap, rgba
+from relviz.plot._colors import pixels, rgba_bytes
 from relviz.plot._form import Form, PanelBox, TextBox
 from relviz.plot._layers import Ellipses, Image, Layer, Points, Surface, Text
 from relviz.plot._layout import WIDTHS, solve
 from relviz.plot._marks import marker_path
 from relviz.plot._scene import Choice, Panel, Scene
 from relviz.plot._state import CAMERA, Numbers, Words, as_varying
-from relviz.plot._text import LEADING
+from relviz.plot._text import STEPS
 
 Json: TypeAlias = dict[str, Any]
-LEVELS = 255  # of a colour map; the byte above the last level means "no value"
+Convert: TypeAlias = Callable[[np.ndarray], np.ndarray]
 
 
 def pack(scene: Scene, frame: int | None = None) -> bytes:
@@ -39,24 +40,14 @@ def _padded(data: bytes) -> bytes:
     return data + b" " * (-len(data) % 4)
 
 
-def _places(fractions: np.ndarray) -> np.ndarray:
-    """Half precision is within a pixel, and leaves zeros for zlib."""
-    return fractions.clip(-1e3, 1e3).astype(np.float16)
-
-
-def _color_bytes(shares: np.ndarray) -> np.ndarray:
-    return (np.nan_to_num(shares).clip(0, 1) * 255).round().astype(np.uint8)
-
-
 class _Packer:
     """Packs one scene: all its frames, or only `frame`. What is used twice is stored once."""
 
-    def __init__(self, scene: Scene, frame: int | None = None) -> None:
+    def __init__(self, scene: Scene, frame: int | None) -> None:
         self.scene, self.frame = scene, frame
-        self.panels: dict[Panel, int] = {}  # the forms share these, by number
-        self.texts: dict[Words, int] = {}
-        self.blocks: dict[bytes, int] = {}  # each distinct array's bytes, and where they start
-        self.size = 0
+        self.contents: dict[Panel | Words, int] = {}  # the forms share these, by number
+        self.starts: dict[bytes, int] = {}  # where each distinct array is in `data`
+        self.data = bytearray()
 
     def pack(self, forms: Sequence[Form]) -> bytes:
         scene = self.scene
@@ -67,97 +58,74 @@ class _Packer:
             "speed": scene.speed,
             "targets": list(scene.targets),
             "choices": list(map(self.fields, scene.choices)),
-            "forms": list(map(self.form, forms)),  # this numbers the panels and the texts
-            "panels": list(map(self.panel, self.panels)),
-            "texts": list(map(self.words, self.texts)),
+            "forms": [vars(form) | {"parts": list(map(self.part, form.parts))} for form in forms],
+            "contents": list(map(self.content, self.contents)),
         }
         text = json.dumps(header, default=lambda array: array.tolist(), allow_nan=False)
         head = _padded(text.encode())
-        return zlib.compress(len(head).to_bytes(4, "little") + head + b"".join(self.blocks), 1)
+        return zlib.compress(len(head).to_bytes(4, "little") + head + self.data, 1)
 
     def fields(self, part: Choice | Layer | PanelBox | TextBox) -> Json:
         return vars(part) | {"when": self.scene.numbered(part.when)}
 
-    def form(self, form: Form) -> Json:
-        panels, texts = list(map(self.fields, form.panels)), list(map(self.fields, form.texts))
-        for box in panels:
-            box["panel"] = self.panels.setdefault(box["panel"], len(self.panels))
-        for box in texts:
-            box["text"] = self.texts.setdefault(box["text"], len(self.texts))
-        heads = [k for k in form.texts[:2] if k.text in (self.scene.headline, self.scene.note)]
-        head = max((k.top + k.lines * k.size * LEADING for k in heads), default=0)
-        return vars(form) | {"panels": panels, "texts": texts, "head": head}
+    def part(self, part: PanelBox | TextBox) -> Json:
+        number = self.contents.setdefault(part.content, len(self.contents))
+        return self.fields(part) | {"content": number}
 
-    def split(self, value: Numbers) -> tuple[np.ndarray, Sequence[str]]:
-        """A field's array and its keys, less the frames that are not wanted."""
-        field = as_varying(value)
-        if self.frame is None or "frame" not in field.keys:
-            return field.values, field.keys
-        kept = np.asarray(field.values.take(self.frame, field.keys.index("frame")))
-        return kept, [key for key in field.keys if key != "frame"]
-
-    def array(self, values: np.ndarray, keys: Sequence[str] = ()) -> Json:
-        """Stores the array, as bytes or as float32, and says where it is."""
-        kind = "u1" if values.dtype == np.uint8 else "<f4"
-        block = _padded(values.astype(kind).tobytes())
-        if block not in self.blocks:
-            self.blocks[block] = self.size
-            self.size += len(block)
-        return {"shape": values.shape, "keys": keys, "type": kind, "start": self.blocks[block]}
-
-    def words(self, words: Words | list[str]) -> list[str | Json]:
-        parts = words if isinstance(words, tuple) else [words]
-        return [part if isinstance(part, str) else self.strings(part) for part in parts]
-
-    def strings(self, field: Numbers) -> Json:
-        """Each distinct text once, and an array of their numbers."""
-        values, keys = self.split(field)
-        texts, numbers = np.unique(values.astype(str), return_inverse=True)
-        numbers = numbers.astype(np.min_scalar_type(len(texts))).reshape(values.shape)
-        return self.array(numbers, keys) | {"strings": texts}
-
-    def panel(self, panel: Panel) -> Json:
-        return {
-            "name": panel.name,
-            "limits": panel.limits,
-            "solid": bool(panel.z),
-            "stretch": panel.stretch,
-            "overhang": panel.overhang,
-            "action": panel.action,
-            "layers": [self.layer(layer, panel) for layer in panel.layers],
+    def content(self, content: Panel | Words) -> Json:
+        if not isinstance(content, Panel):
+            return self.words(content)
+        layers = [self.layer(layer, content) for layer in content.layers]
+        names = "name", "limits", "stretch", "overhang", "action"
+        return {k: getattr(content, k) for k in names} | {
+            "solid": bool(content.z),
+            "layers": layers,
         }
 
+    def array(self, value: Numbers, convert: Convert = np.asarray) -> Json:
+        """A field's array, less the frames that are not wanted. Numbers go into `data`."""
+        field = as_varying(value)
+        values, keys = field.values, field.keys
+        if self.frame is not None and "frame" in keys:
+            values = values.take(self.frame, keys.index("frame"))
+            keys = tuple(key for key in keys if key != "frame")
+        values = convert(values)
+        packed = {"shape": values.shape, "keys": keys}
+        if values.dtype.kind == "U":
+            return packed | {"data": values.ravel()}
+        dtype = "u1" if values.dtype == np.uint8 else "<f4"
+        block = _padded(values.astype(dtype).tobytes())
+        if block not in self.starts:
+            self.starts[block] = len(self.data)
+            self.data += block
+        return packed | {"dtype": dtype, "start": self.starts[block]}
+
+    def words(self, words: Words | list[str]) -> Json:
+        parts = words if isinstance(words, tuple) else [words]
+        return {"text": [self.array(part, partial(np.asarray, dtype=str)) for part in parts]}
+
     def layer(self, layer: Layer, panel: Panel) -> Json:
-        packed = self.fields(layer) | {"kind": type(layer).__name__.lower()}
-        if isinstance(layer, Image):
-            return packed | self.image(layer, panel)
-        values, keys = self.split(packed["xy"])
-        packed["xy"] = self.array(_places(panel.fractions(values)), keys)
-        is_lit = isinstance(layer, Surface) and layer.alpha == 1
-        if is_lit or not isinstance(packed.get("color"), str | None):
-            values, keys = self.split(packed["color"])
-            packed["color"] = self.array(_color_bytes(rgba(values)), keys)
+        packed = self.fields(layer) | {"kind": layer.kind}
+        packed["xy"] = self.array(layer.xy, lambda xy: _half(panel.fractions(xy)))
+        if isinstance(layer, Surface) or not isinstance(packed.get("color"), str | None):
+            packed["color"] = self.array(packed["color"], rgba_bytes)
         for name in filter(packed.get, ("upto", "rise")):
-            packed[name] = self.array(*self.split(packed[name]))
+            packed[name] = self.array(packed[name])
         match layer:
+            case Image():
+                packed["values"] = self.array(layer.values, partial(pixels, layer))
             case Points() if layer.marker != "circle":
                 packed["corners"] = marker_path(layer.marker).vertices
-            case Ellipses() if np.asarray(layer.radii).size:
-                values, keys = self.split(layer.radii)
-                packed["radii"] = self.array(_places(values / panel.spans), keys)
+            case Ellipses() if np.size(layer.radii):
+                packed["radii"] = self.array(layer.radii, lambda radii: _half(radii / panel.spans))
+            case Surface():
+                packed["floor"] = panel.fractions([0, 0, 0])[2]
             case Text():
-                packed["text"] = self.words(layer.text)
+                packed |= self.words(layer.text) | {"steps": STEPS}
                 packed["room"] = layer.room and abs(layer.room / panel.spans[0])
         return packed
 
-    def image(self, image: Image, panel: Panel) -> Json:
-        """An image with a colour map goes as one byte a pixel, and a table of the colours."""
-        values, keys = self.split(image.values)
-        corners = panel.fractions(np.reshape(image.extent, (2, 2)).T)
-        if not image.colors:
-            return {"values": self.array(_color_bytes(values), keys), "extent": corners}
-        low, high = image.limits
-        share = ((values - low) / ((high - low) or 1)).clip(0, 1)
-        table = colormap(image.colors)(np.r_[np.linspace(0, 1, LEVELS), np.nan], bytes=True)
-        levels = np.nan_to_num(share * (LEVELS - 1), nan=LEVELS).round().astype(np.uint8)
-        return {"values": self.array(levels, keys), "colors": self.array(table), "extent": corners}
+
+def _half(fractions: np.ndarray) -> np.ndarray:
+    """Half precision is within a pixel, and leaves zeros for zlib."""
+    return fractions.clip(-1e3, 1e3).astype(np.float16)

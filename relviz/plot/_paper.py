@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
 
@@ -37,7 +37,8 @@ def select(scene: Scene, state: State, names: Panels, headline: bool | str) -> S
     for name in names or [""]:
         if name not in known:
             raise ValueError(f"No panel {name!r} here. Choose from {list(known)}.")
-    legends = dict.fromkeys(k for name in names for k in _legends(known[name], scene, state))
+    whole, shown = Column([scene.body, scene.details]), scene.shown(state)
+    legends = dict.fromkeys(k for name in names for k in _legends(known[name], whole, shown))
     panels = []
     for name in names:  # a cell of a grid is named in full: its title names its column at most
         title = name[0].upper() + name[1:] if " " in name else known[name].title
@@ -48,23 +49,15 @@ def select(scene: Scene, state: State, names: Panels, headline: bool | str) -> S
     return replace(scene, body=body, note="", details=None, choices=choices)
 
 
-def _legends(panel: Panel, scene: Scene, state: State) -> list[Legend]:
+def _legends(panel: Panel, group: Node, shown: list[Node]) -> list[Node]:
     """The nearest legends. A chart with open axes names its curves, and looks only beside it."""
-    shown, is_chart = scene.shown(state), panel.frame == "axes"
-    for group in _groups_round(panel, Column([scene.body, scene.details])):
-        near = group.parts if is_chart else dict(leaves(group, {}))
-        legends = [part for part in near if isinstance(part, Legend) and part in shown]
-        if legends or is_chart:
-            break
-    return legends
-
-
-def _groups_round(panel: Panel, node: Node) -> Iterator[Node]:
-    """The rows and columns that hold the panel, from the innermost outwards."""
-    if node.parts and panel in dict(leaves(node, {})):
-        for part in node.parts:
-            yield from _groups_round(panel, part)
-        yield node
+    for part in group.parts:
+        if panel in dict(leaves(part, {})) and part is not panel:
+            legends = _legends(panel, part, shown)
+            if legends or panel.frame == "axes":
+                return legends
+    near = group.parts if panel.frame == "axes" else dict(leaves(group, {}))
+    return [part for part in near if isinstance(part, Legend) and part in shown]
 
 
 def fit(

@@ -141,10 +141,6 @@ class Panel(Node):
         points = np.asarray(xy)
         return (points - self.limits[0]) / self.spans if points.size else points
 
-    def layer(self, name: str) -> Layer:
-        """The first layer of that name."""
-        return next(layer for layer in self.layers if layer.name == name)
-
 
 @dataclass(frozen=True, eq=False)
 class Label(Node):
@@ -206,7 +202,7 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Legend(Node):
-    """Keys that flow over at most three lines. Those that do not fit are counted.
+    """Keys that flow over at most three lines. A further line counts any that do not fit.
 
     Parameters
     ----------

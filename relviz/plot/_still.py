@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import cycle
 
 import numpy as np
 from matplotlib import font_manager, text
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Affine2D, Bbox, BboxTransform, BboxTransformTo, TransformedBbox
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from relviz.plot._colors import THEME
 from relviz.plot._form import GAP, PanelBox, TextBox
-from relviz.plot._layers import Image, Text
+from relviz.plot._layers import Text
 from relviz.plot._layout import NORMAL
 from relviz.plot._marks import Marks
 from relviz.plot._paper import Panels, Size, fit, most_dpi, select
 from relviz.plot._scene import Scene
 from relviz.plot._state import State, View, look_up
-from relviz.plot._text import FAMILY, LEADING, has_glyph, text_width, wrap
+from relviz.plot._text import FAMILY, LEADING, STEPS, has_glyph, text_width, wrap
 
 SHARES = {"left": 0, "center": 0.5, "right": 1}  # how far along its box a line is anchored
 CJK_FONTS = (
@@ -68,7 +68,7 @@ def figure(
     """
     state = scene.state(frame, view)
     still = Still(select(scene, state, panel, headline), state, panel, size, font_size)
-    still.draw(still.state, with_axes=True)
+    still.draw(state, with_axes=True)
     return still.figure
 
 
@@ -88,97 +88,83 @@ class Still:
         self.to_figure = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
         self.ems = self.to_figure + self.figure.transFigure  # from ems to the display
 
-    def draw(self, state: State, with_axes: bool = False) -> list[Artist]:
-        """Add a state's artists to the figure, and return them.
+    def draw(self, state: State, with_axes: bool = False) -> None:
+        """Draw a state on the figure, in place of what was there.
 
         Making an `Axes` for each panel takes as long as all the rest, so files do without.
         """
-        artists: list[Artist] = []
-        for place in self.form.panels:
-            if self.scene.shows(place.when, state):
-                artists += self._panel(place, state, with_axes)
-        for box in self.form.texts:
-            if (
-                self.scene.shows(box.when, state)
-                and (words := look_up(box.text, state)) is not None
-            ):
-                lines = wrap(str(words), box.width / box.size, box.bold, box.lines)
-                artists += map(self.figure.add_artist, self._write(lines, box))
-        return artists
+        self.figure.clear()
+        for part in self.form.parts:
+            if not self.scene.shows(part.when, state):
+                continue
+            if isinstance(part, PanelBox):
+                self._panel(part, state, with_axes)
+            elif (words := look_up(part.content, state)) is not None:
+                lines = wrap(str(words), part.box[2] / part.size, part.bold, part.lines)
+                for line in self._write(lines, part):
+                    self.figure.add_artist(line)
 
-    def _panel(self, place: PanelBox, state: State, with_axes: bool) -> Iterator[Artist]:
-        panel, (left, top, width, height) = place.panel, place.box
+    def _panel(self, place: PanelBox, state: State, with_axes: bool) -> None:
+        panel, (left, top, width, height) = place.content, place.box
         box = Bbox([(left, top + height), (left + width, top)])
-        limits = Bbox.unit() if panel.z else Bbox(panel.limits)
         host: Figure | Axes = self.figure
-        transform = BboxTransform(limits, box) + self.ems
         if with_axes and panel.name:
             host = self.figure.add_axes(box.transformed(self.to_figure).bounds, label=panel.name)
-            host.set(xlim=limits.intervalx, ylim=limits.intervaly)
+            host.set(xlim=panel.x.limits, ylim=panel.y.limits)
             host.set_axis_off()
-            transform = host.transData
-        marks = Marks(panel, state, transform, self.em)
+        marks = Marks(place, state, self.ems, self.em)
         taken: list[Bbox] = []  # by the texts so far
         for layer in self.scene.layers(panel, state):
-            pad = 0 if isinstance(layer, Image) else panel.overhang
-            if isinstance(layer, Text):
-                artists, clip = self._tags(layer, place, marks, taken), None
+            if isinstance(layer, Text) and np.size(layer.xy):
+                artists, clip = self._tags(layer, marks, taken), None
+            elif hasattr(marks, layer.kind) and np.size(layer.xy):
+                artists = getattr(marks, layer.kind)(layer)
+                clip = TransformedBbox(box.padded(panel.overhang, -panel.overhang), self.ems)
             else:
-                artists = marks.artists(layer)
-                clip = TransformedBbox(box.padded(pad, -pad), self.ems)
+                continue
             for artist in map(host.add_artist, artists):
                 artist.set(zorder=1, label=layer.name, clip_box=clip, clip_on=bool(clip))
-                yield artist
-        if place.outline:
-            frame = LineCollection(place.outline, color=THEME["faint"], linewidth=self.em / 15)
-            frame.set_transform(BboxTransformTo(box) + self.ems)
-            yield self.figure.add_artist(frame)
 
-    def _tags(
-        self, layer: Text, place: PanelBox, marks: Marks, taken: list[Bbox]
-    ) -> Iterator[Artist]:
+    def _tags(self, layer: Text, marks: Marks, taken: list[Bbox]) -> Iterator[Artist]:
         """A text layer, kept inside its panel or its margin, and clear of the boxes in `taken`."""
+        place = marks.place
         left, top, width, height = place.box
-        room = width * abs(layer.room / place.panel.spans[0]) if layer.room else width
+        room = width * abs(layer.room / place.content.spans[0]) if layer.room else np.inf
         if layer.outside:
             left, width = left + width + GAP, place.margin - GAP
-        spots = (marks.transform - self.ems).transform(marks.project(layer.xy).reshape(-1, 2))
-        texts = np.broadcast_to(np.asarray(layer.text, dtype=str), len(spots)).tolist()
-        steps = np.outer(range(13), (-0.4, 0.4)).ravel() if len(spots) == 1 else np.zeros(1)
-        for (x, y), words in zip(spots + layer.offset, texts, strict=True):
-            if not (words and np.isfinite(x + y)):
+        spots = marks.project(layer.xy)[0, :, :2] + layer.offset
+        steps = np.array(STEPS if len(spots) == 1 else [0])
+        for (x, y), words in zip(spots, cycle(map(str, np.ravel(layer.text)))):
+            if not words or np.isnan(x + y):
                 continue
             lines = wrap(words, min(room, width), layer.bold, 1 if layer.room else 3)
             wide, high = max(text_width(k, layer.bold) for k in lines), len(lines) * LEADING - 0.15
             x = np.clip(x - SHARES[layer.align] * wide, left, left + width - wide)
-            tops = np.clip(y - high / 2 + steps, top - 0.3, top + height + 0.3 - high)
-            boxes = (Bbox.from_bounds(x, at, wide, high) for at in tops)
-            if free := next((box for box in boxes if not box.count_overlaps(taken)), None):
-                taken.append(free)
-                box = TextBox(
-                    "", x, free.y0 - 0.075, wide, {}, layer.color, layer.align, layer.bold
-                )
-                yield from self._write(lines, box, layer.halo)
+            for at in np.clip(y - high / 2 + steps, top - 0.3, top + height + 0.3 - high):
+                if not (own := Bbox.from_bounds(x, at, wide, high)).count_overlaps(taken):
+                    taken.append(own)
+                    box = TextBox("", (x, at, wide), {}, layer.color, layer.align, layer.bold)
+                    yield from self._write(lines, box, layer.halo)
+                    break
 
-    def _write(self, lines: list[str], box: TextBox, halo: bool = False) -> Iterator[Artist]:
+    def _write(self, lines: list[str], part: TextBox, halo: bool = False) -> Iterator[Artist]:
         """The lines in their box, as plain text whatever the user's rcParams say."""
-        along = SHARES[box.align] * box.width
+        left, top, width = part.box
+        angle = 90 if part.upright else 0
         for k, line in enumerate(filter(None, lines)):
-            down = ((k + 0.5) * LEADING + 0.35) * box.size
-            x, y = (down, box.width - along) if box.upright else (along, down)
             plain = all(map(has_glyph, line))  # a fallback font may have no bold
             yield text.Text(
-                box.left + x,
-                box.top + y,
+                SHARES[part.align] * width,
+                (k * LEADING + 1) * part.size,
                 line,
-                transform=self.ems,
-                color=THEME.get(box.color, box.color),
-                size=box.size * self.em,
+                transform=Affine2D().rotate_deg(-angle).translate(left, top) + self.ems,
+                color=THEME.get(part.color, part.color),
+                size=part.size * self.em,
                 family=FAMILY if plain else _with_fallbacks(),
-                weight="bold" if box.bold and plain else "normal",
+                weight="bold" if part.bold and plain else "normal",
                 style="normal",
-                ha=box.align,
-                rotation=90 if box.upright else 0,
+                ha=part.align,
+                rotation=angle,
                 rotation_mode="anchor",
                 parse_math=False,
                 usetex=False,

@@ -6,16 +6,19 @@ must stay on one line loses its middle.
 
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, zip_longest
+from itertools import accumulate
 
+import numpy as np
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
 from relviz.plot._state import Words, as_varying
 
 FAMILY = "DejaVu Sans"  # it comes with matplotlib, and is wider than what browsers fall back on
 LEADING = 1.3  # the height of a line
+STEPS = sorted(np.arange(-12, 13) * 0.4, key=abs)  # where a tag tries to stand, from its level
 
 
 @cache
@@ -93,24 +96,10 @@ def shorten(text: str, width: float = 12) -> str:
 
 
 def short_names(names: Sequence[str], width: float = 12) -> list[str]:
-    """The names shortened, and still distinct.
-
-    Names that would be cut to the same text lose the start that they share. Any that are still
-    alike are numbered.
-    """
+    """The names shortened, and still distinct: any that would be cut alike are numbered."""
     short = {name: shorten(name, width) for name in names}
-    for alike in _clashes(short):
-        differs = [len(set(letters)) > 1 for letters in zip_longest(*alike)]
-        start = max(0, differs.index(True) - 2)
-        short |= {name: "…" + shorten(name[start:], width - 1) for name in alike}
-    for alike in _clashes(short):
-        short |= {k: f"{shorten(k, width - 2.5)} ({list(short).index(k) + 1})" for k in alike}
+    uses = Counter(short.values())
+    for number, (name, text) in enumerate(short.items(), 1):
+        if uses[text] > 1:
+            short[name] = f"{shorten(name, width - 2.5)} ({number})"
     return [short[name] for name in names]
-
-
-def _clashes(short: dict[str, str]) -> list[list[str]]:
-    """The groups of names that share a short name."""
-    groups: dict[str, list[str]] = {}
-    for name, text in short.items():
-        groups.setdefault(text, []).append(name)
-    return [group for group in groups.values() if len(group) > 1]

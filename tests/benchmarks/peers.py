@@ -19,18 +19,16 @@ def with_interact(scene):
 
 
 def with_ipympl(scene):
-    """The axes are made once, and only the layers are replaced."""
+    """The figure is laid out once, and only its artists are replaced."""
     from ipympl.backend_nbagg import Canvas, FigureManager
 
     still = Still(scene, scene.state(0, None), None, None, None)
     still.figure.set_dpi(72)
-    canvas, play, artists = Canvas(still.figure), _play(scene), []
+    canvas, play = Canvas(still.figure), _play(scene)
     FigureManager(canvas, 0)
 
     def show(change):
-        for artist in artists:
-            artist.remove()
-        artists[:] = still.draw(scene.state(change.new, None))
+        still.draw(scene.state(change.new, None))
         canvas.draw_idle()
 
     play.observe(show, "value")

@@ -237,7 +237,8 @@ class Player:
         """Points of a flat panel, from its own coordinates to the page's. One gives a pair."""
         (left, top, width, height), (start, end) = self.root.evaluate(
             """(root, name) => {
-              const { box, limits } = root.layout.panels.find((panel) => panel.name === name);
+              const { box: ems, limits } = root.layout.parts.find((part) => part.name === name);
+              const box = ems.map((at) => at * root.layout.em);
               const mark = root.querySelector(".relviz-picture").appendChild(new Image());
               mark.style.cssText = `position: absolute; top: ${box[1]}px; height: ${box[3]}px`;
               mark.scrollIntoView({ block: "nearest" });
@@ -264,6 +265,26 @@ class Player:
             self.page.mouse.move(*point, steps=steps)
         if release:
             self.page.mouse.up()
+
+    def keys(self, panel, *presses):
+        """Press keys on a panel's ring, which starts in its middle."""
+        stop = self.root.get_by_role("application", name=f"pointer in {panel}:")
+        for key in presses:
+            stop.press(key)
+        return stop
+
+    def steer(self, panel, point):
+        """Bring a flat panel's ring to a point, by the arrow keys."""
+        stop = self.keys(panel)
+        stop.focus()
+        target, ring = self.at(panel, point), stop.bounding_box()
+        sizes = self.root.evaluate(
+            "({ layout }, name) => layout.parts.find((k) => k.name === name).box.slice(2)", panel
+        )
+        offset = np.subtract(target, [ring["x"], ring["y"]]) - ring["width"] / 2
+        right, down = np.round(40 * offset / self.font_size / sizes).astype(int)
+        self.keys(panel, *["ArrowRight"] * right, *["ArrowLeft"] * -right)
+        self.keys(panel, *["ArrowDown"] * down, *["ArrowUp"] * -down)
 
     def touch(self, panel, *points):
         """Tap one point, or swipe through several."""

@@ -17,12 +17,6 @@ def far(browser, server):
         yield Lab(page, server, port=port)
 
 
-def keys(player, name, *presses):
-    stop = player.root.get_by_role("application", name=name).first
-    for key in presses:
-        stop.press(key)
-
-
 def test_centres(far):
     player = far.show("explore.training(rule='batch', n_samples=1000)")
     centres = np.array(far.value("w.model.centers_.tolist()"))
@@ -31,10 +25,11 @@ def test_centres(far):
     player.reaches(0)
     centres[k, :2] = 2, 2
     assert far.value("w.model.at(0).centers_.tolist()") == pytest.approx(centres, abs=0.1)
-    keys(player, "in above: arrow keys move it, and Enter takes", *["ArrowDown"] * 4)
-    far.until(f"w.model.at(0).centers_[0, 1] < {centres[0, 1] - 0.3}")
+    player.steer("above", (2, 2))
+    player.keys("above", "Enter", *["ArrowDown"] * 4, "Enter")
+    far.until(f"w.model.at(0).centers_[{k}, 1] < 1.7")
     moved = np.array(far.value("w.model.at(0).centers_.tolist()"))
-    centres[0, 1] = moved[0, 1]
+    centres[k, 1] = moved[k, 1]
     assert moved == pytest.approx(centres, abs=0.1)
 
 
@@ -63,7 +58,8 @@ def test_the_probe(far):
     expect(player.text).to_contain_text("route")
     player.touch("true", (1, -1), (0.5, 0), (0, 0.5))
     far.until("abs(w.settings['probe'][1][1] - 0.5) < 0.1")
-    keys(player, "A in learned", *["ArrowDown"] * 4)
+    player.steer("learned", (-1, 1))
+    player.keys("learned", "Enter", *["ArrowDown"] * 4, "Enter")
     far.until("w.settings['probe'][0][1] < 0.7")
     (x, _), second = far.value("w.settings['probe']")
     assert [x, *second] == pytest.approx([-1, 0, 0.5], abs=0.1)
@@ -73,7 +69,7 @@ def test_landmarks(far):
     player = far.show("explore.landmarks(scenario='plate', n_outputs=64, n_samples=60, picks=[])")
     for point in (1, 1), (6, 2):
         player.touch("rebuilt", point)
-    keys(player, "pointer in rebuilt", "Shift+ArrowRight", "Shift+ArrowDown", "Enter")
+    player.keys("rebuilt", "Shift+ArrowRight", "Shift+ArrowDown", "Enter")
     expect(player.text).to_contain_text("with 3 thermometers")
     assert far.value("w.settings['picks']") == [9, 22, 36]
 
@@ -82,7 +78,7 @@ def test_painting(far):
     player = far.show("explore.sandbox([])")
     player.touch("canvas", *[(x, -2) for x in range(-2, 3)])
     player.choose("Pen", "c₂")
-    keys(player, "pointer in canvas", "Enter")
+    player.keys("canvas", "Enter")
     far.until("1 in w.y")
     X, y = np.array(far.value("w.X.tolist()")), np.array(far.value("w.y.tolist()"))
     assert np.abs(X[y == 0, 1] + 2).max() < 0.5 < 3 < np.ptp(X[y == 0, 0])

@@ -30,7 +30,6 @@ def test_play_and_scrub_need_no_kernel(lab, show):
     player = show("toy(details=True)")
     player.press("Rewind")
     lab.until("w.frame == 0")
-    player.choose("Speed", "slow")
     lab.page.wait_for_timeout(300)
     lab.traffic.clear()
     player.press("Play")
@@ -51,7 +50,6 @@ def test_play_and_scrub_need_no_kernel(lab, show):
 
 def test_play_goes_on_after_a_refit_and_an_error_leaves_all_usable(lab, show):
     player = show("toy(details=True, work=lambda size: time.sleep(0.5))")
-    player.choose("Speed", "slow")
     player.press("Play")
     lab.value("w.update(size=4)")
     player.reaches(39)
@@ -166,13 +164,12 @@ def test_a_finger_and_the_keyboard_drag_too(lab, show):
     player.touch("board", (5, 5), (5, 2))
     expect(player.text).to_contain_text("at 5.0, 2.0")
     lab.until("w.settings['spot'] != (5, 5)")
-    handle = player.root.get_by_role("application", name="spot in board")
+    player.steer("board", (5, 2))
     lab.page.evaluate(SLOW_LINK, 200)
-    for _ in range(3):
-        handle.press("Shift+ArrowRight")
+    ring = player.keys("board", "Enter", *["Shift+ArrowRight"] * 3, "Enter")
     lab.until("round(w.settings['spot'][0]) == 8")
-    expect(handle).to_be_focused()
-    player.root.get_by_role("application", name="pointer in canvas").press("Enter")
+    expect(ring).to_be_focused()
+    player.keys("canvas", "Enter")
     lab.until("w.settings['ink'] == ((5, 5),)")
 
 

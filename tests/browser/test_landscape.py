@@ -42,7 +42,8 @@ def test_the_ends_are_dragged_on_either_side_and_the_ground_turns(lab):
 
 def test_the_keyboard_moves_an_end_over_the_surface(lab):
     player = lab.show(CALL)
-    player.root.get_by_label("B in surface").press("Shift+ArrowLeft")
+    player.steer("surface", on_surface((2, -2)))
+    player.keys("surface", "Enter", "Shift+ArrowLeft", "Enter")
     lab.until("w.settings['probe'][1][0] < 1.5")
 
 

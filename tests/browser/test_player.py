@@ -202,9 +202,9 @@ def across(player):
     """The x of the red, the green and the blue dot."""
     url = player.canvas.evaluate("c => c.toDataURL()")
     pixels = np.asarray(Image.open(BytesIO(b64decode(url.split(",")[1]))).convert("RGB"))
-    left, _, width, _ = player.root.evaluate("root => root.layout.panels[0].box")
+    left, _, width, _ = player.root.evaluate("root => root.layout.parts.find((k) => k.name).box")
     columns = [(pixels == color).all(axis=2).nonzero()[1].mean() for color in 255 * np.eye(3)]
-    return 10 * (np.array(columns) - left) / width
+    return 10 * (np.array(columns) / player.font_size - left) / width
 
 
 @pytest.mark.parametrize(("motion", "halfway"), [("no-preference", 5), ("reduce", 1)])

@@ -49,8 +49,8 @@ def check_waits_for(page, choice):
     reply = page.locator(".relviz-predict").get_by_text("Look <again>.")
     for waiting in (explanation, player.text, reply, page.get_by_text('"Yes"')):
         expect(waiting).to_be_hidden()
-    first_panel = player.root.evaluate("root => root.layout.panels[0].box[1]")
-    assert 2 * player.font_size < picture.evaluate(COVER) < first_panel
+    first_panel = player.root.evaluate("root => root.layout.parts.find((k) => k.name).box[1]")
+    assert 2 < picture.evaluate(COVER) / player.font_size < first_panel
     page.get_by_role("radio", name=choice).check()
     expect(explanation).to_be_visible()
     expect(reply).to_be_visible(visible=choice == "No")

@@ -90,9 +90,9 @@ def test_a_finger_drags_b_over_the_landscape_and_elsewhere_scrolls(phone):
 def test_a_swipe_up_a_solid_panel_scrolls_and_a_swipe_across_turns_it(phone):
     player = phone(explore.landscape())
     player.page.add_style_tag(content="body { padding-bottom: 200vh }")
-    solid = player.root.evaluate("root => root.layout.panels.find((panel) => panel.solid).name")
+    solid = player.root.evaluate("root => root.layout.parts.find((panel) => panel.solid).name")
     (left, right), (low, high) = player.root.evaluate(
-        "root => [0, 1].map((j) => root.layout.panels.find((k) => k.solid).limits.map((k) => k[j]))"
+        "root => [0, 1].map((j) => root.layout.parts.find((k) => k.solid).limits.map((k) => k[j]))"
     )
     across = np.linspace((left, high), (right, high), 12)[2:-2] - (0, (high - low) / 20)
     up = np.linspace((left, low), (left, high), 12)[2:-2] - ((left - right) / 20, 0)
@@ -181,5 +181,5 @@ def test_a_page_knows_where_the_headline_and_any_note_end(page, headline, note):
     page.set_content(plot.export(scene, ".html").decode())
     root = Player(page.locator("body")).root
     end = root.evaluate("root => parseFloat(root.style.getPropertyValue('--headline'))")
-    tops = root.evaluate("root => root.layout.texts.map((text) => text.top / root.layout.em)")
+    tops = root.evaluate("root => root.layout.parts.map((text) => text.box[1])")
     assert all(top < end for top in tops[:-1]) and end <= tops[-1]

@@ -65,7 +65,8 @@ class Browser:
         canvas = self.find(f"{PLAYER} canvas")
         self.script("arguments[0].scrollIntoView({ block: 'center' })", canvas)
         left, top, width, height = self.script(
-            "arguments[0].layout.panels.find((p) => p.name === arguments[1]).box",
+            "arguments[0].layout.parts.find((p) => p.name === arguments[1]).box"
+            ".map((ems) => ems * arguments[0].layout.em)",
             *(self.find(PLAYER), panel),
         )
         x, y = left + (width - canvas.size["width"]) / 2, top + (height - canvas.size["height"]) / 2

@@ -48,10 +48,15 @@ def card():
     return plot.Scene("A test card", plot.Row(panels), captions=["first", "second"], opening=1)
 
 
+def panel_boxes(form):
+    """The box of each panel, by name."""
+    return {k.content.name: k.box for k in form.parts if getattr(k.content, "name", "")}
+
+
 def misplaced(image):
     """How far each colour is from its place, in ems, in a rendering of the normal form."""
     pixels, form = np.asarray(image)[..., :3].astype(int), plot.solve(card(), plot.NORMAL)
-    boxes = {place.panel.name: place.box for place in form.panels}
+    boxes = panel_boxes(form)
     errors = {}
     for color, (name, across, down) in PLACES.items():
         rows, columns = np.nonzero(np.abs(pixels - list(bytes.fromhex(color[1:]))).max(axis=2) < 40)

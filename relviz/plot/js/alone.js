@@ -9,7 +9,7 @@ function mountAlone(el) {
   delete el.dataset.relviz;
   const [traits, ignore] = [{}, () => {}];
   const load = (take) =>
-    Object.assign(traits, take, { scene: bytes(take.scene), touched: bytes(take.touched) });
+    Object.assign(traits, take, { scene: bytes(take.scene), preview: bytes(take.preview) });
   load(opening);
   const model = { get: (name) => traits[name], on: ignore, set: ignore, save_changes: ignore };
   const playback = new Playback(model);

@@ -1,130 +1,111 @@
-// Draws one state of a solved form: its panels, their frames and its text. So does _still.py.
-import { Marks, runs, toPixels } from "./marks.js";
+// Draws one state of a solved form, in ems: its panels and its text. So does _still.py.
+import { MARKS, project } from "./marks.js";
 import { layersOf, shows, words } from "./unpack.js";
 
 const LEADING = 1.3;
 const SHARES = { left: 0, center: 0.5, right: 1 };
+const PX = 16; // browsers measure tiny type badly, so text is set in this size and then scaled
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const widthOf = (c, line) => c.measureText(line).width / PX;
 const overlap = (a, b) =>
   a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
 
-/** A form in pixels. `gap` pixels, for the play controls, come before the details. */
-export function inPixels(scene, form, em, gap) {
-  const down = (top) => top * em + (top > form.height ? gap : 0);
-  const panels = form.panels.map((place) => {
-    const [left, top, width, height] = place.box;
-    const box = [left * em, down(top), width * em, height * em];
-    return { ...place, ...scene.panels[place.panel], box, margin: place.margin * em };
-  });
-  const texts = form.texts.map((box) => {
-    const [left, top, width] = [box.left * em, down(box.top), box.width * em];
-    return { ...box, text: scene.texts[box.text], left, top, width };
-  });
-  return { em, panels, texts };
-}
-
-/** Adds text and whole panels to the marks. `written` collects the text, for screen readers. */
-class Painter extends Marks {
-  written = [];
-
-  /** The text's lines at this width in the given look. Past `most` lines it ends in an ellipsis. */
-  wrap(text, width, most, { bold, size = 1 }) {
-    this.c.font = `${bold ? "bold " : ""}${size * this.em}px system-ui, sans-serif`;
-    const fits = (line) => this.c.measureText(line).width <= 1.03 * width + 0.5;
-    const lines = [];
-    for (const paragraph of text.split("\n")) {
-      let line = "";
-      // Each word keeps the space before it. Only one that is too wide alone falls into letters.
-      const pieces = paragraph.split(/(?= )/).flatMap((w) => (fits(w.trim()) ? w : [...w]));
-      for (const piece of pieces) {
+/** The text's lines at this width, in the font that it sets. Past `most` it ends in an ellipsis. */
+function wrap(c, text, width, bold, most) {
+  c.font = `${bold ? "bold" : ""} ${PX}px system-ui, sans-serif`;
+  const fits = (line) => widthOf(c, line) <= 1.03 * width;
+  const lines = [];
+  for (const paragraph of text.split("\n")) {
+    let line = "";
+    // Each word keeps the space before it. Only one that is too wide alone falls into letters.
+    for (const word of paragraph.split(/(?= )/)) {
+      for (const piece of fits(word.trim()) ? [word] : word) {
         if (line && !fits(line + piece)) {
           lines.push(line);
           line = piece.trimStart();
         } else line += piece;
       }
-      lines.push(line);
     }
-    if (lines.length <= most) return lines;
-    const last = [...lines[most - 1]];
-    while (last.length > 1 && !fits(`${last.join("")}…`)) last.pop();
-    return [...lines.slice(0, most - 1), `${last.join("")}…`];
+    lines.push(line);
   }
-
-  /** Writes the lines in their box, in the font that `wrap` has set. */
-  write(lines, { left, top, width, align, color, halo, upright, size = 1 }) {
-    const { c, em } = this;
-    c.save();
-    if (upright) c.transform(0, -1, 1, 0, left, top + width);
-    else c.translate(left, top);
-    Object.assign(c, { textAlign: align, fillStyle: this.color(color) });
-    Object.assign(c, { strokeStyle: this.theme.paper, lineWidth: em / 4 });
-    lines.forEach((line, k) => {
-      const at = [SHARES[align] * width, ((k + 0.5) * LEADING + 0.35) * size * em];
-      if (halo) c.strokeText(line, ...at, width + 1);
-      c.fillText(line, ...at, width + 1);
-    });
-    c.restore();
-    this.written.push(lines.join(" "));
-  }
-
-  /** A text layer, kept inside its panel or its margin, and clear of the texts before it. */
-  text(layer, xy, { box: [left, top, width, height], margin }) {
-    const { em, taken } = this;
-    let room = (layer.room ?? 1) * width;
-    if (layer.outside) [left, width] = [left + width + 0.4 * em, margin - 0.4 * em];
-    room = Math.min(room, width);
-    runs(xy, 2).forEach((spot, k) => {
-      const text = words(layer.text, this.state, k);
-      const [x, y] = spot.map((at, j) => at + layer.offset[j] * em);
-      if (!text || Number.isNaN(x + y)) return;
-      const lines = this.wrap(text, room, layer.room ? 1 : 3, layer);
-      const wide = Math.min(room, Math.max(...lines.map((line) => this.c.measureText(line).width)));
-      const high = (lines.length * LEADING - 0.15) * em;
-      const start = clamp(x - SHARES[layer.align] * wide, left, left + width - wide);
-      // A lone text tries its own level, and then steps above and below it in turn.
-      const boxes = Array.from({ length: xy.length > 2 ? 1 : 26 }, (_, j) => {
-        const at = y - high / 2 + (j >> 1) * (j % 2 ? 0.4 : -0.4) * em;
-        return [start, clamp(at, top - 0.3 * em, top + height + 0.3 * em - high), wide, high];
-      });
-      const free = boxes.find((box) => !taken.some((other) => overlap(box, other)));
-      if (!free) return;
-      taken.push(free);
-      this.write(lines, { ...layer, left: start, top: free[1] - 0.075 * em, width: wide });
-    });
-  }
-
-  /** A panel's layers, then any `extra` ones, then its frame. */
-  panel(panel, extra) {
-    const { c, em, state } = this;
-    const [left, top, width, height] = panel.box;
-    this.taken = [];
-    for (const layer of [...layersOf(panel, state), ...extra]) {
-      const pad = layer.kind === "image" ? 0 : panel.overhang * em;
-      c.save();
-      c.beginPath();
-      c.rect(...[left - pad, top - pad, width + 2 * pad, height + 2 * pad].map(Math.round));
-      if (layer.kind !== "text") c.clip(); // whole pixels clip much faster
-      Object.assign(c, { globalAlpha: layer.alpha ?? 1, lineJoin: "round" });
-      this[layer.kind]?.(layer, layer.xy && toPixels(panel, layer.xy.data, state), panel);
-      c.restore();
-    }
-    c.beginPath();
-    for (const line of panel.outline) this.trace(toPixels(panel, line.flat(), state));
-    Object.assign(c, { strokeStyle: this.theme.faint, lineWidth: Math.max(1, em / 15) }).stroke();
-  }
+  if (lines.length > most) lines[most - 1] = lines[most - 1].replace(/.?$/u, "…");
+  return lines.slice(0, most);
 }
 
 /** Draws what shows, with the strokes that the kernel has yet to answer. Returns the text. */
-export function draw({ context, em, theme, panels, texts }, state, strokes) {
-  const painter = new Painter(context, em, state, theme);
-  context.fillStyle = theme.paper;
-  context.fillRect(0, 0, 1e5, 1e5);
-  for (const box of texts.filter((box) => shows(box, state))) {
-    painter.write(painter.wrap(words(box.text, state), box.width, box.lines, box), box);
+export function draw({ context: c, pixels, theme, parts }, state, strokes) {
+  const written = [];
+  const themed = (color) => theme[color] ?? color;
+
+  /** Writes the lines in a box, in the font that `wrap` has set. */
+  function write(lines, [left, top, width], { align, color, halo, upright, size = 1 }) {
+    c.save();
+    c.translate(left, top);
+    if (upright) c.rotate(-Math.PI / 2);
+    c.scale(size / PX, size / PX);
+    const room = (width * PX) / size;
+    Object.assign(c, { textAlign: align, fillStyle: themed(color) });
+    Object.assign(c, { strokeStyle: theme.paper, lineWidth: PX / 4 });
+    lines.forEach((line, k) => {
+      const at = [SHARES[align] * room, (k * LEADING + 1) * PX];
+      if (halo) c.strokeText(line, ...at, room);
+      c.fillText(line, ...at, room);
+    });
+    c.restore();
+    written.push(lines.join(" "));
   }
-  for (const panel of panels.filter((panel) => shows(panel, state))) {
+
+  /** A text layer, kept inside its panel or its margin, and clear of the boxes that are taken. */
+  function tags(layer, points, { box, margin, taken }) {
+    let [left, top, width, height] = box;
+    if (layer.outside) [left, width] = [left + width + 0.4, margin - 0.4];
+    const room = Math.min(width, (layer.room ?? Infinity) * box[2]);
+    points.forEach(([x, y], k) => {
+      const text = words(layer.text, state, k);
+      if (!text || Number.isNaN(x + y)) return;
+      const lines = wrap(c, text, room, layer.bold, layer.room ? 1 : 3);
+      const wide = Math.max(...lines.map((line) => widthOf(c, line)));
+      const high = lines.length * LEADING - 0.15;
+      x = clamp(x + layer.offset[0] - SHARES[layer.align] * wide, left, left + width - wide);
+      y += layer.offset[1] - high / 2;
+      const free = (points.length > 1 ? [0] : layer.steps)
+        .map((step) => [x, clamp(y + step, top - 0.3, top + height + 0.3 - high), wide, high])
+        .find((own) => !taken.some((other) => overlap(own, other)));
+      if (!free) return;
+      taken.push(free);
+      write(lines, free, layer);
+    });
+  }
+
+  function marks(layer, points, panel) {
+    const { box: [left, top, width, height], overhang } = panel;
+    const area = [left - overhang, top - overhang, width + 2 * overhang, height + 2 * overhang];
+    c.save();
+    c.beginPath();
+    c.resetTransform();
+    c.rect(...area.map((at) => Math.round(at * pixels))); // whole pixels clip much faster
+    c.clip();
+    c.scale(pixels, pixels);
+    Object.assign(c, { globalAlpha: layer.alpha ?? 1, lineWidth: layer.width ?? 1 / pixels });
+    const look = { ...layer, color: themed(layer.color), edge: themed(layer.edge) };
+    MARKS[layer.kind]?.(c, look, points, panel, state);
+    c.restore();
+  }
+
+  function drawPanel(panel) {
     const ink = strokes.filter((stroke) => stroke.panel === panel.name);
-    painter.panel(panel, ink);
+    for (const layer of [...layersOf(panel, state), ...ink]) {
+      const put = layer.kind === "text" ? tags : marks;
+      put(layer, project(panel, layer.xy.data, state), panel);
+    }
   }
-  return painter.written.filter(Boolean);
+
+  Object.assign(c, { fillStyle: theme.paper, lineJoin: "round" });
+  c.fillRect(0, 0, 1e4, 1e4);
+  for (const part of parts.filter((one) => shows(one, state))) {
+    const { text, box, size, bold, lines } = part;
+    if (text) write(wrap(c, words(text, state), box[2] / size, bold, lines), box, part);
+    else drawPanel({ ...part, taken: [], farSlopes: [] });
+  }
+  return written.filter(Boolean);
 }

@@ -2,7 +2,7 @@
 // The kernel hears of the state only when it settles, so playing sends nothing.
 import { unpack } from "./unpack.js";
 
-const TRAITS = ["scene", "preview", "touched", "frame", "view", "version", "answered", "status"];
+const TRAITS = ["scene", "preview", "frame", "view", "version", "answered", "status"];
 const PATIENCE = 2000; // ms in which a kernel that listens gives some sign of it
 const UNHEARD = `Nobody is listening: the kernel is busy, or has been restarted.
 After a restart, run this cell again.`;
@@ -19,14 +19,12 @@ function download(name, bytes) {
 export class Playback {
   views = new Set(); // a function for each, which repaints it
   base = null;
-  preview = null; // stands in for the base scene during a drag
-  touched = null; // with no kernel, stands in at the opening frame once a place has been touched
+  preview = null; // stands in for the base during a drag; with no kernel, after a touch
   frame = 0;
   between = 0; // how far Play has come towards the next frame
   view = {}; // options by name, the items pinned, the camera, and whether details show
   hover = {}; // the items under the pointer
   strokes = []; // wet ink
-  pace = 1;
   clock = null;
   asked = 0; // the number of the last gesture sent, and of the last one answered
   answered = 0;
@@ -60,10 +58,9 @@ export class Playback {
     const fresh = now.scene !== was.scene;
     const opened = async (name, old) =>
       now[name] === was[name] ? old : now[name]?.byteLength ? unpack(now[name]) : null;
-    [this.base, this.preview, this.touched] = [
+    [this.base, this.preview] = [
       await opened("scene", this.base),
       await opened("preview", this.preview),
-      await opened("touched", this.touched),
     ];
     this.read = now;
     if (fresh) this.hover = {};
@@ -124,8 +121,9 @@ export class Playback {
   }
 
   get scene() {
-    const moved = "place" in this.view && this.frame === this.read.frame && !this.clock;
-    return this.preview ?? ((moved && this.touched) || this.base);
+    const { live, view, frame, read, clock, preview, base } = this;
+    const touched = "place" in view && frame === read.frame && !clock;
+    return preview && (live || touched) ? preview : base;
   }
 
   get last() {
@@ -150,6 +148,20 @@ export class Playback {
   look(changes) {
     this.view = { ...this.view, ...changes };
     this.changed();
+  }
+
+  point(items) {
+    if (JSON.stringify(items) === JSON.stringify(this.hover)) return;
+    this.hover = items;
+    this.changed();
+  }
+
+  /** Keeps these items on show, and lets go of the others, unless the scene always shows one. */
+  pin(items) {
+    const { targets, view: always } = this.scene;
+    const view = { ...this.view };
+    for (const key of targets) if (!(key in always)) delete view[key];
+    Object.assign(this, { view, hover: {} }).settle(items);
   }
 
   settle(changes = {}) {
@@ -195,7 +207,7 @@ export class Playback {
     let before = performance.now();
     const tick = (now) => {
       this.clock = requestAnimationFrame(tick);
-      const due = (Math.max(0, now - before) / 1000) * this.base.speed * this.pace;
+      const due = (Math.max(0, now - before) / 1000) * this.base.speed;
       before = now;
       if (this.busy) return;
       // A slow screen slows the play, and skips no frame.

@@ -1,7 +1,7 @@
 // The player's controls around the canvas, the choice of a form, and the widget's entry point.
-import { draw, inPixels } from "./draw.js";
-import { followPointer, Hands } from "./hands.js";
-import { placeStops, press } from "./keys.js";
+import { draw } from "./draw.js";
+import { followPointer } from "./hands.js";
+import { placeStops, pressKey } from "./keys.js";
 import { element, Playback } from "./playback.js";
 import { shows } from "./unpack.js";
 
@@ -24,7 +24,6 @@ const TEMPLATE = `<div class="relviz-player" data-lm-suppress-shortcuts="true">
   <div class="relviz-details"></div>
   <div class="relviz-text" role="figure"></div>
 </div>`;
-const PACES = { usual: 1, slow: 0.3, crawl: 0.08 };
 const BAR = 2.25; // ems for the play controls, and as many for selectors above the picture
 const NOTEBOOK = 176; // px of a window's height for Jupyter's own bars and an explorer's menus
 
@@ -65,8 +64,7 @@ export function mount(el, playback, variants = []) {
   const [canvas, message, meter, slider] = root.querySelectorAll("canvas, span, progress, input");
   const [front, back] = root.querySelectorAll(".relviz-choices");
   const [close, rewind, play, step, details, present] = root.querySelectorAll("button");
-  const speed = selector("Speed", Object.keys(PACES), (name) => (playback.pace = PACES[name]));
-  const hands = new Hands(playback);
+  const hands = followPointer(canvas, root, playback);
   let selectors, furnished, pending, stale;
 
   function updateControls({ scene, state, status }) {
@@ -76,13 +74,13 @@ export function mount(el, playback, variants = []) {
         selector(label, options, (option) => playback.settle({ [key]: option })),
       );
       front.replaceChildren(...variants, ...selectors.filter((_, k) => scene.choices[k].front));
-      back.replaceChildren(...selectors.filter((node) => !node.parentNode), speed);
+      back.replaceChildren(...selectors.filter((node) => !node.parentNode));
     }
     scene.choices.forEach((choice, k) => {
       set(selectors[k], { hidden: !shows(choice, state) });
       set(selectors[k].lastChild, { selectedIndex: state[choice.key] });
     });
-    for (const node of [part("transport"), speed]) set(node, { hidden: !playback.last });
+    set(part("transport"), { hidden: !playback.last });
     // Replacing a button's text between a press and its release would lose the click.
     set(play.firstChild, { data: playback.clock ? "Pause" : "Play" });
     set(slider, {
@@ -90,7 +88,7 @@ export function mount(el, playback, variants = []) {
       valueAsNumber: state.frame,
       ariaValueText: scene.captions[state.frame],
     });
-    const more = playback.live || playback.last || scene.forms[0].below || back.children.length > 1;
+    const more = playback.live || scene.forms[0].below || back.firstChild;
     set(details, { ariaExpanded: String(Boolean(state.details)), hidden: !more });
     set(message, { textContent: status.message ?? "" });
     set(meter, { value: status.progress ?? 0 });
@@ -106,18 +104,25 @@ export function mount(el, playback, variants = []) {
     const { form, em } = chooseForm(scene.forms, width, room, full, open, front.hasChildNodes());
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
     root.style.setProperty("--headline", `${form.head}em`); // a question covers it down to here
-    const [gap, below] = [part("bar").offsetHeight, open ? form.below * em : 0];
-    const height = form.height * em + (below && gap + below);
-    part("picture").style.height = `${form.height * em}px`;
-    part("details").style.height = `${below}px`;
-    canvas.width = Math.round(form.width * em * devicePixelRatio);
-    canvas.height = Math.round(height * devicePixelRatio);
+    const below = open ? form.below : 0;
+    part("picture").style.height = `${form.height}em`;
+    part("details").style.height = `${below}em`;
+
+    // One canvas lies behind the picture, the play controls and the details.
+    const gap = below && part("bar").offsetHeight / em;
+    const parts = form.parts.map((one) => {
+      const box = one.box[1] > form.height ? one.box.with(1, one.box[1] + gap) : one.box;
+      return { ...one, ...scene.contents[one.content], box };
+    });
+    const pixels = em * devicePixelRatio;
+    canvas.width = Math.round(form.width * pixels);
+    canvas.height = Math.round((form.height + gap + below) * pixels);
     const context = canvas.getContext("2d");
-    context.scale(devicePixelRatio, devicePixelRatio);
+    context.scale(pixels, pixels);
     const { color: ink, backgroundColor: paper } = getComputedStyle(root);
     const mixed = (share) => `color-mix(in srgb, ${ink} ${share}%, ${paper})`;
     const theme = { ink, paper, muted: mixed(70), faint: mixed(32) };
-    return { ...inPixels(scene, form, em, gap), width: form.width, scene, open, context, theme };
+    return { ...form, parts, em, pixels, scene, open, context, theme };
   }
 
   function repaint() {
@@ -125,11 +130,11 @@ export function mount(el, playback, variants = []) {
     if (!playback.scene) return;
     const { scene, state, strokes } = playback;
     updateControls(playback);
-    if (stale || scene !== hands.layout?.scene || state.details !== hands.layout.open) {
-      root.layout = hands.layout = measure(scene, state.details);
+    if (stale || scene !== root.layout?.scene || state.details !== root.layout.open) {
+      root.layout = measure(scene, state.details);
       stale = false;
     }
-    const written = draw(hands.layout, state, strokes);
+    const written = draw(root.layout, state, strokes);
     if (!playback.clock) {
       // Both are on the one element, which a question hides while it waits.
       set(part("text"), { textContent: written.join("\n"), ariaLabel: scene.description });
@@ -158,8 +163,7 @@ export function mount(el, playback, variants = []) {
   };
   slider.oninput = () => playback.scrub(slider.valueAsNumber);
   slider.onchange = () => playback.settle();
-  root.onkeydown = (event) => press(event, hands);
-  followPointer(canvas, hands);
+  root.onkeydown = (event) => pressKey(event, playback);
 
   const resizing = new ResizeObserver(() => requestAnimationFrame(remeasure));
   const theming = new MutationObserver(remeasure);

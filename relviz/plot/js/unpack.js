@@ -1,6 +1,6 @@
 // Reads the bytes that _pack.py writes, and looks up what varies with the state.
 
-const TYPES = { u1: Uint8Array, "<f4": Float32Array };
+const TYPES = { u1: Uint8ClampedArray, "<f4": Float32Array };
 const product = (sizes) => sizes.reduce((a, b) => a * b, 1);
 
 export async function unpack(bytes) {
@@ -9,9 +9,9 @@ export async function unpack(bytes) {
   const length = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
   return JSON.parse(header, (_, value) => {
-    if (!value?.shape || !(value.type in TYPES)) return value;
-    const { shape, type, start } = value;
-    return { ...value, data: new TYPES[type](buffer, 4 + length + start, product(shape)) };
+    if (!value?.dtype) return value;
+    const { shape, dtype, start } = value;
+    return { ...value, data: new TYPES[dtype](buffer, 4 + length + start, product(shape)) };
   });
 }
 
@@ -21,16 +21,13 @@ function lookUp({ shape, keys, data }, state) {
   const rest = shape.slice(keys.length);
   const size = product(rest);
   const start = size * keys.reduce((at, key, k) => at * shape[k] + state[key], 0);
-  return { shape: rest, data: data.subarray(start, start + size) };
+  return { shape: rest, data: data.slice(start, start + size) };
 }
 
 /** The text in this state: that of the k-th place, if there are several. */
 export function words(parts, state, k = 0) {
-  const found = parts.map((part) => {
-    const numbers = part.strings && lookUp(part, state)?.data;
-    return part.strings ? part.strings[numbers?.[k % numbers.length]] : part;
-  });
-  return found.includes(undefined) ? "" : found.join("");
+  const found = parts.map((part) => lookUp(part, state)?.data);
+  return found.every(Boolean) ? found.map((texts) => texts[k % texts.length]).join("") : "";
 }
 
 /** Whether the state meets all the conditions of a panel, a layer, a text or a choice. */
@@ -44,18 +41,17 @@ function glide(array, state) {
   const now = lookUp(array, state);
   if (!now || !state.between || !array.keys.includes("frame")) return now;
   const next = lookUp(array, { ...state, frame: state.frame + 1 }).data;
-  const data = now.data.map((value, k) => value + state.between * (next[k] - value || 0));
-  return { ...now, data };
+  now.data = now.data.map((value, k) => value + state.between * (next[k] - value || 0));
+  return now;
 }
 
-/** The layers of a panel that show in this state. Places and colours glide; numbers do not. */
+/** The layers of a panel that show in this state, with their arrays looked up. */
 export function layersOf(panel, state) {
   return panel.layers.flatMap((layer) => {
     if (!shows(layer, state)) return [];
+    const read = layer.jumps ? lookUp : glide;
     const arrays = Object.entries(layer).filter(([, value]) => value?.data);
-    // The levels of a colour map are numbers, and so is a count of vertices.
-    const reader = (name) => (layer.jumps || layer.colors || name === "upto" ? lookUp : glide);
-    const found = arrays.map(([name, array]) => [name, reader(name)(array, state)]);
-    return found.every(([, part]) => part) ? [{ ...layer, ...Object.fromEntries(found) }] : [];
+    const found = arrays.map(([name, array]) => [name, read(array, state)]);
+    return found.every(([, part]) => part) ? { ...layer, ...Object.fromEntries(found) } : [];
   });
 }
