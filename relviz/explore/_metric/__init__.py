@@ -21,7 +21,7 @@ from relviz.explore._base import (
 from relviz.explore._metric._scene import backgrounds, picture, summarize
 from relviz.explore._relevance import Model, Probe
 from relviz.fitting import check_number
-from relviz.metric import FisherMetric, Metric
+from relviz.metric import FisherMetric, Metric, RelevanceMetric
 from relviz.plot import Scene
 from relviz.slices import Field, Slice, measure
 
@@ -66,9 +66,9 @@ def metric(
 
     A segment lies along the top eigenvector of J within the slice. Its length is the root of that
     eigenvalue, in units of the slice's sides, and is cut at one and a half cells. Learned and true
-    segments share one scale. In a world, the picture says how well
-    they match at fresh rows: 100 % if they are the same, and less as they are turned, too long
-    or too short.
+    segments share one scale. In a world, the headline says how much of the true metric is found at
+    fresh rows: 100 % if the segments are the same, and less as they are turned, too long or too
+    short.
 
     Parameters
     ----------
@@ -145,7 +145,7 @@ def metric(
         return picture(summary, fields, layers, probes)
 
     controls: dict[str, Control | None] = {"plane": shared.plane_menu(rows, numbers_first)}
-    if model == "network":
+    if isinstance(fitted, RelevanceMetric):
         controls["n_neurons"] = replace(shared.NEURONS, auto=len(fitted.centers_))
     idle = dict.fromkeys(NETWORK, model != "network") | shared.idle_menus(rows)
     return shared.probed_exhibit(draw, probe, cut, model=fitted, controls=controls, idle=idle)

@@ -31,7 +31,6 @@ from relviz.explore._relevance._probe import (
 )
 from relviz.explore._relevance._rows import (
     DATA,
-    check_numbers,
     get_rows,
     idle_menus,
     ranked,
@@ -70,7 +69,6 @@ __all__ = [
     "by_relevance",
     "came_fitted",
     "centre_marks",
-    "check_numbers",
     "check_probe",
     "cloud",
     "doubt",

@@ -90,7 +90,7 @@ def rows_and_metric(
     most: int = 20_000,
     fit: Callable[..., Metric] = _fit,
     **network: Any,
-) -> tuple[Rows, Any]:
+) -> tuple[Rows, Metric]:
     """The rows of `get_rows`, coded as the model takes them, and its metric.
 
     Rows are held out only from a model that has yet to learn. `network` is for `fit_network`.

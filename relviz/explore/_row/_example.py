@@ -35,10 +35,8 @@ def explain(
 def _explain(search: Search, position: int, towards: int | None, is_image: bool) -> Task[Example]:
     rows = search.rows
     k = int(np.argmax(np.r_[rows.index, rows.test_index] == position))
-    x, label = (
-        np.vstack([rows.X, rows.X_test])[k].copy(),
-        rows.classes[np.r_[rows.y, rows.y_test][k]],
-    )
+    x = np.vstack([rows.X, rows.X_test])[k].copy()
+    label = rows.classes[np.r_[rows.y, rows.y_test][k]]
     (own,) = yield search.says, x[None]
     (p,) = yield search.probabilities, x[None]
     rival = next(c for c in (towards, *np.argsort(-p)) if c not in (own, None))

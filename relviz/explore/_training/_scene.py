@@ -58,7 +58,8 @@ class Stage:
         return Scene(
             self.warning or by([headline(ours, k, right) for k in frames], "frame"),
             body,
-            note=probe.summary or ("Big dots: neurons’ centres." if self.warning else notes),
+            note=probe.summary
+            or ("Big dots: neurons’ centres. Any segment may be noise." if self.warning else notes),
             details=Row([Column(words, weight=2), *(slices if right else [])]),
             captions=[f"Step {metric.n_iter_:,}" for metric in (right or ours).metrics],
             opening=frames[-1] if ours.model.init is None else 0,
