@@ -55,6 +55,15 @@ def test_both_metrics_are_drawn_on_one_scale():
     np.testing.assert_allclose(ratios, ratios[0], rtol=1e-3)
 
 
+def test_a_smooth_models_segments_can_be_read_beside_a_sharp_truth():
+    view = explore.metric(world="spirals", model="forest", n_samples=1000)
+    drawn = [panels(view)[name]["segments"].xy for name in ("learned", "true")]
+    learned, true = (np.nanmax(np.linalg.norm(np.diff(xy, axis=1), axis=2)) for xy in drawn)
+    assert learned > true / 2
+    assert "own scale" in view.scene.panels()["learned"].title
+    check_opening(view)
+
+
 def test_ellipses_are_steps_of_equal_length():
     drawn = panels(explore.metric(n_samples=300, glyph="ellipses"))["true"]
     assert "segments" not in drawn

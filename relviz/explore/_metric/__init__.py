@@ -66,9 +66,9 @@ def metric(
 
     A segment lies along the top eigenvector of J within the slice. Its length is the root of that
     eigenvalue, in units of the slice's sides, and is cut at one and a half cells. Learned and true
-    segments share one scale. In a world, the headline says how much of the true metric is found at
-    fresh rows: 100 % if the segments are the same, and less as they are turned, too long or too
-    short.
+    segments share one scale, unless the title says otherwise. In a world, the headline says how
+    much of the true metric is found at fresh rows: 100 % if the segments are the same, and less as
+    they are turned, too long or too short.
 
     Parameters
     ----------

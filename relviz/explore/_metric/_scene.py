@@ -9,7 +9,7 @@ from relviz import plot
 from relviz.equations import Array
 from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Model, ProbeResult
-from relviz.metric import LinearMetric, Metric
+from relviz.metric import FisherMetric, LinearMetric, Metric
 from relviz.plot import Column, Label, Layer, Panel, Row, Scene, Text, percent
 from relviz.slices import GLYPHS, Field, Rows
 
@@ -57,7 +57,9 @@ def backgrounds(fields: list[Field]) -> list[list[Layer]]:
     metric, cut = learned.views[0]
     if isinstance(metric, LinearMetric):  # it has no odds of its own to show
         learned = replace(learned, shades=fields[-1].shades)
-    shading, *glyphs = learned.layers(fields[-1].scale())
+    # On the true scale, a model as smooth as a forest would show only dots.
+    scale = (learned if isinstance(metric, FisherMetric) else fields[-1]).scale()
+    shading, *glyphs = learned.layers(scale)
     shading = replace(shading, jumps=cut.depth in cut.rows.levels)  # nothing lies between levels
     dots = [] if cut.rows.world else [cut.rows.dots(cut.plane)]
     return [[shading, *dots, *glyphs], *(field.layers() for field in others)]
@@ -69,6 +71,8 @@ def picture(
     model, cut = fields[0].views[0]
     rows, linear, probed = cut.rows, isinstance(model, LinearMetric), bool(probes[0].summary)
     title = "One shape everywhere" if linear else "Learned"
+    if isinstance(model, FisherMetric):
+        title += ", on its own scale"
     titles = {"learned": title, "true": "True"} if rows.truth else {"learned": ""}
     columns = []
     for name, ground, probe in zip(titles, layers, probes, strict=True):
