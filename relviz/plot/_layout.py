@@ -60,7 +60,7 @@ def solve(
         *main.place(GAP, (height - used) / 2, used),
         *details.place(GAP, height + GAP, details.height),
     ]
-    below = details.height and details.height + 2 * GAP
+    below = details.height + 2 * GAP if scene.details else 0
     head = GAP + _Solver().block(heading, inner, {}).height
     return Form(width, height, below, head, parts, scrolls)
 

@@ -30,12 +30,14 @@ class AxisMargins:
 
     def __init__(self, panel: Panel, width: float) -> None:
         self.panel, self.width = panel, width
-        self.x, self.y = x, y = (UNIT, UNIT) if panel.z else (panel.x, panel.y)
+        x, y = (UNIT, UNIT) if panel.z else (panel.x, panel.y)
+        self.x, self.y = x, y
         self.x_ticks = _ticks(panel, x, width / max(1, len(x.ticks or ())))
         self.y_ticks = _ticks(panel, y, min(16, 0.4 * width))
         self.left = max((text_width(text) + GAP for _, text in self.y_ticks), default=0)
         self.left += LEADING if y.label else 0
-        self.bottom = LEADING * (bool(self.x_ticks) + bool(x.label))
+        self.bottom = LEADING if self.x_ticks else 0
+        self.bottom += LEADING if x.label else 0
         tags = [k for k in panel.layers if isinstance(k, Text) and k.outside]
         needs = [text_width(text, k.bold) + GAP for k in tags for text in longest(k.text)]
         self.right = min(max(needs, default=0), max(7, 0.35 * width))

@@ -100,7 +100,7 @@ class Marks:
 
     def ellipses(self, layer: Ellipses) -> Iterator[Artist]:
         circle = Path.unit_regular_polygon(32).vertices
-        outlines = np.asarray(layer.xy)[:, None] + circle @ np.asarray(layer.radii)
+        outlines = np.asarray(layer.xy).reshape(-1, 1, 2) + circle @ np.asarray(layer.radii)
         return self.lines(Lines(outlines, layer.color, layer.width, alpha=layer.alpha))
 
     def shapes(self, layer: Shapes) -> Iterator[Artist]:

@@ -106,7 +106,8 @@ class _Packer:
 
     def layer(self, layer: Layer, panel: Panel) -> Json:
         packed = self.fields(layer) | {"kind": layer.kind}
-        packed["xy"] = self.array(layer.xy, lambda xy: _half(panel.fractions(xy)))
+        places = layer.xy  # type: ignore[attr-defined]
+        packed["xy"] = self.array(places, lambda xy: _half(panel.fractions(xy)))
         if isinstance(layer, Surface) or not isinstance(packed.get("color"), str | None):
             packed["color"] = self.array(packed["color"], rgba_bytes)
         for name in filter(packed.get, ("upto", "rise")):
@@ -116,7 +117,7 @@ class _Packer:
                 packed["values"] = self.array(layer.values, partial(pixels, layer))
             case Points() if layer.marker != "circle":
                 packed["corners"] = marker_path(layer.marker).vertices
-            case Ellipses() if np.size(layer.radii):
+            case Ellipses() if np.asarray(layer.radii).size:
                 packed["radii"] = self.array(layer.radii, lambda radii: _half(radii / panel.spans))
             case Surface():
                 packed["floor"] = panel.fractions([0, 0, 0])[2]

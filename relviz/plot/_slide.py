@@ -35,8 +35,9 @@ def slide(scene: Scene, state: State, width: float, height: float) -> Form:
             x, y = (axis if named else replace(axis, label="") for axis in (node.x, node.y))
             aspect = None if y.names else node.aspect  # so that each name keeps its line
             return replace(node, x=x, y=y, aspect=aspect, least=min(NARROW, node.least))
-        is_kept = isinstance(node, Label) and node.color != "muted"
-        return replace(node, least=NARROW) if is_kept else None
+        if isinstance(node, Label) and node.color != "muted":
+            return replace(node, least=NARROW)
+        return None
 
     for named in (True, False):
         body = Column([pruned(scene.body, named)], weight=2)

@@ -14,7 +14,7 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from relviz.plot._colors import THEME
 from relviz.plot._form import GAP, PanelBox, TextBox
-from relviz.plot._layers import Text
+from relviz.plot._layers import Handle, Targets, Text
 from relviz.plot._layout import NORMAL
 from relviz.plot._marks import Marks
 from relviz.plot._paper import Panels, Size, fit, most_dpi, select
@@ -115,13 +115,13 @@ class Still:
         marks = Marks(place, state, self.ems, self.em)
         taken: list[Bbox] = []  # by the texts so far
         for layer in self.scene.layers(panel, state):
-            if isinstance(layer, Text) and np.size(layer.xy):
+            if isinstance(layer, Targets | Handle) or not np.size(layer.xy):  # type: ignore[attr-defined]
+                continue
+            if isinstance(layer, Text):
                 artists, clip = self._tags(layer, marks, taken), None
-            elif hasattr(marks, layer.kind) and np.size(layer.xy):
+            else:
                 artists = getattr(marks, layer.kind)(layer)
                 clip = TransformedBbox(box.padded(panel.overhang, -panel.overhang), self.ems)
-            else:
-                continue
             for artist in map(host.add_artist, artists):
                 artist.set(zorder=1, label=layer.name, clip_box=clip, clip_on=bool(clip))
 
@@ -134,7 +134,7 @@ class Still:
             left, width = left + width + GAP, place.margin - GAP
         spots = marks.project(layer.xy)[0, :, :2] + layer.offset
         steps = np.array(STEPS if len(spots) == 1 else [0])
-        for (x, y), words in zip(spots, cycle(map(str, np.ravel(layer.text)))):
+        for (x, y), words in zip(spots, cycle(map(str, np.ravel(look_up(layer.text, {}))))):
             if not words or np.isnan(x + y):
                 continue
             lines = wrap(words, min(room, width), layer.bold, 1 if layer.room else 3)

@@ -178,6 +178,21 @@ def test_a_screen_reader_finds_names_and_a_description(page):
     assert "spot" not in player.root.aria_snapshot()
 
 
+def test_empty_layers_odd_keys_and_a_varying_colour_are_drawn(page):
+    side, choice = plot.bare((0, 1)), plot.Choice("data", "Data", ["red", "blue"])
+    empty = [plot.Points([]), plot.Lines([], arrow=True), plot.Shapes([]), plot.Text([], [])]
+    color = plot.by(["#ff0000", "#0000ff"], "data")
+    tag = plot.Text((0.5, 0.5), ("█", "█"), color, when={"data": "blue"})
+    panels = [
+        plot.Panel("flat", side, side, [*empty, plot.Ellipses([], []), tag]),
+        plot.Panel("cube", side, side, [*empty, plot.Surface([])], z=side),
+    ]
+    scene = plot.Scene("", plot.Row(panels), choices=[choice], view={"data": "blue"})
+    still = Image.open(BytesIO(plot.export(scene, ".png"))).convert("RGB")
+    for image in still, screenshot(opened(page, scene)):
+        assert (np.asarray(image) == (0, 0, 255)).all(axis=2).sum() > 100
+
+
 def test_an_awkward_label_stays_text(page):
     choice = plot.Choice("key", AWKWARD, [AWKWARD], front=True)
     player = opened(page, plot.Scene(AWKWARD, plot.Label("text"), choices=[choice]))

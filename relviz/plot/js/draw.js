@@ -1,5 +1,5 @@
 // Draws one state of a solved form, in ems: its panels and its text. So does _still.py.
-import { MARKS, project } from "./marks.js";
+import { css, MARKS, project } from "./marks.js";
 import { layersOf, shows, words } from "./unpack.js";
 
 const LEADING = 1.3;
@@ -44,7 +44,7 @@ export function draw({ context: c, pixels, theme, parts }, state, strokes) {
     if (upright) c.rotate(-Math.PI / 2);
     c.scale(size / PX, size / PX);
     const room = (width * PX) / size;
-    Object.assign(c, { textAlign: align, fillStyle: themed(color) });
+    Object.assign(c, { textAlign: align, fillStyle: css(themed(color)) });
     Object.assign(c, { strokeStyle: theme.paper, lineWidth: PX / 4 });
     lines.forEach((line, k) => {
       const at = [SHARES[align] * room, (k * LEADING + 1) * PX];

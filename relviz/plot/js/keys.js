@@ -13,7 +13,6 @@ export function pressKey(event, playback) {
   if (!playback.scene || event.target.matches("select") || chord) return;
   if (event.key === " " && !event.target.matches("button")) playback.toggle();
   else if (event.key === "Escape") {
-    if (document.fullscreenElement) return void document.exitFullscreen();
     delete playback.view.place;
     playback.pin({});
     if (playback.live) playback.ask({ kind: "escape" });

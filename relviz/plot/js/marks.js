@@ -30,7 +30,7 @@ export function project(panel, data, state) {
 }
 
 /** The k-th item's colour, from a name or from rows of RGBA, which `light` may dim. */
-function css(color, k, light = 1) {
+export function css(color, k = 0, light = 1) {
   if (!color?.data) return color;
   const at = (4 * k) % color.data.length;
   const channel = (j) => Math.round(color.data[at + j] * light);
@@ -42,8 +42,7 @@ function trace(c, points) {
   c.beginPath();
   let broken = false;
   for (const [x, y] of points) {
-    if (broken) c.moveTo(x, y);
-    else c.lineTo(x, y);
+    c[broken ? "moveTo" : "lineTo"](x, y);
     broken = Number.isNaN(x + y);
   }
 }

@@ -26,9 +26,8 @@ export class Playback {
   hover = {}; // the items under the pointer
   strokes = []; // wet ink
   clock = null;
-  asked = 0; // the number of the last gesture sent, and of the last one answered
-  answered = 0;
-  waiting = null;
+  pending = 0; // the number of the last gesture sent, until it is answered
+  waiting = null; // the latest move of a drag, while an earlier one is under way
   unheard = false; // whether a gesture has met with silence
   sent = {};
   read = {};
@@ -44,7 +43,7 @@ export class Playback {
     // JupyterLab says when a kernel has gone. A fit that was under way will then never end.
     model.on("comm_live_update", () => {
       model.set("status", {});
-      this.forget(this.asked);
+      this.forget(this.pending);
     });
     this.reload();
     // If a busy browser takes two seconds to load a widget, anywidget passes it no message again.
@@ -76,18 +75,18 @@ export class Playback {
 
   /** Stops waiting for the gestures up to this one, and wipes their ink. */
   forget(id) {
-    this.answered = Math.max(this.answered, id);
-    this.strokes = this.strokes.filter((stroke) => !(stroke.id <= this.answered));
-    if (this.waiting && this.answered >= this.asked) this.ask(this.waiting);
+    if (id >= this.pending) this.pending = 0;
+    this.strokes = this.strokes.filter((stroke) => !(stroke.id <= id));
+    if (this.waiting) this.ask(this.waiting);
     this.changed();
   }
 
   /** Sends a gesture. Of a drag's moves only one is under way, and only the latest waits. */
   ask(gesture) {
-    this.waiting = gesture.moving && this.answered < this.asked ? gesture : null;
+    this.waiting = gesture.moving && this.pending ? gesture : null;
     if (this.waiting) return null;
-    this.asked = Math.max(Date.now(), this.asked + 1);
-    const { asked: id, frame, view } = this;
+    this.pending = Math.max(Date.now(), this.pending + 1);
+    const { pending: id, frame, view } = this;
     const giveUp = () => {
       if (this.model.get("answered") >= id || this.fitting) return;
       Object.assign(this, { unheard: true, preview: null });
@@ -159,9 +158,10 @@ export class Playback {
   /** Keeps these items on show, and lets go of the others, unless the scene always shows one. */
   pin(items) {
     const { targets, view: always } = this.scene;
-    const view = { ...this.view };
-    for (const key of targets) if (!(key in always)) delete view[key];
-    Object.assign(this, { view, hover: {} }).settle(items);
+    this.view = { ...this.view };
+    for (const key of targets) if (!(key in always)) delete this.view[key];
+    this.hover = {};
+    this.settle(items);
   }
 
   settle(changes = {}) {
@@ -197,8 +197,7 @@ export class Playback {
 
   /** Whether a new scene is on its way: asked for by a gesture, being fitted, or being unpacked. */
   get busy() {
-    const { model, read, answered, asked, fitting } = this;
-    return answered < asked || fitting || model.get("scene") !== read.scene;
+    return this.pending || this.fitting || this.model.get("scene") !== this.read.scene;
   }
 
   /** Plays, from the start if it stands at the end. It waits for a scene that is on its way. */

@@ -41,18 +41,14 @@ export function selector(label, options, choose) {
   return wrapper;
 }
 
-/** On a full screen, the form that covers most. Otherwise the widest whose type is large enough,
- * which, unless it is made to scroll, shrinks to fit the height while its type stays so. */
-function chooseForm(forms, width, room, full, details, front) {
-  const controls = BAR * (1 + front + Boolean(full && details));
-  const sized = forms.map((form) => {
-    const height = form.height + (full && details ? form.below : 0) + controls;
-    const em = Math.min(width / form.width, room / height);
-    return { form, em, area: em * em * form.width * height };
-  });
-  if (full) return sized.reduce((a, b) => (b.area > a.area ? b : a));
+/** The widest form whose type is large enough, and its type size. It shrinks to fit the height: on
+ * a full screen always, and otherwise while its type stays large enough, unless it may scroll. */
+function chooseForm(forms, width, room, full, details, controls) {
   const least = innerWidth >= 1800 ? 22 : innerWidth >= 600 ? 14 : 12;
-  const { form, em } = sized.findLast(({ form }) => width / form.width >= least) ?? sized[0];
+  const form = forms.findLast((one) => width / one.width >= least) ?? forms[0];
+  const height = form.height + controls + (full && details ? form.below : 0);
+  const em = Math.min(width / form.width, room / height);
+  if (full) return { form, em };
   return { form, em: form.scrolls ? width / form.width : Math.max(least, em) };
 }
 
@@ -101,7 +97,8 @@ export function mount(el, playback, variants = []) {
     const full = root.matches(":fullscreen");
     const room = innerHeight - (full ? 0 : playback.live ? NOTEBOOK : 16);
     const width = root.clientWidth || 840;
-    const { form, em } = chooseForm(scene.forms, width, room, full, open, front.hasChildNodes());
+    const controls = front.firstChild ? 2 * BAR : BAR;
+    const { form, em } = chooseForm(scene.forms, width, room, full, open, controls);
     Object.assign(root.style, { fontSize: `${em}px` }).setProperty("--width", `${form.width}em`);
     root.style.setProperty("--headline", `${form.head}em`); // a question covers it down to here
     const below = open ? form.below : 0;

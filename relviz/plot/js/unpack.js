@@ -9,7 +9,7 @@ export async function unpack(bytes) {
   const length = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
   return JSON.parse(header, (_, value) => {
-    if (!value?.dtype) return value;
+    if (!value?.shape || !value.dtype) return value;
     const { shape, dtype, start } = value;
     return { ...value, data: new TYPES[dtype](buffer, 4 + length + start, product(shape)) };
   });
@@ -50,7 +50,7 @@ export function layersOf(panel, state) {
   return panel.layers.flatMap((layer) => {
     if (!shows(layer, state)) return [];
     const read = layer.jumps ? lookUp : glide;
-    const arrays = Object.entries(layer).filter(([, value]) => value?.data);
+    const arrays = Object.entries(layer).filter(([, value]) => value?.data?.buffer);
     const found = arrays.map(([name, array]) => [name, read(array, state)]);
     return found.every(([, part]) => part) ? { ...layer, ...Object.fromEntries(found) } : [];
   });
