@@ -93,20 +93,23 @@ class PathSpace(Space):
             yield from map(FactoredMatrix, scaled, flats.tolist())
 
     def with_every_class(self, Z: Array, units: Array) -> Array:
-        """A class that has rows but no unit takes the nearest that another class can spare.
+        """A class whose typical row is won by another class's unit draws a free unit to that row.
 
-        Means of several classes can all fall within one. From outside it every path then crosses
-        the same wall and is about as long, so no winner could tell the other classes apart.
+        Means of several classes can all fall within one, or on a border. Paths to them then cross
+        the same wall and are about as long, so no winner could tell the classes apart.
         """
         if self.geometry.gaussian:  # a quantity has no classes
             return units
         p, units = self.geometry.posteriors(Z), np.copy(units)
-        held = self.geometry.posteriors(units).argmax(axis=1)
-        for lost in np.setdiff1d(p.argmax(axis=1), held):
-            surest, spare = Z[p[:, [lost]].argmax(axis=0)], np.bincount(held)[held] > 1
-            if spare.any():
-                unit = np.flatnonzero(spare)[nearest_rows(surest, units[spare])]
-                units[unit], held[unit] = surest, lost
+        order = np.lexsort([p.max(axis=1), p.argmax(axis=1)])  # by class, then by how sure
+        classes, firsts, counts = np.unique(p.argmax(axis=1)[order], True, return_counts=True)
+        typical = Z[order[firsts + counts // 2]]
+        winners = self.winners(typical, units)
+        is_kept = self.geometry.posteriors(units[winners]).argmax(axis=1) == classes
+        free = np.setdiff1d(range(len(units)), winners[is_kept])
+        for row in typical[~is_kept][: len(free)]:
+            unit = free[nearest_rows(row[None], units[free])]
+            units[unit], free = row, free[free != unit]
         return units
 
     def levels(self, Z: Array) -> dict[int, Array]:
