@@ -75,9 +75,12 @@ def _spread_rows(Z: Array, k: int, rng: RandomState) -> Array:
 
 
 def spacing(Z: Array, centers: Array) -> float:
-    """The RMS distance to the nearest centre, kept clear of zero where centres sit on rows."""
+    """The RMS distance to the nearest centre, and at least a fifth of the rows' own spread.
+
+    Narrower neurons make borders so sharp that nothing holds them midway between tight classes.
+    """
     squares = np.square(Z - centers[nearest_rows(Z, centers)]).sum(axis=1).mean()
-    return float(np.sqrt(max(squares, 0.01 * max(1.0, Z.var(axis=0).sum()))))
+    return float(np.sqrt(max(squares, 0.04 * max(1.0, Z.var(axis=0).sum()))))
 
 
 def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> Array:

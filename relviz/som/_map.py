@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +16,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from relviz import fitting
-from relviz.equations import Array, Indices, spread
+from relviz.equations import Array, Indices, shares, spread
 from relviz.fitting import Progress, Seed, check_choice, check_labels, check_number
 from relviz.metric import Metric, RelevanceMetric, fit_metric
 from relviz.som._batch import train_batch
@@ -148,7 +149,6 @@ class SelfOrganizingMap(
         self._shape, self._as_printed, self._n_features_out = shape, self.rule == "paper", 2
         Z = self._standardize(X)
         self._fit_classes(y, Z)
-        self._names_by_rows = True
 
         # Units that start together can stay together, so copies of a row count once.
         distinct = np.sort(np.unique(Z @ np.cos(np.arange(Z.shape[1])), return_index=True)[1])
@@ -166,8 +166,8 @@ class SelfOrganizingMap(
     def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
         """How well the map sorts the classes, or without labels how closely it follows the rows.
 
-        A unit's class is the commonest among the training rows that it wins. Its neighbours on
-        the lattice settle ties. A unit that won none has the class of the nearest row.
+        A unit's class is the commonest among the training rows that it wins. The row nearest to
+        it settles a tie, and so names a unit that won none.
 
         Parameters
         ----------
@@ -181,18 +181,8 @@ class SelfOrganizingMap(
         if y is None:
             return -self.quantization_error(X)
         winners = self.predict(X)
-        if self._training is None:
-            raise ValueError("The map was fitted without class labels. Fit it with y to score y.")
-        Z, codes = self._training
-        hits = self._count(self._space.winners(Z, self._units), codes, len(self.classes_))
-        nearby = spread(hits.astype(float), max(1.0, max(self._shape) / 20))
-        # The neighbours add half a vote in all, so they can only settle ties.
-        votes = hits + nearby / (2 * nearby.sum(axis=2, keepdims=True))
-        names = votes.argmax(axis=2).ravel()
-        if hasattr(self, "_names_by_rows"):  # a map that an earlier release stored keeps its score
-            nearest = codes[self._space.winners(self._units, Z)]
-            names = np.where(hits.any(axis=2).ravel(), names, nearest)
-        return float(np.mean(self.classes_[names[winners]] == check_labels(y, len(winners))))
+        codes = self._names[winners]
+        return float(np.mean(self.classes_[codes] == check_labels(y, len(winners))))
 
     def at(self, k: int) -> Self:
         """The map as it stood during its training. It must have been fitted with `record`.
@@ -210,10 +200,33 @@ class SelfOrganizingMap(
         units, metric = history.codebooks[k], self.metric_
         past._units = metric.scaled(units) if metric else (units - self._mean) / self._scale
         past.codebook_, past.n_iter_ = self._as_rows(units), int(history.steps[k])
+        past.__dict__.pop("_names", None)
         return past
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "codebook_")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A map of release 0.1 or 0.2 keeps its units' classes, on which their neighbours voted."""
+        is_released = state.pop("_states", None) is not None
+        super().__setstate__(state)
+        if is_released and self._training:
+            hits = self._training_hits(*self._training)
+            nearby = spread(hits, max(1.0, max(self._shape) / 20))
+            self._names = np.ravel((2 * hits + shares(nearby)).argmax(axis=2))
+
+    @cached_property
+    def _names(self) -> Indices:
+        """Each unit's class, as a position in `classes_`."""
+        if self._training is None:
+            raise ValueError("The map was fitted without class labels. Fit it with y to score y.")
+        Z, codes = self._training
+        votes = self._training_hits(Z, codes).reshape(len(self._units), -1)
+        votes[range(len(votes)), codes[self._space.winners(self._units, Z)]] += 0.5
+        return votes.argmax(axis=1)
+
+    def _training_hits(self, Z: Array, codes: Indices) -> Array:
+        return 1.0 * self._count(self._space.winners(Z, self._units), codes, len(self.classes_))
 
     def _schedule(self) -> tuple[tuple[int, int], Array]:
         """The checked shape, and the neighbourhood's width at each step."""
@@ -254,6 +267,7 @@ class SelfOrganizingMap(
         """Keep y if it holds classes. A pipeline may also pass a target meant for a later step."""
         self._training: tuple[Array, Indices] | None = None
         self.__dict__.pop("classes_", None)
+        self.__dict__.pop("_names", None)
         if y is not None:
             classes, codes = fitting.encode(check_labels(y, len(Z)))
             if not fitting.why_not_classes(classes, len(Z)):

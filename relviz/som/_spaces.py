@@ -93,21 +93,20 @@ class PathSpace(Space):
             yield from map(FactoredMatrix, scaled, flats.tolist())
 
     def with_every_class(self, Z: Array, units: Array) -> Array:
-        """A class whose typical row is won by another class's unit draws a free unit to that row.
+        """If no unit is as sure of a class as its typical row is, the nearest free one goes there.
 
         Means of several classes can all fall within one, or on a border. Paths to them then cross
         the same wall and are about as long, so no winner could tell the classes apart.
         """
         if self.geometry.gaussian:  # a quantity has no classes
             return units
-        p, units = self.geometry.posteriors(Z), np.copy(units)
+        p, q, units = self.geometry.posteriors(Z), self.geometry.posteriors(units), np.copy(units)
         order = np.lexsort([p.max(axis=1), p.argmax(axis=1)])  # by class, then by how sure
         classes, firsts, counts = np.unique(p.argmax(axis=1)[order], True, return_counts=True)
-        typical = Z[order[firsts + counts // 2]]
-        winners = self.winners(typical, units)
-        is_kept = self.geometry.posteriors(units[winners]).argmax(axis=1) == classes
-        free = np.setdiff1d(range(len(units)), winners[is_kept])
-        for row in typical[~is_kept][: len(free)]:
+        typical = order[firsts + counts // 2]
+        is_held = q.max(axis=0)[classes] >= p[typical, classes]
+        free = np.setdiff1d(range(len(units)), q.argmax(axis=0)[classes[is_held]])
+        for row in Z[typical[~is_held]][: len(free)]:
             unit = free[nearest_rows(row[None], units[free])]
             units[unit], free = row, free[free != unit]
         return units

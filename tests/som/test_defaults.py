@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, load_wine, make_blobs
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from relviz import FisherMetric, RelevanceMetric, SelfOrganizingMap
@@ -29,6 +30,26 @@ def test_a_small_map_keeps_every_class_that_its_metric_knows(sizes, shape, rule,
         X, y = blobs_in_a_line(sizes, seed)
         model = SelfOrganizingMap(shape, "relevance", rule, n_iter, seed).fit(X[::2], y[::2])
         assert model.score(X[1::2], y[1::2]) > model.metric_.score(X[1::2], y[1::2]) - 0.02
+
+
+def test_a_unit_on_its_border_does_not_hold_a_class():
+    X, y = blobs_in_a_line([30] * 3, 0)
+    metric = FisherMetric(LogisticRegression()).fit(X, y)
+    units = np.outer([0, 0.05, 1.4, 1.55], [4, 3])  # the last two: either side of a border
+
+    def stay(codebook, x, rate, h):
+        return metric.standardize(units)
+
+    model = SelfOrganizingMap((1, 4), FrozenEstimator(metric), stay, 1, 0).fit(X, y)
+    assert metric.predict_proba(model.codebook_).max(axis=0).min() > 0.9
+
+
+def test_a_past_state_and_a_new_fit_name_their_own_units():
+    X, y = load_wine(return_X_y=True)
+    model = SelfOrganizingMap((2, 3), record=True, random_state=0).fit(X, y)
+    model.score(X, y)
+    for other, labels in (model.at(0), y), (model.fit(X, 2 - y), 2 - y):
+        assert other.score(X, labels) == other.hits(X, labels).max(axis=2).sum() / len(X)
 
 
 def test_equal_classes_share_the_units():
