@@ -50,7 +50,9 @@ def test_recorded_updates_are_the_som_step(metric, rule):
         assert u.winner == distances(metric, rule, X[[u.row]], u.before).argmin()
         h = eq.neighborhood(SHAPE, u.winner, u.width)
         moved = eq.som_update(u.before / scale, X[u.row] / scale, u.rate, h, tensors[u.row])
-        assert_allclose(u.after, moved * scale)
+        drawn = (cdist(u.after, X).min(axis=1) < 1e-9) & (u is history.updates[-1])
+        assert drawn.sum() <= 3  # at the end, each class may draw a unit to a row
+        assert_allclose(u.after[~drawn], (moved * scale)[~drawn])
         assert_array_equal(codebook, u.after)
     first, last = history.updates[1], history.updates[-1]
     assert (first.rate, first.width, last.rate, last.width) == approx((0.5, 3.5, 0.01, 0.8))
