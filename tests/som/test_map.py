@@ -46,12 +46,13 @@ def test_recorded_updates_are_the_som_step(metric, rule):
         traces = np.einsum("nii->n", tensors)
         bounds = np.maximum(traces, np.median(traces)) + 9 * metric.blend_
         tensors = (tensors + 9 * metric.blend_ * np.eye(3)) / bounds[:, None, None]
-    for codebook, u in zip(history.codebooks[1:], history.updates[1:], strict=True):
+    states = zip(history.steps, history.codebooks, history.updates, strict=True)
+    for step, codebook, u in list(states)[1:]:
         assert u.winner == distances(metric, rule, X[[u.row]], u.before).argmin()
         h = eq.neighborhood(SHAPE, u.winner, u.width)
         moved = eq.som_update(u.before / scale, X[u.row] / scale, u.rate, h, tensors[u.row])
-        drawn = (cdist(u.after, X).min(axis=1) < 1e-9) & (u is history.updates[-1])
-        assert drawn.sum() <= 3  # at the end, each class may draw a unit to a row
+        drawn = (cdist(u.after, X).min(axis=1) < 1e-9) & ((400 - step) % len(X) == 0)
+        assert drawn.sum() <= 3  # after an epoch, each class may draw a unit to a row
         assert_allclose(u.after[~drawn], (moved * scale)[~drawn])
         assert_array_equal(codebook, u.after)
     first, last = history.updates[1], history.updates[-1]
