@@ -105,11 +105,13 @@ class Still:
                     self.figure.add_artist(line)
 
     def _panel(self, place: PanelBox, state: State, with_axes: bool) -> None:
-        panel, (left, top, width, height) = place.content, place.box
-        box = Bbox([(left, top + height), (left + width, top)])
+        # A TransformedBbox keeps a positive height though y is reversed, as an SVG's clip must.
+        panel, box = place.content, Bbox.from_bounds(*place.box)
         host: Figure | Axes = self.figure
         if with_axes and panel.name:
-            host = self.figure.add_axes(box.transformed(self.to_figure).bounds, label=panel.name)
+            host = self.figure.add_axes(
+                TransformedBbox(box, self.to_figure).bounds, label=panel.name
+            )
             host.set(xlim=panel.x.limits, ylim=panel.y.limits)
             host.set_axis_off()
         marks = Marks(place, state, self.ems, self.em)
@@ -121,7 +123,7 @@ class Still:
                 artists, clip = self._tags(layer, marks, taken), None
             else:
                 artists = getattr(marks, layer.kind)(layer)
-                clip = TransformedBbox(box.padded(panel.overhang, -panel.overhang), self.ems)
+                clip = TransformedBbox(box.padded(panel.overhang), self.ems)
             for artist in map(host.add_artist, artists):
                 artist.set(zorder=1, label=layer.name, clip_box=clip, clip_on=bool(clip))
 

@@ -1,6 +1,6 @@
 """The player by itself, in saved pages: no kernel and no network."""
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from io import BytesIO
 
 import numpy as np
@@ -28,6 +28,13 @@ def screenshot(player):
 
 def test_every_layer_is_drawn_in_its_place(page):
     errors = misplaced(screenshot(opened(page, card(), view=VIEW)))
+    assert all(error < 0.12 for error in errors.values()), errors
+
+
+def test_a_browser_shows_every_layer_of_an_svg_in_its_place(page):
+    svg = b64encode(plot.export(card(), ".svg", view=VIEW)).decode()
+    page.set_content(f'<img src="data:image/svg+xml;base64,{svg}">')
+    errors = misplaced(Image.open(BytesIO(page.locator("img").screenshot())).convert("RGB"))
     assert all(error < 0.12 for error in errors.values()), errors
 
 

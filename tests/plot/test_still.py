@@ -100,3 +100,21 @@ def test_a_bad_list_of_panels_is_explained(panel):
 def test_the_parts_of_a_text_are_joined_even_if_none_varies():
     figure = plot.figure(plot.Scene(("one ", "line"), plot.Label("a body")))
     assert "one line" in [text.get_text() for text in figure.findobj(Text)]
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        plot.Points(plot.by([[(9, 9)]], "frame"), "#ff0000", when={"frame": 5}),
+        plot.Lines([], "#ff0000", 0.3, upto=plot.by([0], "frame")),
+        plot.Ellipses([], [], "#ff0000", 0.3),
+        plot.Shapes([], "#ff0000"),
+        plot.Surface([], "#ff0000"),
+        plot.Image([[0]], (0, 1, 0, 1), ("#ffffff", "#ff0000")),
+    ],
+    ids=lambda layer: layer.kind,
+)
+def test_a_legend_shows_any_kind_of_mark_in_its_colour(sample):
+    png = plot.export(plot.Scene("", plot.Legend([plot.Key("key", sample)])), ".png")
+    red, green, *_ = np.asarray(Image.open(BytesIO(png)), dtype=int).T
+    assert (red - green > 60).sum() > 50
