@@ -1,5 +1,7 @@
 """The minimal paths of section 4: first by way of the rows, then relaxed into a curve."""
 
+from math import isqrt
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra, floyd_warshall
@@ -7,17 +9,18 @@ from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices
 from relviz.fitting import blocks
-from relviz.metric._geometry import Geometry
+from relviz.metric._curves import Effort, cut_evenly, relax
+from relviz.metric._geometry import GAP, Geometry
 
 NODES = 300
-WORK = 10**7  # curves × stops × (features + classes) in one table: several seconds
-PARTNERS = 100  # at most, for each row
-SEGMENTS, TOLERANCE = 32, 1e-4  # of one curve, which rests when its energy falls by a smaller share
-FEW_SEGMENTS, QUICK = 12, (1e-2, 12)  # the same two, and the rounds, for each of many curves
+SEGMENTS, ROUNDS = 32, 30
+QUICK = Effort(16, 1e-3, 3)  # for each of a table's curves
 FINENESS = 5 * 2 ** np.arange(6)  # the numbers of segments in which a straight path may be measured
-ROUNDS = 30
-STIFF_CLASSES = 6
-TRIALS = 0.4 ** np.arange(5)  # shares of a Gauss-Newton step
+SLACK = 1.09  # a way is short enough if it is within this factor of its floor
+DOUBT = 1.04  # a relaxed curve may be too long by this factor
+CAUTION = (
+    1.2  # a leg counts this much more in a floor, so that long ways never vouch for short ones
+)
 TINY = np.finfo(float).tiny  # the shortest edge, as a zero would mean no edge
 
 
@@ -25,65 +28,82 @@ class Graph:
     """A sample of the rows, each joined to every other by a straight path.
 
     A point that is asked about joins the graph by edges of its own that no other route may use.
-    A posterior that jumps has no true slope to follow, so there no route is relaxed.
     Pickles of release 0.2.0 name this class.
     """
 
     has_shortcuts = True  # whether the straight path between the two ends is a route too
+    effort = Effort(SEGMENTS, 1e-4, 8)
 
     def __init__(self, geometry: Geometry, rows: Array) -> None:
         self.nodes = np.random.default_rng(0).permutation(rows)[:NODES]
-        self.geometry = _refined(geometry, self.nodes) if geometry.is_smooth else geometry
-        self.edges = sparse.csr_matrix(self.links(self.nodes) + TINY)
+        self.geometry = _refined(geometry, self.nodes)
+        self.edges = as_edges(self.geometry.path_lengths(self.nodes, self.nodes))
 
     def links(self, Z: Array) -> Array:
-        """The length of the edge from each row to each node."""
-        return self.geometry.path_lengths(Z, self.nodes)
+        """The length of the edge from each row to each node. A node has its edges already."""
+        lengths = np.where(cdist(Z, self.nodes) > 0, np.inf, 0)
+        if (is_new := lengths.all(axis=1)).any():
+            lengths[is_new] = self.geometry.path_lengths(Z[is_new], self.nodes)
+        return lengths
 
-    def search(self, Z: Array) -> tuple[Array, Indices]:
-        """From each row, the distance to every node and the node before it on the way."""
-        n, size = len(self.nodes), len(self.nodes) + len(Z)
-        graph = sparse.vstack([self.edges, sparse.csr_matrix(self.links(Z) + TINY)])
+    def search(self, links: Array) -> tuple[Array, Indices]:
+        """From each row with these `links`, the distance to every node and the node before it."""
+        n, size = len(self.nodes), len(self.nodes) + len(links)
+        graph = sparse.vstack([self.edges, as_edges(links)])
         graph.resize(size, size)
         reach, previous = dijkstra(graph, indices=np.arange(n, size), return_predecessors=True)
         return reach[:, :n], previous[:, :n]
 
     def geodesic(self, ends: Array, rounds: int = ROUNDS) -> tuple[Array, float]:
         """The shortest curve between two points, and its length."""
-        geometry, (a, b) = self.geometry, ends[:, None]
-        reach, previous = self.search(a)
-        ways = reach + self.links(b)
-        curves = [_cut_evenly(geometry, self._routes(a, b, ways, previous), SEGMENTS)]
-        lengths = [ways.min()]
+        geometry, (a, b), links = self.geometry, ends[:, None], self.links(ends)
+        reach, previous = self.search(links[:1])
+        ways = reach + links[1]
+        lines, lengths = [self._routes(a, b, ways, previous)], [ways.min()]
         if self.has_shortcuts:
-            curves.append(_cut_evenly(geometry, ends[None], SEGMENTS))
+            lines.append(ends[None])
             lengths.append(geometry.path_lengths(a, b).item())
-        if geometry.is_smooth:
-            curves += [_relax(geometry, curve.copy(), TOLERANCE, rounds) for curve in curves]
-            lengths = _lengths(geometry, np.vstack(curves)).tolist()
-        return curves[np.argmin(lengths)][0], float(min(lengths))
+        found = []
+        for line, length in zip(lines, lengths, strict=True):
+            if not geometry.is_smooth or (line == GAP).any():  # a jump is best left where it is
+                found.append((cut_evenly(geometry, line, SEGMENTS)[0], np.array([length])))
+            if geometry.is_smooth:
+                found.append(relax(geometry, line, np.zeros(1), self.effort, rounds))
+        curves, totals = map(np.concatenate, zip(*found, strict=True))
+        return curves[totals.argmin()], float(totals.min())
 
     def distances(self, A: Array, B: Array) -> Array:
         """The length of the shortest way from every row of A to every row of B.
 
-        Each pair is joined straight and through the nodes, and some by a relaxed curve. These
-        ways are then chained through the rows of A, which gives the triangle inequality.
+        Each pair has a way, straight or through the nodes, and a floor below which no way can be.
+        If these are far apart, its route is relaxed, and in the worst cases its straight path too.
+        The rows of A take turns, and what a turn finds narrows the gaps of the rows that are left.
+        At last the ways are chained through A, which gives the triangle inequality.
         """
-        if len(A) > len(B):
-            return self.distances(B, A).T
-        geometry, legs = self.geometry, self.links(B)
-        reach, previous = self.search(A)
-        lengths = _chained(geometry.path_lengths(A, B), reach, legs)
-        if geometry.is_smooth:
-            pairs = _pairs_to_relax(geometry, A, B)
-            for part in blocks(len(pairs), len(geometry.stops), geometry.block):
-                i, j = pairs[part].T
-                routes = self._routes(A[i], B[j], reach[i] + legs[j], previous[i])
-                curves = _relax(geometry, _cut_evenly(geometry, routes, FEW_SEGMENTS), *QUICK)
-                lengths[i, j] = np.minimum(lengths[i, j], _lengths(geometry, curves))
-        if A is B:
-            return floyd_warshall(sparse.csr_matrix(lengths + TINY), directed=False)
-        return _chained(lengths, self.distances(A, A), lengths.T.copy())
+        n, ends = len(A), A if A is B else np.vstack([A, B])
+        geometry, legs = self.geometry, self.links(ends)
+        reach, previous = self.search(legs[:n])
+        lengths = chained(geometry.path_lengths(A, ends), reach, legs.T)
+        floors, width = _floors(geometry, A, ends), SEGMENTS * (A.shape[1] + geometry.n_outputs)
+        for turn in blocks(n, 1, isqrt(n)):
+            middles = [A[turn]]
+            for is_straight, most in (False, None), (True, 2 * len(ends)):
+                pairs = _widest_gaps(lengths, floors, turn)[:most]
+                for part in blocks(len(pairs), width, geometry.batch):
+                    i, j = pairs[part].T
+                    routes = self._routes(A[i], ends[j], reach[i] + legs[j], previous[i])
+                    lines = routes[:, [0, -1]] if is_straight else routes
+                    curves, found = relax(geometry, lines, SLACK * floors[i, j], QUICK, ROUNDS)
+                    lengths[i, j] = np.minimum(lengths[i, j], found)
+                    middles.append(curves[:, QUICK.segments // 2])
+            i, j = _widest_gaps(lengths, floors, turn).T
+            floors[i, j] = lengths[i, j] / DOUBT
+            if turn.stop < n:
+                # The middles of curves are good stops for other pairs between the same classes.
+                stops = np.random.default_rng(0).permutation(np.vstack(middles))[: 2 * isqrt(n)]
+                _narrow(lengths, floors, turn, geometry.path_lengths(stops, ends[turn.stop :]))
+        within = floyd_warshall(as_edges(lengths[:, :n]), directed=False)
+        return within if A is B else chained(lengths[:, n:], within, lengths[:, n:])
 
     def _routes(self, A: Array, B: Array, ways: Array, previous: Indices) -> Array:
         """The corners of the shortest way from each row of A through the nodes to its row of B.
@@ -94,28 +114,54 @@ class Graph:
         stops = [ways.argmin(axis=1)]
         while (stops[0] < n).any():  # a way of fewer corners waits at its start
             before = previous[each, stops[0].clip(max=n - 1)]
-            stops.insert(0, np.where((stops[0] < n) & (before < n), before, n + each))
+            is_node = (stops[0] < n) & (before >= 0) & (before < n)
+            stops.insert(0, np.where(is_node, before, n + each))
         return np.hstack([np.vstack([self.nodes, A])[np.transpose(stops)], B[:, None]])
 
 
-def _chained(lengths: Array, first: Array, second: Array) -> Array:
-    """`lengths`, lowered in place to first[i, k] + second[j, k] wherever a stop k offers less."""
+def as_edges(lengths: Array) -> sparse.csr_matrix:
+    """A graph with an edge wherever the length is finite."""
+    return sparse.csr_matrix(np.where(lengths < np.inf, lengths + TINY, 0))
+
+
+def chained(lengths: Array, first: Array, second: Array) -> Array:
+    """`lengths`, lowered in place to first[i, k] + second[k, j] wherever a stop k offers less."""
+    second = second.copy()  # which is also quicker, if it was transposed
     for row, legs in zip(lengths, first, strict=True):
-        np.minimum(row, (legs + second).min(axis=1), out=row)
+        stops = legs < np.inf
+        np.minimum(row, (legs[stops, None] + second[stops]).min(axis=0), out=row)
     return lengths
 
 
-def _pairs_to_relax(geometry: Geometry, A: Array, B: Array) -> Indices:
-    """Each row of B with its nearest rows of A, and ever fewer of the further ones: (pairs, 2).
+def _widest_gaps(lengths: Array, floors: Array, turn: slice) -> Indices:
+    """The pairs of a turn whose way may be too long, the worst first: (pairs, 2)."""
+    i, j = np.nonzero(np.triu(lengths[turn] > SLACK * floors[turn] + TINY, turn.start + 1))
+    i += turn.start
+    return np.column_stack([i, j])[(floors[i, j] / lengths[i, j]).argsort()]
 
-    There are as many as `WORK` pays for, which in a small table is all of them.
+
+def _narrow(lengths: Array, floors: Array, turn: slice, links: Array) -> None:
+    """Narrow, in place, the gaps of the rows after a turn. Other stops have these `links` to them.
+
+    By way of a row u of the turn, d(a, u) − d(u, b) ≤ d(a, b) ≤ d(a, u) + d(u, b).
     """
-    price = len(geometry.stops) * (A.shape[1] + geometry.n_outputs)
-    k = min(len(A), PARTNERS, 4 + WORK // (price * len(B)))
-    ranks = np.arange(k) + np.geomspace(1, len(A) - k + 1, k, endpoint=False).astype(int) - 1
-    near = cdist(geometry.embed(B), geometry.embed(A)).argsort()[:, ranks]
-    pairs = np.column_stack([near.ravel(), np.arange(len(B)).repeat(k)])
-    return np.unique(np.sort(pairs), axis=0) if A is B else pairs
+    rest, n = slice(turn.stop, None), len(lengths) - turn.stop
+    legs = np.vstack([lengths[turn, rest], links])
+    chained(lengths[rest, rest], legs.T[:n], legs)
+    far, near = -floors[turn, rest], CAUTION * lengths[turn, rest]
+    floors[rest, rest] = -chained(chained(-floors[rest, rest], far.T[:n], near), near.T[:n], far)
+
+
+def _floors(geometry: Geometry, A: Array, B: Array) -> Array:
+    """No way is shorter than one on which z goes straight, and √p by an arc of its sphere.
+
+    Users compare with the "path" distance, so a floor is lowered until it asks for that length too.
+    """
+    chords = cdist(geometry.roots(A), geometry.roots(B))
+    arcs = chords if geometry.gaussian else 2 * np.arcsin(chords / 2)
+    floors = np.hypot(2 * arcs, np.sqrt(geometry.blend) * cdist(A, B))
+    paths = geometry.with_stops(Geometry.stops).path_lengths(A, B)
+    return np.minimum(floors, 1.015 * paths / SLACK, out=floors, where=paths > floors)
 
 
 def _refined(geometry: Geometry, rows: Array) -> Geometry:
@@ -124,79 +170,3 @@ def _refined(geometry: Geometry, rows: Array) -> Geometry:
     finer = [geometry.with_stops(np.linspace(0, 1, segments + 1)) for segments in FINENESS]
     lengths = [fine.path_lengths(rows, rows, (each, each - 1)) for fine in finer]
     return finer[np.all(lengths >= 0.96 * lengths[-1], axis=1).argmax()]
-
-
-def _lengths(geometry: Geometry, corners: Array) -> Array:
-    """The length of each line through its `corners`, (lines, corners, features)."""
-    points = corners.reshape(-1, corners.shape[-1])
-    starts = np.arange(len(points)).reshape(len(corners), -1)[:, :-1].ravel()
-    legs = geometry.path_lengths(points, points, (starts, starts + 1))
-    return legs.reshape(len(corners), -1).sum(axis=1)
-
-
-def _steps(geometry: Geometry, curves: Array) -> Array:
-    """From each point of each curve to the next, as `embed` places them."""
-    points = geometry.embed(curves.reshape(-1, curves.shape[-1]))
-    return np.diff(points.reshape(*curves.shape[:-1], -1), axis=-2)
-
-
-def _interpolate(geometry: Geometry, corners: Array, places: Array) -> Array:
-    """Points on each line through its `corners`, which lie at the places 0, 1, …"""
-    lines = np.arange(len(corners))[:, None]
-    legs = places.astype(int).clip(max=corners.shape[1] - 2)
-    shares = (places - legs)[..., None]
-    return geometry.between(corners[lines, legs], corners[lines, legs + 1], shares)
-
-
-def _cut_evenly(geometry: Geometry, corners: Array, segments: int) -> Array:
-    """Points that cut each line through its `corners` into segments of equal length."""
-    fine = np.linspace(0, corners.shape[1] - 1, len(geometry.stops) * segments)
-    chords = np.linalg.norm(_steps(geometry, _interpolate(geometry, corners, fine)), axis=2)
-    ways, shares = np.pad(chords, [(0, 0), (1, 0)]).cumsum(axis=1), np.linspace(0, 1, segments + 1)
-    places = [np.interp(shares * way[-1], way, fine) for way in ways]
-    return _interpolate(geometry, corners, np.array(places))
-
-
-def _relax(geometry: Geometry, curves: Array, tolerance: float, rounds: int) -> Array:
-    """The curves, moved by Gauss-Newton steps on the energy Σ ‖e_{k+1} − e_k‖², e being `embed`.
-
-    The energy is least for the shortest curve, cut evenly.
-    """
-    low = np.minimum(geometry.limits[0], curves.min(axis=1, keepdims=True))
-    high = np.maximum(geometry.limits[1], curves.max(axis=1, keepdims=True))
-    live, steps = np.arange(len(curves)), _steps(geometry, curves)
-    for _ in range(rounds):
-        moves = np.pad(_moves(geometry, curves[live], steps), [(0, 0), (1, 1), (0, 0)])
-        moves *= geometry.numeric  # a category stays whole
-        # A line search: keep the share of each move that lowers the energy most.
-        trials = (curves[live] + np.multiply.outer(TRIALS, moves)).clip(low[live], high[live])
-        tried = _steps(geometry, trials)  # (trials, curves, segments, e)
-        energies = np.square(tried).sum(axis=(2, 3))
-        enough = (1 - tolerance) * np.square(steps).sum(axis=(1, 2))
-        better = np.flatnonzero(energies.min(axis=0) < enough)
-        if not better.size:
-            break
-        best, live = (energies.argmin(axis=0)[better], better), live[better]
-        curves[live], steps = trials[best], tried[best]
-    return curves
-
-
-def _moves(geometry: Geometry, curves: Array, steps: Array) -> Array:
-    """The Gauss-Newton step of each inner point, (curves, points, features).
-
-    The derivative of e is (F, √λ I). With T for the second difference along a curve, the Hessian is
-    λT + FᵀTF. Woodbury's identity inverts it by a system in the classes, not the features.
-    """
-    inner, blend = curves[:, 1:-1], geometry.blend
-    m, n, d = inner.shape
-    F = geometry.factors(inner.reshape(-1, d)).reshape(m, n, -1, d)
-    bends = np.diff(steps, axis=1)
-    pulls = np.einsum("mncd,mnc->mnd", F, bends[..., :-d]) + np.sqrt(blend) * bends[..., -d:]
-    # Only the few classes that change most along a curve stiffen it.
-    busiest = np.square(F).sum(axis=(1, 3)).argsort()[:, None, -STIFF_CLASSES:, None]
-    F = np.take_along_axis(F, busiest, axis=2)
-    K = np.linalg.inv(2 * np.eye(n) - np.eye(n, k=1) - np.eye(n, k=-1))  # T⁻¹
-    rows, same = F.reshape(m, -1, d), np.eye(F.shape[2])
-    system = np.kron(K, np.ones_like(same)) * (rows @ rows.mT) + blend * np.kron(K, same)
-    held = np.linalg.solve(system, np.einsum("mncd,mnd->mnc", F, K @ pulls).reshape(m, -1, 1))
-    return K @ (pulls - np.einsum("mncd,mnc->mnd", F, held.reshape(m, n, -1))) / blend

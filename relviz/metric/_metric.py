@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from relviz.equations import Array, shares
 from relviz.fitting import check_choice, check_size, unmasked
+from relviz.metric._chains import Chains
 from relviz.metric._columns import Rows, as_table
 from relviz.metric._geodesics import Graph
 from relviz.metric._geometry import GAP, Geometry
@@ -271,14 +272,15 @@ class Metric:
         B = A if np.array_equal(A, B) else B  # then the answer is made exactly symmetric
         if method == "geodesic":
             check_size("The geodesics and their search", (6, len(A), len(B)), FEWER_ROWS)
-            return self._graph.distances(A, B)
+            graph = self._graph
+            return graph.distances(B, A).T if len(A) > len(B) else graph.distances(A, B)
         if method == "path":
             return self.geometry_.path_lengths(A, B)
         return self.geometry_.local_distances(A, B, self.blend_)
 
     @cached_property
     def _graph(self) -> Graph:
-        return Graph(self.geometry_, self._rows)
+        return (Graph if self.geometry_.is_smooth else Chains)(self.geometry_, self._rows)
 
     @cached_property
     def _mean_diagonal(self) -> Array:

@@ -12,7 +12,8 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices, squared_norms
-from relviz.metric._geodesics import ROUNDS, TINY, Graph
+from relviz.metric._curves import Effort
+from relviz.metric._geodesics import ROUNDS, SEGMENTS, TINY, Graph
 from relviz.metric._geometry import Geometry
 from relviz.metric._metric import Metric
 
@@ -48,7 +49,8 @@ class Section(Metric):
 
     def distances(self, point: ArrayLike) -> Array:
         """The geodesic distance from a point of the plane to the whole grid, (size, size)."""
-        return self._graph.search(self.standardize(point))[0].reshape(len(self.up), -1)
+        links = self._graph.links(self.standardize(point))
+        return self._graph.search(links)[0].reshape(len(self.up), -1)
 
     def geodesic(self, a: ArrayLike, b: ArrayLike, rounds: int = ROUNDS) -> tuple[Array, float]:
         """The route that `distances` measures from a to b, relaxed, and its length."""
@@ -90,6 +92,7 @@ class Grid(Graph):
     """
 
     has_shortcuts = False
+    effort = Effort(SEGMENTS, 3e-3, 2)  # a route follows the pointer
 
     def __init__(self, geometry: Geometry, nodes: Array) -> None:
         self.geometry, self.nodes, size = geometry, nodes, isqrt(len(nodes))

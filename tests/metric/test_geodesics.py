@@ -8,7 +8,10 @@ from scipy.integrate import cumulative_trapezoid
 from scipy.optimize import minimize
 from sklearn.datasets import load_digits, load_wine
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 from relviz import FisherMetric, LinearMetric, RelevanceMetric
 from relviz.datasets import Cylinder, Noise, ThreeClasses
@@ -103,13 +106,19 @@ def wines_in_a_forest():
     return FisherMetric(RandomForestClassifier(20, random_state=0)).fit(rows, labels), rows[::15]
 
 
+def with_gaps():
+    rows = np.where(np.arange(450).reshape(-1, 3) % 12, X[:150], np.nan)
+    model = make_pipeline(SimpleImputer(), GaussianNB())
+    return FisherMetric(model).fit(rows, y[:150]), rows[1:13]
+
+
 def digits():
     rows, labels = load_digits(return_X_y=True)
     return RelevanceMetric(random_state=0).fit(rows[:500], labels[:500]), rows[-12:]
 
 
 @pytest.mark.parametrize(
-    "case", [on_contours, about_a_narrow_class, wines, wines_in_a_forest, digits]
+    "case", [on_contours, about_a_narrow_class, wines, wines_in_a_forest, with_gaps, digits]
 )
 def test_all_pairs_are_a_metric_and_agree_with_single_geodesics(case):
     metric, rows = case()
@@ -128,16 +137,40 @@ def test_a_way_across_a_narrow_class_pays_for_entering_and_leaving_it():
     assert metric.pairwise_distances(ends, method="geodesic")[0, 1] > there_and_back
 
 
-def test_a_table_too_large_to_relax_every_pair_is_still_a_metric_that_agrees():
-    rows = np.vstack([X[:700], X[:1]])
+def test_a_table_of_many_turns_is_a_metric_that_agrees():
+    rows = np.vstack([X[:150], X[:1]])
     D = LEARNED.pairwise_distances(rows, method="geodesic")
     assert_array_equal(D, D.T)
     assert D[0, -1] == approx(0, abs=1e-9)
-    assert all(np.all(via[:, None] + via + 1e-12 >= D) for via in D[::10])
+    assert all(np.all(via[:, None] + via + 1e-12 >= D) for via in D)
     single = np.array([[LEARNED.geodesic(a, b)[1] for b in rows[-9:-1]] for a in rows[:4]])
     assert_allclose(D[:4, -9:-1], single, rtol=0.1)
-    across = LEARNED.pairwise_distances(rows[300:-1], rows[:300], "geodesic")
-    assert_allclose(across[-8:, :4], single.T, rtol=0.1)
+    across = LEARNED.pairwise_distances(rows[60:-1], rows[:60], "geodesic")
+    assert_allclose(across, D[60:-1, :60], rtol=0.1)
+
+
+def test_close_rows_of_many_columns_agree_though_no_chain_of_rows_joins_them_well():
+    metric, rows = digits()[0], load_digits().data[-60:]
+    D, straight = (metric.pairwise_distances(rows, method=m) for m in ("geodesic", "path"))
+    i, j = np.unravel_index(np.argsort(-straight / (D + 1e-9), axis=None)[:12:2], D.shape)
+    assert np.all(D[i, j] < 0.8 * straight[i, j])
+    assert_allclose(D[i, j], [metric.geodesic(*ends)[1] for ends in rows[np.c_[i, j]]], rtol=0.1)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [RandomForestClassifier(5, random_state=0), KNeighborsClassifier()],
+    ids=["trees", "knn"],
+)
+def test_where_the_posterior_jumps_a_table_and_one_geodesic_find_the_same_chain(model):
+    metric, known, new = FisherMetric(model).fit(X[:400], y[:400]), X[:40], X[-8:]
+    D = metric.pairwise_distances(known, method="geodesic")
+    straight = metric.pairwise_distances(known)
+    assert np.all(D <= straight + 1e-12) and np.any(D < straight / 2)
+    assert_allclose(D[0, 1:9], [metric.geodesic(known[0], b)[1] for b in known[1:9]])
+    assert_allclose(D[:3, :3], metric.pairwise_distances(known[:3], method="geodesic"))
+    across = metric.pairwise_distances(new[1:], new[:1], "geodesic")
+    assert_allclose(across[:, 0], [metric.geodesic(a, new[0])[1] for a in new[1:]])
 
 
 def test_a_table_that_cannot_fit_is_refused():
