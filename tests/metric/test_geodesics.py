@@ -166,7 +166,7 @@ def test_where_the_posterior_jumps_a_table_and_one_geodesic_find_the_same_chain(
     metric, known, new = FisherMetric(model).fit(X[:400], y[:400]), X[:40], X[-8:]
     D = metric.pairwise_distances(known, method="geodesic")
     straight = metric.pairwise_distances(known)
-    assert np.all(D <= straight + 1e-12) and np.any(D < straight / 2)
+    assert np.all(straight + 1e-12 >= D) and np.any(straight / 2 > D)
     assert_allclose(D[0, 1:9], [metric.geodesic(known[0], b)[1] for b in known[1:9]])
     assert_allclose(D[:3, :3], metric.pairwise_distances(known[:3], method="geodesic"))
     across = metric.pairwise_distances(new[1:], new[:1], "geodesic")
