@@ -6,9 +6,12 @@ the rows that a fit may not see, and a support is a mask of the features that it
 
 from __future__ import annotations
 
+from itertools import repeat
+
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
+from scipy.special import ndtr
 from sklearn.utils import check_array, check_consistent_length
 
 from relviz.equations import Array, Indices
@@ -21,6 +24,7 @@ from relviz.metric._rules import RULES, default_neurons, spacing, start_centers
 
 LEAST_LIKELIHOOD = 1e-4  # so that one mislabelled row cannot decide between two fits
 PENALTIES = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)  # sparsity and weight decay
+BLENDS = 0.3, 100.0  # λ over J's mean eigenvalue: the learned metric, and all but Euclidean
 VOTERS = 5
 PROBES = 400  # of a fold's held rows, whose neighbours vote
 
@@ -93,11 +97,25 @@ class Fold:
         p = NetworkGeometry([network]).posteriors(self.held_rows)
         return np.log(p[np.arange(len(p)), self.held_labels] + LEAST_LIKELIHOOD).sum()
 
-    def vote_error(self, network: Neurons, blend: float) -> float:
-        """The summed Brier score of the vote of held rows' nearest neighbours, at this blend."""
+    def vote_errors(self, network: Neurons, blend: float) -> Array:
+        """The Brier score of the vote of each held row's nearest neighbours, at this blend."""
         geometry, stride = NetworkGeometry([network]), 1 + len(self.held_rows) // PROBES
         rows, onehot = self.held_rows[::stride], np.eye(geometry.n_outputs)
         geometry.blend = max(blend * geometry.tensor_diagonal(rows).mean(), LEAST_BLEND)
         near = geometry.nearest(rows, self.rows, min(VOTERS, len(self.rows)))
         votes = onehot[self.labels[near]].mean(axis=1)  # (rows, classes)
-        return np.square(votes - onehot[self.held_labels[::stride]]).sum()
+        return np.square(votes - onehot[self.held_labels[::stride]]).sum(axis=1)
+
+
+def choose_blend(folds: list[Fold], networks: list[Neurons]) -> float:
+    """Between the two `BLENDS`, as far towards each as the held rows' votes favour it.
+
+    The votes are few, so to take the winner outright would often pick the learned metric by luck,
+    and lose points to Euclidean distance. A lead of one standard error goes nearly all the way.
+    """
+    learned, euclidean = (
+        np.concatenate([*map(Fold.vote_errors, folds, networks, repeat(blend))]) for blend in BLENDS
+    )
+    gains = euclidean - learned
+    trust = ndtr(2 * gains.sum() / (np.linalg.norm(gains) or 1))
+    return float(BLENDS[0] ** trust * BLENDS[1] ** (1 - trust))

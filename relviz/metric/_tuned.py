@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -18,14 +17,10 @@ from relviz.fitting import (
     reporter,
 )
 from relviz.metric._network import NetworkMetric
-from relviz.metric._selection import Fold, candidate_settings, held_out_rows
+from relviz.metric._selection import Fold, candidate_settings, choose_blend, held_out_rows
 
 MEMBERS = 3
 FOLD_TREES, FINAL_TREES = 32, 120
-LEARNED, NEARLY_EUCLIDEAN = 0.3, 25.0  # λ over J's mean eigenvalue
-# Neighbours in the learned metric agree more, which the Brier score holds against them even where
-# they are right as often. So the other blend must have less than this share of their error.
-CLEARLY_LESS = 0.95
 
 
 class RelevanceMetricCV(NetworkMetric):
@@ -117,12 +112,8 @@ class RelevanceMetricCV(NetworkMetric):
         scores = np.array(totals) / np.sum(masks)  # a held row
         best = np.argsort(-scores, kind="stable")[:MEMBERS]
 
-        # 3. The blend: small, unless held-out rows' neighbours vote clearly better at a large one.
-        learned, euclidean = (
-            sum(map(Fold.vote_error, folds, networks[best[0]], repeat(blend)))
-            for blend in (LEARNED, NEARLY_EUCLIDEAN)
-        )
-        self._blend_share = NEARLY_EUCLIDEAN if euclidean < CLEARLY_LESS * learned else LEARNED
+        # 3. The blend: large, unless held-out rows' neighbours vote better at a small one.
+        self._blend_share = choose_blend(folds, networks[best[0]])
 
         # 4. The best settings, refitted on all rows.
         whole = Fold(Z, labels, np.zeros(len(Z), dtype=bool), FINAL_TREES, seed)
