@@ -121,6 +121,7 @@ class _Packer:
                 packed["radii"] = self.array(layer.radii, lambda radii: _half(radii / panel.spans))
             case Surface():
                 packed["floor"] = panel.fractions([0, 0, 0])[2]
+                packed["checksum"] = zlib.crc32(self.data)  # so a player knows it again
             case Text():
                 packed |= self.words(layer.text) | {"steps": STEPS}
                 packed["room"] = layer.room and abs(layer.room / panel.spans[0])

@@ -1,6 +1,7 @@
 // A panel's layers on a canvas `c`, whose unit is the em. _marks.py draws the same with matplotlib.
 
 const ARROWHEAD = [[0.15, 0], [-0.5, 0.3], [-0.5, -0.3]]; // pointing right
+let kept; // the ground that was painted last
 
 /** A list, cut into runs of `size` items. */
 export const runs = (items, size) =>
@@ -55,6 +56,24 @@ function lighting(corners) {
   const [x, y, z] = [c * e - b * f, a * f - c * d, b * d - a * e];
   const length = Math.hypot(x, y, z) || 1;
   return { facing: z / length, light: 0.66 + (0.27 * (z - y) - 0.33 * x) / length };
+}
+
+/** Faces from the back to the front. Opaque ones are lit, and their edges close the seams. */
+function paintFaces(c, { xy, color, alpha, rise, floor }, points, panel, state) {
+  const raised = (at, k) => (k % 3 === 2 ? floor + rise.data[0] * (at - floor) : at);
+  if (rise) points = project(panel, xy.data.map(raised), state);
+  const faces = runs(points, xy.shape[1]);
+  const back = (k) => faces[k][0][3] + faces[k][2][3];
+  for (const k of [...faces.keys()].sort((a, b) => back(b) - back(a))) {
+    const { facing, light } = lighting(faces[k]);
+    const bounds = (most) => faces[k][0].map((_, j) => most(...faces[k].map((at) => at[j])));
+    if (facing < 0) panel.farSlopes.push([bounds(Math.min), bounds(Math.max)]);
+    c.globalAlpha = Math.min(1, alpha / Math.abs(facing) ** 0.6);
+    c.fillStyle = c.strokeStyle = css(color, k, alpha < 1 ? 1 : Math.min(1, light));
+    trace(c, faces[k]);
+    c.fill();
+    if (alpha === 1) c.stroke();
+  }
 }
 
 /** Whether a slope that faces away covers the point, and is no further off. */
@@ -129,21 +148,20 @@ export const MARKS = {
     });
   },
 
-  /** Faces from the back to the front. Opaque ones are lit, and their edges close the seams. */
-  surface(c, { xy, color, alpha, rise, floor }, points, panel, state) {
-    const raised = (at, k) => (k % 3 === 2 ? floor + rise.data[0] * (at - floor) : at);
-    if (rise) points = project(panel, xy.data.map(raised), state);
-    const faces = runs(points, xy.shape[1]);
-    const back = (k) => faces[k][0][3] + faces[k][2][3];
-    for (const k of [...faces.keys()].sort((a, b) => back(b) - back(a))) {
-      const { facing, light } = lighting(faces[k]);
-      const bounds = (most) => faces[k][0].map((_, j) => most(...faces[k].map((at) => at[j])));
-      if (facing < 0) panel.farSlopes.push([bounds(Math.min), bounds(Math.max)]);
-      c.globalAlpha = Math.min(1, alpha / Math.abs(facing) ** 0.6);
-      c.fillStyle = c.strokeStyle = css(color, k, alpha < 1 ? 1 : Math.min(1, light));
-      trace(c, faces[k]);
-      c.fill();
-      if (alpha === 1) c.stroke();
+  /** Ground is slow to paint and a drag over it changes none of it, so its pixels are kept. */
+  surface(c, layer, points, panel, state) {
+    if (layer.alpha < 1 || state.between) return paintFaces(c, layer, points, panel, state);
+    const { width, height } = c.canvas;
+    const key = JSON.stringify([layer.checksum, state, panel.box, width, height]);
+    if (kept?.key !== key) {
+      const sheet = new OffscreenCanvas(width, height).getContext("2d");
+      sheet.setTransform(c.getTransform());
+      sheet.lineWidth = c.lineWidth;
+      paintFaces(sheet, layer, points, panel, state);
+      kept = { key, sheet, farSlopes: panel.farSlopes };
     }
+    panel.farSlopes = kept.farSlopes;
+    c.resetTransform();
+    c.drawImage(kept.sheet.canvas, 0, 0);
   },
 };
