@@ -11,7 +11,6 @@ from itertools import repeat
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
 from sklearn.utils import check_array, check_consistent_length
 
 from relviz.equations import Array, Indices
@@ -108,14 +107,14 @@ class Fold:
 
 
 def choose_blend(folds: list[Fold], networks: list[Neurons]) -> float:
-    """Between the two `BLENDS`, as far towards each as the held rows' votes favour it.
+    """The large blend, or as far towards the small one as the held rows' votes favour that.
 
     The votes are few, so to take the winner outright would often pick the learned metric by luck,
-    and lose points to Euclidean distance. A lead of one standard error goes nearly all the way.
+    and lose points to Euclidean distance. It takes a lead of one standard error to go all the way.
     """
     learned, euclidean = (
         np.concatenate([*map(Fold.vote_errors, folds, networks, repeat(blend))]) for blend in BLENDS
     )
     gains = euclidean - learned
-    trust = ndtr(2 * gains.sum() / (np.linalg.norm(gains) or 1))
+    trust = np.clip(gains.sum() / (np.linalg.norm(gains) or 1), 0, 1)
     return float(BLENDS[0] ** trust * BLENDS[1] ** (1 - trust))

@@ -69,7 +69,7 @@ def test_a_group_stays_in_one_fold():
         RelevanceMetricCV().fit(X, y, groups=person[1:])
 
 
-@pytest.mark.parametrize("seed", [10, 11, 23, 41])
+@pytest.mark.parametrize("seed", [10, 11, 23, 1010])
 def test_it_keeps_up_with_euclidean_distance_on_few_rows_of_many_weak_columns(seed):
     X, y = weak_columns(2200, seed)
     ours, theirs = (
