@@ -226,7 +226,8 @@ class SelfOrganizingMap(
         return votes.argmax(axis=1)
 
     def _training_hits(self, Z: Array, codes: Indices) -> Array:
-        return 1.0 * self._count(self._space.winners(Z, self._units), codes, len(self.classes_))
+        winners = self._space.winners(Z, self._units)
+        return self._count(winners, codes, len(self.classes_)).astype(float)
 
     def _schedule(self) -> tuple[tuple[int, int], Array]:
         """The checked shape, and the neighbourhood's width at each step."""
