@@ -24,6 +24,10 @@ class Stage:
         self.right = runs[1] if runs[1:] else None
         self.variables = variables
         self.ground = [rows.dots(variables, 500), *shared.border(rows, variables)]
+        if len(fields) > 1 and not rows.fades:  # a ball of rows: mark the slice from above
+            cut, turn = fields[0].cut, np.linspace(0, 2 * np.pi, 48)
+            rim = cut.lift(cut.span / 2 * np.c_[np.cos(turn), np.sin(turn)])
+            self.ground.insert(0, plot.Shapes(rim[:, variables], "faint", 0.2, name="sheet"))
         self.scale = max(field.scale(-1) for field in fields)
         self.warning = shared.doubt(runs[-1].model, rows, "This run")
         self.outcome = outcome(model, rows)
