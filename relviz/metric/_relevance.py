@@ -34,6 +34,7 @@ from relviz.metric._network import NetworkMetric
 from relviz.metric._rules import (
     Rule,
     default_neurons,
+    leaves_a_pattern,
     neuron_classes,
     rule_for,
     spacing,
@@ -57,8 +58,8 @@ class RelevanceMetric(NetworkMetric):
         "batch" by eq. 4, "online" by eq. 5 repaired, and "paper" by eq. 5 as printed. A function
         takes the place of `equations.online_update` in "online".
     n_neurons : int or "auto"
-        "auto" is three a class and at least 8 in all, or 16 for "likelihood". It is fewer if that
-        would leave a neuron under six rows, and at most 128.
+        "auto" is three a class and at least 8 in all, with six rows or more for each, and at most
+        128. "likelihood" takes 16, and starts again with 48 if neighbouring rows then err alike.
     sigma : float or "auto"
         The neurons' width, in standard deviations. "auto" follows the spacing of the centres.
     random_state : int, RandomState or None
@@ -221,7 +222,7 @@ class RelevanceMetric(NetworkMetric):
         return mutual_information(joint_distribution(responses, targets))
 
     def _learn(self, labels: Indices) -> Self:
-        """Start the neurons, and train them on the kept rows' columns of the support."""
+        """Train on the kept rows, and once more with more neurons if neighbours then err alike."""
         d = self.n_features_in_
         support = np.asarray([True] * d if self.support is None else self.support)
         if support.dtype != bool or support.shape != (d,) or not support.any():
@@ -230,9 +231,27 @@ class RelevanceMetric(NetworkMetric):
         self._labels, rule = labels, rule_for(self.rule, d)
         plan, Z = self._plan(rule), self._rows.compress(support, axis=1)
 
-        usual = default_neurons(labels, rule.neurons)
-        auto = usual if self.init is None else max(2, len(np.atleast_2d(self.init)))
-        k = check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, auto)
+        auto = [default_neurons(labels, least) for least in rule.neurons]
+        if self.init is not None:
+            auto = [max(2, len(np.atleast_2d(self.init)))]
+        sizes = sorted(
+            {check_number("n_neurons", self.n_neurons, 2, MOST_NEURONS, k) for k in auto}
+        )
+        for tried, k in enumerate(sizes):
+
+            def report(done: float, tried: int = tried) -> None:
+                plan.report((tried + done) / len(sizes))
+
+            self._train(Z, k, rule, plan._replace(report=report), support)
+            posteriors = self._make_geometry().posteriors
+            if k == sizes[-1] or not leaves_a_pattern(Z, labels, posteriors(self._rows)):
+                break
+        plan.report(1.0)
+        return self
+
+    def _train(self, Z: Array, k: int, rule: Rule, plan: Plan, support: np.ndarray) -> None:
+        """Start k neurons, and train them on Z, the kept rows' columns of the support."""
+        labels = self._labels
         check_size("The activations", (len(Z), k + len(self.classes_)), "Use a sample of the rows.")
         if self.init is None:  # the information rules start blind to the class
             groups = labels if self.rule == "likelihood" else np.zeros_like(labels)
@@ -244,8 +263,6 @@ class RelevanceMetric(NetworkMetric):
         self._states = widen(np.array([state.weights for state in states]), support)
         self.history_ = self._history(states, support) if plan.keep else None
         self._set_state(states[-1].step, self._states[-1])
-        plan.report(1.0)
-        return self
 
     def _plan(self, rule: Rule) -> Plan:
         """The settings, checked, and with what "auto" means for this rule."""

@@ -23,7 +23,7 @@ from relviz.equations import (
     likelihood_gradient,
 )
 from relviz.fitting import CACHE, blocks, check_choice
-from relviz.metric._arrays import nearest_rows
+from relviz.metric._arrays import by_blocks, nearest_rows, smallest, squared_distances
 from relviz.metric._history import Plan, State
 from relviz.metric._online import train_online
 
@@ -32,6 +32,7 @@ MOST_AUTO_NEURONS = 128  # more would make the time grow with the square of the 
 LEAST_WIDTH = 0.7  # the least σ that the likelihood's penalty reckons with
 ENOUGH_ROWS = 12  # a class; fewer hold too little evidence to pay the whole penalty
 ROWS_A_NEURON = 6  # with fewer, the centres sit on the rows and their spacing says nothing
+PROBES = 400  # rows whose neighbours are sought
 L_UNIT = 5.0  # a step of L that matters as much as a centre's step of σ
 
 
@@ -87,6 +88,28 @@ def neuron_classes(Z: Array, labels: Indices, centers: Array, sigma: float) -> A
     """p(c|v) over the training rows."""
     targets = np.eye(labels.max() + 1).take(labels, axis=0)
     return class_given_neuron(activations(Z, centers, sigma), targets)
+
+
+def leaves_a_pattern(Z: Array, labels: Indices, p: Array) -> bool:
+    """Whether neighbouring rows err alike under p(c|x): beyond chance, and enough to matter.
+
+    The product e_m · e_n of two rows' errors is zero on average for noise. Its mean over near pairs
+    must be 2.5 standard errors above that, and 1 % of the variance of the one-hot labels.
+    """
+    sample = np.random.default_rng(0).permutation(len(Z))[:CLUSTERED_ROWS]
+    Z, targets, n = Z[sample], np.eye(p.shape[1])[labels[sample]], len(sample)
+    errors, k = targets - p[sample], ceil(min(np.sqrt(n), n / p.shape[1] / 2))
+
+    def neighbours(probes: Indices) -> Indices:
+        squares = squared_distances(Z[probes], Z)
+        np.fill_diagonal(squares[:, probes[0] :], np.inf)  # no row is its own neighbour
+        return smallest(squares, k)
+
+    near = by_blocks(neighbours, np.arange(n)[:PROBES], 4 * CACHE, n)  # (probes, k)
+    products = np.einsum("mc,mnc->mn", errors[:PROBES], errors[near])
+    spread = np.linalg.norm(errors.T @ errors) / n  # of the product, over all pairs
+    standard_error = spread * np.sqrt((1 + len(near) / n) / near.size)  # probes may share a pair
+    return bool(products.mean() > max(2.5 * standard_error, 0.01 * targets.var(axis=0).sum()))
 
 
 def train_batch(Z: Array, labels: Indices, start: Array, sigma: float, plan: Plan) -> list[State]:
@@ -166,12 +189,12 @@ class Rule(NamedTuple):
     n_iter: int
     settings: dict[str, float]  # the ones that it uses
     width: float = 0.5  # σ, in RMS distances to the nearest centre
-    neurons: int = 8  # in all, where there are few classes
+    neurons: tuple[int, ...] = (8,)  # in all, for few classes; the next if those prove too few
 
 
 RULES = {
     "likelihood": Rule(
-        train_likelihood, 80, {"weight_decay": 1.0, "sparsity": 6.0}, width=0.7, neurons=16
+        train_likelihood, 80, {"weight_decay": 1.0, "sparsity": 6.0}, width=0.7, neurons=(16, 48)
     ),
     "batch": Rule(train_batch, 150, {"weight_decay": 0.003}),
     "online": Rule(train_online, 100_000, {"weight_decay": 0.003, "learning_rate": 0.05}),

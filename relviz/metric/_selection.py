@@ -19,13 +19,12 @@ from relviz.metric._history import Plan
 from relviz.metric._metric import LEAST_BLEND
 from relviz.metric._network import DROPPED_UNIT, NetworkGeometry, Neurons
 from relviz.metric._relevance import widen
-from relviz.metric._rules import RULES, default_neurons, spacing, start_centers
+from relviz.metric._rules import PROBES, RULES, default_neurons, spacing, start_centers
 
 LEAST_LIKELIHOOD = 1e-4  # so that one mislabelled row cannot decide between two fits
 PENALTIES = (2.0, 0.3), (1.0, 1.0), (4.0, 1.0), (16.0, 1.0)  # sparsity and weight decay
 BLENDS = 0.3, 100.0  # λ over J's mean eigenvalue: the learned metric, and all but Euclidean
 VOTERS = 5
-PROBES = 400  # of a fold's held rows, whose neighbours vote
 
 Settings = dict[str, float]  # arguments of a RelevanceMetric
 

@@ -9,7 +9,7 @@ from sklearn.datasets import load_breast_cancer, load_digits, load_wine, make_bl
 from sklearn.utils import shuffle
 
 from relviz import RelevanceMetric, RelevanceMetricCV
-from relviz.datasets import Xor
+from relviz.datasets import Cylinder, Noise, Xor
 
 WINE = load_wine(return_X_y=True)
 IN_A_LINE = np.outer(range(10), [4, 3])
@@ -52,6 +52,20 @@ def test_no_sample_of_a_few_rows_is_fitted_flat(load, n):
 def test_xor_is_found_in_225_rows(seed):
     model = RelevanceMetric(random_state=seed).fit(*Xor().sample(225, seed))
     assert model.score(*Xor().sample(2000, 99)) > 0.63  # the true posterior scores 0.72
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_chessboard_gets_the_neurons_that_it_needs(seed):
+    X = np.random.default_rng(seed).uniform(0, 5, (3000, 2))
+    y = X.astype(int).sum(axis=1) % 2
+    assert (
+        RelevanceMetric(random_state=seed).fit(X[:2000], y[:2000]).score(X[2000:], y[2000:]) > 0.9
+    )
+
+
+@pytest.mark.parametrize("world", [Cylinder(), Noise()])
+def test_no_neurons_are_added_where_few_will_do(world):
+    assert len(RelevanceMetric(random_state=0).fit(*world.sample(2000, 0)).centers_) == 16
 
 
 def test_no_sample_of_xor_is_fitted_flat():
