@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import dijkstra, floyd_warshall
 from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices
-from relviz.fitting import blocks
+from relviz.fitting import blocks, check_size
 from relviz.metric._curves import Effort, cut_evenly, relax
 from relviz.metric._geometry import GAP, Geometry
 
@@ -41,6 +41,7 @@ class Graph:
 
     def links(self, Z: Array) -> Array:
         """The length of the edge from each row to each node. A node has its edges already."""
+        check_size("The geodesics' edges", (3, len(Z), len(self.nodes)), "Ask about fewer rows.")
         lengths = np.where(cdist(Z, self.nodes) > 0, np.inf, 0)
         if (is_new := lengths.all(axis=1)).any():
             lengths[is_new] = self.geometry.path_lengths(Z[is_new], self.nodes)

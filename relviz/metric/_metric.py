@@ -271,7 +271,7 @@ class Metric:
         check_size("The distances", (len(A), len(B)), FEWER_ROWS)
         B = A if np.array_equal(A, B) else B  # then the answer is made exactly symmetric
         if method == "geodesic":
-            check_size("The geodesics and their search", (6, len(A), len(B)), FEWER_ROWS)
+            check_size("The geodesics and their search", (10, len(A), len(B)), FEWER_ROWS)
             graph = self._graph
             return graph.distances(B, A).T if len(A) > len(B) else graph.distances(A, B)
         if method == "path":

@@ -52,7 +52,8 @@ def run(tables):
     for name, metric, X, y in cases():
         new, known = np.split(rng.permutation(len(y)), [len(y) * 3 // 13])
         metric.fit(X.take(known, axis=0), y[known])
-        for kind, rows in ("training", known[: SIZES[-1]]), *(("new", new[:n]) for n in SIZES):
+        samples = [("new", new[:n]) for n in np.unique(np.minimum(SIZES, len(new)))]
+        for kind, rows in ("training", known[: SIZES[-1]]), *samples:
             seconds, errors = gaps(metric, X.take(rows, axis=0), rng)
             yield Row(
                 f"All-pairs geodesics, {name}, {len(rows)} {kind} rows",
