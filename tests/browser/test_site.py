@@ -118,6 +118,15 @@ def test_the_decks_fit_a_projector_and_turn_and_show_their_text_on_request(
     expect(hidden).not_to_have_count(0)
 
 
+def test_a_slide_with_a_list_keeps_the_words_that_lead_to_its_equation(offline, tmp_path):
+    cell = nbformat.v4.new_markdown_cell("It is\n\n$$a = b.$$\n\nAn aside.\n\n- A point.")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "one.ipynb")
+    (deck,) = course.build_slides(tmp_path / "decks", tmp_path)
+    offline.goto(deck.as_uri())
+    expect(offline.get_by_text("It is")).to_be_visible()
+    expect(offline.get_by_text("An aside.")).to_be_hidden()
+
+
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")

@@ -99,6 +99,18 @@ def test_equations_are_set_and_spaced_as_in_tex(lessons, build, out):
     assert second.select_one("mtext").text == "<b>"
 
 
+def test_a_sign_and_a_bracket_close_up_and_a_limit_goes_under_its_name(lessons, build, out):
+    tex = r"y = -\log(-x) - \max_k z \pm 1,\; -2."
+    write(lessons / "2-b.ipynb", f"$${tex}$$")
+    assert build() == 0
+    block = read(out / "2-b.html").select_one("math[display=block]")
+    signs = [node.get("form") for node in block.select("mo") if node.text in "−±"]
+    assert signs == ["prefix", "prefix", None, None, "prefix"]
+    after = {node.text: node.get("rspace") for node in block.select("mo")}
+    assert (after["log"], after["max"], after["."]) == ("0", "0.167em", "0")
+    assert block.munder.text == "maxk" and block.munder.mo["movablelimits"] == "true"
+
+
 def test_an_equation_can_wrap_at_a_wide_space_outside_brackets(lessons, build, out):
     write(
         lessons / "2-b.ipynb",

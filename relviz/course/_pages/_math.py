@@ -2,7 +2,7 @@
 
 import re
 from html import escape, unescape
-from itertools import groupby
+from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -30,8 +30,11 @@ REWRITES = {
     r"\\bar(?![A-Za-z])": r"\\overline",  # or it would be as short as a dot
 }
 VARIANTS = {None, "bold", "bold-italic"}  # style.css draws these, which Chromium would ignore
-RELATIONS = set("⟂⧵⟺⟹⪯⪰")  # which the converter takes for letters
-TIGHT = set("|‖/∇")  # which browsers would set apart from their operands
+OPERATORS = set("⟂⧵⟺⟹⪯⪰±∓")  # which the converter takes for letters
+TIGHT = set("|‖/∇∞.")  # which browsers would set apart from their operands
+LIMITS = {"max", "min", "lim", "sup", "inf"}
+OPENING, SIGNS = set("([{"), set("−+±∓")
+BEFORE_A_SIGN = OPENING | set("=≠≈∼∝←→<>≤≥×·,;")
 THIN, QQUAD = "0.167em", "2em"
 
 
@@ -62,19 +65,33 @@ def mathml(tex: str, block: bool) -> str:
             raise NeedsMathJax(tex)
         if "Α" <= node.text <= "Ω":  # Greek capitals
             node.attrib.setdefault("mathvariant", "normal")
-        elif node.text in RELATIONS:
+        elif node.text in OPERATORS:
             node.tag = "mo"
         elif node.text in TIGHT:
             node.attrib |= {"lspace": "0", "rspace": "0"}
         elif node.tag != "mtext" and re.fullmatch("[a-z]{2,}|Pr", node.text):
             node.tag = "mo"  # or "p log p" would run together
             node.attrib |= {"lspace": THIN, "rspace": THIN}
+        elif node.tag == "msub" and node[0].text in LIMITS:
+            node.tag = "munder"
+            node[0].set("movablelimits", "true")  # back to the side, in a line or a fraction
+    for row in math.iter("mrow"):
+        _close_up(row)
     parts = groupby(math[0], lambda node: block and node.get("width") == QQUAD)
     return "".join(
         f'<math display="{math.get("display")}">{"".join(map(_html, nodes))}</math>'
         for is_gap, nodes in parts
         if not is_gap
     )
+
+
+def _close_up(row: Element) -> None:
+    """As in TeX, no gap follows the name in "exp(−x)", nor the sign."""
+    for before, node in pairwise(node for node in row if node.tag != "mspace"):
+        if node.text in SIGNS and before.text in BEFORE_A_SIGN:
+            node.set("form", "prefix")
+        elif node.text in OPENING and before.get("rspace") == THIN:
+            before.set("rspace", "0")
 
 
 def _html(node: Element) -> str:
