@@ -59,7 +59,7 @@ class RelevanceMetric(NetworkMetric):
         takes the place of `equations.online_update` in "online".
     n_neurons : int or "auto"
         "auto" is three a class and at least 8 in all, with six rows or more for each, and at most
-        128. "likelihood" takes 16, and starts again with 48 if neighbouring rows then err alike.
+        128. "likelihood" starts again with 48 if neighbouring rows then err alike.
     sigma : float or "auto"
         The neurons' width, in standard deviations. "auto" follows the spacing of the centres.
     random_state : int, RandomState or None
@@ -72,7 +72,7 @@ class RelevanceMetric(NetworkMetric):
     sparsity : float
         The part of the "likelihood" penalty that switches whole features off.
     n_iter : int or "auto"
-        The most L-BFGS iterations (80 for "likelihood", 150 for "batch"), or the steps of the
+        The most L-BFGS iterations (120 for "likelihood", 150 for "batch"), or the steps of the
         online rules (100,000).
     record : bool or a sequence of steps
         Keep states of the training, for `history_` and `at`. True keeps about 100.

@@ -33,7 +33,7 @@ LEAST_WIDTH = 0.7  # the least σ that the likelihood's penalty reckons with
 ENOUGH_ROWS = 12  # a class; fewer hold too little evidence to pay the whole penalty
 ROWS_A_NEURON = 6  # with fewer, the centres sit on the rows and their spacing says nothing
 PROBES = 400  # rows whose neighbours are sought
-L_UNIT = 5.0  # a step of L that matters as much as a centre's step of σ
+L_UNIT = 10.0  # a step of L that matters as much as a centre's step of σ
 
 
 def default_neurons(labels: Indices, least: int, each: int = 3) -> int:
@@ -194,7 +194,7 @@ class Rule(NamedTuple):
 
 RULES = {
     "likelihood": Rule(
-        train_likelihood, 80, {"weight_decay": 1.0, "sparsity": 6.0}, width=0.7, neurons=(16, 48)
+        train_likelihood, 120, {"weight_decay": 1.0, "sparsity": 6.0}, width=0.7, neurons=(8, 48)
     ),
     "batch": Rule(train_batch, 150, {"weight_decay": 0.003}),
     "online": Rule(train_online, 100_000, {"weight_decay": 0.003, "learning_rate": 0.05}),

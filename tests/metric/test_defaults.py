@@ -5,11 +5,12 @@ import pickle
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy.special import expit
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine, make_blobs
 from sklearn.utils import shuffle
 
 from relviz import RelevanceMetric, RelevanceMetricCV
-from relviz.datasets import Cylinder, Noise, Xor
+from relviz.datasets import Cylinder, Noise, World, Xor
 
 WINE = load_wine(return_X_y=True)
 IN_A_LINE = np.outer(range(10), [4, 3])
@@ -65,7 +66,15 @@ def test_a_chessboard_gets_the_neurons_that_it_needs(seed):
 
 @pytest.mark.parametrize("world", [Cylinder(), Noise()])
 def test_no_neurons_are_added_where_few_will_do(world):
-    assert len(RelevanceMetric(random_state=0).fit(*world.sample(2000, 0)).centers_) == 16
+    assert len(RelevanceMetric(random_state=0).fit(*world.sample(2000, 0)).centers_) == 8
+
+
+def test_a_disc_is_found_among_thirty_useless_columns():
+    world = World(lambda X: expit(5 * (1.2 - np.hypot(X[:, 0], X[:, 1]))), n_features=32)
+    fits = [
+        RelevanceMetric(random_state=seed).fit(*world.sample(500, seed)) for seed in range(20, 28)
+    ]
+    assert np.mean([fit.score(*world.sample(1000, 0)) for fit in fits]) > 0.6  # guessing: 0.5
 
 
 def test_no_sample_of_xor_is_fitted_flat():

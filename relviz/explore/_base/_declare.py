@@ -88,7 +88,8 @@ def explorer(
             )
             return Explorer(spec, preset, without(view, given))
 
-        _, *common = signature(public).parameters.values()
+        shared = signature(public).parameters
+        common = without(shared, ["args"] if presets else ["args", "preset"]).values()
         whole = public.__signature__ = Signature([*own.values(), *common])  # type: ignore[attr-defined]
         return wraps(build)(public)
 

@@ -43,7 +43,7 @@ def _finding(metric: Metric, rows: Rows) -> str:
     if shared.has_true_metric(rows):
         finding = f"finds {percent(shared.match(metric, rows))} of the true metric"
         if useless := shared.useless_variables(rows):
-            heeds = "but heeds" if shares[useless].sum().round(2) else "and ignores"
+            heeds = "and heeds" if shares[useless].sum().round(2) else "and ignores"
             finding += f", {heeds} {shared.listed(rows, useless)}"
         return finding
     if np.allclose(shares, shares[0]):
