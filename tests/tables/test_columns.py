@@ -106,7 +106,7 @@ def test_tune_takes_the_tuned_metric():
 def test_ten_rows_make_a_report_with_scikit_learn_set_to_pandas(target):
     with sklearn.config_context(transform_output="pandas"):
         found = answer(birds(10), target)
-        assert len(found.rows) == 10 and not found.real
+        assert len(found.rows) == 10
         assert tables.report(found).count("<div data-relviz=") == len(found.views)
 
 

@@ -69,11 +69,11 @@ def waiting() -> Iterator[Callable[[str, float], None]]:
     def listen(message: str, done: float) -> None:
         nonlocal output
         if monotonic() - start > PATIENCE and hasattr(get_ipython(), "kernel"):
-            output = output or display(HTML(""), display_id=True)
+            output = output or display(display_id=True)  # an empty place, to fill and clear
             output.update(HTML(f'<progress value="{done:.2f}"></progress> {escape(message)}'))
 
     try:
         yield listen
     finally:
         if output:
-            output.update(HTML(""))
+            output.update({}, raw=True)
