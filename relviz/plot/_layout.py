@@ -119,18 +119,18 @@ class _Solver:
         """A panel keeps its aspect if it has one. Otherwise it takes all the height on offer."""
         panel, inner, rim = margins.panel, margins.inner, margins.top + margins.bottom
         height = self.scale * (inner / panel.aspect if panel.aspect else panel.height)
-        if panel.y.names and not panel.aspect:  # a line for each name, in every player
-            height = max(height, LEADING * len(margins.y_ticks) * min(1, self.scale / SHRUNK))
+        lines = len(margins.y_ticks) if panel.y.names else 0  # one for each name, in every player
+        least = LEADING * lines * min(1, self.scale / SHRUNK)
 
         def place(left: float, top: float, room: float) -> Boxes:
             wide, high = inner, room - rim
             if panel.aspect:
                 wide = min(inner, high * panel.aspect)
-                high = wide / panel.aspect
+                high = max(wide / panel.aspect, least)
             box = left + margins.left + (inner - wide) / 2, top + margins.top, wide, high
             return margins.around(box, left, when)
 
-        return Block(height + rim, place, grows=not panel.aspect)
+        return Block(max(height, least) + rim, place, grows=not panel.aspect)
 
     def _least(self, node: Node) -> float:
         """The width below which a node breaks its row."""
@@ -190,6 +190,9 @@ def _label(label: Label, width: float, when: When) -> Block:
 
 
 def _side_margins(node: Node, width: float) -> float:
+    """What the margins of a panel, or of the one that heads a column, take of this width."""
+    if isinstance(node, Column) and node.parts:
+        node = node.parts[0]
     return width - AxisMargins(node, width).inner if isinstance(node, Panel) else 0
 
 

@@ -8,6 +8,7 @@ Where ticks would touch, only every second or third is written.
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import pairwise
+from math import floor, log10
 
 from matplotlib.ticker import MaxNLocator
 
@@ -98,10 +99,12 @@ def _ticks(panel: Panel, axis: Axis, room: float) -> Ticks:
 
 @lru_cache(256)
 def _round_numbers(start: float, end: float) -> dict[float, str]:
-    """A few round places and their texts."""
+    """A few round places and their texts, which are short unless that would lose a digit."""
     places = MaxNLocator(4, steps=[1, 2, 5]).tick_values(start, end)
-    step = places[1] - places[0]
-    return {place: f"{round(place / step) * step:.12g}".replace("-", "−") for place in places}
+    decimals = 1 - floor(log10(places[1] - places[0]))
+    values = [round(float(place), decimals) + 0 for place in places]
+    digits = 6 if all(float(f"{value:g}") == value for value in values) else 15
+    return {value: f"{value:.{digits}g}".replace("-", "−") for value in values}
 
 
 def _apart(ticks: list[tuple[float, float, TextBox]]) -> list[TextBox]:

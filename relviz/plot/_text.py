@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
+from os.path import commonprefix
 
 import numpy as np
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -96,8 +97,16 @@ def shorten(text: str, width: float = 12) -> str:
 
 
 def short_names(names: Sequence[str], width: float = 12) -> list[str]:
-    """The names shortened, and still distinct: any that would be cut alike are numbered."""
+    """The names shortened, and still distinct.
+
+    Those that would be cut alike lose the start that they share. Any still alike are numbered.
+    """
     short = {name: shorten(name, width) for name in names}
+    for text, count in Counter(short.values()).items():
+        if count > 1:
+            alike = [name for name in short if short[name] == text]
+            start = len(commonprefix(alike)[:-2])  # noqa: RUF071 (these are no paths)
+            short |= {name: shorten(f"…{name[start:]}", width) for name in alike}
     uses = Counter(short.values())
     for number, (name, text) in enumerate(short.items(), 1):
         if uses[text] > 1:

@@ -91,6 +91,13 @@ def test_the_probe_gives_the_models_own_answer_in_the_users_terms(model):
     assert "wet: 95" in texts(view)  # in loam: expit(3)
 
 
+def test_a_slice_at_one_level_shows_the_rows_of_that_level():
+    X, y = plots()
+    view = explore.metric(X, y, model=wetness, frame=1)
+    rain = panels(view)["learned"]["rows"].xy[:, 0]
+    assert sorted(rain[np.isfinite(rain)]) == sorted(X.rain[X.soil == "loam"])
+
+
 def test_a_hidden_category_is_held_at_its_commonest_level():
     X, y = plots()
     X["wells"] = np.arange(len(X)) % 5

@@ -265,6 +265,7 @@ def test_named_outputs_show_their_names_as_text():
     check_opening(view)
     assert len(dots(explore.landmarks(Y=wines, picks=["ash", 0]), "outputs")) == 2
     many = explore.landmarks(Y=pd.DataFrame(np.tile(Y, 4)).add_prefix("m"), n_landmarks=3)
+    assert ", ".join(f"m{k}" for k in many.model.order_) in texts(many)
     many.update(landmark=2)
     assert f"m{many.model.order_[2]} explains" in texts(many)
 

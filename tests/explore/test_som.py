@@ -312,6 +312,13 @@ def test_controls_that_would_do_nothing_are_not_offered():
     assert "paper" not in dict(control(own, "Rule").options).values()
 
 
+@pytest.mark.parametrize("n_features", [2, 3])
+def test_a_constant_column_is_not_the_view_from_the_side(n_features):
+    X, y = tiny(n_features)
+    words = texts(explore.som(pd.DataFrame(X).add_prefix("x").assign(constant=0.1), y, shape=3))
+    assert "constant" not in words and ("From the side" in words) == (n_features == 3)
+
+
 def test_auto_can_be_chosen_again():
     view = explore.som(**PLAIN, rule="batch")
     view.update(rule="auto")

@@ -2,9 +2,10 @@ import io
 
 import pandas as pd
 import pytest
+from sklearn.datasets import load_wine
 
 from relviz import explore
-from tests.explore.looks import check_opening, control, headline, texts, widgets
+from tests.explore.looks import check_opening, control, headline, panels, texts, widgets
 from tests.tables.samples import HOSTILE, birds, outputs
 
 
@@ -236,3 +237,15 @@ def test_closing_leaves_no_widget(open_widgets):
     assert open_widgets()
     view.close()
     assert open_widgets() == []
+
+
+def test_the_longest_bar_fills_the_picture_among_any_rows():
+    wine = load_wine(as_frame=True).frame
+    view = explore.table(wine, "target")
+    for among in "all rows", "class 0":
+        view.update(among=among)
+        ends = panels(view)["relevance"]["shares"].xy[..., 0].max(axis=1)
+        assert ends.max() > 0.75 * view.scene.panels()["relevance"].x.limits[1]
+        if among == "all rows":
+            first, second = view.ranking["relevance"].nlargest(2)
+            assert ends[1] / ends[0] == pytest.approx(second / first, rel=1e-3)

@@ -87,7 +87,10 @@ def test_a_legend_counts_the_keys_that_it_leaves_out():
     [
         ((-3, 3), ["−2", "0", "2"]),
         ((0.3, -0.1), ["0.3", "0.2", "0.1", "0", "−0.1"]),
-        ((0, 4.1e6), ["0", "2000000", "4000000"]),
+        ((0, 4.1e6), ["0", "2e+06", "4e+06"]),
+        ((0, 1.2e12), ["0", "5e+11", "1e+12"]),
+        ((60.16995, 60.17025), ["60.17", "60.1701", "60.1702"]),
+        ((1.7e12 - 1, 1.7e12 + 1.1), ["1699999999999", "1700000000000", "1700000000001"]),
         ((2006.5, 2009.5), ["2007", "2008", "2009"]),
         ((1e9 - 1, 1e9 + 1.1), ["999999999", "1000000000", "1000000001"]),
     ],
@@ -108,6 +111,20 @@ def test_names_that_are_cut_stay_distinct(names):
     short = plot.short_names(names, 10)
     assert len(set(short)) == len(names)
     assert max(map(plot.text_width, short)) < 11
+
+
+def test_names_that_would_be_cut_alike_keep_the_part_that_differs():
+    names = [f"Net revenue of the {k} quarter" for k in ("first", "second")]
+    first, second = plot.short_names(names, 10)
+    assert "first" in first and "second" in second
+
+
+def test_a_flat_panel_keeps_a_line_for_each_name():
+    names = list("abcdef")
+    assert (
+        len(words(plot.Panel("p", plot.bare((0, 1)), plot.named_axis(names), [], aspect=9), 24))
+        == 6
+    )
 
 
 @pytest.mark.parametrize("width", [14, 20, 33])

@@ -17,7 +17,7 @@ SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) - 0.5
 class Board:
     def __init__(self, data: OutputData) -> None:
         n_outputs, self.grid, self.smooth = len(data.names), data.grid, data.plate
-        named = not (data.grid or data.truth) and n_outputs <= MOST_NAMED
+        self.named = named = not (data.grid or data.truth) and n_outputs <= MOST_NAMED
         kinds, width = _kinds(data)
         width = data.grid[1] if data.grid else 2 if named else width
         places, labels, row = np.empty((n_outputs, 2), dtype=int), list[Layer](), 0

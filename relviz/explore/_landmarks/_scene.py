@@ -10,6 +10,7 @@ from relviz.explore._landmarks._headlines import counted, headline, note
 from relviz.explore._landmarks._race import Picker, Race
 from relviz.plot import BLACK, Column, Key, Layer, Node, Panel, Points, Row, Text, by
 
+MOST_LISTED = 10  # names of picks, where the outputs are too many to bear theirs
 UNKNOWN, EXPLAINED = ("#e9e7f3", "#8c7fce"), ("#eaf3ea", "#31a354")
 
 
@@ -22,7 +23,11 @@ def race_scene(race: Race, board: Board, details: Node, lower: plot.Choice) -> p
         unknown = board.image(_ratio(shown.errors[counts], shown.errors[0]), UNKNOWN, "unknown")
         keys = [Key("unknown", unknown, "explained"), Key("picked", Points([], size=0.75))]
         panel = board.panel("outputs", f"The {len(data.names):,} outputs", [unknown, *marks])
-        body = Row([curve(race), Column([panel, plot.Legend(keys)], weight=1.2)])
+        side: list[Node] = [panel, plot.Legend(keys)]
+        if not (data.truth or board.named):
+            names = [*plot.short_names([data.names[k] for k in shown.picks])[:MOST_LISTED], "…"]
+            side.append(plot.Label(by([", ".join(names[:n]) for n in counts], "frame")))
+        body = Row([curve(race), Column(side, weight=1.2)])
     knock = ", or a dot to knock it out or mend it" if data.X is None and shown.rule else ""
     return plot.Scene(
         by([headline(race, count) for count in counts], "frame"),

@@ -11,7 +11,7 @@ from relviz.explore import _relevance as shared
 from relviz.explore._relevance import Model, ProbeResult
 from relviz.metric import FisherMetric, LinearMetric, Metric
 from relviz.plot import Column, Label, Layer, Panel, Row, Scene, Text, percent
-from relviz.slices import GLYPHS, Field, Rows
+from relviz.slices import GLYPHS, Field, Rows, framed
 
 MOST_BARS = 6
 
@@ -61,8 +61,18 @@ def backgrounds(fields: list[Field]) -> list[list[Layer]]:
     scale = (learned if isinstance(metric, FisherMetric) else fields[-1]).scale()
     shading, *glyphs = learned.layers(scale)
     shading = replace(shading, jumps=cut.depth in cut.rows.levels)  # nothing lies between levels
-    dots = [] if cut.rows.world else [cut.rows.dots(cut.plane)]
+    dots = [] if cut.rows.world else [_dots(learned)]
     return [[shading, *dots, *glyphs], *(field.layers() for field in others)]
+
+
+def _dots(field: Field) -> Layer:
+    """The caller's rows. A slice at one level of a category has only the rows of that level."""
+    rows, depth = field.cut.rows, field.cut.depth
+    dots = rows.dots(field.cut.plane)
+    if depth not in rows.levels:
+        return dots
+    here = [rows.X[rows.some(), depth, None] == cut.point[depth] for _, cut in field.views]
+    return replace(dots, xy=framed(np.where(here, np.asarray(dots.xy), np.nan), 2), jumps=True)
 
 
 def picture(

@@ -115,20 +115,20 @@ def _lists(search: Search, each: Example) -> Row:
         plot.bars(_scaled(odds), np.where(odds > 0, BLUE, ORANGE), flat=True, name="evidence"),
         plot.level(0, up, upright=True),
         Text((0.1, -1), blue, BLUE, bold=True, room=1.9),
-        Text((-0.1, -1), orange, ORANGE, "right", bold=True, room=1.9),
+        Text((-0.1, -1), orange, ORANGE, "right", bold=True, room=4.9),
     ]
     for line, j in enumerate(shown):
-        layers.append(Text((-4, line), f"{names[j]}: {reading(j, old[j])}", room=2.9))
+        layers.append(Text((-5, line), f"{names[j]}: {reading(j, old[j])}", room=3.9))
         layers.append(Text((1.1, line), _factor(odds[line]), "muted"))
     title = "What each value does to the odds"
-    speaks = Panel("evidence", bare((-4, 2)), up, layers, title, height=14, least=22, frame=None)
+    speaks = Panel("evidence", bare((-5, 2)), up, layers, title, height=14, least=22, frame=None)
 
     lines = [f"{names[j]} {reading(j, old[j])} → {reading(j, new[j])}" for j in _changes(each)]
     if more := lines[LINES:]:
         lines[LINES:] = [f"and {len(more)} more"]
     least = [
         Label("The least change", bold=True),
-        Label("\n".join(lines) or "None", plot.ACCENT, bold=True, size=1.3),
+        Label("\n".join(lines) or "None", plot.ACCENT, bold=True, size=1.1),
         Label(f"Then it is {percent(each.p[-1, each.rival])} sure." if each.turn else "", "muted"),
     ]
     return Row([speaks, Column(least, weight=0.75)])

@@ -39,7 +39,8 @@ def maps_scene(
     *_, last = replays.values()
     held_out = scored_on == FRESH
     questions = dict.fromkeys(replay.rows for replay in replays.values())
-    x, y, *z = variables = sorted(ranked[:2]) + ranked[2:][-1:]
+    others = [i for i in ranked[2:] if len(np.unique(last.rows.X[:, i])) > 1]
+    x, y, *z = variables = sorted(ranked[:2]) + others[-1:]
     rows, zoomed = last.rows, _zoomed(last.rows, replays, variables)
 
     def panels(name: str, replay: MapReplay) -> list[Panel]:

@@ -20,18 +20,17 @@ def ranking(analysis: Analysis) -> Scene:
         f"class {c}": t for c, t in analysis.rankings_by_class.items()
     }
     layers: list[plot.Layer] = []
-    longest = 0.0
     for among, table in tables.items():
         shares, noise = table[["relevance", "noise"]].groupby(keys).sum().loc[order].to_numpy().T
         colors = np.where((shares > noise) & verdict.real, plot.PALETTE[4], "faint").tolist()
-        longest, when = max(longest, *shares), {"among": among}
-        noise = noise.clip(max=1.05 * longest)
+        longest, when = shares.max() or 1, {"among": among}
+        lengths, noise = shares / longest, np.minimum(noise / longest, 1.05)
         marks = [[(x, y - 0.44), (x, y + 0.44)] for y, x in enumerate(noise)]
         limit = Lines(marks, plot.ACCENT, 0.14, name="noise", when=when)
-        ends = [(x, y) for y, x in enumerate(np.maximum(shares, noise))]
+        ends = [(x, y) for y, x in enumerate(np.maximum(lengths, noise))]
         numbers = Text(ends, list(map(plot.percent, shares)), offset=(0.4, 0), when=when)
-        layers += [plot.bars(shares, colors, flat=True, name="shares", when=when), limit, numbers]
-    axes = plot.bare((0, 1.25 * longest or 1)), plot.named_axis(names)
+        layers += [plot.bars(lengths, colors, flat=True, name="shares", when=when), limit, numbers]
+    axes = plot.bare((0, 1.25)), plot.named_axis(names)
     some = f": the first {MOST_BARS} of {keys.nunique():,}" if keys.nunique() > MOST_BARS else ""
     heading = title(verdict, f"Share of the information{some}")
     bars = Panel("relevance", *axes, layers, heading, height=2 * len(names), frame=None)
