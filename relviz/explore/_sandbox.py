@@ -36,7 +36,7 @@ def sandbox(
     *,
     rule: str = "likelihood",
     n_neurons: int | str = 16,
-    sigma: float | str = 0.5,
+    sigma: float | str = "auto",
     random_state: int = 0,
 ) -> Exhibit:
     """Paint points of up to four classes, and see the posterior and the metric follow.
@@ -48,7 +48,7 @@ def sandbox(
     points : rows of (x, y, class), or "example"
         The drawing to start from, with x and y from −3 to 3 and the class from 0 to 3.
     rule, n_neurons, sigma, random_state
-        As for `RelevanceMetric`. This σ keeps borders soft; a fine drawing needs a smaller one.
+        As for `RelevanceMetric`. Under "likelihood", an "auto" σ is 0.5, which keeps borders soft.
     controls, **view
         The controls to offer, and the `details`, `pen` and `glyph` to open on.
 
@@ -72,7 +72,7 @@ def sandbox(
         run.stage("Learning from the drawing…")
         model = RelevanceMetric(rule, n_neurons, sigma, random_state)
         if rule == "likelihood":  # both of the canvas's directions are to stay in play
-            model.set_params(sparsity=0)
+            model.set_params(sparsity=0, sigma=0.5 if sigma == "auto" else sigma)
         model.fit(X, y)
 
     def respond(gesture: Gesture) -> Changes | None:

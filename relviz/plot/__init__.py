@@ -31,7 +31,7 @@ from relviz.plot._layers import (
 )
 from relviz.plot._layout import NORMAL, TALLEST, WIDTHS, solve
 from relviz.plot._marks import camera
-from relviz.plot._numbers import number, percent, reading, subscript
+from relviz.plot._numbers import number, numbers, percent, reading, subscript
 from relviz.plot._pack import pack, pack_preview
 from relviz.plot._paper import Panels, Size
 from relviz.plot._parts import bare, bars, class_keys, growing, level, named_axis, step_axis
@@ -117,6 +117,7 @@ __all__ = [
     "look_up",
     "named_axis",
     "number",
+    "numbers",
     "pack",
     "pack_preview",
     "page",

@@ -11,6 +11,15 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def numbers(values: np.ndarray) -> list[str]:
+    """Numbers to three significant digits, or to as many more as tell them apart."""
+    for digits in range(3, 16):
+        texts = [number(value, digits) for value in values]
+        if len(set(texts)) == len(set(values)):
+            break
+    return texts
+
+
 def percent(share: float) -> str:
     """A share as a percentage: whole, or to a tenth where it would round to 0 or 100.
 

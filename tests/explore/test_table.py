@@ -249,3 +249,11 @@ def test_the_longest_bar_fills_the_picture_among_any_rows():
         if among == "all rows":
             first, second = view.ranking["relevance"].nlargest(2)
             assert ends[1] / ends[0] == pytest.approx(second / first, rel=1e-3)
+
+
+def test_a_narrow_range_far_from_zero_gets_ticks_that_differ():
+    wine = load_wine(as_frame=True).frame
+    wine["proline"] = 60.17 + wine["proline"] / 1e6
+    view = explore.table(wine, "target", show="sections", across="proline")
+    (section,) = view.scene.panels(view.scene.state()).values()
+    assert len(set(section.x.ticks.values())) == 4

@@ -45,7 +45,7 @@ def relevance_map(analysis: RelevanceAnalysis) -> Scene:
     for feature in analysis.ranked_features[:PLANES]:
         name, plane = analysis.encoder.names[feature], planes[feature]
         span = plane.min(), plane.max()
-        low, high = map(plot.number, analysis.encoder.decode(feature, np.round(span, 2)))
+        low, high = plot.numbers(analysis.encoder.decode(feature, np.round(span, 2)))
         image = Image(np.interp(plane, span, (0, 0.75)), ends * 2, "Greys")
         label = f"{low} (pale) to {high}"
         components[name] = panel("component", plot.shorten(name), [image], label, component=name)

@@ -134,5 +134,5 @@ def _axis(analysis: RelevanceAnalysis, feature: int, limits: np.ndarray) -> Axis
     encoder, ticks = analysis.encoder, {0.0: "no", 1.0: "yes"}
     if encoder.is_number[feature]:
         places = np.linspace(limits[0], limits[1], 9)[1::2]
-        ticks = dict(zip(places, map(plot.number, encoder.decode(feature, places)), strict=True))
+        ticks = dict(zip(places, plot.numbers(encoder.decode(feature, places)), strict=True))
     return Axis(tuple(limits), encoder.names[feature], ticks)
