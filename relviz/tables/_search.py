@@ -14,7 +14,7 @@ from relviz.tables._regressor import BendingRidge, known_units
 
 Progress = Callable[[str, float], object]  # is told the stage, and the share that is done
 
-ITERATIONS = 50
+ITERATIONS = 50  # in a fold: enough to score a setting, though not to settle its rarest rows
 MOST_NEURONS = 128
 TRIM = 0.01  # the share of a quantity, at either end, that a setting with ranks moves in
 
@@ -77,7 +77,8 @@ def fit_settings(
             groups = problem.groups and problem.groups.members[train]
             model = RelevanceMetricCV(seed).fit(features[train], labels, groups)
         else:
-            model = _network(setting, labels, seed).fit(features[train], labels)
+            network = _network(setting, labels, "auto" if train.all() else ITERATIONS, seed)
+            model = network.fit(features[train], labels)
         fits.append(Fit(setting, ~train, encoder, features, model, truth.shape[1]))
     return fits
 
@@ -125,13 +126,13 @@ def trimmed(quantities: np.ndarray, setting: Setting) -> np.ndarray:
     return quantities.clip(low.to_numpy(), high.to_numpy())
 
 
-def _network(setting: Setting, labels: np.ndarray, seed: int) -> RelevanceMetric:
+def _network(setting: Setting, labels: np.ndarray, n_iter: int | str, seed: int) -> RelevanceMetric:
     n_classes = len(np.unique(labels))
     each = max(setting.neurons // n_classes, 3)
     return RelevanceMetric(
         n_neurons=min(n_classes * each, MOST_NEURONS),
         sparsity=setting.sparsity * np.sqrt(len(labels)),
         weight_decay=setting.decay,
-        n_iter=ITERATIONS,
+        n_iter=n_iter,
         random_state=seed,
     )

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from sklearn.datasets import load_wine
 
 from relviz import tables
 from relviz.metric import FisherMetric
@@ -28,6 +29,14 @@ def test_an_unseen_category_or_gap_is_taken_for_no_known_value(dosed):
     with pytest.warns(UserWarning, match="'smoker'"):
         p = dosed[0].predict_proba(rows)["ill"]
     assert p[0] > 0.85 and p[1:].between(0.3, 0.7).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rare_gap_in_an_idle_column_leaves_a_clear_row_clear(seed):
+    wine = load_wine(as_frame=True).frame.replace({"target": dict(enumerate("abc"))})
+    wine.loc[::30, "ash"] = None
+    p = answer(wine, "target", random_state=seed).predict_proba(wine.drop(columns="target"))
+    assert p.loc[0, "a"] > 0.9 and "".join(p[::30].idxmax(axis=1)) == "aabbbc"
 
 
 def test_an_empty_row_in_a_file_shifts_nothing(dosed, tmp_path):
