@@ -12,13 +12,14 @@ from relviz.equations import Array
 from relviz.fitting import check_finite, check_number, check_size, naming_text, unmasked
 from relviz.landmarks._rules import Rule
 
+FEWEST_ROWS = 3
 MOST_LANDMARKS = 2_000  # also the most outputs for the group lasso, where each may be one
 
 Columns = Collection[Hashable] | None  # by name or by position
 
 
 def check_outputs(
-    Y: ArrayLike, fewest_rows: int = 3, gaps: bool = False
+    Y: ArrayLike, fewest_rows: int = FEWEST_ROWS, gaps: bool = False
 ) -> tuple[Array, np.ndarray]:
     """Y as a vector or matrix of floats, finite but for any `gaps`, and its columns' names."""
     with naming_text(Y, "Y"):

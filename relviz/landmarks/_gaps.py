@@ -1,13 +1,15 @@
 """Readings that are missing: gaps in a history, and sensors that fail in use."""
 
+import math
+
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from relviz.equations import Array
 from relviz.fitting import blocks
 
-WIDEST = 200  # neighbouring columns that fill each other's gaps
-ROUNDS = 50
+WIDEST = 200  # columns that fill each other's gaps
+COOLING = np.geomspace(1, 1e-6, 80)  # a further ridge penalty for each round
 
 
 def precision(Z: Array, penalty: float) -> Array:
@@ -42,22 +44,28 @@ def gaps_drawn(Y: Array) -> Array:
 
     The columns so keep their covariance. A mean would weaken it, and a best guess would make a
     sensor with many gaps look like the cleanest. The draws are the same on every call.
+
+    The penalty starts large and falls. Otherwise precise sensors that share a gap would be filled
+    from each other's first guesses, and never leave them.
     """
-    if not np.isnan(Y).any():
+    counts = np.isnan(Y).sum(axis=0)
+    if not counts.any():
         return Y
     drawn, rng = Y.copy(), np.random.default_rng(0)
-    width = min(len(Y), WIDEST)  # so that there are rows enough to regress on
-    for part in np.array_split(drawn, np.ceil(Y.shape[1] / width), axis=1):
-        gaps = np.isnan(part)
-        part[:, gaps.all(axis=0)] = 0
-        scaler = StandardScaler()
-        Z = np.c_[np.nan_to_num(scaler.fit_transform(part)), np.ones(len(Y))]
+    n_parts = math.ceil(len(counts) / min(len(Y), WIDEST))  # with rows enough to regress on
+    for first in range(n_parts):
+        part = counts.argsort(kind="stable")[first::n_parts]  # each has its share of full columns
+        gaps, scaler = np.isnan(Y[:, part]), StandardScaler()
+        readings = np.where(gaps.all(axis=0), 0, Y[:, part])
+        Z = np.c_[np.nan_to_num(scaler.fit_transform(readings)), np.ones(len(Y))]
         noise = 1.0  # the variance that the others leave of a typical column
-        for _ in range(ROUNDS):
-            P = precision(Z, noise * Z.shape[1] / (2 * len(Z)) + 1e-9)
+        for extra in COOLING:
+            penalty = extra + noise * Z.shape[1] / (2 * len(Z))
+            P = precision(Z, penalty)
             noise = 1 / np.median(P.diagonal())
-            for k in np.flatnonzero(gaps.any(axis=0)):
+            spread = np.sqrt((1 / P.diagonal() - penalty).clip(min=0))
+            for k in np.flatnonzero(counts[part]):
                 rows = gaps[:, k]
-                Z[rows, k] -= rng.normal(Z[rows] @ P[k] / P[k, k], P[k, k] ** -0.5)
-        np.copyto(part, scaler.mean_ + Z[:, :-1] * np.sqrt(scaler.var_), where=gaps)
+                Z[rows, k] -= rng.normal(Z[rows] @ P[k] / P[k, k], spread[k])
+        drawn[:, part] = np.where(gaps, scaler.mean_ + Z[:, :-1] * np.sqrt(scaler.var_), readings)
     return drawn

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pandas import DataFrame, Index
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
@@ -18,20 +19,16 @@ from relviz.fitting import (
     all_or_nothing,
     check_choice,
     check_columns,
-    check_finite,
     check_size,
     reporter,
     unmasked,
 )
-from relviz.landmarks._checks import Columns, check_count, check_outputs
+from relviz.landmarks._checks import FEWEST_ROWS, Columns, check_count, check_outputs
 from relviz.landmarks._count import automatic_count
 from relviz.landmarks._expansion import fit_expansion
 from relviz.landmarks._gaps import failures_rebuilt, gaps_drawn
 from relviz.landmarks._outputs import FACTORS, MeasuredOutputs
 from relviz.landmarks._rules import RULES, Rule
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 MOST_AUTOMATIC = 100
 
@@ -43,7 +40,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
     ----------
     n_landmarks : int or "auto"
         "auto" is `LandmarkRegressor`'s rule, up to 100, on a sample of 2,000 outputs if there are
-        more. A landmark earns nothing for explaining itself.
+        more. A landmark earns nothing for explaining itself or its copies.
     rule : {"coverage", "information", "group_lasso", "random"} or function
         As in `LandmarkRegressor`, with the principal components of Y in the place of X. A function
         takes the place of `equations.greedy_step` in "information".
@@ -131,13 +128,15 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         check_scalar(self.swap, "swap", (bool, np.bool_))
         table, names = self._check(Y, reset=True)
         self._columns = getattr(Y, "columns", None)  # `feature_names_in_` is only for strings
-        check_finite(np.fmax.reduce(table, keepdims=True), self._columns, "Y")  # no empty column
+        known = ~np.isnan(table)
+        if scarce := list(names[known.sum(axis=0) < FEWEST_ROWS]):
+            raise ValueError(f"Column {scarce[0]!r} of Y is empty, or nearly. Drop it.")
         count = check_count("n_landmarks", self.n_landmarks, self.rule, len(names), auto=0)
         keep, exclude = self._check_constraints(names, count)
-        given, table = table, gaps_drawn(table)
+        table = gaps_drawn(table)
         outputs = MeasuredOutputs(table, self.standardize, max(FACTORS, 2 * count))
         if not count:
-            columns = _sample_columns(table, keep, exclude)
+            columns = _sample_columns(outputs, keep, exclude)
             sample, unit = table[:, columns], outputs.scale[columns]
             kept = np.searchsorted(columns, keep).tolist()
             barred = np.flatnonzero(np.isin(columns, exclude)).tolist()
@@ -155,7 +154,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         self.landmark_names_ = names[self.landmarks_]
         self.mean_, self.scale_, self.channel_ = outputs.mean, outputs.scale, outputs.channel
         self._precision = outputs.precision(self.landmarks_)
-        self.expansion_, errors = fit_expansion(table, ~np.isnan(given), self.landmarks_, outputs)
+        self.expansion_, errors = fit_expansion(table, known, self.landmarks_, outputs)
         self.errors_, self.errors_without_ = errors[0], errors[1:]
         report(1)
         return self
@@ -193,7 +192,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
             measured = measured[:, [list(names).index(name) for name in wanted]]
         if not hasattr(X, "iloc"):
             return self._rebuilt(measured)
-        frame = cast("DataFrame", X)
+        frame = cast(DataFrame, X)
         return type(frame)(self._rebuilt(measured), frame.index, self._columns)
 
     def score(self, Y: ArrayLike, y: None = None) -> float:
@@ -233,7 +232,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         return tags
 
     def _check(self, Y: ArrayLike, reset: bool) -> tuple[Array, np.ndarray]:
-        table, names = check_outputs(Y, fewest_rows=3 if reset else 1, gaps=True)
+        table, names = check_outputs(Y, fewest_rows=FEWEST_ROWS if reset else 1, gaps=True)
         if table.ndim == 1:
             raise ValueError("Y must have a column for each output. Reshape your data to 2-D.")
         validate_data(self, Y, reset=reset, skip_check_array=True)
@@ -267,9 +266,17 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         return np.isin(np.arange(self.n_features_in_), self.landmarks_)
 
 
-def _sample_columns(Y: Array, keep: list[int], exclude: list[int]) -> Indices:
-    """At most 2,000 columns, at random but for `keep`. Blank and excluded ones come last."""
-    lots = np.random.default_rng(0).random(Y.shape[1]) + (np.ptp(Y, axis=0) == 0)
+def _sample_columns(outputs: MeasuredOutputs, keep: list[int], exclude: list[int]) -> Indices:
+    """`keep`, and up to 2,000 different columns at random. Excluded ones come last.
+
+    Copies of a column, in whatever unit, have the same random projection, and so do all blank ones.
+    """
+    rng = np.random.default_rng(0)
+    lots = rng.random(len(outputs.mean))
     lots[exclude] += 1
     lots[keep] = -1
-    return np.sort(lots.argsort()[:2000])
+    order = lots.argsort()
+    projections = outputs.signal @ rng.normal(size=outputs.signal.shape[1])
+    marks = np.abs(projections * outputs.scale / outputs.spread).round(6)
+    is_copy = Index(marks[order]).duplicated()
+    return np.sort(order[~is_copy | (lots[order] < 0)][:2000])

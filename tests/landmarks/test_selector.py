@@ -164,6 +164,7 @@ def test_awkward_tables_give_finite_results(case, standardize):
     ("settings", "table", "message"),
     [
         ({}, TABLE.assign(s=np.nan), "'s' of Y is empty"),
+        ({}, TABLE.assign(s=TABLE.s[:1]), "'s' of Y is empty, or nearly"),
         ({}, TABLE.assign(s=np.inf, z=TABLE.z.shift()), "infinity.*'s'"),
         ({"keep": ["z", "a"]}, TABLE, "keep has 'a'"),
         ({"exclude": [12]}, Y, "exclude has 12"),

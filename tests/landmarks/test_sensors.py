@@ -98,6 +98,30 @@ def test_gaps_cost_little_and_what_lies_under_a_mask_is_never_read():
     assert model.score(masked) > 0.9
 
 
+@pytest.mark.parametrize(
+    ("n", "k", "outages"),
+    [
+        (400, 30, [np.s_[:320, ::3]]),  # installed late
+        (400, 30, [np.s_[:200, :10], np.s_[200:, 10:20]]),  # replaced by others
+        (80, 160, [np.s_[:40, 80:]]),  # more sensors than rows, and the last are new
+    ],
+)
+def test_precise_sensors_that_share_a_gap_cost_little(n, k, outages):
+    Y, later = np.split(gauges(n + 500, k, noise=0.01), [n])
+    history = Y.copy()
+    for outage in outages:
+        history[outage] = np.nan
+    whole, gappy = (LandmarkSelector(5).fit(rows) for rows in (Y, history))
+    assert rmse(gappy, later) < 1.25 * rmse(whole, later)
+
+
+def test_copies_in_any_unit_add_no_landmarks():
+    Y = gauges(300, 20, noise=0.4)
+    plain, doubled = (LandmarkSelector().fit(rows) for rows in (Y, np.c_[Y, 32 - 1.8 * Y]))
+    assert doubled.n_landmarks_ == plain.n_landmarks_ <= 5
+    assert LandmarkSelector(keep=[0, 20], exclude=[1]).fit(np.c_[Y, Y]).n_landmarks_ >= 4
+
+
 def test_a_noisy_sensor_does_not_look_clean_for_being_mostly_absent():
     rng = np.random.default_rng(0)
     Y = rng.normal(size=(600, 1)) + rng.normal(0, [0.2] + [0.5] * 7, (600, 8))
