@@ -211,7 +211,9 @@ class World(Metric):
             return self.standardize(self._draws), np.full(DRAWS, 1 / DRAWS)
         axis = np.linspace(-5.5, 5.5, GRID_SIDES[d])
         grid = np.stack(np.meshgrid(*[axis] * d), axis=-1).reshape(-1, d)
-        return grid, shares(np.exp(-np.vecdot(grid, grid) / 2))
+        squares = np.vecdot(grid, grid)
+        ball = squares < axis[-1] ** 2  # the cube's corners hold a millionth of the mass
+        return grid[ball], shares(np.exp(-squares[ball] / 2))
 
     @cached_property
     def _draws(self) -> Array:
