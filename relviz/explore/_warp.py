@@ -91,7 +91,7 @@ def warp(
     Returns
     -------
     view : Explorer
-        Its `model` is the network that learned at full warp, for 30 iterations.
+        Its `model` is the network that learned at full warp.
 
     Examples
     --------
@@ -106,9 +106,8 @@ def warp(
     run.stage("Learning from the warped rows…")
     learned = []
     for bent in warps[::10]:
-        # A warped border has more bends, so it gets twice the usual number of neurons. A fifth of
-        # the usual iterations will do for a rough length, which the first picture must wait for.
-        model = RelevanceMetric(n_neurons=16, n_iter=30, random_state=random_state)
+        # A warped border has more bends, so it gets twice the usual number of neurons.
+        model = RelevanceMetric(n_neurons=16, random_state=random_state)
         model.fit(bent.carry(rows.X), rows.y)
         learned.append((bent.strength, _length(cut.lift(bent.forward(ROUTE)), model)))
     return Exhibit(_scene(warps, learned, rows.origin), model)

@@ -22,13 +22,7 @@ from relviz.explore._base import (
 )
 from relviz.explore._relevance import DATA, came_fitted, get_rows, ranked
 from relviz.explore._som._map_views import MAPS, Names, map_views
-from relviz.explore._som._question import (
-    METRICS,
-    MOST_ROWS,
-    MetricSetting,
-    in_classes,
-    learn_metric,
-)
+from relviz.explore._som._question import METRICS, MetricSetting, in_classes, learn_metric
 from relviz.explore._som._replay import MapRule, train
 from relviz.explore._som._scene import FRESH, maps_scene
 from relviz.explore._som._thumbnails import Thumbnails, check_thumbnails
@@ -37,7 +31,7 @@ from relviz.plot import short_names
 from relviz.slices import Rows
 from relviz.som import RULES
 
-MOST_UNITS = 400
+MOST_ROWS, MOST_UNITS = 4000, 400
 
 PRESETS = {
     "the rule as printed": Preset(

@@ -12,7 +12,6 @@ from relviz.fitting import check_choice
 from relviz.metric import Metric
 from relviz.slices import Rows
 
-MOST_ROWS = 4000
 NETWORKS = {"likelihood": "likelihood", "information": "online"}  # and the rule that trains each
 METRICS = {
     "likelihood": "network",
@@ -36,8 +35,6 @@ def learn_metric(
         check_choice("metric, unless it is a metric or a model,", metric, tuple(METRICS))
         if metric in NETWORKS:
             settings = {"blend": 3.0} if likeness else {}
-            if metric == "likelihood" and len(rows.X) > MOST_ROWS:
-                settings["n_iter"] = 40  # on so many rows, more iterations give no better map
             return fit_network(report, rows, NETWORKS[metric], seed, **settings)
         if metric == "truth" and not rows.truth:
             raise ValueError("These labels have no known true metric. Choose a learned one.")

@@ -14,6 +14,13 @@ def angle(p):
     return 2 * np.arcsin(np.sqrt(p))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_learned_length_hardly_changes_with_the_warp(seed):
+    with closing(explore.warp(random_state=seed)) as view:
+        learned = drawn(view, "lengths", "learned")[:, 1]
+    assert learned == pytest.approx(learned.mean(), rel=0.15)
+
+
 def test_a_warp_changes_the_euclidean_length_and_no_other():
     with closing(explore.warp(n_samples=500)) as view:
         check_opening(view)
