@@ -1,4 +1,4 @@
-"""A legend's keys flow over at most three lines, and a further line counts any that are left."""
+"""A legend's keys flow over three lines. If more than two are left, a fourth counts them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ def legend_lines(keys: Sequence[Key], width: float) -> list[list[Key]]:
         if not lines or _width(*lines[-1], short) > width:
             lines.append([])
         lines[-1].append(short)
-    if left_out := sum(map(len, lines[MOST_LINES:])):
+    if (left_out := sum(map(len, lines[MOST_LINES:]))) > 2:
         lines[MOST_LINES:] = [[Key(f"+{left_out} more", Points([], None))]]
     return lines
 
@@ -56,8 +56,12 @@ def place_keys(
 
 
 def _width(*keys: Key) -> float:
-    """The width of these keys side by side, with a gap round each sample and after each label."""
-    return sum(text_width(k.before + k.label) + _sample_width(k.sample) + 3 * GAP for k in keys)
+    """The width of these keys side by side, with a gap round each sample and after each label.
+
+    A key that starts with text stands further from the others, or the two texts would read as one.
+    """
+    gaps = sum(6 if key.before else 3 for key in keys)
+    return sum(text_width(k.before + k.label) + _sample_width(k.sample) for k in keys) + gaps * GAP
 
 
 def _sample_width(layer: Layer) -> float:

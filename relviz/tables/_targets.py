@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from relviz.plot import numbers
 from relviz.tables._options import Options
 from relviz.tables._variables import Decision, as_text
 from relviz.tables.reading import counted, distinct_names, listing
@@ -48,7 +49,8 @@ def as_bins(column: pd.Series, options: Options, decisions: list[Decision]) -> p
     if bins.nunique() == 1:  # nearly all values are the least
         bins = np.sign(below)
     spans = column.groupby(bins).agg(["min", "max"])
-    names = [" to ".join(f"{end:.6g}" for end in np.unique(span)) for span in spans.to_numpy()]
+    ends = zip(*map(numbers, spans.to_numpy().T), strict=True)
+    names = [low if low == high else f"{low} to {high}" for low, high in ends]
     note = f"a quantity, coloured in {len(names)} bins"
     decisions.append(Decision(column.name, note, "bins, categorical"))
     return pd.Categorical.from_codes(spans.index.get_indexer(bins), distinct_names(names))

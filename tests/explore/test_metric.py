@@ -209,7 +209,10 @@ def test_the_match_in_cases_solved_by_hand(model, match):
 def test_the_rule_as_printed_gives_relevance_to_z():
     view = explore.metric(preset="the rule as printed")
     assert view.model.feature_importances_[2] > 0.05
-    assert headline(view).endswith("and heeds z")
+    assert headline(view).endswith("on z")
+    assert percents(headline(view))[1] == pytest.approx(
+        view.model.feature_importances_[2], abs=0.006
+    )
 
 
 @pytest.mark.parametrize("settings", [{"shuffle": True}, {"world": "noise"}])

@@ -87,9 +87,11 @@ def test_every_number_and_colour_belongs_to_the_frame_on_show():
         drawn = [panel.title for panel in view.scene.panels(state(view)).values()]
         shown = percentages(" ".join(plot.look_up(title, state(view)) for title in drawn))
         assert shown == pytest.approx(expected, abs=0.0051)
-        if frame and shown[0] != shown[1]:
+        if frame:
             assert percentages(headline(view)) == sorted(shown, reverse=True)
-            assert ("Euclidean" in headline(view)) == (shown[0] > shown[1])
+            lead = (expected[0] - expected[1]) * np.sqrt(len(X))  # a leader is named beyond chance
+            named = [name in headline(view) for name in ("Euclidean", "relevance")]
+            assert named == [lead >= 1, lead <= -1]
 
 
 def test_training_raises_the_score_which_is_that_of_other_fresh_rows(default):

@@ -39,6 +39,12 @@ def test_a_rare_gap_in_an_idle_column_leaves_a_clear_row_clear(seed):
     assert p.loc[0, "a"] > 0.9 and "".join(p[::30].idxmax(axis=1)) == "aabbbc"
 
 
+def test_bins_of_large_amounts_are_named_in_plain_figures():
+    price = 10_000.0 * np.arange(100, 300)
+    table = pd.DataFrame({"size": price**0.5, "price": price}).sample(frac=1, random_state=0)
+    assert answer(table, "price").problem.classes.categories[1] == "1,500,000 to 1,990,000"
+
+
 def test_an_empty_row_in_a_file_shifts_nothing(dosed, tmp_path):
     (tmp_path / "new.csv").write_text("dose,height,pulse\n13,10,10\n,,\n7,10,10\n")
     assert dosed[1].predict(tmp_path / "new.csv")[[0, 2]].tolist() == ["well", "ill"]

@@ -43,8 +43,10 @@ def _finding(metric: Metric, rows: Rows) -> str:
     if shared.has_true_metric(rows):
         finding = f"finds {percent(shared.match(metric, rows))} of the true metric"
         if useless := shared.useless_variables(rows):
-            heeds = "and heeds" if shares[useless].sum().round(2) else "and ignores"
-            finding += f", {heeds} {shared.listed(rows, useless)}"
+            names, wasted = shared.listed(rows, useless), shares[useless].sum().round(2)
+            finding += (
+                f", but spends {percent(wasted)} on {names}" if wasted else f", and ignores {names}"
+            )
         return finding
     if np.allclose(shares, shares[0]):
         return "weighs every variable alike"
@@ -103,7 +105,7 @@ def picture(
         "An ellipse joins points equally far from its middle. It is narrow where steps count.",
     ]
     held = shares[list(cut.plane)].sum()
-    if rows.classes and not (rows.world or linear) and held < shares.sum() / 2:
+    if rows.classes and not (rows.world or linear or summary.warning) and held < shares.sum() / 2:
         notes = [f"{note} Most relevance is off this slice: try explore.row." for note in notes]
     rings = "Each pink ring joins points that are equally far from A."
     hint, captions = "Drag the probe." if probed else "Click to probe it.", [""]

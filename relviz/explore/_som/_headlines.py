@@ -30,8 +30,10 @@ def headline(replays: dict[str, MapReplay], frame: int, scored_on: str) -> str:
         return "Each question gives its own map of the same rows"
     scores = {replay.scores[frame]: name for name, replay in replays.items()}
     best, other, leader = percent(max(scores)), percent(min(scores)), scores[max(scores)]
-    if best == other:
-        return f"{'The' if first is last else 'Each'} map keeps {best} of the class information"
+    if first is last:
+        return f"The map keeps {best} of the class information"
+    if max(scores) - min(scores) < 1 / np.sqrt(len(last.winners[frame])):  # within chance
+        return f"The maps sort about equally well: {best} and {other}"
     return f"{SUBJECTS.get(leader, leader)} sorts better: {best} against {other}"
 
 
