@@ -30,6 +30,17 @@ def test_a_last_row_that_only_looks_like_a_footer_is_kept(read, last):
     assert len(read(f"site,lead,zinc\n{SITES}{last}\n")) == 4
 
 
+@pytest.mark.parametrize(("footer", "kept"), [("Mean,5.5\nSD,3.6\n", 12), ("SD,4\nTotal,70\n", 13)])
+def test_summaries_go_from_the_first_that_adds_up(read, footer, kept):
+    rows = "".join(f"state {k},{k}\n" for k in range(12))
+    assert len(read(f"state,v\n{rows}{footer}")) == kept
+
+
+def test_a_row_of_minus_signs_is_no_rule(read):
+    assert len(read("a,b,c\n+,-,+\n-,-,-\n+,+,+\n-,+,-\n")) == 4
+    assert read(" a | b\n---+---\n 1 | 2\n 3 | 5\n")["a"].tolist() == [1, 3]
+
+
 def test_a_class_that_occurs_above_is_no_summary(read):
     assert len(read("grade,a,b\naverage,1,1\npoor,3,3\naverage,2,2\n")) == 3
 

@@ -1,7 +1,7 @@
 """From a file to its cells under their names, without what stands above and below them."""
 
 import re
-from itertools import compress, count
+from itertools import compress, count, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from relviz.tables.reading._text import TextFile
 from relviz.tables.reading._workbook import Worksheet
 
 ROUNDING = 0.005  # the share by which a written total may differ from the true one
-_RULE = re.compile(r"[-=: ]{3,}")
+_RULE = re.compile(r"(?=.*[-=:]{2})(-\+-|[-=: ])+")  # unlike a row of "+" and "-"
 _TOTAL = re.compile(r"(?i)(grand |sub-?)?(total[es]?|totaal|sum|summ[ae]|gesamt|mean|average|sd)\b")
 
 
@@ -105,19 +105,22 @@ def _is_remark(cells: list[str], width: int, follows_gap: bool) -> bool:
     if REMARK.match(cells[0]):
         return len(cells) != width or not cells[-1] or cells[0] == "#"
     is_footnote = follows_gap and width > 1 and " " in cells[0] and not any(cells[1:])
-    return is_footnote or bool(_RULE.fullmatch("".join(cells)))
+    return is_footnote or bool(_RULE.fullmatch(" ".join(cells)))
 
 
-def ends_in_total(cells: pd.DataFrame, mark: str | None, notes: list[Note]) -> bool:
-    """Whether the last row is called a total, and arithmetic bears it out. In doubt, it is data."""
-    if not _TOTAL.match(str(next(iter(cells.iloc[-1].dropna()), ""))):
-        return False
+def without_totals(cells: pd.DataFrame, mark: str | None, notes: list[Note]) -> pd.DataFrame:
+    """Without the last rows that are called totals, from one that adds up. In doubt, all stay."""
+    labels = (str(next(iter(row.dropna()), "")) for _, row in cells[:0:-1][:SAMPLE].iterrows())
+    if not (totals := set(takewhile(_TOTAL.match, labels))):
+        return cells
     numbers = type_columns(cells, [], [], mark or ".", []).frame.select_dtypes("number")
-    above = numbers[:-1]
-    # Among a few rows, a class called "average" may hold the mean by chance.
-    summaries = [above.sum(), above.mean()] if len(above) > SAMPLE else [above.sum()]
-    matches = np.isclose(numbers[-1:], summaries, rtol=ROUNDING, atol=0)
-    is_total = bool(np.any(matches, where=np.not_equal(summaries, 0)))
-    fate = "Skipped a row of totals" if is_total else "Kept as data what may be totals"
-    notes.append(Note(f"{fate}: line {cells.index[-1]}"))
-    return is_total
+    for end in range(-len(totals), 0):
+        above = numbers[:end]
+        # Among a few rows, a class called "average" may hold the mean by chance.
+        summaries = [above.sum(), above.mean()] if len(above) > SAMPLE else [above.sum()]
+        matches = np.isclose(numbers.iloc[end], summaries, rtol=ROUNDING, atol=0)
+        if np.any(matches, where=np.not_equal(summaries, 0)):
+            notes.append(Note(f"Skipped totals: line {listing(cells.index[end:].tolist())}"))
+            return cells[:end]
+    notes.append(Note(f"Kept as data what may be totals: line {cells.index[-1]}"))
+    return cells

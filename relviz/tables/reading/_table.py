@@ -12,7 +12,7 @@ from narwhals.dependencies import is_polars_dataframe
 
 from relviz.tables.reading._columns import TextColumn, Typed, type_columns
 from relviz.tables.reading._file import File, Header, Note, ReadOptions, check_size
-from relviz.tables.reading._layout import ends_in_total, read_layout
+from relviz.tables.reading._layout import read_layout, without_totals
 from relviz.tables.reading._names import (
     Names,
     distinct_names,
@@ -182,8 +182,7 @@ def _read_file(file: File, options: ReadOptions, notes: list[Note]) -> tuple[Typ
     """The typed rows by line number, and the options with the header that was found."""
     options.refuse(["separator", "encoding"] if file.is_workbook else ["sheet"], file.name)
     cells, _, header, mark = read_layout(file, options, notes)
-    if ends_in_total(cells, mark, notes):
-        cells = cells[:-1]
+    cells = without_totals(cells, mark, notes)
     numeric, text = (find_columns(names, list(cells)) for names in (options.numeric, options.text))
     # New rows may then do without a header too, or have the same doubtful one.
     if header is None or (options.header == "auto" and header == 1):
