@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from relviz.tables._problem import Problem
-from relviz.tables._regressor import known_units
+from relviz.tables._regressor import BendingRidge, known_units
 
 TREES, TREE_ROWS, TREE_FEATURES = 50, 5000, 12
 
@@ -21,10 +21,14 @@ def forest_predictions(
         settings = {"max_samples": min(TREE_ROWS, len(train)), "random_state": seed}
         if problem.is_quantity:
             known = problem.truth[~held_out]
+            # A forest takes no gaps in its targets, and the mean there would handicap it.
+            known = np.where(
+                np.isnan(known), BendingRidge().fit(train, known).predict(train), known
+            )
             mean, unit = known_units(known)  # so that each of several targets counts alike
             width = min(features.shape[1], TREE_FEATURES)
             forest = RandomForestRegressor(TREES, max_features=width, **settings)
-            forest.fit(train, np.nan_to_num((known - mean) / unit).squeeze())
+            forest.fit(train, ((known - mean) / unit).squeeze())
             predictions[held_out] = mean + unit * forest.predict(test).reshape(len(test), -1)
         else:
             forest = RandomForestClassifier(TREES, **settings)

@@ -77,6 +77,8 @@ def prepare(table: Table, target: Names, options: Options) -> Problem:
         raise ValueError(f"{listing(both)} cannot be both numeric and categorical.")
     categorical += [name for name in table.frame.select_dtypes("category") if name not in numeric]
     declared = declared_groups(options.groups, table)
+    unwanted = {*drop, *(declared or ())}
+    chosen = [name for name in chosen if name not in unwanted] or chosen
     first, several = chosen[0], len(chosen) > 1
 
     decisions = [

@@ -11,6 +11,7 @@ from relviz.equations import shares
 from relviz.fitting import standard_units
 
 ROUNDS = 3
+REFILLS = 15  # in a round. Each shrinks a filled gap's error by the share of rows that are known
 PENALTIES = np.logspace(-4, 4, 9)
 
 
@@ -39,7 +40,8 @@ class BendingRidge(RegressorMixin, BaseEstimator):
             basis = self.basis(X)
             ridge = RidgeCV(PENALTIES).fit(basis, Y)
             self.weights_, self.intercept_ = ridge.coef_.reshape(Y.shape[1], -1), ridge.intercept_
-            Y = np.where(gaps, basis @ self.weights_.T + self.intercept_, Y)
+            if gaps.any():
+                Y = _filled(Y, gaps, basis - basis.mean(axis=0), ridge.alpha_)
         return self
 
     def basis(self, X: np.ndarray) -> np.ndarray:
@@ -62,6 +64,14 @@ class BendingRidge(RegressorMixin, BaseEstimator):
         towards = pulls @ self.centers_ - pulls.sum(axis=1, keepdims=True) * X
         slopes = straight * self.scales_ + towards * self.scales_**2
         return np.mean(slopes**2, axis=0) * X.var(axis=0)
+
+
+def _filled(Y: np.ndarray, gaps: np.ndarray, centred: np.ndarray, alpha: float) -> np.ndarray:
+    """Y with ridge's predictions in its gaps, refitted until they no longer hold the fit back."""
+    solver = np.linalg.solve(centred.T @ centred + alpha * np.eye(centred.shape[1]), centred.T)
+    for _ in range(REFILLS):
+        Y = np.where(gaps, centred @ (solver @ Y) + Y.mean(axis=0), Y)
+    return Y
 
 
 def known_units(Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -61,7 +61,7 @@ def as_quantities(targets: pd.DataFrame, decisions: list[Decision]) -> pd.DataFr
     if words := list(targets.select_dtypes(exclude="float")):
         raise ValueError(
             f"Several targets, or one that is cut into bins, must be numbers, unlike "
-            f"{listing(words)}. For classes, give one target and no bins."
+            f"{listing(words)}. Drop those, or for classes give one target and no bins."
         )
     constant = list(targets.columns[(targets.nunique() < 2) | (targets.count() < LEAST_ROWS)])
     if targets.shape[1] - len(constant) < min(2, targets.shape[1]):

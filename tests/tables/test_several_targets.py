@@ -37,3 +37,22 @@ def test_with_no_inputs_the_landmarks_are_measured():
 @pytest.mark.parametrize("target", ["*", ["x0", "x1", "x2"]])
 def test_unrelated_columns_prove_nothing(target):
     assert not answer(numbers(np.random.default_rng(0).normal(size=(80, 6))), target).real
+
+
+def test_targets_that_began_late_are_predicted_as_well():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(300, 3)), columns=list("uvw"))
+    truth = (X[["u", "v"]] @ rng.normal(size=(2, 8))).add_prefix("y")
+    Y = truth + rng.normal(0, 0.1, truth.shape)
+    Y.iloc[:240, 4:] = np.nan
+    found = answer(X.join(Y), "y*")
+    assert (found.predict(X) - truth).std().max() < 0.1
+    assert found.quality["forest"]["R²"] > 0.8
+
+
+def test_a_pattern_leaves_out_what_is_dropped_or_names_groups():
+    rng = np.random.default_rng(0)
+    gauges = pd.DataFrame(rng.normal(size=(60, 2)) @ rng.normal(size=(2, 4)), columns=list("abcd"))
+    table = gauges.assign(when=pd.date_range("2020", periods=60), pay=range(60), site=[1, 2] * 30)
+    found = answer(table, "*", drop=["when", "pay"], groups="site")
+    assert list(found.errors.index) == list("abcd")
