@@ -49,7 +49,7 @@ def page(lessons, build, out):
         (r"$\hat\mu \int f \,\mathrm{d}x$", "mtext", "d"),
         (r"$\bar x$", "mover > mo", "―"),
         (r"$\Sigma \sigma$", "[mathvariant=normal]", "Σ"),
-        (r"$\max_i x$", "msub", "maxi"),
+        (r"$\max_i x$", "munder:has([movablelimits=true])", "maxi"),
         (r"$a \perp b$", "mo", "⟂"),
         (r"\begin{equation}\operatorname{tr} S, \dots, 95\%\end{equation}", "math", "trS,…,95%"),
     ],
