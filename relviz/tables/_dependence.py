@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import mannwhitneyu
 
 from relviz.evaluation import FOLDS, LEVEL
 from relviz.tables._targets import LEAST_ROWS
@@ -15,7 +14,6 @@ from relviz.tables.reading import Names, Table, distinct_names, find_columns
 
 FOLLOWS = 0.2  # the least correlation between neighbouring rows' residuals in a series
 STANDARD_ERRORS = 2.5  # by which it must also exceed zero
-GAPS = 0.1  # the share of steps that are shorter than the one before, in row numbers with gaps
 CURVE_STEPS = 30  # a sweep is judged in few, long steps, over which its curve outgrows its noise
 
 
@@ -110,50 +108,25 @@ def is_sweep(X: np.ndarray, quantities: np.ndarray) -> bool:
     return follows_on(curve.iloc[::stride].diff().to_numpy(), False, None)
 
 
-def row_numbers(
-    columns: pd.DataFrame, rows: np.ndarray, truth: np.ndarray, is_quantity: bool
-) -> list[str]:
-    """The columns that number rows or subjects in the order of the target of these `rows`.
+def row_numbers(columns: pd.DataFrame, truth: np.ndarray, is_quantity: bool) -> list[str]:
+    """The columns that count the rows or subjects of a table that is sorted by its target.
 
-    The numbering alone makes them foretell the target. Sorted values rise by jerks, so a quantity
-    that rises evenly was not sorted but swept, and its column is a measurement.
+    The sorting alone makes them foretell the target. Counting starts at 0 or 1, or at 101 or the
+    like, and mostly goes up by one. Sorted values rise by jerks, so a quantity that rises evenly
+    was not sorted but swept, and its column is a measurement.
     """
-    numbers, found = columns.select_dtypes("float"), []
-    for name, column in numbers.items():
-        if not _counts(filled := column.dropna()):
-            continue
-        order = column.to_numpy()[rows].argsort(kind="stable")
-        steps = pd.DataFrame(truth[order]).diff()
-        is_swept = is_quantity and (2 * steps.diff().abs().median() < steps.abs().median()).any()
-        if is_swept or not is_sorted(truth[order], is_quantity, None):
-            continue
-        is_plain = filled.is_unique or filled.is_monotonic_increasing
-        if is_plain or _names_subjects(numbers.iloc[rows[order]], name):
-            found.append(name)
-    return found
+    if not is_sorted(truth, is_quantity, None):
+        return []
+    steps = pd.DataFrame(truth).diff()
+    if is_quantity and (2 * steps.diff().abs().median() < steps.abs().median()).any():
+        return []
 
+    def counts(column: pd.Series) -> bool:
+        values = column.unique()
+        is_long = column.is_monotonic_increasing and len(values) >= LEAST_ROWS
+        return bool(is_long and values[0] % 100 in (0, 1) and np.median(np.diff(values)) == 1)
 
-def _counts(column: pd.Series) -> bool:
-    """Whether whole numbers count from 0, 1, 101 or the like, or rise row by row with odd gaps.
-
-    The steps of a planned sweep stay the same or grow.
-    """
-    values = np.unique(column)
-    if len(values) < LEAST_ROWS or (values % 1).any():
-        return False
-    has_gaps = np.array_equal(values, column) and np.mean(np.diff(values, 2) < 0) > GAPS
-    return bool(has_gaps or (values[0] % 100 in (0, 1) and np.median(np.diff(values)) == 1))
-
-
-def _names_subjects(numbers: pd.DataFrame, name: str) -> bool:
-    """Whether, in rows sorted by a column, the others jump where it does.
-
-    A subject is unlike the next one, whereas a dose is much like the next dose.
-    """
-    jumps = numbers.rank(pct=True).diff().abs().fillna(0)
-    is_next = jumps.pop(name) > 0
-    sizes = jumps.sum(axis=1)
-    return mannwhitneyu(sizes[is_next], sizes[~is_next], alternative="greater").pvalue < LEVEL
+    return [name for name, column in columns.select_dtypes("float").items() if counts(column)]
 
 
 def short_runs(n_rows: int, groups: Groups | None) -> np.ndarray:

@@ -127,7 +127,7 @@ def _set_aside_row_numbers(problem: Problem, asked_for: list[str]) -> None:
     """They leave `names`, before any value is read. If they are all there is, the verdict warns."""
     names = problem.names
     counters = row_numbers(
-        problem.table.typed[names], problem.rows, problem.truth, problem.is_quantity
+        problem.table.typed[names].iloc[problem.rows], problem.truth, problem.is_quantity
     )
     if counters != names:
         for name in counters:

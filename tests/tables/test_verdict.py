@@ -90,28 +90,6 @@ def test_a_sweep_is_a_variable_and_its_order_is_named():
     assert "'dose' follows the row order" in found.verdict
 
 
-def test_numbering_arm_by_arm_proves_nothing_in_shuffled_rows():
-    table = subjects(30, 5).assign(arm=lambda t: t["who"] < 15)
-    assert not table["who"].is_monotonic_increasing
-    for rows in table, table.assign(who=table["who"].rank(method="first")).filter(["who", "arm"]):
-        found = answer(rows.assign(junk=doses(150)["pulse"].to_numpy()), "arm")
-        assert not found.real and "who" not in found.names
-
-
-def test_growing_doses_are_no_row_numbers_with_gaps():
-    dose = np.round(3 * 1.3 ** np.arange(40))
-    found = answer(doses(40).assign(dose=dose, outcome=dose > 500), "outcome")
-    assert found.real and found.ranking.index[0] == "dose"
-
-
-@pytest.mark.parametrize("gap", [2, 4, 50])
-def test_row_numbers_with_gaps_prove_nothing(gap):
-    rng = np.random.default_rng(0)
-    table = numbers(rng.normal(size=(120, 3)), no=734 + rng.integers(1, gap + 1, 120).cumsum())
-    found = answer(table.assign(y=np.repeat(["a", "b", "c"], 40)), "y")
-    assert not found.real and "no" not in found.names
-
-
 @pytest.mark.parametrize("count", [np.arange(120), 101 + np.arange(120) // 6])
 def test_numbering_sorted_rows_or_subjects_proves_nothing(count):
     table = numbers(np.random.default_rng(0).normal(size=(120, 3)), no=count)
