@@ -28,7 +28,7 @@ def race_scene(race: Race, board: Board, details: Node, lower: plot.Choice) -> p
             names = [*plot.short_names([data.names[k] for k in shown.picks])[:MOST_LISTED], "…"]
             side.append(plot.Label(by([", ".join(names[:n]) for n in counts], "frame")))
         body = Row([curve(race), Column(side, weight=1.2)])
-    knock = ", or a dot to knock it out or mend it" if data.X is None and shown.rule else ""
+    knock = ", or a dot to switch it off or on" if data.X is None and shown.rule else ""
     return plot.Scene(
         by([headline(race, count) for count in counts], "frame"),
         body,
