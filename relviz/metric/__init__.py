@@ -5,7 +5,7 @@ in the user's units. `_network.py` is the paper's posterior; `_rules.py` and `_o
 """
 
 from relviz.metric._arrays import nearest_rows
-from relviz.metric._columns import Columns
+from relviz.metric._columns import Columns, as_table
 from relviz.metric._differences import choose_step
 from relviz.metric._fisher import FisherMetric
 from relviz.metric._geometry import Geometry, no_limits
@@ -32,6 +32,7 @@ __all__ = [
     "RelevanceMetric",
     "RelevanceMetricCV",
     "Section",
+    "as_table",
     "choose_step",
     "fit_metric",
     "is_fitted",

@@ -1,5 +1,6 @@
 """Between a user's own rows and the matrix of floats that relviz computes with."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from relviz.fitting import unmasked
 
 Rows = Any  # a pandas or polars frame, an array, or a list or Series of texts
 TICK = pd.Timedelta(1, "ms")
+FLAGS = pd.Index([False, True], object)
 
 
 class Columns:
@@ -33,11 +35,13 @@ class Columns:
         # A polars column of integers with gaps comes as floats, so its type is read without rows.
         table = as_table(X)
         self.dtypes = (as_table(self.empty) if is_polars_dataframe(X) else table).dtypes
+        floats = [each for each in X if each.dtype.is_float()] if is_polars_dataframe(X) else []
+        self.with_nan = [each.name for each in floats if each.is_nan().any()]  # and not null
         kinds = np.array([dtype.kind for dtype in self.dtypes])
         self.whole, self.bounds = kinds != "f", np.array([*map(_bounds, self.dtypes)], float).T
         self.origins = {j: table[j].min() for j, kind in enumerate(kinds) if kind in "Mm"}
         self.levels = {
-            j: pd.Index([False, True] if kind == "b" else [], object)
+            j: FLAGS if kind == "b" else pd.Index([], object)
             for j, kind in enumerate(kinds)
             if kind not in "Mmiuf"
         }
@@ -62,7 +66,8 @@ class Columns:
                     f"Each cell of the argument must be a string, a date or a number ({error})."
                 ) from error
             # A gap stays None or NaN, as it was given: an encoder tells them apart.
-            self.levels[j] = values[np.unique(codes, return_index=True)[1]]
+            if codes.max() >= len(known):
+                self.levels[j] = values[np.unique(codes, return_index=True)[1]]
             table[j] = codes[len(known) :]
             if isinstance(dtype := self.dtypes[j], pd.CategoricalDtype):
                 new = self.levels[j].dropna().difference(dtype.categories)
@@ -77,35 +82,51 @@ class Columns:
         """Rows of X's own type. Integers and categories are the nearest there are."""
         if self.whole.any():
             rows = np.where(self.whole, rows.round().clip(*self.bounds), rows)
-        special = {j: known[rows[:, j].astype(int)] for j, known in self.levels.items()}
+        special = {
+            j: known[rows[:, j].astype(int)]
+            for j, known in self.levels.items()
+            if known is not FLAGS  # whose codes are cast, as numbers are
+        }
         special |= {
             j: first + pd.Index(rows[:, j] * np.timedelta64(10**6, "ns"))
             for j, first in self.origins.items()
         }
         if not isinstance(self.empty, np.ndarray):
             return self._frame(rows, special)
+        dtype = _holding(self.empty.dtype, np.isnan(rows).any()).type
         if special or self.empty.dtype.kind != "f":
-            rows = self._table(rows, special).to_numpy(self.empty.dtype.type)
-        rows = rows.astype(self.empty.dtype.type, copy=False).reshape(-1, *self.empty.shape[1:])
+            rows = self._table(rows, special).to_numpy(dtype)
+        rows = rows.astype(dtype).reshape(-1, *self.empty.shape[1:])
         return rows.tolist() if self.as_list else rows
 
     def _table(self, rows: Array, special: dict[int, pd.Index]) -> pd.DataFrame:
-        if not special and self.dtypes.nunique() == 1:  # one cast is much quicker than many
-            return pd.DataFrame(rows).astype(self.dtypes[0])
-        columns = dict(enumerate(rows.T)) | special
-        return pd.DataFrame({j: pd.Series(columns[j], dtype=self.dtypes[j]) for j in columns})
+        """Columns of one dtype are cast together, which is much quicker than one by one."""
+        parts = [pd.Series(values, name=j, dtype=self.dtypes[j]) for j, values in special.items()]
+        alike, gaps = defaultdict(list), np.isnan(rows.sum(axis=0))
+        for j, dtype in enumerate(self.dtypes):
+            if j not in special:
+                alike[_holding(dtype, gaps[j])].append(j)
+        for dtype, columns in alike.items():
+            parts.append(pd.DataFrame(rows[:, columns], columns=np.array(columns)).astype(dtype))
+        return pd.concat(parts, axis=1).sort_index(axis=1)
 
     def _frame(self, rows: Array, special: dict[int, pd.Index]) -> Rows:
         empty = self.empty.to_frame() if hasattr(self.empty, "to_frame") else self.empty
         if is_polars_dataframe(empty):
             cells = [np.asarray(special.get(j, column)) for j, column in enumerate(rows.T)]
-            for j in self.levels:
+            for j in special.keys() - self.origins:
                 cells[j] = special[j].to_numpy(object, na_value=None).tolist()
             frame = type(empty)(dict(zip(empty.columns, cells, strict=True)), nan_to_null=True)
             frame = frame.cast(empty.schema)
+            frame = frame.with_columns(frame[name].fill_null(np.nan) for name in self.with_nan)
         else:
             frame = self._table(rows, special).set_axis(empty.columns, axis=1)
         return frame if empty is self.empty else frame[empty.columns[0]].rename(self.empty.name)
+
+
+def _holding(dtype: np.dtype, gaps: np.bool_) -> np.dtype:
+    """New rows may have gaps where the first had none. Plain integers then come as floats."""
+    return np.dtype(float) if gaps and isinstance(dtype, np.dtype) and dtype.kind in "iu" else dtype
 
 
 def _bounds(dtype: np.dtype) -> tuple[float, float]:

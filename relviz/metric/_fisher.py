@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import reprlib
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -34,9 +36,10 @@ from relviz.metric._noise import held_out_noise
 from relviz.metric._probing import ModelGeometry, holds_codes
 from relviz.metric._transformer import MetricTransformer
 
-SLACK = 1e-3  # in a sum of probabilities, for the rounding of half precision
+SLACK = 1e-2  # in a sum of probabilities, for the rounding of half precision
 FINEST = 1e-6  # in standard deviations: a rise that is any steeper counts as a jump
 STEEP = 0.1  # the same, in a table that has integers or categories
+WANTED = "The model must give probabilities: for each row and class, from 0 to 1 with a sum of 1."
 
 
 def is_estimator(model: object) -> bool:
@@ -117,7 +120,9 @@ class FisherMetric(MetricTransformer):
             self.model_ = _fitted_clone(self.model, X, y)
         else:
             self._fit_classifier(X, y, len(rows))
-        if not hasattr(self.model_, "coef_"):  # a linear model takes numbers as numbers
+        *scalers, last = self._steps
+        # A linear model takes numbers as numbers.
+        if not (hasattr(last, "coef_") and all(hasattr(step, "scale_") for step in scalers)):
             numbers = set(range(rows.shape[1])) - {*coding.levels, *coding.origins}
             coding.make_categories([j for j in numbers if holds_codes(self._ask, coding, rows, j)])
         rows = coding.encode(X)
@@ -182,6 +187,11 @@ class FisherMetric(MetricTransformer):
     def _regresses(self) -> bool:
         return isinstance(self.model, BaseEstimator) and is_regressor(self.model)
 
+    @property
+    def _steps(self) -> list[BaseEstimator]:
+        """Those of a pipeline, or the model alone."""
+        return [step for _, step in getattr(self.model_, "steps", [("", self.model_)])]
+
     def _fit_classifier(self, X: Rows, y: ArrayLike | None, n_rows: int) -> None:
         model = self.model
         if isinstance(model, type) or not (hasattr(model, "predict_proba") or callable(model)):
@@ -230,9 +240,11 @@ class FisherMetric(MetricTransformer):
         self._slopes = geometry.find_slopes(self._offered_slopes())
         if self._slopes is None:
             # A whole step averages over steep spots. To be comparable, other steps must too.
-            steepest = STEEP if unit.any() else FINEST
-            finest = np.where(geometry.numeric, np.maximum(4 * unit, steepest), np.inf)
-            self._set_step(choose_step(geometry.roots, geometry.sample(), SMALL_STEP, finest))
+            # Stairs that are finer than that, as from rounding, still need a wide step.
+            least, rows = np.where(geometry.numeric, 4 * unit, np.inf), geometry.sample()
+            scales = {FINEST, STEEP if unit.any() else FINEST}
+            steps = [choose_step(geometry.roots, rows, SMALL_STEP, least.clip(k)) for k in scales]
+            self._set_step(np.max(steps, axis=0))
 
     def _set_step(self, step: Array | float) -> None:
         """Integers step by whole numbers."""
@@ -241,10 +253,10 @@ class FisherMetric(MetricTransformer):
 
     def _offered_slopes(self) -> Array | None:
         """The `coef_` of a linear model, after any scalers of a pipeline, in standard units."""
-        *scalers, last = dict(getattr(self.model_, "steps", [("", self.model_)])).values()
+        *scalers, last = self._steps
         with suppress(Exception):  # it has none, or not one for each column
             W, Z = np.atleast_2d(last.coef_), np.array([self._rows.min(0), self._rows.max(0)])
-            Z[1] += self.step_  # so that a constant column moves too
+            Z[1] += self.step_ * (Z[0] == Z[1])  # so that a constant column moves too
             rows = self.decode(self.unscaled(Z))
             for scaler in scalers:
                 rows = scaler.transform(rows)
@@ -269,6 +281,7 @@ class FisherMetric(MetricTransformer):
             self._regresses,
             categories=np.array(sorted(self.levels_), dtype=int),
             rows=self._rows,
+            integers=np.isfinite(self.coding_.bounds[1]),
             slopes=self._slopes,
         )
 
@@ -288,7 +301,11 @@ class FisherMetric(MetricTransformer):
         method = getattr(
             self.model_, "predict" if self._regresses else "predict_proba", self.model_
         )
-        answer = np.asarray(method(X), dtype=float)
+        given = method(copy(X))  # a model may work in place
+        try:
+            answer = np.asarray(unmasked(given), dtype=float)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{WANTED} It gave {reprlib.repr(given)}.") from error
         if not np.isfinite(answer).all():
             raise ValueError("The model gave NaN or infinity, at a row or at a point between rows.")
         return answer if self._regresses else _probabilities(answer, len(X))
@@ -303,7 +320,7 @@ class FisherMetric(MetricTransformer):
 def _fitted_clone(model: BaseEstimator, X: Rows, y: ArrayLike | None) -> BaseEstimator:
     """A model seldom says which cells it cannot take, so its error gains the first text or gap."""
     try:
-        return clone(model).fit(X, y)
+        return clone(model).fit(copy(X), y)
     except Exception as error:
         try:
             check_rows(BaseEstimator(), X, reset=True)
@@ -323,8 +340,7 @@ def _probabilities(answer: Array, n_rows: int) -> Array:
     p = np.hstack([1 - p, p]) if p.shape[1] == 1 else p
     if p.shape[:-1] != (n_rows,) or p.min() < -SLACK or np.abs(p.sum(axis=1) - 1).max() > SLACK:
         raise ValueError(
-            f"The model must give probabilities: for each of {n_rows} rows, one for each class, "
-            f"from 0 to 1 and with a sum of 1. It gave shape {answer.shape}, from "
+            f"{WANTED} For {n_rows} rows it gave shape {answer.shape}, from "
             f"{answer.min():.3g} to {answer.max():.3g}. Pass logits or logs through a softmax."
         )
     return p.clip(min=0)

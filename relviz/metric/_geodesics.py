@@ -12,7 +12,7 @@ from relviz.fitting import blocks, check_size
 from relviz.metric._curves import Effort, cut_evenly, relax
 from relviz.metric._geometry import GAP, Geometry
 
-NODES = 300
+NODES, MIXED = 240, 60
 SEGMENTS, ROUNDS = 32, 30
 QUICK = Effort(16, 1e-3, 3)  # for each of a table's curves
 FINENESS = 5 * 2 ** np.arange(6)  # the numbers of segments in which a straight path may be measured
@@ -27,6 +27,7 @@ TINY = np.finfo(float).tiny  # the shortest edge, as a zero would mean no edge
 class Graph:
     """A sample of the rows, each joined to every other by a straight path.
 
+    Some nodes mix the cells of different rows, as two classes may touch only where no row lies.
     A point that is asked about joins the graph by edges of its own that no other route may use.
     Pickles of release 0.2.0 name this class.
     """
@@ -35,7 +36,9 @@ class Graph:
     effort = Effort(SEGMENTS, 1e-4, 8)
 
     def __init__(self, geometry: Geometry, rows: Array) -> None:
-        self.nodes = np.random.default_rng(0).permutation(rows)[:NODES]
+        rng = np.random.default_rng(0)
+        some = rng.permutation(rows)[:NODES]
+        self.nodes = np.vstack([some, rng.permuted(some, axis=0)[:MIXED]])
         self.geometry = _refined(geometry, self.nodes)
         self.edges = as_edges(self.geometry.path_lengths(self.nodes, self.nodes))
 

@@ -95,15 +95,15 @@ class Geometry:
 
         Each column of categories adds a row of its own, after those of the classes.
         """
-        return self._from_factors(lambda F: F, Z)
+        return self._by_blocks(self._factors, Z)
 
     def tensors(self, Z: Array) -> Array:
         """J of eq. 8, (points, features, features)."""
-        return self._from_factors(lambda F: F.mT @ F, Z)
+        return self._by_blocks(lambda rows: (F := self._factors(rows)).mT @ F, Z)
 
     def tensor_diagonal(self, Z: Array) -> Array:
         """The diagonal of J, (points, features), without forming J."""
-        diagonal = self._from_factors(lambda F: np.einsum("ncd,ncd->nd", F, F), Z)
+        diagonal = self._by_blocks(lambda rows: np.square(self._compact(rows)).sum(axis=1), Z)
         return diagonal * (diagonal.sum(axis=1, keepdims=True) > ROUNDING)
 
     def local_distances(self, A: Array, B: Array, blend: float) -> Array:
@@ -115,7 +115,8 @@ class Geometry:
             # Eq. 9: δᵀ (J + λI) δ = ‖Fδ‖² + λ‖δ‖².
             return np.sqrt(squared_norms(moved.swapaxes(0, 1)) + blend * np.vecdot(steps, steps))
 
-        return by_blocks(from_rows, A, BATCH, (self.n_outputs + B.shape[1]) * len(B))
+        width = (self.n_outputs + B.shape[1]) * (len(B) + len(self.categories))
+        return by_blocks(from_rows, A, BATCH, width)
 
     def path_lengths(
         self, A: Array, B: Array, pairs: tuple[Indices, Indices] | None = None
@@ -184,14 +185,18 @@ class Geometry:
         free, shifts = self.numeric & (Z != GAP), shifts_for(self.step)
         return 2 * central_differences(self.roots, Z, self.step, self.limits, free, shifts)
 
+    def _compact(self, Z: Array) -> Array:
+        """F, or a smaller matrix whose columns are as long."""
+        return self._factors(Z)
+
     def _stops(self, ends: Array, t: Array) -> Array:
         """From (features, 2, paths) to the points (1 − t) a + t b: (features, stops, paths)."""
         return np.array([1 - t, t]).T @ ends
 
-    def _from_factors(self, function: Callable[[Array], Array], Z: Array) -> Array:
-        """`function(F)` at every row, without holding all the factors at once."""
+    def _by_blocks(self, function: Callable[[Array], Array], Z: Array) -> Array:
+        """`function(Z)`, without holding the factors of all rows at once."""
         width = self.n_outputs * Z.shape[1] + 64  # a row's F, and room for the model's own work
-        return by_blocks(lambda rows: function(self._factors(rows)), Z, self.batch, width)
+        return by_blocks(function, Z, self.batch, width)
 
     def _all_lengths(self, A: Array, B: Array) -> Array:
         i, j = np.indices((len(A), len(B)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import nullcontext, suppress
+from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,11 +24,12 @@ def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike | None, codes: Ar
     Clones are fitted in five folds. A frozen model may or may not have seen the rows. If it has,
     its residuals are a shrunken copy of the clones', and theirs count. If it has not, theirs are
     its own plus an unrelated error, and its own count, as they do if it cannot be fitted again.
+    A few unseen rows can outweigh all the others in a sum, so a sign test counts the rows too.
     """
     if y is None:
         raise ValueError("A regressor's noise requires y to be passed, but the target y is None.")
     y = check_array(y, dtype=float, ensure_2d=False, ensure_min_samples=2, input_name="y")
-    frozen, n, predicted = isinstance(model, FrozenEstimator), len(codes), model.predict(X)
+    frozen, n, predicted = isinstance(model, FrozenEstimator), len(codes), model.predict(copy(X))
     if np.size(y) != np.size(predicted):
         raise ValueError(f"y has shape {np.shape(y)}, but the model gives {np.shape(predicted)}.")
     Y = np.reshape(y, (n, -1))
@@ -40,7 +42,8 @@ def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike | None, codes: Ar
             fold.fit(_safe_indexing(X, ~test), Y[~test] if len(Y.T) > 1 else Y[~test, 0])
             held_out[test] = Y[test] - fold.predict(_safe_indexing(X, test)).reshape(-1, len(Y.T))
     if frozen:
-        seen = np.abs((held_out * own).sum(axis=0)) >= SHRUNK * (own**2).sum(axis=0)
+        seen = (held_out * own).sum(axis=0) >= SHRUNK * (own**2).sum(axis=0)
+        seen |= (held_out * own >= own**2).sum(axis=0) > n / 2 + np.sqrt(n)
         held_out = np.where(seen, held_out, own)
     noise, spread = np.sqrt(np.nanmean(held_out**2, axis=0)), Y.std(axis=0)
     return np.where(spread > 0, np.maximum(noise, 1e-3 * spread), 1.0)

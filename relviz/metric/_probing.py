@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from relviz.equations import Array
+from relviz.equations import Array, posterior_roots
 from relviz.metric._columns import Columns, Rows
-from relviz.metric._differences import central_differences
+from relviz.metric._differences import SMALL_STEP, central_differences
 from relviz.metric._geometry import BATCH, GAP, Geometry
 
 MOST_RIVALS = 32  # of a category: the commonest values of its column
 MEASURED_ROWS = 1000  # enough for the mean of J
 TRIED_ROWS = 50
+NO_SHIFT = np.zeros((1, 1))
 
 
 @dataclass
@@ -26,11 +27,18 @@ class ModelGeometry(Geometry):
     ----------
     rows : those of the fit, which say how common each category is
     slopes : W, (outputs, features), if log p or a regressor's mean is linear in z, else None
+    integers : whether each feature is of an integer type
     """
 
     rows: Array = field(kw_only=True)
+    integers: np.ndarray = field(kw_only=True)
     slopes: Array | None = None
     batch = BATCH  # a user's model has a price for each call
+
+    @property
+    def is_smooth(self) -> bool:
+        """Whole numbers make stairs, which a finely measured curve would climb up and down."""
+        return super().is_smooth and not (self.step[self.integers] > 2 * SMALL_STEP).any()
 
     def sample(self) -> Array:
         """Some of the rows, at random, and the same whatever their order was."""
@@ -40,49 +48,76 @@ class ModelGeometry(Geometry):
     def find_slopes(self, offered: Array | None) -> Array | None:
         """W, if the model is linear: as `offered`, or read off at one row, and then checked.
 
-        It must give the model's answers at the rows, and at rows of shuffled cells among them.
+        It must give the model's answers at the rows, and between them and rows of shuffled cells.
         """
-        if not self.numeric.all():
+        if not self._are_numbers(self.rows):
             return None
         rows = self.sample()
-        rows = np.vstack([rows, np.random.default_rng(0).permuted(rows, axis=0)])
+        mixed = np.random.default_rng(0).permuted(rows, axis=0)
+        rows = np.vstack([rows, np.where(self.integers, mixed, self.between(rows, mixed, 0.7))])
         answers = self.posteriors(rows)
         base = rows[[answers.min(axis=1).argmax()]]  # the row of which the model is least sure
 
-        def scores(Z: Array) -> Array:
-            return self.posteriors(Z) if self.gaussian else np.log(self.posteriors(Z))
-
         def holds(W: Array) -> bool:
-            expected = scores(base) + (rows - base) @ W.T
-            expected = expected if self.gaussian else softmax(expected, axis=1)
+            expected = self._from_scores(self._scores(base) + (rows - base) @ W.T)
             return np.allclose(expected, answers, rtol=0, atol=1e-4)
 
         with np.errstate(all="ignore"):  # a probability of zero leads to NaN, which never holds
             if offered is not None and holds(offered):
                 return offered
             across = np.ptp(self.rows, axis=0) + self.step  # from end to end of each feature
-            (W,) = central_differences(scores, base, across, self.limits, True, np.zeros((1, 1)))
+            (W,) = central_differences(self._scores, base, across, self.limits, True, NO_SHIFT)
             return W if holds(W) else None
 
+    def _are_numbers(self, Z: Array) -> bool:
+        """Whether a linear model could take every cell as a number. It can a code of 0 or 1."""
+        return bool((Z[:, self.categories] <= 1).all())
+
+    @np.errstate(divide="ignore")
+    def _scores(self, Z: Array) -> Array:
+        """What is linear in a linear model: log p, or a regressor's mean."""
+        return self.posteriors(Z) if self.gaussian else np.log(self.posteriors(Z))
+
+    def _from_scores(self, scores: Array) -> Array:
+        return scores if self.gaussian else softmax(scores, axis=1)
+
     def _factors(self, Z: Array) -> Array:
+        F, own_column = self._compact(Z), self.categories[:, None] == np.arange(Z.shape[1])
+        return np.hstack([F[:, :-1], F[:, -1:] * own_column])
+
+    def _compact(self, Z: Array) -> Array:
+        """F, with the rows of all categories added into one."""
         if self.slopes is None:
-            return np.hstack([super()._factors(Z), *(self._switch(Z, j) for j in self.categories)])
-        if self.gaussian:
-            return np.tile(self.slopes, (len(Z), 1, 1))
-        p = self.posteriors(Z)  # ∇ log p_c = w_c − Σ_k p_k w_k
-        return np.sqrt(p)[:, :, None] * (self.slopes - (p @ self.slopes)[:, None])
+            F = super()._factors(Z)
+        elif self.gaussian:
+            F = np.tile(self.slopes, (len(Z), 1, 1))
+        else:
+            p = self.posteriors(Z)  # ∇ log p_c = w_c − Σ_k p_k w_k
+            F = np.sqrt(p)[:, :, None] * (self.slopes - (p @ self.slopes)[:, None])
+        return np.hstack([F * self.numeric, np.sqrt(2 * self._switches(Z))[:, None]])
 
-    def _switch(self, Z: Array, j: int) -> Array:
-        """The row of F for a column of categories, (points, 1, features).
+    def _switches(self, Z: Array) -> Array:
+        """The mean of ‖√p − √p′‖² when a category is drawn anew from its column, like Z.
 
-        J_jj is half the mean of 4‖√p − √p′‖² when the category is drawn anew from its column. For
-        a number to which √p is linear, that is the J_jj of eq. 8 in standard units.
+        J_jj is half the mean of 4‖√p − √p′‖². For a number to which √p is linear, that is the J_jj
+        of eq. 8 in standard units.
         """
-        counts = pd.Series(self.rows[:, j]).value_counts().head(MOST_RIVALS)
-        own, column = self.roots(Z), np.arange(Z.shape[1]) == j
-        rivals = self.roots(np.vstack([np.where(column, code, Z) for code in counts.index]))
-        changes = np.square(rivals.reshape(-1, *own.shape) - own).sum(axis=2)
-        return np.sqrt(2 * np.average(changes, 0, counts))[:, None, None] * column
+        means = np.zeros(Z.shape)
+        if self.numeric.all():
+            return means
+        own = self.roots(Z)
+        if self.slopes is not None and self._are_numbers(Z):  # all at once, 0 for 1 and 1 for 0
+            flipped = self._scores(Z)[:, :, None] + self.slopes * (1 - 2 * Z)[:, None]
+            rivals = posterior_roots(self._from_scores(flipped), self.gaussian)
+            chances = np.abs(Z - self.rows.mean(axis=0)) * ~self.numeric
+            return chances * np.square(rivals - own[:, :, None]).sum(axis=1)
+        for j in self.categories:
+            counts = pd.Series(self.rows[:, j]).value_counts().head(MOST_RIVALS)
+            column = np.arange(Z.shape[1]) == j
+            rivals = self.roots(np.vstack([np.where(column, code, Z) for code in counts.index]))
+            changes = np.square(rivals.reshape(-1, *own.shape) - own).sum(axis=2)
+            means[:, j] = np.average(changes, 0, counts)
+        return means
 
     def _stops(self, ends: Array, t: Array) -> Array:
         if self.numeric.all() and not (ends == GAP).any():
