@@ -22,7 +22,8 @@ def train_batch(
         totals, weights = np.hsplit(sums, [-1])
         units = np.divide(totals, weights, out=units.copy(), where=weights > 1e-200)
         for column, codes in space.levels(Z).items():  # a category goes by weighted vote
-            votes = spread(unit_sums(winners, Z[:, [column]] == codes, shape), width)
-            units[:, column] = votes.argmax(axis=2).ravel()
+            votes = np.zeros((len(units), len(codes)))
+            np.add.at(votes, (winners, Z[:, column].astype(int)), 1)
+            units[:, column] = spread(votes.reshape(*shape, -1), width).argmax(axis=2).ravel()
         units = space.with_every_class(Z, units)  # no class is left without a unit
         yield units, None

@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from relviz import fitting
 from relviz.equations import Array, Indices, shares, spread
 from relviz.fitting import Progress, Seed, check_choice, check_labels, check_number
-from relviz.metric import Metric, RelevanceMetric, fit_metric
+from relviz.metric import Metric, RelevanceMetric, as_table, fit_metric
 from relviz.som._batch import train_batch
 from relviz.som._online import MapUpdate, OwnUpdate, Step, train_online
 from relviz.som._readouts import MapReadouts
@@ -145,10 +145,15 @@ class SelfOrganizingMap(
         rng = fitting.check_seed(self.random_state)
         self.metric_ = self._fit_metric(X, y, seed=rng.randint(2**31))
         if self.metric_ is None:
-            self._mean, self._scale = fitting.standard_units(fitting.check_rows(self, X))
+            self._mean, self._scale = fitting.usual_units(fitting.check_rows(self, X))
         self._shape, self._as_printed, self._n_features_out = shape, self.rule == "paper", 2
         Z = self._standardize(X)
         self._fit_classes(y, Z)
+        # A far cell would drag units away. No other cell can pass √n standard deviations.
+        if np.abs(Z).max() > (reach := np.sqrt(len(Z))):
+            middle, unit = fitting.usual_units(Z)
+            unit[list(self._space.levels(Z))] = np.inf  # codes stay as they are
+            Z = Z.clip(middle - reach * unit, middle + reach * unit)
 
         # Units that start together can stay together, so copies of a row count once.
         distinct = np.sort(np.unique(Z @ np.cos(np.arange(Z.shape[1])), return_index=True)[1])
@@ -317,7 +322,7 @@ class SelfOrganizingMap(
     def _as_rows(self, units: Array) -> np.ndarray:
         """A copy, with the categories themselves in the place of their codes."""
         metric = self.metric_
-        return np.array(metric.decode(units) if metric and metric.levels_ else units)
+        return np.array(as_table(metric.decode(units)) if metric and metric.levels_ else units)
 
     def _advice(self) -> str:
         if callable(self.rule):

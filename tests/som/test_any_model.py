@@ -85,3 +85,20 @@ def test_the_explorer_takes_such_rows_and_says_if_the_model_has_seen_them(fitted
     assert not text_faults(view.figure())
     view.update(maps="component planes")
     assert view.error is None and "relevance soil" in view.panels
+
+
+@pytest.mark.parametrize("far", [999, -1e20])
+@pytest.mark.parametrize("metric", ["euclidean", lambda X: 1.0 * (X.sum(axis=1) > 0)])
+def test_one_far_cell_leaves_the_map_of_the_other_rows(metric, far):
+    X = np.random.default_rng(0).normal(size=(1000, 2))
+    y, spoiled = X.sum(axis=1) > 0, X[:400].copy()
+    spoiled[0, 0] = far
+    som = SelfOrganizingMap((6, 6), metric, random_state=0)
+    clean, score = (som.fit(rows, y[:400]).score(X[400:], y[400:]) for rows in (X[:400], spoiled))
+    assert score > clean - 0.05
+
+
+def test_the_codebook_of_mixed_lists_keeps_its_numbers():
+    rows = [[0.1 * k, "ab"[k % 2]] for k in range(40)]
+    som = SelfOrganizingMap((2, 2), lambda X: [k == "a" for _, k in X], random_state=0).fit(rows)
+    assert all(0 <= size < 4 and kind in "ab" for size, kind in som.codebook_)
