@@ -146,6 +146,8 @@ class Rows:
         X = self.named(points, metric)
         if self.classes:
             return self.by_label(metric, metric.predict_proba(X))
+        if len(getattr(metric, "noise_", ())) > 1:
+            raise ValueError("The model predicts several targets, and a picture shows one.")
         level = (metric.predict(X).ravel() - self.ends[0]) / (np.ptp(self.ends) or 1)
         return np.column_stack([level, 1 - level]).clip(0, 1)
 

@@ -274,7 +274,7 @@ class SelfOrganizingMap(
         self._training: tuple[Array, Indices] | None = None
         self.__dict__.pop("classes_", None)
         self.__dict__.pop("_names", None)
-        if y is not None:
+        if y is not None and np.asarray(y).shape[1:] <= (1,):  # several targets are no classes
             classes, codes = fitting.encode(check_labels(y, len(Z)))
             if not fitting.why_not_classes(classes, len(Z)):
                 self.classes_, self._training = classes, (Z, codes)

@@ -6,11 +6,11 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from relviz import SelfOrganizingMap, explore
+from relviz import FisherMetric, SelfOrganizingMap, explore
 from relviz.equations import neighborhood
 from tests.explore.looks import text_faults, texts
 
@@ -102,3 +102,12 @@ def test_the_codebook_of_mixed_lists_keeps_its_numbers():
     rows = [[0.1 * k, "ab"[k % 2]] for k in range(40)]
     som = SelfOrganizingMap((2, 2), lambda X: [k == "a" for _, k in X], random_state=0).fit(rows)
     assert all(0 <= size < 4 and kind in "ab" for size, kind in som.codebook_)
+
+
+def test_a_regressor_of_two_targets_spreads_the_map_over_their_columns():
+    X = np.random.default_rng(0).normal(size=(300, 4))
+    Y = X[:, :2] + np.random.default_rng(1).normal(0, 0.1, (300, 2))
+    spreads = SelfOrganizingMap((5, 5), Ridge(), random_state=0).fit(X, Y).codebook_.std(axis=0)
+    assert spreads[:2].min() > 3 * spreads[2:].max()
+    with pytest.raises(ValueError, match="several targets"):
+        explore.metric(X, Y[:, 0], model=FisherMetric(Ridge()).fit(X, Y))
