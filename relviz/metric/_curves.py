@@ -7,28 +7,28 @@ import numpy as np
 from relviz.equations import Array
 from relviz.metric._geometry import Geometry
 
+SEGMENTS = 32
 STIFF_CLASSES = 6
 TRIALS = 0.4 ** np.arange(5)  # shares of a Gauss-Newton step
 
 
 class Effort(NamedTuple):
-    """How finely a curve is relaxed, and when it rests."""
+    """When a curve that is being relaxed may rest."""
 
-    segments: int
     tolerance: float  # the least change of its length, as a share
     setbacks: int  # the most rounds without a gain
 
 
-def cut_evenly(geometry: Geometry, corners: Array, segments: int) -> tuple[Array, Array]:
-    """Points that cut each line into segments of equal length, and the length of each line."""
+def cut_evenly(geometry: Geometry, corners: Array) -> tuple[Array, Array]:
+    """Points that cut each line into `SEGMENTS` of equal length, and the length of each line."""
     m, n, _ = corners.shape
     # In all, a line is measured at several times as many points as a straight path needs.
-    shares = np.linspace(0, 1, 5 + segments * len(geometry.stops) // (8 * (n - 1)))
+    shares = np.linspace(0, 1, 5 + SEGMENTS * len(geometry.stops) // (8 * (n - 1)))
     fine = geometry.between(corners[:, :-1, None], corners[:, 1:, None], shares[:, None])
     chords = np.linalg.norm(_steps(geometry, fine), axis=-1).reshape(m, -1)
     ways = np.pad(chords, [(0, 0), (1, 0)]).cumsum(axis=1)
     # The corners lie at the places 0, 1, …
-    marks, even = np.linspace(0, n - 1, ways.shape[1]), np.linspace(0, 1, segments + 1)
+    marks, even = np.linspace(0, n - 1, ways.shape[1]), np.linspace(0, 1, SEGMENTS + 1)
     places = np.array([np.interp(even * way[-1], way, marks) for way in ways])
     lines, legs = np.arange(m)[:, None], places.astype(int).clip(max=n - 2)
     before, after = corners[lines, legs], corners[lines, legs + 1]
@@ -47,8 +47,8 @@ def relax(
     """
     low = np.minimum(geometry.limits[0], corners.min(axis=1, keepdims=True))
     high = np.maximum(geometry.limits[1], corners.max(axis=1, keepdims=True))
-    curves = cut_evenly(geometry, corners, effort.segments)[0]
-    even, last = cut_evenly(geometry, curves, effort.segments)
+    curves = cut_evenly(geometry, corners)[0]
+    even, last = cut_evenly(geometry, curves)
     live, lengths, setbacks = np.arange(len(curves)), last.copy(), np.zeros(len(curves))
     for _ in range(rounds):
         moves = np.pad(_moves(geometry, even), [(0, 0), (1, 1), (0, 0)])
@@ -57,7 +57,7 @@ def relax(
         trials = (even + np.multiply.outer(TRIALS, moves)).clip(low[live], high[live])
         energies = np.square(_steps(geometry, trials)).sum(axis=(2, 3))
         moved = trials[energies.argmin(axis=0), np.arange(len(live))]
-        even, found = cut_evenly(geometry, moved, effort.segments)
+        even, found = cut_evenly(geometry, moved)
         better = found < lengths[live]
         curves[live[better]], lengths[live[better]] = moved[better], found[better]
         setbacks[live] += ~better

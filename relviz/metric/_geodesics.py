@@ -9,12 +9,11 @@ from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices
 from relviz.fitting import blocks, check_size
-from relviz.metric._curves import Effort, cut_evenly, relax
+from relviz.metric._curves import SEGMENTS, Effort, cut_evenly, relax
 from relviz.metric._geometry import GAP, Geometry
 
 NODES, MIXED = 240, 60
-SEGMENTS, ROUNDS = 32, 30
-QUICK = Effort(16, 1e-3, 3)  # for each of a table's curves
+ROUNDS = 30
 FINENESS = 5 * 2 ** np.arange(6)  # the numbers of segments in which a straight path may be measured
 SLACK = 1.09  # a way is short enough if it is within this factor of its floor
 DOUBT = 1.04  # a relaxed curve may be too long by this factor
@@ -33,7 +32,7 @@ class Graph:
     """
 
     has_shortcuts = True  # whether the straight path between the two ends is a route too
-    effort = Effort(SEGMENTS, 1e-4, 8)
+    effort = Effort(1e-4, 8)
 
     def __init__(self, geometry: Geometry, rows: Array) -> None:
         rng = np.random.default_rng(0)
@@ -70,7 +69,7 @@ class Graph:
         found = []
         for line, length in zip(lines, lengths, strict=True):
             if not geometry.is_smooth or (line == GAP).any():  # a jump is best left where it is
-                found.append((cut_evenly(geometry, line, SEGMENTS)[0], np.array([length])))
+                found.append((cut_evenly(geometry, line)[0], np.array([length])))
             if geometry.is_smooth:
                 found.append(relax(geometry, line, np.zeros(1), self.effort, rounds))
         curves, totals = map(np.concatenate, zip(*found, strict=True))
@@ -97,9 +96,10 @@ class Graph:
                     i, j = pairs[part].T
                     routes = self._routes(A[i], ends[j], reach[i] + legs[j], previous[i])
                     lines = routes[:, [0, -1]] if is_straight else routes
-                    curves, found = relax(geometry, lines, SLACK * floors[i, j], QUICK, ROUNDS)
+                    goals = SLACK * floors[i, j]
+                    curves, found = relax(geometry, lines, goals, self.effort, ROUNDS)
                     lengths[i, j] = np.minimum(lengths[i, j], found)
-                    middles.append(curves[:, QUICK.segments // 2])
+                    middles.append(curves[:, SEGMENTS // 2])
             i, j = _widest_gaps(lengths, floors, turn).T
             floors[i, j] = lengths[i, j] / DOUBT
             if turn.stop < n:

@@ -138,7 +138,8 @@ class Metric:
         (1, 2, 3)
         """
         Z, geometry = self.standardize(X), self._make_geometry()
-        check_size("The factors", (*Z.shape, geometry.n_outputs), FEWER_ROWS)
+        height = geometry.n_outputs + len(geometry.categories)
+        check_size("The factors", (*Z.shape, height), FEWER_ROWS)
         F = geometry.factors(Z)
         F /= self.units_
         return F

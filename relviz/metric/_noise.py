@@ -7,8 +7,9 @@ from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing, check_array
 
 from relviz.equations import Array
@@ -29,7 +30,7 @@ def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike | None, codes: Ar
     if y is None:
         raise ValueError("A regressor's noise requires y to be passed, but the target y is None.")
     y = check_array(y, dtype=float, ensure_2d=False, ensure_min_samples=2, input_name="y")
-    frozen, n, predicted = isinstance(model, FrozenEstimator), len(codes), model.predict(copy(X))
+    (thawed, frozen), n, predicted = _thawed(model), len(codes), model.predict(copy(X))
     if np.size(y) != np.size(predicted):
         raise ValueError(f"y has shape {np.shape(y)}, but the model gives {np.shape(predicted)}.")
     Y = np.reshape(y, (n, -1))
@@ -38,7 +39,7 @@ def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike | None, codes: Ar
     with suppress(Exception) if frozen else nullcontext():
         for k in np.unique(folds):
             test = testable(folds == k, codes)
-            fold = clone(model.estimator if frozen else model)
+            fold = clone(thawed)
             fold.fit(_safe_indexing(X, ~test), Y[~test] if len(Y.T) > 1 else Y[~test, 0])
             held_out[test] = Y[test] - fold.predict(_safe_indexing(X, test)).reshape(-1, len(Y.T))
     if frozen:
@@ -47,3 +48,14 @@ def held_out_noise(model: BaseEstimator, X: Rows, y: ArrayLike | None, codes: Ar
         held_out = np.where(seen, held_out, own)
     noise, spread = np.sqrt(np.nanmean(held_out**2, axis=0)), Y.std(axis=0)
     return np.where(spread > 0, np.maximum(noise, 1e-3 * spread), 1.0)
+
+
+def _thawed(model: BaseEstimator) -> tuple[BaseEstimator, bool]:
+    """A copy in which every regressor can be fitted again, and whether any was frozen."""
+    whole = make_pipeline(clone(model))  # so that the model itself is one of the parts
+    frozen = {
+        name: part.estimator
+        for name, part in whole.get_params().items()
+        if isinstance(part, FrozenEstimator) and is_regressor(part)
+    }
+    return whole.set_params(**frozen), bool(frozen)

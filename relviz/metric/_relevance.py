@@ -59,7 +59,8 @@ class RelevanceMetric(NetworkMetric):
         takes the place of `equations.online_update` in "online".
     n_neurons : int or "auto"
         "auto" is three a class and at least 8 in all, with six rows or more for each, and at most
-        128. "likelihood" starts again with 48 if neighbouring rows then err alike.
+        128, but never fewer than the classes. "likelihood" starts again with 48 if neighbouring
+        rows then err alike.
     sigma : float or "auto"
         The neurons' width, in standard deviations. "auto" follows the spacing of the centres.
     random_state : int, RandomState or None

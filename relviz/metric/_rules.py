@@ -28,7 +28,7 @@ from relviz.metric._history import Plan, State
 from relviz.metric._online import train_online
 
 CLUSTERED_ROWS = 5000  # k-means only gives a start, so a sample will do
-MOST_AUTO_NEURONS = 128  # more would make the time grow with the square of the classes
+MOST_AUTO_NEURONS = 128  # or one a class; the time grows with neurons × classes
 LEAST_WIDTH = 0.7  # the least σ that the likelihood's penalty reckons with
 ENOUGH_ROWS = 12  # a class; fewer hold too little evidence to pay the whole penalty
 ROWS_A_NEURON = 6  # with fewer, the centres sit on the rows and their spacing says nothing
@@ -40,7 +40,7 @@ def default_neurons(labels: Indices, least: int, each: int = 3) -> int:
     """As many neurons for every class: `each`, and `least` in all, as far as the rows allow."""
     n_classes = int(labels.max()) + 1
     wanted, allowed = max(each, ceil(least / n_classes)), len(labels) // n_classes // ROWS_A_NEURON
-    return min(n_classes * max(1, min(wanted, allowed)), MOST_AUTO_NEURONS)
+    return max(n_classes, min(n_classes * min(wanted, allowed), MOST_AUTO_NEURONS))
 
 
 def start_centers(Z: Array, labels: Indices, k: int, rng: RandomState) -> Array:

@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 
 from relviz.equations import Array, Indices, squared_norms
 from relviz.metric._curves import Effort
-from relviz.metric._geodesics import ROUNDS, SEGMENTS, TINY, Graph
+from relviz.metric._geodesics import ROUNDS, TINY, Graph
 from relviz.metric._geometry import Geometry
 from relviz.metric._metric import Metric
 
@@ -92,7 +92,7 @@ class Grid(Graph):
     """
 
     has_shortcuts = False
-    effort = Effort(SEGMENTS, 3e-3, 2)  # a route follows the pointer
+    effort = Effort(3e-3, 2)  # a route follows the pointer
 
     def __init__(self, geometry: Geometry, nodes: Array) -> None:
         self.geometry, self.nodes, size = geometry, nodes, isqrt(len(nodes))

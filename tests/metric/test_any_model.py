@@ -270,6 +270,16 @@ def test_a_frozen_regressors_noise_is_its_error_on_new_rows(model, rows):
     assert metric.noise_ == approx([error], rel=0.12)
 
 
+def test_a_frozen_regressor_is_found_inside_a_pipeline():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(3000, 2))
+    y = 2 * X[:, 0] + rng.normal(size=3000)
+    forest = RandomForestRegressor(20, random_state=0).fit(X[:400], y[:400])
+    error = (forest.predict(X[400:]) - y[400:]).std()
+    model = make_pipeline(FunctionTransformer(), FrozenEstimator(forest))
+    assert FisherMetric(model, 0.5).fit(X[:400], y[:400]).noise_ == approx([error], rel=0.12)
+
+
 def test_a_well_trained_frozen_regressor_is_not_judged_by_refits_on_a_few_new_rows():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(5000, 40))

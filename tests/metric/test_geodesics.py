@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 from scipy.integrate import cumulative_trapezoid
 from scipy.optimize import minimize
-from sklearn.datasets import load_digits, load_wine
+from sklearn.datasets import load_digits, load_wine, make_blobs
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.naive_bayes import GaussianNB
@@ -128,6 +128,16 @@ def test_all_pairs_are_a_metric_and_agree_with_single_geodesics(case):
     assert np.all(D[:, None] <= D[:, :, None] + D + 1e-12)
     assert_allclose(D[0, 1:], [metric.geodesic(rows[0], b)[1] for b in rows[1:]], rtol=0.1)
     assert_allclose(metric.pairwise_distances(rows[-5:], rows[:3], "geodesic"), D[-5:, :3], 0.1)
+
+
+@pytest.mark.parametrize(("seed", "n_features", "n_classes"), [(11, 3, 7), (14, 4, 12)])
+def test_a_table_finds_the_ways_between_many_sharp_classes(seed, n_features, n_classes):
+    X, y = make_blobs(300, n_features, centers=n_classes, random_state=seed)
+    metric, rows = FisherMetric(GaussianNB()).fit(X, y), X[np.unique(y, return_index=True)[1]]
+    table = metric.pairwise_distances(rows, method="geodesic")
+    for i in range(3):
+        singles = [metric.geodesic(rows[i], row)[1] for row in rows[i + 1 :]]
+        assert_allclose(table[i, i + 1 :], singles, rtol=0.1)
 
 
 def test_a_way_across_a_narrow_class_pays_for_entering_and_leaving_it():

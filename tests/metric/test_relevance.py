@@ -176,8 +176,8 @@ def test_a_setting_that_the_rule_does_not_use_is_not_ignored_in_silence():
         quick("batch", learning_rate=0.1).fit(X, y)
 
 
-def test_many_classes_share_a_bounded_number_of_neurons():
+def test_each_of_many_classes_gets_one_neuron():
     rng, labels = np.random.default_rng(0), np.arange(1200) % 150
     rows = rng.normal(size=(1200, 6)) + 9 * rng.normal(size=(150, 6))[labels]
     model = RelevanceMetric(n_iter=40, random_state=0).fit(rows[:900], labels[:900])
-    assert len(model.centers_) == 128 and model.score(rows[900:], labels[900:]) > 20 / 150
+    assert len(model.centers_) == 150 and model.score(rows[900:], labels[900:]) > 0.97

@@ -107,7 +107,7 @@ def _zoomed(rows: Rows, replays: Replays, variables: list[int]) -> Rows:
     middle = rows.middle[:, None]
     arms = rows.limits - middle
     ends = np.vstack([replay.units[-1] for replay in replays.values()])
-    needed = np.nanmax(((ends[..., None] - middle) / arms)[:, variables])
+    needed = np.nanmax(((ends[..., None] - middle) / np.where(arms, arms, np.inf))[:, variables])
     return replace(rows, limits=middle + np.clip(1.12 * needed, 0.5, 1) * arms)
 
 
