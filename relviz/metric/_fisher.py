@@ -248,7 +248,7 @@ class FisherMetric(MetricTransformer):
 
     def _set_step(self, step: Array | float) -> None:
         """Integers step by whole numbers."""
-        units = np.ceil(step * self.scale_ - FINEST).clip(min=1)
+        units = np.round(step * self.scale_).clip(min=1)
         self.step_ = np.where(self.coding_.whole, units / self.scale_, step)
 
     def _offered_slopes(self) -> Array | None:
