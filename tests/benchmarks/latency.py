@@ -41,7 +41,7 @@ NAMES = [
 DATA = {"row": "*datasets.ThreeClasses().sample(1000, random_state=0)"}
 FIRST_PICTURE = 1.25
 NEW_SEED = {"som": 0.5}
-ROUNDS = 3
+ROUNDS = 5
 PICTURES = 15  # a second, in a drag
 
 
