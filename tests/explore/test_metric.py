@@ -97,8 +97,8 @@ def test_the_rings_and_the_route_agree():
                 quarters.add(quarter := round(4 * found.mean()))
                 np.testing.assert_allclose(found, quarter / 4, atol=0.1)
         assert quarters == {1, 2, 3, 4}
-    by_route, straight = map(float, told[0])
-    assert percents(headline(view)) == pytest.approx([1 - by_route / straight], abs=0.02)
+        if name == "learned":
+            assert percents(headline(view)) == pytest.approx([1 - way[-1] / straight], abs=0.02)
     gesture(view, "escape")
     assert "route" not in panels(view)["true"]
 
