@@ -14,16 +14,21 @@ BLOCK = 2**19  # numbers of Y that ridge works on at a time
 FOLDS = 3  # long blocks, so that a slow drift shows
 
 
+Backups = list[tuple[np.ndarray, Array]]  # a mask of landmarks, and the precision that suits them
+
+
 def fit_expansion(
     Y: Array, known: Array, R: Indices, outputs: MeasuredOutputs
-) -> tuple[Array, Array]:
-    """The expansion and its RMSE, in Y's units.
+) -> tuple[Array, Array, Backups]:
+    """The expansion, its RMSE, and what stands in for a landmark that fails, all in Y's units.
 
     The RMSE has a first row with every landmark, then a row for the failure of each. It is scored
     on the `known` cells of blocks of consecutive rows, each held out in turn.
     """
     mean, spread, weights = outputs.mean, outputs.spread, outputs.weights
     landmarks = (Y[:, R] - mean[R]) / spread[R]
+    weighted = landmarks * np.sqrt(weights)[:, None]
+    penalties = _own_penalties(weighted, weights)
     A, squares = np.empty((len(R), len(mean))), np.zeros((1 + len(R), len(mean)))
     for block in blocks(len(mean), len(Y), BLOCK):
         Z = (Y[:, block] - mean[block]) / spread[block]
@@ -35,7 +40,7 @@ def fit_expansion(
             residuals = (Z[test] - landmarks[test] @ slopes - fold.intercept_) * scored
             # When landmark j fails, residuals grow by slopes[j] times what the others miss of it.
             centred = landmarks - landmarks[train].mean(axis=0)
-            P = precision(centred[train], outputs.penalty)
+            P = np.sum([own * each for own, each in _backups(centred[train], penalties)], axis=0)
             missed = centred[test] @ P / P.diagonal()
             squares[:, block] += np.sum(residuals**2, axis=0)
             squares[1:, block] += slopes * (
@@ -44,4 +49,25 @@ def fit_expansion(
     errors = np.sqrt(squares.clip(min=0) / known.sum(axis=0)) * spread
     A[:, R] = np.eye(len(R))
     errors[:, R] *= np.eye(1 + len(R), len(R), -1)  # a landmark that works has no error
-    return A * spread / spread[R, None], errors
+    backups = [(own, P / spread[R] / spread[R, None]) for own, P in _backups(weighted, penalties)]
+    return A * spread / spread[R, None], errors, backups
+
+
+def _own_penalties(Z: Array, weights: Array) -> Array:
+    """For each column, the ridge penalty with which the others predict it best, by leave-one-out.
+
+    It is what a `RidgeCV` for each column would choose, but one inverse serves them all.
+    Z is centred, and its rows are multiplied by the roots of their `weights`.
+    """
+    errors, n = [], len(Z)
+    for penalty in PENALTIES / n:
+        P = precision(Z, penalty)
+        pulls = Z @ P
+        residuals = pulls / P.diagonal()
+        leverages = ((weights + np.vecdot(pulls, Z))[:, None] - pulls * residuals) / n
+        errors.append(np.square(residuals / (1 - leverages)).sum(axis=0))
+    return PENALTIES[np.argmin(errors, axis=0)] / n
+
+
+def _backups(Z: Array, penalties: Array) -> Backups:
+    return [(penalties == penalty, precision(Z, penalty)) for penalty in np.unique(penalties)]

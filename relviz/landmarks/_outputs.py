@@ -203,11 +203,6 @@ class MeasuredOutputs(Outputs):
         variances = self.coverage.scatter
         return 10 * np.median(variances) / (variances.mean() or 1) / len(self.fitted) + 1e-9
 
-    def precision(self, picks: Indices) -> Array:
-        """The inverse covariance of the landmarks, in their own units."""
-        units = self.scale[picks]
-        return precision(self.fitted[:, picks].astype(float), self.penalty) / np.outer(units, units)
-
     def refit(self, rows: Array, Y: Array) -> Outputs:
         return MeasuredOutputs(Y, self.standardize)
 
@@ -217,8 +212,9 @@ class MeasuredOutputs(Outputs):
 
     def rebuild(self, picks: Indices, rows: Array) -> Array:
         """A landmark is taken as it was measured, or rebuilt from the others if it is NaN."""
-        rows = rows.copy()
-        rows[:, picks] = failures_rebuilt(rows[:, picks], self.mean[picks], self.precision(picks))
+        rows, units = rows.copy(), self.scale[picks]
+        P = precision(self.fitted[:, picks].astype(float), self.penalty) / np.outer(units, units)
+        rows[:, picks] = failures_rebuilt(rows[:, picks], self.mean[picks], P)
         rebuilt = super().rebuild(picks, rows)
         rebuilt[:, picks] = rows[:, picks]
         return rebuilt

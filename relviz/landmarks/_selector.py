@@ -153,8 +153,9 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         self.n_landmarks_, self.order_, self.landmarks_ = count, picks, np.sort(picks)
         self.landmark_names_ = names[self.landmarks_]
         self.mean_, self.scale_, self.channel_ = outputs.mean, outputs.scale, outputs.channel
-        self._precision = outputs.precision(self.landmarks_)
-        self.expansion_, errors = fit_expansion(table, known, self.landmarks_, outputs)
+        self.expansion_, errors, self._backups = fit_expansion(
+            table, known, self.landmarks_, outputs
+        )
         self.errors_, self.errors_without_ = errors[0], errors[1:]
         report(1)
         return self
@@ -252,11 +253,14 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
 
     def _rebuilt(self, measured: Array) -> Array:
         check_size("The outputs", (len(measured), len(self.mean_)), "Rebuild batches of rows.")
+        mean = self.mean_[self.landmarks_]
         if np.isnan(measured).any():
             stale = "This selector was saved by an older relviz. Fit it again to rebuild from NaN."
-            check_is_fitted(self, "_precision", msg=stale)
-            measured = failures_rebuilt(measured, self.mean_[self.landmarks_], self._precision)
-        outputs = (measured - self.mean_[self.landmarks_]) @ self.expansion_
+            check_is_fitted(self, "_backups", msg=stale)
+            readings, measured = measured, measured.copy()
+            for own, P in self._backups:
+                measured[:, own] = failures_rebuilt(readings, mean, P)[:, own]
+        outputs = (measured - mean) @ self.expansion_
         outputs += self.mean_
         outputs[:, self.landmarks_] = measured
         return outputs

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_breast_cancer
 
 from relviz import LandmarkSelector, equations
 
@@ -59,6 +60,37 @@ def test_a_failed_sensor_costs_no_more_than_never_having_had_it(n, noise, failed
     assert rmse(model, later, failed) < 1.05 * rmse(without, later)
 
 
+def twins():
+    Y = gauges(560, 20, noise=0.2, factors=6)
+    return np.c_[Y, Y + gauges(560, 20, 1, noise=0.001, factors=0)]
+
+
+def smooth_field():
+    """With a little noise. Without any, the errors to compare would be those of rounding."""
+    x = np.linspace(0, 1, 60)
+    field = gauges(560, 60, noise=1, factors=0) @ np.exp(-50 * (x[:, None] - x) ** 2)
+    return field + gauges(560, 60, 1, noise=0.001, factors=0)
+
+
+def tumours():
+    Y = np.random.default_rng(0).permutation(load_breast_cancer().data)
+    return Y / Y.std(axis=0)
+
+
+@pytest.mark.parametrize("table", [twins, smooth_field, tumours])
+def test_that_holds_for_each_of_many_sensors_that_differ_in_what_the_others_tell_of_them(table):
+    past, later = np.split(table(), [60])
+    model = LandmarkSelector(30).fit(past)
+    for j in range(30):
+        without = LandmarkSelector(29, keep=np.delete(model.landmarks_, j)).fit(past)
+        assert rmse(model, later, [j]) < 1.05 * rmse(without, later)
+
+
+def test_clean_sensors_stand_in_exactly_even_if_they_outnumber_the_rows():
+    past, later = np.split(gauges(100, 40, noise=0, factors=8), [12])
+    assert rmse(LandmarkSelector(20).fit(past), later, [0, 7]) < 1e-4
+
+
 def test_each_row_has_its_own_failures():
     Y = gauges(200, 10) * np.geomspace(1e-3, 1e6, 10)
     model = LandmarkSelector(5).fit(Y)
@@ -80,7 +112,7 @@ def test_the_cost_of_each_failure_is_what_fresh_rows_show():
 
 def test_an_older_pickle_says_that_it_cannot_stand_in_for_a_sensor():
     model = LandmarkSelector(2).fit(gauges(30, 5))
-    del model._precision, model.keep
+    del model._backups, model.keep
     assert model.get_params()["keep"] is None and model.inverse_transform([[0, 1]]).shape == (1, 5)
     with pytest.raises(ValueError, match="older relviz"):
         model.inverse_transform([[0, np.nan]])
