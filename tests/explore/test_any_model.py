@@ -248,3 +248,14 @@ def test_a_flag_with_gaps_goes_on_a_map():
     X["soil"] = (X.soil == "loam").astype("boolean").mask(X.slope > 1)
     view = explore.som(X, y, metric=HistGradientBoostingClassifier(max_iter=2), shape=3)
     assert view.euclidean_model.hits(X, y).sum() == len(X)
+
+
+@pytest.mark.parametrize("dtype", [int, float])
+@pytest.mark.parametrize("name", ["metric", "landscape", "row", "som"])
+def test_no_row_is_held_out_with_a_numbered_category_that_the_model_never_met(name, dtype):
+    X, y = plots(soils=(1, 2, 5))
+    X.loc[:15, "soil"] = np.arange(10, 26)
+    X, model = X.astype({"soil": dtype}), coded(LogisticRegression())
+    view = getattr(explore, name)(X, y, **{"metric" if name == "som" else "model": model})
+    metric = view.model.metric_ if name == "som" else view.model
+    assert view.error is None and np.mean(metric.predict(X) == y) > 0.8

@@ -34,6 +34,7 @@ from relviz.explore._relevance._rows import (
     get_rows,
     idle_menus,
     ranked,
+    rows_with_fit,
     why_not_numbers,
     world_of,
 )
@@ -93,6 +94,7 @@ __all__ = [
     "probed_exhibit",
     "ranked",
     "rows_and_metric",
+    "rows_with_fit",
     "run_probe",
     "useless_variables",
     "walk_marks",

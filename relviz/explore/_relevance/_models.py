@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from inspect import ismethod
 from typing import Any, TypeAlias
 
@@ -15,7 +16,7 @@ from sklearn.frozen import FrozenEstimator
 
 from relviz.datasets import World
 from relviz.explore._base import Menu, Preset, Run, Slider
-from relviz.explore._relevance._rows import check_numbers, get_rows
+from relviz.explore._relevance._rows import check_numbers, get_rows, rows_with_fit
 from relviz.fitting import Progress, check_choice
 from relviz.metric import FisherMetric, LinearMetric, Metric, RelevanceMetric, fit_metric, is_fitted
 from relviz.slices import Rows
@@ -97,8 +98,12 @@ def rows_and_metric(
     """
     numeric = isinstance(model, BaseEstimator) and is_regressor(model)
     hold_out = not came_fitted(model)
-    rows = get_rows(run, X, y, world, n_samples, shuffle, seed, hold_out, most, numeric=numeric)
-    metric = run.keep(fit, run, rows, model, seed, **network)
+    rows, metric = rows_with_fit(
+        partial(
+            get_rows, run, X, y, world, n_samples, shuffle, seed, hold_out, most, numeric=numeric
+        ),
+        lambda rows: run.keep(fit, run, rows, model, seed, **network),
+    )
     return run.keep(Rows.seen_by, rows, metric), metric
 
 

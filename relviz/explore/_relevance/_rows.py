@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,13 +22,15 @@ from relviz.fitting import (
     check_number,
     testable,
 )
-from relviz.metric import Columns
+from relviz.metric import Columns, Metric
 from relviz.plot import short_names, subscript
 from relviz.slices import REACH, Rows, space
 
 DATA = Menu("Data", tuple(WORLDS))
 MOST_COLUMNS = 1000
 MOST_CLASSES = 100
+
+Fit = TypeVar("Fit", bound=Metric | None)
 
 
 def ranked(importances: Array, decimals: int = 9) -> list[int]:
@@ -48,11 +52,13 @@ def get_rows(
     stratify: bool = True,
     numeric: bool = False,
     n_fresh: int = 1500,
+    codes: tuple[int, ...] = (),
 ) -> Rows:
     """`n_samples` rows of a world and `n_fresh` more, or at most `most` of the caller's.
 
     Of the caller's, a quarter are held out if asked, from each class if `stratify`. With
     `numeric`, y is a quantity and there are no classes.
+    Columns in `codes` are split as categories are.
     """
     if (X is None) != (y is None):
         raise ValueError("Give both X and its class labels y, or neither for the paper's data.")
@@ -66,7 +72,19 @@ def get_rows(
         raise ValueError(f"Give X and y, or world={world!r}, but not both.")
     rows = run.keep(_table_rows, X, y, numeric)
     most = n_samples if "n_samples" in run.given else most
-    return run.keep(_split, rows, most, shuffle, random_state, hold_out, stratify and not numeric)
+    stratify = stratify and not numeric
+    return run.keep(_split, rows, most, shuffle, random_state, hold_out, stratify, codes)
+
+
+def rows_with_fit(source: Callable[..., Rows], fit: Callable[[Rows], Fit]) -> tuple[Rows, Fit]:
+    """The rows of `source`, which is `get_rows` but for its `codes`, and the metric of their `fit`.
+
+    Only a fit shows which numbers a model takes as categories. If held-out rows then turn out to
+    have categories of their own, they join the training rows, and the model is fitted again.
+    """
+    metric = fit(rows := source())
+    again = source(codes=tuple(metric.levels_ if isinstance(metric, Metric) else ()))
+    return (again, fit(again)) if len(again.X) > len(rows.X) else (rows, metric)
 
 
 def world_of(world: str | World | type[World]) -> World:
@@ -154,7 +172,15 @@ def check_numbers(rows: Rows) -> None:
         )
 
 
-def _split(rows: Rows, most: int, shuffle: bool, seed: int, hold_out: bool, stratify: bool) -> Rows:
+def _split(
+    rows: Rows,
+    most: int,
+    shuffle: bool,
+    seed: int,
+    hold_out: bool,
+    stratify: bool,
+    codes: tuple[int, ...],
+) -> Rows:
     """A sample of about `most` rows, in which no stratum is lost, less those held out."""
     rng, n = np.random.default_rng(seed), len(rows.X)
     y = rng.spawn(1)[0].permutation(rows.y) if shuffle else rows.y
@@ -162,7 +188,7 @@ def _split(rows: Rows, most: int, shuffle: bool, seed: int, hold_out: bool, stra
     members = (rng.permutation(np.flatnonzero(strata == k)) for k in np.unique(strata))
     used = rng.permutation(np.concatenate([k[: -(-len(k) * most // n)] for k in members]))
     held = held_out_mask(strata[used], seed=seed) & hold_out
-    held = testable(held, rows.X[used][:, list(rows.levels)])
+    held = testable(held, rows.X[used][:, [*rows.levels, *codes]])
     train, test = used[~held], used[held]
     if hold_out and not len(test):
         raise ValueError(f"{n} rows are too few to hold some out. Give more rows.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from relviz.explore._base import (
     Tick,
     explorer,
 )
-from relviz.explore._relevance import DATA, came_fitted, get_rows, ranked
+from relviz.explore._relevance import DATA, came_fitted, get_rows, ranked, rows_with_fit
 from relviz.explore._som._map_views import MAPS, Names, map_views
 from relviz.explore._som._question import METRICS, MetricSetting, in_classes, learn_metric
 from relviz.explore._som._replay import MapRule, train
@@ -147,10 +148,24 @@ def som(
     shown, error = {}, ""
     for title, labels in columns.items():
         # The split never looks at y, so that other labels leave the Euclidean map as it is.
-        source = (X, labels, world, n_samples, shuffle, seed)
-        rows = get_rows(run, *source, most=MOST_ROWS, stratify=False, numeric=numeric, n_fresh=2000)
-        sides = _check_shape(shape, rows, thumbnails)
-        learned = run.keep(learn_metric, run, rows, metric, bool(thumbnails), seed)
+        source = partial(
+            get_rows,
+            run,
+            X,
+            labels,
+            world,
+            n_samples,
+            shuffle,
+            seed,
+            most=MOST_ROWS,
+            stratify=False,
+            numeric=numeric,
+            n_fresh=2000,
+        )
+        sides = _check_shape(shape, source(), thumbnails)
+        rows, learned = rows_with_fit(
+            source, lambda rows: run.keep(learn_metric, run, rows, metric, bool(thumbnails), seed)
+        )
         rows = run.keep(in_classes, rows)
         shown[title] = run.keep(train, run, rows, learned, sides, usual, seed)
     plain = run.keep(train, run, rows, None, sides, usual, seed)
