@@ -156,10 +156,12 @@ def fences(X: Array, labels: Indices) -> tuple[Array, Array]:
     """The least and the greatest value that each column may take. A cell beyond is read as at them.
 
     One far cell would otherwise set its column's unit, and shrink the other rows to a point. The
-    fences stand clear of every class's median, so a far class is kept. The spread is that of the
+    fences take in more than half of every class, so a far class is kept. The spread is that of the
     distinct values: a rare 1 among zeros is within it, and a code such as 9999 counts once.
     """
     deviations = (np.abs(values - np.median(values)) for values in map(np.unique, X.T))
     reach = FENCE * np.array([np.quantile(each, 0.9, method="lower") for each in deviations])
-    medians = np.array([np.median(X[labels == c], axis=0) for c in np.unique(labels)])
-    return medians.min(axis=0) - reach, medians.max(axis=0) + reach
+    classes = [np.sort(X[labels == c], axis=0) for c in np.unique(labels)]
+    lowest = np.min([rows[len(rows) // 2] for rows in classes], axis=0)
+    highest = np.max([rows[(len(rows) - 1) // 2] for rows in classes], axis=0)
+    return lowest - reach, highest + reach

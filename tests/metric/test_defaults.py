@@ -103,6 +103,15 @@ def test_far_cells_do_not_ruin_the_fit(kind, cells):
     assert held_out(X, y, np.arange(600) < 200, kind) > 0.93
 
 
+@pytest.mark.parametrize("far", [-1e9, 1e9])
+def test_one_far_cell_of_two_does_not_make_a_far_class(far):
+    rng, y = np.random.default_rng(0), np.arange(40).repeat(2)
+    X, later = rng.normal(0, 10, (40, 3))[y] + rng.normal(0, 0.1, (2, 80, 3))
+    X[0, 0] = far
+    model = RelevanceMetric(random_state=0).fit(X, y)
+    assert model.scale_[0] < 20 and model.score(later, y) > 0.9
+
+
 def test_heavy_tails_do_not_ruin_the_fit():
     X = np.random.default_rng(0).lognormal(0, 3, size=(900, 3))
     assert held_out(X, X[:, 0] > 1, np.arange(900) < 400) > 0.9
