@@ -153,7 +153,7 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         self.n_landmarks_, self.order_, self.landmarks_ = count, picks, np.sort(picks)
         self.landmark_names_ = names[self.landmarks_]
         self.mean_, self.scale_, self.channel_ = outputs.mean, outputs.scale, outputs.channel
-        self.expansion_, errors, self._backups = fit_expansion(
+        self.expansion_, errors, self._precisions = fit_expansion(
             table, known, self.landmarks_, outputs
         )
         self.errors_, self.errors_without_ = errors[0], errors[1:]
@@ -256,9 +256,9 @@ class LandmarkSelector(SelectorMixin, BaseEstimator):
         mean = self.mean_[self.landmarks_]
         if np.isnan(measured).any():
             stale = "This selector was saved by an older relviz. Fit it again to rebuild from NaN."
-            check_is_fitted(self, "_backups", msg=stale)
+            check_is_fitted(self, "_precisions", msg=stale)
             readings, measured = measured, measured.copy()
-            for own, P in self._backups:
+            for own, P in self._precisions:
                 measured[:, own] = failures_rebuilt(readings, mean, P)[:, own]
         outputs = (measured - mean) @ self.expansion_
         outputs += self.mean_

@@ -17,9 +17,7 @@ ROUNDS = 30
 FINENESS = 5 * 2 ** np.arange(6)  # the numbers of segments in which a straight path may be measured
 SLACK = 1.09  # a way is short enough if it is within this factor of its floor
 DOUBT = 1.04  # a relaxed curve may be too long by this factor
-CAUTION = (
-    1.2  # a leg counts this much more in a floor, so that long ways never vouch for short ones
-)
+CAUTION = 1.2  # a leg counts this much more in a floor, so no long way vouches for a short one
 TINY = np.finfo(float).tiny  # the shortest edge, as a zero would mean no edge
 
 

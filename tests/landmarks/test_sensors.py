@@ -112,7 +112,7 @@ def test_the_cost_of_each_failure_is_what_fresh_rows_show():
 
 def test_an_older_pickle_says_that_it_cannot_stand_in_for_a_sensor():
     model = LandmarkSelector(2).fit(gauges(30, 5))
-    del model._backups, model.keep
+    del model._precisions, model.keep
     assert model.get_params()["keep"] is None and model.inverse_transform([[0, 1]]).shape == (1, 5)
     with pytest.raises(ValueError, match="older relviz"):
         model.inverse_transform([[0, np.nan]])

@@ -83,7 +83,8 @@ def rows_with_fit(source: Callable[..., Rows], fit: Callable[[Rows], Fit]) -> tu
     have categories of their own, they join the training rows, and the model is fitted again.
     """
     metric = fit(rows := source())
-    again = source(codes=tuple(metric.levels_ if isinstance(metric, Metric) else ()))
+    levels = metric.levels_ if isinstance(metric, Metric) else {}
+    again = source(codes=tuple(j for j in levels if j not in rows.levels))
     return (again, fit(again)) if len(again.X) > len(rows.X) else (rows, metric)
 
 

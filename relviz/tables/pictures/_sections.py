@@ -27,8 +27,10 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
     space = Rows.of(xy, analysis.problem.labels, names, np.array(analysis.classes))
 
     slabs, metrics, cuts = _slabs(analysis, plane), [], []
+    slopes = _slopes(analysis, plane)
     for among in slabs.values():
-        model = partial(_probabilities, analysis, plane, analysis.features[among].mean(axis=0))
+        through = analysis.features[among].mean(axis=0)
+        model = partial(_probabilities, analysis, plane, slopes, through)
         metrics.append(FisherMetric(model, STEP).fit(xy[space.some()]))
         cuts.append(Slice(replace(space, X=xy[among], y=space.y[among])))
     field = measure(metrics, cuts, 13)
@@ -61,17 +63,26 @@ def sections(analysis: RelevanceAnalysis, wanted: Sequence[str]) -> Scene:
     )
 
 
-def _probabilities(
-    analysis: RelevanceAnalysis, plane: list[int], through: np.ndarray, xy: np.ndarray
-) -> np.ndarray:
-    """Those at points of a plane, with the hidden features as they are in the row `through`.
+def _slopes(analysis: RelevanceAnalysis, plane: list[int]) -> np.ndarray:
+    """How each feature moves along each axis, (2, features).
 
     The features of an axis's variable, or of its near-copies, cannot stay still. They move with the
     axis as they do in the table.
     """
     leaders, covariance = analysis.feature_leaders, np.cov(analysis.features.T)[plane]
     slopes = covariance / covariance[[0, 1], plane].clip(min=1e-12)[:, None]
-    features = through + (xy - through[plane]) @ (slopes * (leaders == leaders[plane, None]))
+    return slopes * (leaders == leaders[plane, None])
+
+
+def _probabilities(
+    analysis: RelevanceAnalysis,
+    plane: list[int],
+    slopes: np.ndarray,
+    through: np.ndarray,
+    xy: np.ndarray,
+) -> np.ndarray:
+    """Those at points of a plane, with the hidden features as they are in the row `through`."""
+    features = through + (xy - through[plane]) @ slopes
     features[:, plane] = xy
     return analysis.probabilities(analysis.final.predict(features))
 

@@ -50,10 +50,7 @@ class Worksheet:
             if np.sum(rows[top : top + 1] != "") > 1:  # or else it is a title
                 rows[top : bottom + 1, left : right + 1] = rows[top, left : left + 1]
         margin = sheet.start[1] if sheet.start else 0
-        self.lines: list[list[object]] = [
-            [],
-            *rows[:, margin:].tolist(),
-        ]  # so that they count from 1
+        self.lines: list[list[object]] = [[], *rows[:, margin:].tolist()]  # counted from 1
         self.head = {n: self.cells(n) for n in range(len(self.lines[:HEAD]))}
         self.mark = options.decimal
 
