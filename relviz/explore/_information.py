@@ -175,9 +175,10 @@ def _doubt(profile: Profile) -> Panel:
         Shapes(band, ACCENT, 0.18, name="information"),
         *(plot.level(value, ACROSS) for value in (before, after)),
         Lines(_xy(FINE, entropy(profile.predict_proba(FINE))), width=0.16),
-        Text((-3, before), "before measuring x", "muted", offset=(0.4, -0.8)),
-        Text((-3, after), "after, on average", "muted", offset=(0.4, 0.8), halo=True),
-        Text((2.9, (before + after) / 2), "removed", ACCENT, "right", bold=True, halo=True),
+        # In the margin, where no curve can cross them.
+        Text((3, (before + after) / 2), "removed", ACCENT, bold=True, outside=True),
+        Text((3, before), "before", "muted", offset=(0, -0.3), outside=True),
+        Text((3, after), "mean after", "muted", offset=(0, 0.3), outside=True),
         _here(entropy(profile.predict_proba(PLACES))),
     ]
     up, title = Axis((0, 0.8), "nats", {0: "0", 0.5: "0.5"}), "Entropy: doubt left at x"
